@@ -30,7 +30,7 @@ from indep.kernel.matrices import Gaussian
 from indep.kernel.model import Instance
 from indep.kernel.question import Question
 from indep.kernel.rule import model_of
-from indep.kernel.saved import FORMAT, SavedVerdict, Trees
+from indep.kernel.saved import FORMAT, READING, SavedVerdict, Trees
 from indep.kernel.schema import write
 from indep.models.circuits import tables_of
 from indep.models.linear import vanishing_minors
@@ -251,6 +251,7 @@ class Verdict(Frozen, Displayed):
             or None,
             *self._identification(),
             gaussian=question.gaussian or None,
+            reading=READING,
         )
         return padded(write(saved), self._judgement.effort)
 

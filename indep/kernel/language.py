@@ -1,4 +1,7 @@
-"""All that can be asked. The classes are a closed set: each `match` ends in `assert_never`."""
+"""All that can be asked. The classes are a closed set: each `match` ends in `assert_never`.
+
+Each class declares its `saved_kind`, which stands in saved files and so may never change.
+"""
 
 from __future__ import annotations
 
@@ -29,6 +32,8 @@ GraphRelation = Literal["imap", "minimal_imap", "factorizes", "equivalent"]
 
 @dataclass(frozen=True)
 class Probability:
+    saved_kind = "probability"
+
     events: tuple[Event, ...]
     given: tuple[Event, ...] = ()
 
@@ -40,6 +45,8 @@ class Intervention:
     It is no kind of `Probability`, so that nothing can take it for one.
     """
 
+    saved_kind = "intervention"
+
     events: tuple[Event, ...]
     do: tuple[Event, ...]
     given: tuple[Event, ...] = ()
@@ -47,17 +54,23 @@ class Intervention:
 
 @dataclass(frozen=True)
 class Product:
+    saved_kind = "product"
+
     factors: tuple[Expression, ...]
     divisors: tuple[Expression, ...] = ()
 
 
 @dataclass(frozen=True)
 class Addition:
+    saved_kind = "addition"
+
     terms: tuple[tuple[int, Expression], ...]  # each with its sign, 1 or -1
 
 
 @dataclass(frozen=True)
 class Sum:
+    saved_kind = "sum"
+
     names: tuple[Slot, ...]
     body: Expression
 
@@ -65,6 +78,8 @@ class Sum:
 @dataclass(frozen=True)
 class Applied:
     """A declared function, which is never negative; with no arguments, a positive constant."""
+
+    saved_kind = "applied"
 
     name: str
     arguments: tuple[Event, ...] = ()
@@ -74,12 +89,16 @@ class Applied:
 class Parameter:
     """A symbol of the model's tables."""
 
+    saved_kind = "parameter"
+
     name: str
 
 
 @dataclass(frozen=True)
 class Information:
     """I(x; y | z) in bits. The sets may overlap: the entropy H(x | z) is I(x; x | z)."""
+
+    saved_kind = "information"
 
     x: Names
     y: Names
@@ -92,6 +111,8 @@ class Independence:
 
     Two statements are equal if they differ only by symmetry and the order of names.
     """
+
+    saved_kind = "independence"
 
     x: Names
     y: Names
@@ -121,6 +142,8 @@ class Independence:
 class Equation:
     """The two sides are equal at all states where both are defined."""
 
+    saved_kind = "equation"
+
     left: Expression
     right: Expression
 
@@ -128,6 +151,8 @@ class Equation:
 @dataclass(frozen=True)
 class Inequality:
     """It holds at all states where both sides are defined."""
+
+    saved_kind = "inequality"
 
     left: Expression
     right: Expression
@@ -138,6 +163,8 @@ class Inequality:
 class Proportional:
     """Where both are defined, the sides differ by a positive factor that is free of `names`."""
 
+    saved_kind = "proportional"
+
     left: Expression
     right: Expression
     names: tuple[Slot, ...]
@@ -145,22 +172,30 @@ class Proportional:
 
 @dataclass(frozen=True)
 class Not:
+    saved_kind = "not"
+
     denied: Claim
 
 
 @dataclass(frozen=True)
 class Or:
+    saved_kind = "or"
+
     parts: tuple[Claim, ...]
 
 
 @dataclass(frozen=True)
 class And:
+    saved_kind = "and"
+
     parts: tuple[Claim, ...]
 
 
 @dataclass(frozen=True)
 class GraphClaim:
     """How the model stands to a graph. Only the graph's hidden variables may have states."""
+
+    saved_kind = "graph_claim"
 
     relation: GraphRelation
     graph: Model
@@ -169,6 +204,8 @@ class GraphClaim:
 @dataclass(frozen=True)
 class Identifiable:
     """On the model's graph, with any numbers of states, the observed distribution fixes this."""
+
+    saved_kind = "identifiable"
 
     query: Intervention
 

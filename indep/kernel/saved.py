@@ -16,6 +16,12 @@ from indep.kernel.question import Family, Question, Setting, Witness, family_of
 
 FORMAT = 2
 
+# The version of the reader and the printer. Raise it in a release that changes what some text
+# means or how some tree prints: a file's text must give its trees only if its version is this one.
+READING = 3
+# The first two versions were saved as words. "released" is that of format 1.
+Reading = int | Literal["current", "released"]
+
 
 @dataclass(frozen=True)
 class Trees:
@@ -45,6 +51,7 @@ class SavedVerdict:
     # Of `identify`. They repeat what the certificate gives, and `verify` compares them with it.
     formula: str | None = field(default=None, metadata=OPTIONAL)
     witnesses: tuple[Instance, ...] | None = field(default=None, metadata=OPTIONAL)
+    reading: int | None = field(default=None, metadata=OPTIONAL)
 
     def judge(self, budget: Budget) -> Judgement:
         require(self.format == FORMAT, f"the format is not {FORMAT}")
@@ -86,7 +93,7 @@ class SavedReport:
     status: str
     file: str
     text: str
-    reading: Literal["current", "released"]
+    reading: Reading
     positive: bool
     gaussian: bool | None = field(default=None, metadata=OPTIONAL, kw_only=True)
     model: Model | None

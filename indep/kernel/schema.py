@@ -3,9 +3,11 @@
 A dataclass is an object with a key for each field. A node of the language, or a rule, also has its
 "kind", and leaves out a field that is None. A tuple is a list, a number is text, and a table whose
 keys are not text is a list of pairs.
+
+Saved names never change. A node declares its `saved_kind`, and a rule its `name`. A field is saved
+under its own name unless it declares a "key" in its metadata, as one that is renamed must.
 """
 
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import Field, fields, is_dataclass
 from fractions import Fraction
@@ -15,7 +17,6 @@ from types import NoneType, UnionType
 from typing import Any, Literal, NoReturn, Union, get_args, get_origin, get_type_hints
 
 from indep.kernel.errors import CertificateError, InputError, OversizeError
-from indep.kernel.language import Node
 from indep.kernel.model import Entry, Factor, ReadOnly
 from indep.kernel.numbers import read_number, write_number
 
@@ -36,9 +37,12 @@ class MalformedError(CertificateError):
 
 @cache
 def kind_of(cls: Any) -> str | None:
-    for node in (node for node in get_args(Node) if issubclass(cls, node)):
-        return re.sub("(?<=.)(?=[A-Z])", "_", node.__name__).lower()
-    return getattr(cls, "name", None) if hasattr(cls, "apply") else None
+    is_rule = hasattr(cls, "apply")
+    return getattr(cls, "name" if is_rule else "saved_kind", None)
+
+
+def key_of(field: Field[Any]) -> str:
+    return str(field.metadata.get("key", field.name))
 
 
 def _optional(field: Field[Any], kind: str | None) -> bool:
@@ -58,10 +62,10 @@ def write(value: Any) -> Any:
         named = all(isinstance(key, str) for key in value)
         return {k: write(v) for k, v in value.items()} if named else write(tuple(value.items()))
     data: dict[str, Any] = {"kind": kind} if (kind := kind_of(value.__class__)) else {}
-    for field in fields(value):
-        if (own := getattr(value, field.name)) is not None or not _optional(field, kind):
-            no_rows = isinstance(value, Factor) and own == {}  # rows are a list, even if empty
-            data[field.name.rstrip("_")] = [] if no_rows else write(own)
+    for member in fields(value):
+        if (held := getattr(value, member.name)) is not None or not _optional(member, kind):
+            no_rows = isinstance(value, Factor) and held == {}  # rows are a list, even if empty
+            data[key_of(member)] = [] if no_rows else write(held)
     return data
 
 
@@ -162,8 +166,8 @@ def _table(key: Any, value: Any) -> Reader:
 
 def _record(cls: Any) -> Reader:
     types, kind = get_type_hints(cls), kind_of(cls)
-    keys = {field.name.rstrip("_"): field.name for field in fields(cls)}
-    needed = {f.name.rstrip("_") for f in fields(cls) if not _optional(f, kind)}
+    keys = {key_of(member): member.name for member in fields(cls)}
+    needed = {key_of(member) for member in fields(cls) if not _optional(member, kind)}
 
     def record(data: Any) -> Any:
         given = dict(_exactly(dict, data))
@@ -189,7 +193,7 @@ def _one_of(members: tuple[Any, ...]) -> Reader:
         if origin is tuple and get_origin(parts[0]) is Literal:
             choices[list, *get_args(parts[0])] = member
         elif dict in choices and hasattr(member, "__dataclass_fields__") and not kind_of(member):
-            marked[fields(member)[0].name] = member
+            marked[key_of(fields(member)[0])] = member
         elif hasattr(member, "__dataclass_fields__"):
             choices[(dict, kind) if (kind := kind_of(member)) else dict] = member
         elif origin is Mapping:

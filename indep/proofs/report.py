@@ -15,7 +15,15 @@ from indep.kernel.allowance import padded
 from indep.kernel.budget import Budget
 from indep.kernel.language import Comparing
 from indep.kernel.ledger import Evidence, Ledger, Line, StepStatus
-from indep.kernel.saved import FORMAT, SavedGap, SavedReport, SavedStep, place_in_text
+from indep.kernel.saved import (
+    FORMAT,
+    READING,
+    Reading,
+    SavedGap,
+    SavedReport,
+    SavedStep,
+    place_in_text,
+)
 from indep.kernel.schema import write
 from indep.render.blocks import Block, Formulas, Heading, Row, Text, as_text, formulas
 from indep.render.display import Displayed
@@ -28,6 +36,11 @@ from indep.text.spelling import headers_of, spelling
 
 if TYPE_CHECKING:
     from indep.api import BayesNet, Covariance, Distribution, MarkovNet
+
+NOT_COMPARED = (
+    "Another release saved this, and read or printed some text in another way. What is shown comes "
+    "from the saved trees, which were checked; the saved text was not compared with them."
+)
 
 
 @dataclass(frozen=True)
@@ -75,6 +88,8 @@ class Step:
 
 class ProofReport(Displayed):
     """`status` is "valid", "invalid" or "unknown", and `steps` are in the order of their lines."""
+
+    _reading: Reading = READING  # a report that was opened from a file keeps that file's
 
     def __init__(
         self,
@@ -164,7 +179,7 @@ class ProofReport(Displayed):
             self.status,
             self._file,
             self._text,
-            "released" if self._script.released else "current",
+            self._reading,
             self._setting.family == "positive",
             self._setting.model,
             self._setting.states,

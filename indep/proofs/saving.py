@@ -8,12 +8,13 @@ from indep.kernel.errors import CertificateError, InputError, OversizeError, req
 from indep.kernel.ledger import Ledger
 from indep.kernel.model import Model
 from indep.kernel.rule import shaped
-from indep.kernel.saved import SavedReport
+from indep.kernel.saved import READING, SavedReport
 from indep.kernel.schema import read, write
 from indep.proofs.grades import Grade
 from indep.proofs.grading import read_submission
-from indep.proofs.report import ProofReport
+from indep.proofs.report import NOT_COMPARED, ProofReport
 from indep.text.exercises import Exercise
+from indep.text.graph_text import graph_of
 from indep.text.names import printable
 from indep.text.scripts import Script, parse_proof
 
@@ -36,9 +37,25 @@ def read_report(data: dict[str, Any], clock: Budget) -> ProofReport:
         return _read_grade(data, clock)
     saved: SavedReport = read(SavedReport, data)
     ledger, steps = saved.judge(clock)
-    script = reread(saved.text, saved.model, saved.reading == "released", clock)
-    report = ProofReport(printable(saved.file), saved.text, script, ledger, steps, clock)
-    return _held_against(saved, script, ledger, report)
+
+    def report_on(script: Script) -> ProofReport:
+        report = ProofReport(printable(saved.file), saved.text, script, ledger, steps, clock)
+        report._reading = saved.reading
+        return report
+
+    try:
+        script = reread(saved.text, saved.model, saved.reading == "released", clock)
+        return _held_against(saved, script, ledger, report_on(script))
+    except CertificateError:
+        if saved.reading in (READING, "released"):  # the reader of format 1 is frozen
+            raise
+    return report_on(_script_of_trees(saved, ledger))
+
+
+def _script_of_trees(saved: SavedReport, ledger: Ledger) -> Script:
+    """For a file whose text today's reader takes in another way."""
+    graph = graph_of(saved.model) if saved.model else None
+    return Script(False, graph, list(saved.lines), ledger.setting, (NOT_COMPARED,))
 
 
 def _read_grade(data: dict[str, Any], clock: Budget) -> ProofReport:
@@ -57,12 +74,13 @@ def _read_grade(data: dict[str, Any], clock: Budget) -> ProofReport:
     if isinstance(script := read_submission(exercise, name, saved.text, clock), Grade):
         report: ProofReport = script
         own = script.to_dict()
-        same = all(own[key] == data[key] for key in data.keys() - {"file"})
+        same = all(own[key] == data[key] for key in data.keys() - {"file", "reading"})
         require(same, "the submission gets another grade")
     else:
         ledger, steps = saved.judge(clock, exercise.task)
         report = Grade(name, saved.text, exercise, (script, ledger, steps))
         _held_against(saved, script, ledger, report)
+    report._reading = saved.reading
     require(accepted == (report.status == "valid"), "the submission gets another grade")
     return report
 

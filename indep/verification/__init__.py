@@ -15,11 +15,13 @@ from indep.kernel.errors import (
     OversizeError,
     require,
 )
-from indep.kernel.saved import SavedVerdict
+from indep.kernel.saved import READING, SavedVerdict
 from indep.kernel.schema import read, write
 from indep.proofs import ProofReport
+from indep.proofs.report import NOT_COMPARED
 from indep.proofs.saving import read_report
 from indep.search.scheduler import Answer
+from indep.text.names import printable
 from indep.verification import format1
 
 
@@ -64,10 +66,16 @@ def _verdict(data: object, budget: Budget) -> Verdict:
     saved: SavedVerdict = read(SavedVerdict, data)
     judgement = saved.judge(budget)
     # Remarks are not checked, so they are kept only where nothing is claimed.
-    verdict = Verdict(Answer(judgement, saved.notes * (saved.status == "unknown")), budget)
-    same = (verdict.claim, verdict.premises) == (saved.claim, saved.premises)
-    require(same, "the text of the claim or of a premise is not what its tree says")
+    notes = saved.notes if saved.status == "unknown" else ()
+    verdict = Verdict(Answer(judgement, notes), budget)
     formula, witnesses = verdict._identification()
-    require(saved.formula == formula, "the formula is not the one that the certificate gives")
     require(write(saved.witnesses) == write(witnesses), "the witnesses are not the certificate's")
-    return verdict
+    same_question = (verdict.claim, verdict.premises) == (saved.claim, saved.premises)
+    if saved.reading == READING:
+        require(same_question, "the text of the claim or of a premise is not what its tree says")
+        require(saved.formula == formula, "the formula is not the one that the certificate gives")
+    if same_question and saved.formula == formula:
+        return verdict
+    text = "; ".join([*saved.premises, saved.claim, *filter(None, [saved.formula])])
+    remark = f"{NOT_COMPARED} The text is: {printable(text)}"
+    return Verdict(Answer(judgement, (*notes, remark)), budget)

@@ -7,6 +7,7 @@ from typing import Any
 from indep.api.verdict import Verdict
 from indep.formats.files import in_file
 from indep.proofs import ProofReport
+from indep.proofs.report import NOT_COMPARED
 
 
 def saved_objects(text: str, file: str) -> Iterator[Any]:
@@ -28,6 +29,14 @@ def saved_objects(text: str, file: str) -> Iterator[Any]:
 
 
 def sentence_on(answer: Verdict | ProofReport) -> str:
+    sentence = _what_was_checked(answer)
+    if any(note.startswith(NOT_COMPARED) for note in answer.notes):
+        shown = f"\n{answer}" if isinstance(answer, ProofReport) else f". {NOT_COMPARED}"
+        return sentence + shown
+    return sentence
+
+
+def _what_was_checked(answer: Verdict | ProofReport) -> str:
     if isinstance(answer, ProofReport):
         return f"the report is right: {answer._summary()}"
     if answer.status == "unknown":

@@ -7,7 +7,7 @@ from indep.kernel.budget import Budget
 from indep.kernel.errors import CertificateError, InputError, OversizeError, require
 from indep.kernel.language import Claim, Independence, Names, Not, Triple, alternatives
 from indep.kernel.model import Model
-from indep.kernel.saved import place_in_text
+from indep.kernel.saved import READING, place_in_text
 from indep.kernel.schema import read, write
 from indep.models.documents import without_zeros
 from indep.proofs.saving import reread
@@ -116,6 +116,7 @@ def verdict(saved: Mapping[str, Any]) -> Data:
         **data,
         **evidence(data, claim, data["status"]),
         "format": 2,
+        "reading": READING,  # the text is printed anew
         "claim": str(spelled(claim)),
         "premises": [str(spelled(premise)) for premise in premises],
         "model": model,

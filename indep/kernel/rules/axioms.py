@@ -1,7 +1,7 @@
 """Derivations in the graphoid axioms, and arguments inside a context."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import permutations, product
 
 from indep.kernel.budget import Budget
@@ -48,7 +48,7 @@ def is_instance(rule: str, inputs: Sequence[Independence], conclusion: Independe
 @dataclass(frozen=True)
 class Axiom:
     rule: str
-    from_: tuple[int, ...]  # numbers of premises, and after those of earlier steps
+    from_: tuple[int, ...] = field(metadata={"key": "from"})  # numbers of premises, then steps
     claim: Triple
 
 

@@ -1,6 +1,6 @@
 """What holds only for Gaussians. Composition is among the axioms."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from indep.kernel.budget import Budget
 from indep.kernel.errors import require
@@ -32,7 +32,7 @@ class WeakTransitivity(Rule):
     """
 
     name, needs, allows = "weak_transitivity", Trait.GAUSSIAN, Trait.MODEL | Trait.INSTANCE
-    from_: tuple[int, int]
+    from_: tuple[int, int] = field(metadata={"key": "from"})
 
     def apply(self, goal: Question, budget: Budget) -> Outcome:
         first, second = (pick(goal.premises, number) for number in self.from_)
