@@ -3,7 +3,7 @@
 import re
 from difflib import get_close_matches
 
-from indep.text.names import QUOTED_NAME
+from indep.text.names import QUOTED_OR_UNCLOSED
 
 _GREEK = """
     alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi pi
@@ -74,7 +74,7 @@ _INSTEAD = {
     "over": r"write \frac{a}{b}",
 }
 _PIECE = re.compile(
-    rf"(?P<kept>{QUOTED_NAME}|#[^\n]*)"
+    rf"(?P<kept>{QUOTED_OR_UNCLOSED}|#[^\n]*)"
     r'|(?P<verbatim>\\mathord\{|\\texttt\{"\})|(?P<line>\\mathrel\{-\})'
     rf"|(?P<labelled>\\(?:under|over)brace\s*\{{)"
     rf"|(?P<stacked>\\(?:stackrel|overset|underset)\s*{_GROUP}\s*\{{(?=\s*{_RELATION}))"

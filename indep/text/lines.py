@@ -8,12 +8,13 @@ from indep.kernel.errors import InputError
 from indep.kernel.ledger import MODEL
 from indep.kernel.rules.axioms import AXIOMS
 from indep.text.citations import reason_in
-from indep.text.names import BARE_NAME, KEYWORDS, QUOTED_NAME, unknown_name
+from indep.text.names import BARE_NAME, KEYWORDS, QUOTED_NAME, QUOTED_OR_UNCLOSED, unknown_name
 from indep.text.parser import RELATION
 
 Kind = Literal["proof", "exercise", "submission"]
 
 QUOTED = re.compile(QUOTED_NAME)
+_QUOTATION = re.compile(QUOTED_OR_UNCLOSED)
 _KEYWORD = re.compile(
     rf"\s*((?:assume|have|by|qed|goal|allow|{'|'.join(KEYWORDS)}|functions|constants|events)(?![\w.']))",
     re.IGNORECASE,
@@ -116,7 +117,11 @@ def _lines(text: str, kind: Kind) -> list[Source]:
 
 def without_comment(whole: str) -> str:
     """Quoted names are blotted out too, so that no word in them counts."""
-    return QUOTED.sub(lambda match: '"' * len(match[0]), whole).split("#")[0].rstrip()
+
+    def blotted(match: re.Match[str]) -> str:
+        return '"' * len(match[0]) if QUOTED.fullmatch(match[0]) else match[0]
+
+    return _QUOTATION.sub(blotted, whole).split("#")[0].rstrip()
 
 
 def _is_prose(masked: str, has_steps: bool) -> bool:

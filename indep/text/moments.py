@@ -9,6 +9,8 @@ from itertools import product
 from math import prod
 from typing import TYPE_CHECKING, Any
 
+from indep.kernel.budget import Budget
+from indep.kernel.joint import Joint
 from indep.kernel.language import (
     Addition,
     Expression,
@@ -16,9 +18,12 @@ from indep.kernel.language import (
     Sum,
     event_of,
     free_names,
+    is_constant,
+    nodes_in,
 )
+from indep.kernel.meaning import evaluate
 from indep.text.building import plus, times
-from indep.text.cases import number_of
+from indep.text.cases import Cube, number_of
 from indep.text.events import Scope
 from indep.text.names import lowered, quote
 from indep.text.scanner import Syntax, walk
@@ -81,6 +86,10 @@ def _mean(
         put.update(((e[0], None), e) for e in cube if e[0] not in reader.declarations.events)
         inner = replace(scope, numbers=numbers, put=put, ranged=ranged, averaging=True)
         if (value := _multiplied(reader.expression(body, inner))) != 0:
+            impossible = all(_excludes(condition, cube) for condition in conditions)
+            if _divides_by_zero(value) and impossible:
+                continue
+            value = _weightless_where_undefined(reader, value)
             random = [
                 s
                 for s in (free_names(value) if reader.values else ())
@@ -90,6 +99,32 @@ def _mean(
             term = chance if value == 1 else times([value, chance])
             terms.append(Sum(tuple(random), term) if random else term)
     return plus(terms or [times([Fraction(0)])])
+
+
+def _excludes(condition: Cube, outcome: Cube) -> bool:
+    states = dict(outcome)
+    return any(isinstance(s, str) and states.get(name, s) != s for name, s in condition)
+
+
+def _divides_by_zero(value: Expression) -> bool:
+    """As 1/X does at the state 0."""
+    divisors = value.divisors if isinstance(value, Product) else ()
+    numbers = [divisor for divisor in divisors if _is_arithmetic(divisor)]
+    return any(not evaluate(Joint({}, (), False, Budget()), number, {}, {}) for number in numbers)
+
+
+def _is_arithmetic(value: Expression) -> bool:
+    return all(isinstance(node, Fraction | Addition | Product) for node in nodes_in(value))
+
+
+def _weightless_where_undefined(reader: ExpressionReader, value: Expression) -> Expression:
+    """A mean ignores impossible outcomes. A zero factor rescues a sum, but not a divisor."""
+    if not isinstance(value, Product):
+        return value
+    varying = not all(is_constant(d) or _is_arithmetic(d) for d in value.divisors)
+    if _divides_by_zero(value) or (varying and not reader.declarations.positive):
+        return Addition(((1, value), (1, Fraction(0))))
+    return value
 
 
 def _multiplied(value: Expression) -> Expression:

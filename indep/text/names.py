@@ -15,6 +15,8 @@ _MARKS = (
 _LETTER = r"(?:[^\W_]|_(?!\|\|?_))"  # an underscore may begin the sign _||_
 BARE_NAME = rf"{_LETTER}(?:{_LETTER}|[.'{_MARKS}])*"
 QUOTED_NAME = r'"(?:[^"\\\n]|\\.)*"|“[^”\n]*”'
+# For searching. It takes an unclosed name whole, or each mark inside would start another scan.
+QUOTED_OR_UNCLOSED = r'"(?:[^"\\\n]|\\.)*"?|“[^”\n]*”?'
 RESERVED = ("not", "or", "by")
 KEYWORDS = (
     "model",

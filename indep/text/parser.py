@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from indep.kernel.errors import InputError
 from indep.kernel.schema import MAX_NESTING
 from indep.text.dots import Filler
-from indep.text.names import BARE_NAME, QUOTED_NAME
+from indep.text.names import BARE_NAME, QUOTED_OR_UNCLOSED
 from indep.text.scanner import WORD_END, Place, Scanner, Span, Syntax
 
 Inner = TypeVar("Inner")
@@ -40,7 +40,7 @@ _DOTS = r"(?:\.\.\.|[…⋯])"
 _CLOSING = {"(": r"\)", "[": r"\]", "{": r"\}"}
 _STOP = rf"(?:and|or|for|by|iff|implies){WORD_END}"
 _LANDMARK = re.compile(
-    rf"{QUOTED_NAME}|#[^\n]*|(?P<open>[(\[{{])|(?P<close>[)\]}}])|(?P<sign>_\|\|?_|[⊥⫫⟂⟘])|(?P<relation>{RELATION})"
+    rf"{QUOTED_OR_UNCLOSED}|#[^\n]*|(?P<open>[(\[{{])|(?P<close>[)\]}}])|(?P<sign>_\|\|?_|[⊥⫫⟂⟘])|(?P<relation>{RELATION})"
 )
 _SETS = ("pa", "ch", "nd", "mb")
 
