@@ -1,50 +1,107 @@
-"""Compare this checkout with an earlier release, on the questions of tests/questions.py.
+"""Compare the answers of two checkouts, on the questions of recorded_questions.py.
 
-    PYTHONPATH=EARLIER python benchmarks/differential.py record FILE COUNT
-    PYTHONPATH=. python benchmarks/differential.py compare FILE [FIRST] [COUNT]
+    PYTHONPATH=. python benchmarks/differential.py record FOLDER [PART...]
+    PYTHONPATH=. python benchmarks/differential.py compare EARLIER_FOLDER LATER_FOLDER
 
-`record` saves each answer whole, one a line. `compare` verifies each, and asks its question again.
+`record` saves each answer's JSON, text and LaTeX and the search that gave it, or the message of
+its error. `compare` lists what differs, and verifies each earlier answer with this checkout.
 """
 
 import json
 import sys
+import time
+import warnings
 from collections import Counter
-from itertools import islice
+from itertools import count
 from pathlib import Path
 
-import indep
+# The clock advances each time that it is read, which is once for each payment of work. So a
+# timeout ends a search at the same place on every machine. It is set before indep imports it.
+SECONDS_A_READING = 2e-5
+_readings, _real_clock = count(), time.monotonic
+time.monotonic = lambda: next(_readings) * SECONDS_A_READING
+import indep.search.scheduler  # noqa: E402
 
-ROOT = Path(__file__).parent.parent
-sys.path.append(str(ROOT / "tests"))
-from questions import ask, statuses  # noqa: E402
+time.monotonic = _real_clock
 
+from recorded_questions import PARTS  # noqa: E402
 
-def answer(key):
-    """For a seed, or for the text of a proof file."""
-    return (ask(key) if isinstance(key, int) else indep.check_proof(key)).to_dict()
-
-
-def record(file, count):
-    proofs = [path.read_text("utf-8") for path in sorted(ROOT.glob("[et]*/**/*.proof"))]
-    with open(file, "w") as stream:
-        for key in (*proofs, *range(int(count))):
-            print(json.dumps([key, answer(key)]), file=stream, flush=True)
+sys.path[0] = str(Path(__file__).parent.parent / "tests")  # whose names this folder's would hide
 
 
-def compare(file, first=0, count=10**9):
-    tally = Counter()
-    with open(file) as stream:
-        for key, saved in map(json.loads, islice(stream, int(first), int(first) + int(count))):
-            before = statuses(saved)
-            if statuses(indep.verify(saved).to_dict()) != before:
-                raise RuntimeError(f"the saved answer to {key!r} verifies as something else")
-            after = statuses(answer(key))
-            tally["the same" if before == after else "changed"] += 1
-            for old, new in zip(before, after, strict=True):
-                if old != new:
-                    tally[f"{old} became {new}"] += 1
-                    print(f"{key!r}: {old} became {new}", flush=True)
-    print(dict(tally))
+def _watch_searches():
+    """A list whose last item is the search that last handed something to the kernel."""
+    names, findings = [], indep.search.scheduler.Job.findings
+
+    def watched(job):
+        for search, finding in findings(job):
+            names.append(search.name)
+            yield search, finding
+
+    indep.search.scheduler.Job.findings = watched
+    return names
+
+
+def _outcome(call, searches):
+    searches.clear()
+    try:
+        answer = call()
+    except (indep.InputError, indep.LimitError) as error:
+        return {"error": str(error)}
+    search = searches[-1:] if answer.status != "unknown" else []
+    shown = {"text": str(answer), "latex": answer.to_latex()}
+    return {"saved": answer.to_dict(), **shown, "search": search}
+
+
+def record(folder, *names):
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    searches = _watch_searches()
+    warnings.simplefilter("ignore")
+    for part in PARTS:
+        if names and part.__name__ not in names:
+            continue
+        start = time.process_time()
+        outcomes = {name: _outcome(call, searches) for name, call in part()}
+        Path(folder, f"{part.__name__}.json").write_text(json.dumps(outcomes))
+        print(
+            f"{part.__name__}: {len(outcomes)} in {time.process_time() - start:.0f} s", flush=True
+        )
+
+
+def _statuses(outcome):
+    saved = outcome.get("saved", {"status": "refused"})
+    return [saved["status"], *(step["status"] for step in saved.get("steps", ()))]
+
+
+def _verifies(outcome):
+    try:
+        opened = indep.verify(outcome["saved"])
+    except indep.CertificateError:
+        return False
+    return opened.status == outcome["saved"]["status"]
+
+
+def _difference(before, after):
+    if "saved" in before and not _verifies(before):
+        return "NO LONGER VERIFIES"
+    if _statuses(before) != _statuses(after):
+        return f"STATUS: {'/'.join(_statuses(before))} became {'/'.join(_statuses(after))}"
+    for outcome in (before, after):
+        outcome.get("saved", {}).pop("padding", None)
+    keys = [key for key in before if before[key] != after[key]]
+    return f"other {', '.join(keys)}" if keys else "identical"
+
+
+def compare(earlier, later):
+    for file in sorted(Path(later).glob("*.json")):
+        before, after = (json.loads(Path(f, file.name).read_text()) for f in (earlier, later))
+        tally = Counter()
+        for name in (name for name in before if name in after):
+            difference = _difference(before[name], after[name])
+            tally[difference] += 1
+            if difference != "identical" and (tally[difference] <= 3 or difference[0].isupper()):
+                print(f"  {difference}: {name[:300]}")
+        print(file.stem, dict(tally), flush=True)
 
 
 if __name__ == "__main__":
