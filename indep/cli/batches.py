@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from indep.api.arguments import numbered
-from indep.formats.files import in_file, read_text
+from indep.cli.running import read_input
+from indep.formats.files import in_file
 from indep.kernel.budget import Budget
 from indep.kernel.door import check_question
 from indep.kernel.model import Model
@@ -38,7 +39,7 @@ def read_claims(
 
 def _lines(file: str) -> list[tuple[str, str]]:
     name = "standard input" if file == "-" else printable(file)
-    whole = sys.stdin.buffer.read().decode(errors="replace") if file == "-" else read_text(file)
+    whole = read_input(file)
     lines = []
     for number, line in enumerate(whole.split("\n"), 1):
         text = line.strip(_PADDING)

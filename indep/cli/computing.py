@@ -9,8 +9,10 @@ import typer
 import indep
 from indep.api.table import Table
 from indep.cli import PROVED, REFUTED, UNKNOWN
+from indep.cli.outputs import check_output
 from indep.cli.running import Gaussian, Positive, Timeout
 from indep.cli.with_models import Format, ModelArgument, States, Symbolic, read_model
+from indep.formats.storage import written_format
 from indep.kernel.budget import Budget
 from indep.kernel.numbers import as_fraction
 from indep.render.blocks import Grid, as_text
@@ -93,6 +95,7 @@ def convert(
       indep convert sachs.csv sachs.dagitty --format adjacency
       indep convert "A -> B <- C" collider.tikz
     """
+    check_output(target, written_format(target, to), [source])
     indep.save(read_model(source, symbolic, format, states), target, format=to)
     return PROVED
 

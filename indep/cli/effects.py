@@ -7,6 +7,7 @@ import typer
 
 from indep.api import BayesNet, data_of
 from indep.cli import PROVED, REFUTED
+from indep.cli.outputs import picture_files
 from indep.cli.running import AsJson, Latex, Timeout, exit_code, writer
 from indep.cli.with_models import Format, ModelArgument, read_model
 from indep.formats.files import write_whole
@@ -45,6 +46,7 @@ def identify(
     write = writer(as_json, False, latex)
     if adjust and (as_json or latex or svg):
         raise InputError("--adjust prints a plain list; leave out --json, --latex and --svg")
+    pictures = picture_files(svg, 1, [model])
     net = read_model(model, True, format, None)
     if not data_of(net).directed or not isinstance(net, BayesNet):
         raise InputError("do(...) needs arrows, and this model has none; give a directed graph")
@@ -54,8 +56,8 @@ def identify(
     if adjust:
         return _list_sets(net, query, most)
     verdict = net.identify(query, timeout=timeout)
-    if svg is not None:
-        write_whole(svg, verdict.to_svg())
+    for picture in pictures:
+        write_whole(picture, verdict.to_svg())
     write(verdict)
     return exit_code([verdict.status])
 

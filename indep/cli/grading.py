@@ -3,20 +3,19 @@
 import csv
 import json
 import os
-import signal
 import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack, closing, suppress
 from functools import cache, partial
-from multiprocessing import Pool
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
 import typer
 
 from indep.cli.running import AsJson, exit_code
-from indep.formats.files import in_file
+from indep.cli.workers import in_processes
+from indep.formats.files import files_in, in_file
 from indep.kernel.budget import Budget
 from indep.kernel.errors import InputError
 from indep.proofs.grades import Grade
@@ -66,7 +65,7 @@ def grade(
     _exercise(exercise)
     paths = [path for given in submissions for path in _files(given, exercise)]
     work = partial(_mark, exercise, timeout, as_json, len(paths) == 1 or gradescope)
-    marks = list(_each(work, paths))
+    marks = _marks(work, paths, partial(_lost, exercise, as_json))
     if as_csv:
         _write_sheet(marks)
     elif gradescope:
@@ -83,47 +82,58 @@ def grade(
 def _files(path: Path, exercise: Path) -> list[Path]:
     if not os.path.isdir(path):
         return [path]
-    every = (own for own in sorted(path.rglob("*")) if own.is_symlink() or not own.is_dir())
-    shown = (
-        own for own in every if not any(p.startswith(".") for p in own.relative_to(path).parts)
-    )
-    if not (found := [own for own in shown if os.path.abspath(own) != os.path.abspath(exercise)]):
+    files = [
+        file
+        for file in files_in(path)
+        if os.path.abspath(file) != os.path.abspath(exercise) and not _is_our_output(file)
+    ]
+    if not files:
         raise in_file(path, "this folder holds no submission")
-    return found
+    return files
+
+
+def _is_our_output(path: Path) -> bool:
+    """With `> class/marks.csv`, the shell makes that file before the folder is read."""
+    with suppress(OSError, ValueError):
+        return os.path.samestat(os.lstat(path), os.fstat(sys.stdout.fileno()))
+    return False
 
 
 def _mark(exercise: Path, timeout: float, as_json: bool, whole: bool, path: Path) -> Mark:
-    def mark_of(found: Grade) -> Mark:
-        report = json.dumps(found.to_dict()) if as_json else found._as_text(with_proved=whole)
-        return Mark(name, found.status, found.why, report)
-
     name, task = printable(str(path)), _exercise(exercise)
     if os.path.islink(path) or (os.path.exists(path) and not os.path.isfile(path)):
         # A link in an unpacked archive could show any file of the teacher's, and a pipe never ends.
         problem = "it is a link or a device, and not a plain file"
-        return mark_of(Grade(name, "", task, problem=problem))
+        return _mark_of(path, Grade(name, "", task, problem=problem), as_json, whole)
     try:
-        return mark_of(grade_one(task, path, timeout))
+        return _mark_of(path, grade_one(task, path, timeout), as_json, whole)
     except Exception as error:  # the rest of the class still gets its marks
         problem = f"A fault in indep stopped it ({type(error).__name__}); please report this."
-        return mark_of(Grade(name, "", task, problem=problem, status="unknown"))
+        return _mark_of(path, Grade(name, "", task, problem=problem, status="unknown"), as_json)
 
 
-def _each(work: partial[Mark], paths: Sequence[Path]) -> Iterator[Mark]:
+def _lost(exercise: Path, as_json: bool, path: Path) -> Mark:
+    problem = "The process that graded it was killed, perhaps for want of memory."
+    name, task = printable(str(path)), _exercise(exercise)
+    return _mark_of(path, Grade(name, "", task, problem=problem, status="unknown"), as_json)
+
+
+def _mark_of(path: Path, graded: Grade, as_json: bool, whole: bool = False) -> Mark:
+    report = json.dumps(graded.to_dict()) if as_json else graded._as_text(with_proved=whole)
+    return Mark(printable(str(path)), graded.status, graded.why, report)
+
+
+def _marks(work: partial[Mark], paths: Sequence[Path], lost: partial[Mark]) -> list[Mark]:
+    done: Iterable[tuple[int, Mark]] = enumerate(map(work, paths))
     with ExitStack() as stack:
-        marks: Iterator[Mark] = map(work, paths)
         if len(paths) > _FEW_SUBMISSIONS:
-            # Ctrl-C is for this process alone, which ends the workers as it leaves the pool.
-            deaf = signal.SIGINT, signal.SIG_IGN
-            marks = stack.enter_context(Pool(None, signal.signal, deaf)).imap(work, paths)
-        if paths[1:] and sys.stderr is not None and sys.stderr.isatty():
+            done = stack.enter_context(closing(in_processes(work, paths, lost)))
+        if len(paths) > 1 and sys.stderr.isatty():
             from rich.console import Console
             from rich.progress import track
 
-            marks = iter(
-                track(marks, "grading", len(paths), console=Console(stderr=True), transient=True)
-            )
-        yield from marks
+            done = track(done, "grading", len(paths), console=Console(stderr=True), transient=True)
+        return [mark for _, mark in sorted(done)]
 
 
 def _cell(text: str) -> str:
@@ -133,6 +143,8 @@ def _cell(text: str) -> str:
 
 
 def _write_sheet(marks: Sequence[Mark]) -> None:
+    if sys.platform == "win32" and not all(f"{mark.file}{mark.why}".isascii() for mark in marks):
+        sys.stdout.write("\ufeff")  # or Excel takes UTF-8 for the local code page
     sheet = csv.writer(sys.stdout, lineterminator="\n", quoting=csv.QUOTE_ALL)
     sheet.writerow(["file", "accepted", "result", "why"])
     for file, status, why, _ in marks:
@@ -140,13 +152,17 @@ def _write_sheet(marks: Sequence[Mark]) -> None:
 
 
 def _results(marks: Sequence[Mark]) -> dict[str, object]:
-    """One test of one point for each submission. An unknown one is tagged for a person to see."""
+    """The files are one student's, and the exercise is worth one point, which the best one earns.
+
+    Each file is a test, to show its report. An unknown one is tagged for a person to see.
+    """
+    best = min(marks, key=lambda mark: ("valid", "unknown", "invalid").index(mark.status))
     tests = [
         {
             "name": mark.file,
             "name_format": "text",
-            "score": int(mark.status == "valid"),
-            "max_score": 1,
+            "score": int(mark is best and mark.status == "valid"),
+            "max_score": int(mark is best),
             "status": "passed" if mark.status == "valid" else "failed",
             "output": mark.report,
             "output_format": "text",
@@ -155,4 +171,4 @@ def _results(marks: Sequence[Mark]) -> dict[str, object]:
         }
         for mark in marks
     ]
-    return {"score": sum(mark.status == "valid" for mark in marks), "tests": tests}
+    return {"score": int(best.status == "valid"), "tests": tests}

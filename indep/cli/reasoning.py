@@ -2,7 +2,6 @@
 
 import json
 import os
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -20,9 +19,10 @@ from indep.cli.running import (
     Timeout,
     complain,
     exit_code,
+    read_input,
     writer,
 )
-from indep.formats.files import in_file, read_text
+from indep.formats.files import files_in, in_file
 from indep.kernel.errors import CertificateError, InputError
 from indep.text.names import printable
 from indep.verification.files import saved_objects, sentence_on
@@ -112,10 +112,10 @@ def proof(
 def _proof_files(path: Path) -> list[Path]:
     if not os.path.isdir(path):
         return [path]
-    found = sorted(file for file in path.rglob("*") if file.suffix.lower() == ".proof")
-    if not found:
+    proofs = [file for file in files_in(path) if file.suffix.lower() == ".proof"]
+    if not proofs:
         raise in_file(path, "this folder holds no .proof file")
-    return found
+    return proofs
 
 
 def verify(
@@ -137,7 +137,7 @@ def verify(
       indep verify verdict.json
     """
     codes = set()
-    text = sys.stdin.read() if file == "-" else read_text(file)
+    text = read_input(file)
     for saved in list(saved_objects(text, file)):
         try:
             answer = indep.verify(saved, timeout=timeout, patient=patient)

@@ -12,6 +12,7 @@ import typer
 
 from indep.api.verdict import Verdict
 from indep.cli import BAD_INPUT, INTERRUPTED, PIPE_CLOSED, PROVED, REFUTED, UNKNOWN, Finished, fault
+from indep.formats.files import decode, read_text
 from indep.kernel.errors import InputError, LimitError
 from indep.proofs import write_proof
 from indep.text.names import printable
@@ -33,6 +34,11 @@ Arguments = ParamSpec("Arguments")
 def exit_code(statuses: Iterable[str]) -> int:
     found = set(statuses)
     return REFUTED if found & {"refuted", "invalid"} else UNKNOWN if "unknown" in found else PROVED
+
+
+def read_input(file: str) -> str:
+    """The text of a file, or for "-" of standard input, which is decoded as a file is."""
+    return decode(sys.stdin.buffer.read(), "standard input") if file == "-" else read_text(file)
 
 
 def complain(message: object, label: str = "error") -> None:

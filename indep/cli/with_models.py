@@ -10,6 +10,7 @@ import typer
 from indep.api import BayesNet, Distribution, GraphClass, MarkovNet, data_of, from_graph
 from indep.cli import PROVED
 from indep.cli.batches import progress, read_claims
+from indep.cli.outputs import picture_files
 from indep.cli.running import AsJson, AsProof, Gaussian, Latex, Timeout, exit_code, writer
 from indep.explain.overview import overview
 from indep.formats import SUFFIXES, load
@@ -110,7 +111,7 @@ def check(
     assume = [*(assume or ()), *["gaussian"] * gaussian]
     member = cast(GraphClass, loaded)._member if isinstance(loaded, GraphClass) else loaded
     batch = read_claims(claims or [], claims_file, data_of(member), assume or [])
-    pictures = _picture_files(svg, loaded, len(batch))
+    pictures = _picture_files(svg, loaded, len(batch), [model, claims_file])
     statuses: list[str] = []
     with progress(len(batch), wanted=claims_file is not None) as advance:
         for index, (claim, place) in enumerate(batch):
@@ -124,18 +125,12 @@ def check(
     return exit_code(statuses)
 
 
-def _picture_files(svg: str | None, model: object, count: int) -> list[str]:
-    """The file that --svg names; for several pictures, that name with -1, -2 and so on."""
-    if svg is None:
-        return []
-    if isinstance(model, Distribution):
+def _picture_files(
+    svg: str | None, model: object, count: int, inputs: list[str | None]
+) -> list[str]:
+    if svg is not None and isinstance(model, Distribution):
         raise InputError("--svg draws a graph, and a joint table has none")
-    stem, suffix = os.path.splitext(svg)
-    if suffix.lower() not in (".svg", "") or not os.path.basename(stem):
-        raise InputError(f"--svg {svg!r} should name an SVG file, such as graph.svg")
-    if count == 1:
-        return [svg]
-    return [f"{stem}-{number:0{len(str(count))}}{suffix}" for number in range(1, count + 1)]
+    return picture_files(svg, count, inputs)
 
 
 def show(
@@ -172,7 +167,7 @@ def show(
         lines = [heading, *map(str, islice(graphs.independencies(kind), most + 1))]
         print(*map(printable, lines[: most + 1]), *["..."] * (len(lines) > most + 1), sep="\n")
         return PROVED
-    pictures = _picture_files(svg, loaded, 1)
+    pictures = _picture_files(svg, loaded, 1, [model])
     if isinstance(loaded, Distribution):
         statements, count = loaded.independencies(), None
     else:

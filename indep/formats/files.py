@@ -2,6 +2,7 @@
 
 import gzip
 import os
+import re
 import secrets
 import shutil
 import zlib
@@ -21,6 +22,12 @@ _BLOCK = 1 << 20
 # Latin-1 takes any bytes, so names in some other code page stay distinct, if misspelled.
 _ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
 _GZIP = b"\x1f\x8b"
+# What systems, archivers and editors leave beside a person's files.
+_CLUTTER = re.compile(
+    r"\..*|desktop\.ini|(?:eh)?thumbs(?:_vista)?\.db|\$recycle\.bin|system volume information"
+    r"|.*zone\.identifier|__macosx|icon\r|~\$.*|.*~|#.*#",
+    re.I,
+)
 
 
 def as_path(path: FilePath) -> Path:
@@ -31,6 +38,16 @@ def as_path(path: FilePath) -> Path:
 
 def in_file(path: FilePath, cause: object) -> InputError:
     return InputError(f"{printable(str(path))}: {cause}")
+
+
+def files_in(folder: Path) -> list[Path]:
+    """The files at any depth that a person put there. A link to a folder is listed, not entered."""
+    return [
+        path
+        for path in sorted(folder.rglob("*"))
+        if (path.is_symlink() or not path.is_dir())
+        and not any(map(_CLUTTER.fullmatch, path.relative_to(folder).parts))
+    ]
 
 
 def read_text(path: FilePath) -> str:

@@ -154,9 +154,7 @@ def save(model: AnyModel, path: FilePath, *, format: str | None = None) -> None:
     "dot", "dagitty", "graph" and "tikz" hold the graph alone. A .gz name compresses. If the write
     fails, an old file stays whole.
     """
-    chosen = SUFFIXES.get(_suffix(path)) if format is None else _known(format, WRITERS)
-    if chosen not in WRITERS:
-        raise _unknown_suffix(path, WRITERS)
+    chosen = written_format(path, format)
     data = model_data(model)
     try:
         text = WRITERS[chosen](data)
@@ -166,6 +164,13 @@ def save(model: AnyModel, path: FilePath, *, format: str | None = None) -> None:
     if len(text.encode(errors="replace")) > MAX_FILE_BYTES:
         raise in_file(path, f"the file would be past the limit of {MAX_FILE_BYTES:,} bytes")
     write_whole(path, text)
+
+
+def written_format(path: FilePath, format: str | None) -> str:
+    chosen = SUFFIXES.get(_suffix(path)) if format is None else _known(format, WRITERS)
+    if chosen not in WRITERS:
+        raise _unknown_suffix(path, WRITERS)
+    return chosen
 
 
 def model_data(model: object) -> Model:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from indep.explain.drawing import network_scene
-from indep.formats.files import in_file, read_bytes
+from indep.formats.files import files_in, in_file, read_bytes
 from indep.graphs.separation import Separation
 from indep.page.examples import SAMPLE_EXERCISES
 from indep.proofs.grades import Grade
@@ -39,9 +39,10 @@ def _files(path: Path) -> list[Path]:
     """Answers may lie beside the exercises, and must not be published."""
     if not os.path.isdir(path):
         return [path]
-    if not (found := sorted(path.rglob("*.exercise"))):
+    exercises = [file for file in files_in(path) if file.suffix.lower() == ".exercise"]
+    if not exercises:
         raise in_file(path, "this folder holds no .exercise file")
-    return found
+    return exercises
 
 
 def _entry(name: str, exercise: Exercise, folder: Path) -> dict[str, Any]:

@@ -126,9 +126,9 @@ def test_version():
     assert (result.exit_code, result.stdout) == (0, f"indep {indep.__version__}\n")
 
 
-def test_a_real_process_on_a_terminal_without_the_script(tmp_path):
+def test_a_real_process_under_an_encoding_without_the_script(tmp_path):
     command = [sys.executable, "-m", "indep", "check", "雨 -> B", "雨 ⊥ B"]
     environment = os.environ | {"PYTHONIOENCODING": "ascii"}
-    result = subprocess.run(command, capture_output=True, text=True, env=environment, cwd=tmp_path)
-    assert (result.returncode, result.stderr) == (1, "")
-    assert result.stdout.startswith("refuted")
+    result = subprocess.run(command, capture_output=True, env=environment, cwd=tmp_path)
+    assert (result.returncode, result.stderr) == (1, b"")
+    assert result.stdout.decode().startswith("refuted: 雨")

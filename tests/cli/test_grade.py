@@ -2,6 +2,7 @@
 
 import csv
 import json
+import multiprocessing
 import os
 import signal
 import subprocess
@@ -134,3 +135,46 @@ def test_a_terminal_shows_progress_and_ctrl_c_ends_the_pool():
             while True:
                 shown += reader.read(4096)
     assert b"interrupted" in shown and b"Traceback" not in shown
+
+
+@pytest.mark.parametrize(("answers", "score"), [([GOOD] * 3, 1), ([BAD, GOOD], 1), ([BAD] * 2, 0)])
+def test_gradescope_gives_one_point_however_many_files(answers, score):
+    hand_in({f"class/{number}": text for number, text in enumerate(answers)})
+    results = json.loads(run("grade", "task", "class", "--gradescope").stdout)
+    assert results["score"] == sum(test["score"] for test in results["tests"]) == score
+    assert sum(test["max_score"] for test in results["tests"]) == 1
+
+
+def test_what_systems_leave_in_a_folder_is_not_graded():
+    os.mkdir("class/__MACOSX")
+    clutter = ["Desktop.ini", "Thumbs.db", "__MACOSX/a.proof", "._a.proof", "~$a.docx", "a.proof~"]
+    hand_in({f"class/{name}": b"\0" for name in clutter})
+    hand_in({"class/a.proof": "assume a: X _||_ Y, W\nhave b: X _||_ Y\n"})
+    assert list(sheet("class")) == ["a.proof"]
+    assert run("proof", "class").exit_code == 0
+
+
+def test_the_sheet_that_is_being_written_is_not_graded():
+    hand_in({"class/a": GOOD})
+    with open("class/marks.csv", "w") as marks:
+        command = [sys.executable, "-m", "indep", "grade", "task", "class", "--csv"]
+        assert subprocess.run(command, stdout=marks).returncode == 0
+
+
+@pytest.mark.skipif(multiprocessing.get_start_method() != "fork", reason="workers need the patch")
+@pytest.mark.parametrize(("deaths", "result"), [(1, "accepted"), (99, "unknown")])
+def test_a_killed_worker_costs_at_most_its_own_submission(monkeypatch, deaths, result):
+    real = grading.grade_one
+
+    def dying(task, path, timeout):
+        if path.name == "3" and len(os.listdir("deaths")) < deaths:
+            hand_in({f"deaths/{os.getpid()}": ""})
+            os.kill(os.getpid(), signal.SIGKILL)
+        return real(task, path, timeout)
+
+    os.mkdir("deaths")
+    monkeypatch.setattr(grading, "grade_one", dying)
+    hand_in({f"class/{number}": GOOD for number in range(10)})
+    results = [row["result"] for row in sheet("class").values()]
+    assert results == ["accepted"] * 3 + [result] + ["accepted"] * 6
+    assert os.listdir("deaths")
