@@ -57,7 +57,8 @@ def _declare(network: Network, token: Any, types: list[Any]) -> None:
     _, kind, count, listed = types[0]
     if kind.lower() != "discrete":
         cause = f"{quote(name)} is of type {excerpt(kind)}; only discrete variables are modelled"
-        raise at_line(kind.line, cause)
+        network.declare_unmodelled(name, (), kind.line, cause)
+        return
     if count is None or listed is None:
         raise at_line(kind.line, f"{quote(name)} needs a count and states: [ 2 ] {{ yes, no }}")
     expected = int(count) if len(count) < 20 else -1

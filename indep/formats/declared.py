@@ -15,12 +15,16 @@ from indep.kernel.door import MAX_STATES
 from indep.kernel.errors import InputError
 from indep.kernel.model import Cell, Factor, Model, States
 from indep.models.rows import RowSums
+from indep.models.states import BINARY
 from indep.text.graph_text import Graph
 from indep.text.names import listing, quote, unknown_name
 
 Words = tuple[str, ...]
 # The parents' states (None for the default row), the numbers as written, and the line.
 ListedRow = tuple[Cell | None, Words, int]
+
+# Published tables are rounded or cut to two or three places, as in 0.33, 0.33, 0.33.
+_TOLERANCE = Fraction(1, 100)
 
 
 @contextmanager
@@ -63,6 +67,7 @@ class Network:
         self.lines: dict[str, int] = {}
         self.tables: list[Table] = []
         self.state_count = 0
+        self.unmodelled: list[InputError] = []
 
     def declare(self, name: str, states: Sequence[str], line: int) -> None:
         if not name:
@@ -77,6 +82,11 @@ class Network:
         self.states[name], self.lines[name] = tuple(states), line
         self.state_count += len(states)
 
+    def declare_unmodelled(self, name: str, states: Sequence[str], line: int, cause: str) -> None:
+        """A node such as a decision or an equation. It has a place in the graph, but no table."""
+        self.declare(name, states if len(states) > 1 else BINARY, line)
+        self.unmodelled.append(at_line(line, cause))
+
     def check_state_count(self, name: str, count: int, line: int) -> None:
         if not count:
             raise at_line(line, f"{quote(name)} has no states")
@@ -86,15 +96,20 @@ class Network:
             raise at_line(line, f"the variables pass the limit of {MAX_ENTRIES:,} states in all")
 
     def flat_rows(
-        self, table: Table, words: Words, line: int, child_slowest: bool
+        self,
+        table: Table,
+        words: Words,
+        line: int,
+        child_slowest: bool,
+        first_parent_fastest: bool = False,
     ) -> Iterator[ListedRow]:
-        """Cut a list of numbers into rows. The last parent changes fastest."""
+        """Cut a list of numbers into rows. By default the last parent changes fastest."""
         width = len(self.states[table.child])
         height = prod(len(self.states[parent]) for parent in table.parents)
         if len(words) != width * height:
             found = f"has {len(words):,} numbers, not {width * height:,}"
             raise at_line(line, f"the table of {quote(table.child)} {found}")
-        for i, cell in enumerate(self.cells(table.parents)):
+        for i, cell in enumerate(self.cells(table.parents, first_parent_fastest)):
             row = words[i::height] if child_slowest else words[i * width : (i + 1) * width]
             yield cell, row, line
 
@@ -105,7 +120,9 @@ class Network:
         except InputError as error:
             raise at_line(line, error) from None
 
-    def cells(self, names: Iterable[str]) -> Iterator[Cell]:
+    def cells(self, names: Sequence[str], first_fastest: bool = False) -> Iterator[Cell]:
+        if first_fastest:
+            return (cell[::-1] for cell in self.cells(names[::-1]))
         return product(*(self.states[name] for name in names))
 
     def model(self, symbolic: bool) -> Model:
@@ -119,6 +136,8 @@ class Network:
             return Model("bayes", self.states, tuple(map(Factor, scopes)))
         reader = self.reader
         with tables_at_fault():
+            if self.unmodelled:
+                raise self.unmodelled[0]
             factors = self._factors(tables, reader)
             for name in untabled:
                 raise at_line(self.lines[name], f"{quote(name)} has no table")
@@ -199,7 +218,7 @@ class _RowReader:
     """Reads each distinct row once: large networks repeat a few rows many times."""
 
     def __init__(self, proportional: bool) -> None:
-        self.sums = RowSums(proportional)
+        self.sums = RowSums(proportional, _TOLERANCE)
         self.weight = Numbers().__getitem__
         self.exact: dict[Words, list[tuple[int, Fraction]]] = {}
 

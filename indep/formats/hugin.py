@@ -15,6 +15,7 @@ from indep.text.names import quote
 _STRING = r'"((?:[^"\\]|\\.)*+)(?:"|\\?\Z)'
 _COMMENT = re.compile(rf"{_STRING}|(?P<comment>%[^\n]*)", re.S)
 _LABEL = re.compile(rf'{_STRING}|([^\s,()"]+)', re.S)
+_GRAPH_ONLY = re.compile(r"(?:continuous\s++node|decision|utility|function)\s++(\S++)\s*+", re.I)
 _WORDS = {"KEY": "an attribute", "NAME": "a name", "SCOPE": "( node | parents )"}
 
 Attributes = dict[str, Any]  # lark's tokens, which know their lines
@@ -25,8 +26,12 @@ def read_net(text: str, symbolic: bool) -> Model:
     for kind, *parts in parse(blank_comments(text, _COMMENT), "net", _WORDS):
         if kind == "unmodelled":
             cause = f"{excerpt(parts[0])} is not modelled; only discrete chance nodes are"
-            raise at_line(parts[0].line, cause)
-        if kind == "node":
+            node = _GRAPH_ONLY.fullmatch(parts[0])
+            if node is None:
+                raise at_line(parts[0].line, cause)
+            states = _states(_attributes(parts[1:]))
+            network.declare_unmodelled(node[1], states, parts[0].line, cause)
+        elif kind == "node":
             network.declare(str(parts[0]), _states(_attributes(parts[1:])), parts[0].line)
         elif kind == "potential":
             heads, _, parents = map(split_words, parts[0][1:-1].partition("|"))

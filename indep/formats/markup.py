@@ -14,6 +14,7 @@ from indep.text.names import printable
 # JavaBayes wrote <?XML ...?> and aGrUM <!- ... ->, which are not XML but hold nothing we need.
 _NOT_XML = re.compile(rb"<\?XML\s[^<>]*\?>|<!-\s[^<>]*[^-<>]->")
 _LATE_DECLARATION = re.compile(rb"\A(\xef\xbb\xbf)?(\s++)(<\?xml\s[^<>]*\?>)")
+_ENCODING = re.compile(rb"""<\?xml\s[^<>]*?\bencoding\s*+=\s*+["']([\w.:-]++)""")
 _OWN_ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)[\w.:-]++;")
 
 
@@ -77,7 +78,8 @@ def _decoded(data: bytes) -> str:
     from bs4.dammit import EncodingDetector
 
     data, marked = EncodingDetector.strip_byte_order_mark(data)
-    encoding = marked or EncodingDetector.find_declared_encoding(data) or "utf-8"
+    declared = _ENCODING.match(data)
+    encoding = marked or (declared[1].decode() if declared else "utf-8")
     try:
         return data.decode(encoding).encode().decode()  # which refuses half a surrogate pair
     except (LookupError, ValueError) as error:

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import Any
 
 from indep.formats.declared import ListedRow, Network, Table, Words
@@ -19,6 +19,8 @@ from indep.text.names import quote
 _STRING = r'"((?:[^"\\]|\\.)*+)(?:"|\\?\Z)'
 _COMMENT = re.compile(rf"{_STRING}|(?P<comment>//[^\n]*|/\*.*?(?:\*/|\Z))", re.S)
 _ITEM = re.compile(rf'{_STRING}|([^\s,()"]+)', re.S)
+# Nothing before a comma is an empty entry, which keeps the later ones in their places.
+_ENTRY = re.compile(rf"{_ITEM.pattern}|[(,](?=\s*+,)|,(?=\s*+\))", re.S)
 _NOISY_OR = re.compile(r"[Pp]\((\w+)(?:\|[\w,]*)?\)=NoisyOrDist\(\1,([^()]*)\);?")
 _TRUTHS = [("true", "false"), ("yes", "no"), ("present", "absent"), ("on", "off")]
 
@@ -29,12 +31,28 @@ def read_dne(text: str, symbolic: bool) -> Model:
     ((_, kind, _, *items),) = parse(blank_comments(text, _COMMENT), "dne", {"NAME": "a name"})
     if kind.lower() != "bnet":
         raise at_line(kind.line, f"expected bnet, not {excerpt(kind)}")
-    network = Network()
+    nodes, stubs = [], {}
     for rule, kind, name, *inner in items:
         if rule == "heir":
             raise at_line(kind.line, "inheritance is not modelled; save the net again from Netica")
-        if rule == "block" and kind.lower() == "node":
-            _declare(network, str(name), _fields(inner), name.line)
+        if rule == "block" and kind.lower() in ("node", "param"):
+            fields = _fields(inner)
+            if kind.lower() == "param" or _kind(fields) == "disconnected":
+                stubs[str(name)] = fields
+            else:
+                nodes.append((str(name), fields, name.line))
+    network, outside = Network(), list[str]()
+    for name, fields, line in nodes:
+        if _kind(fields) == "constant":  # a title or a parameter
+            continue
+        _declare(network, name, fields, line)
+        parents = [
+            _outside_parent(network, outside, link, stubs[parent], line)
+            if parent in stubs
+            else parent
+            for link, parent in _links(fields, line)
+        ]
+        network.tables.append(Table(name, tuple(parents), line, partial(_rows, network, fields)))
     return network.model(symbolic)
 
 
@@ -46,30 +64,71 @@ def _fields(items: list[Any]) -> Fields:
     return found
 
 
-def _list(fields: Fields, key: str) -> Words:
-    items = _ITEM.findall(fields.get(key, ""))
+def _entries(fields: Fields, key: str) -> Words:
+    """A list in which an entry may be empty."""
+    items = _ENTRY.findall(fields.get(key, ""))
     return tuple(bare or re.sub(r'\\(["\\])', r"\1", _unfolded(text)) for text, bare in items)
 
 
+def _list(fields: Fields, key: str) -> Words:
+    """A list that needs every entry, though it may end in a comma."""
+    entries = _entries(fields, key)
+    if "" in entries[:-1]:
+        raise at_line(fields[key].line, f"an entry of {key} is empty; fill it in")
+    return tuple(filter(None, entries))
+
+
 def _unfolded(text: str) -> str:
-    return re.sub(r"\\\n\s*", "", text)
+    r"""A backslash carries a string on to the next line, where \| marks the end of the indent."""
+    return re.sub(r"\\\n\s*+(?:\\\|)?", "", text)
+
+
+def _kind(fields: Fields) -> str:
+    return str(fields.get("kind", "nature").strip().lower())
+
+
+def _links(fields: Fields, line: int) -> list[tuple[str, str]]:
+    """Each link's name and its parent. A link with no name of its own takes the parent's."""
+    names, parents = _entries(fields, "inputs"), _list(fields, "parents")
+    if any(names[len(parents) :]):
+        raise at_line(line, "this node has a disconnected link: it lists more inputs than parents")
+    pairs = zip_longest(names[: len(parents)], parents, fillvalue="")
+    return [(name or parent, parent) for name, parent in pairs]
+
+
+def _outside_parent(
+    network: Network, outside: list[str], link: str, stub: Fields, line: int
+) -> str:
+    """A disconnected link leads to a variable outside the file, which takes the link's name.
+
+    The file does not say that two such variables are independent, so each is joined to the others.
+    """
+    states = _states(network, link, stub, line)
+    if link not in outside:
+        cause = f"the link {quote(link)} is disconnected, so its parent has no table; connect it"
+        if link in network.states:
+            raise at_line(line, cause)
+        network.declare_unmodelled(link, states, line, cause)
+        network.tables.append(Table(link, tuple(outside), line, lambda table: ()))
+        outside.append(link)
+    return link
 
 
 def _declare(network: Network, name: str, fields: Fields, line: int) -> None:
-    kind = fields.get("kind", "nature").strip().lower()
-    if kind == "constant":  # a title or a parameter
-        return
-    if kind != "nature":
-        cause = f"{quote(name)} is of kind {excerpt(kind)}, which is not modelled"
-        raise at_line(line, f"{cause}; only nature nodes are")
     if set(_list(fields, "delays")) - {"0"}:
         raise at_line(line, f"{quote(name)} has time delays, which are not modelled; expand them")
     if fields.keys() & {"evidence", "likelihood"}:
         cause = f"line {line}: the finding on {quote(name)} was ignored"
         warnings.warn(f"{cause}; to condition on it, put it after |", stacklevel=2)
-    network.declare(name, _states(network, name, fields, line), line)
-    rows = partial(_rows, network, fields)
-    network.tables.append(Table(name, _list(fields, "parents"), line, rows))
+    states = _states(network, name, fields, line)
+    if _kind(fields) != "nature":
+        cause = f"{quote(name)} is of kind {excerpt(_kind(fields))}, which is not modelled"
+        network.declare_unmodelled(name, states, line, f"{cause}; only nature nodes are")
+    elif _is_continuous(fields) and not _list(fields, "levels"):
+        cause = f"{quote(name)} is continuous, which is not modelled; discretize it"
+        network.declare_unmodelled(name, (), line, cause)
+    else:
+        network.declare(name, states, line)
 
 
 def _is_continuous(fields: Fields) -> bool:
@@ -79,20 +138,27 @@ def _is_continuous(fields: Fields) -> bool:
 def _states(network: Network, name: str, fields: Fields, line: int) -> Words:
     levels = _list(fields, "levels")
     if _is_continuous(fields):
-        if not levels:
-            raise at_line(
-                line, f"{quote(name)} is continuous, which is not modelled; discretize it"
-            )
         levels = tuple(f"{low} to {high}" for low, high in pairwise(levels))
     count = fields.get("numstates", "").strip()
     if re.fullmatch("[0-9]{1,9}", count) and not levels:
         network.check_state_count(name, int(count), line)
         levels = tuple(map(str, range(int(count))))
-    return _list(fields, "states") or _list(fields, "statetitles") or levels
+    names, titles = _entries(fields, "states"), _entries(fields, "statetitles")
+    if names and all(names[:-1]) and len(levels) < len(names) > len(titles):
+        names = _list(fields, "states")  # it may end in a comma
+    if names and all(names):
+        return names
+    # Each state takes the first that it has of a name, a title, a level and its position.
+    choices = zip_longest(names, titles, levels, fillvalue="")
+    return tuple(next(filter(None, choice), str(place)) for place, choice in enumerate(choices))
 
 
 def _rows(network: Network, fields: Fields, table: Table) -> Iterator[ListedRow]:
     """Netica infers from a table, whatever equation it was made from."""
+    key = "probs" if "probs" in fields else "functable"
+    for word in {"@imposs", "@undef", "*"}.intersection(_list(fields, key)):
+        cause = f"the table of {quote(table.child)} has {word} in place of an entry; fill it in"
+        raise at_line(fields[key].line, cause)
     if "probs" in fields:
         line = fields["probs"].line
         return network.flat_rows(table, _list(fields, "probs"), line, child_slowest=False)
@@ -138,8 +204,8 @@ def _noisy_or(network: Network, fields: Fields, table: Table) -> Iterator[Listed
     )
     call = _NOISY_OR.fullmatch(re.sub(r"\\[nt]|\s", "", "".join(_list(fields, "equation"))))
     true = _true_state(network.states[table.child])
-    inputs = _list(fields, "inputs") or table.parents
-    if not (call and call[1] == table.child and true) or len(inputs) != len(table.parents):
+    inputs = [link for link, _ in _links(fields, line)]
+    if not (call and call[1] == table.child and true):
         raise refusal
     leak, *arguments = call[2].split(",")
     if len(arguments) % 2:

@@ -14,6 +14,7 @@ from indep.formats.declared import (
     Words,
     commonest,
     ones,
+    split_words,
     tables_at_fault,
 )
 from indep.formats.limits import Numbers, check_sizes
@@ -25,7 +26,15 @@ from indep.kernel.model import Factor, Model
 Scope = tuple[tuple[str, ...], int]  # the variables, and the line
 
 _COMMENT = re.compile(r"#.*|^[^\S\n]*+c(?:[^\S\n].*)?$", re.M | re.I)
-_NAMED_SCOPE = re.compile(r"^[1-9][0-9 ]*+# \S", re.M)
+
+# pyAgrum departs from the specified order of a table, and its comments give it away. In BAYES it
+# names each scope's child, and sets the tables off and indents them in a way of its own.
+_NAMED_SCOPE = re.compile(r"^[ \t]*+[1-9][0-9 \t]*+#[ \t]*+(\S[^\n]*+)", re.M)
+_AGRUM_LAYOUT = re.compile(r"\d {2,3}# [^\n]*+\n\n\n\d++ *+\n  \d")
+_SAYS_AGRUM = re.compile(r"^[ \t]*+#[ \t]*+pyagrum[ \t]*+$", re.M | re.I)
+# In MARKOV it counts the "nbr Factors", and lists each table's variables again, fastest first.
+_AGRUM_MARKOV = re.compile(r"#[ \t]*+nbr (?:Nodes|Factors)", re.I)
+_AGRUM_ORDER = re.compile(r"^[ \t]*+[0-9]++[ \t]*+#[ \t]*+\{([0-9, \t]*+)\}", re.M)
 
 
 class _Reader:
@@ -72,23 +81,52 @@ def read_uai(text: str, symbolic: bool) -> Model:
         raise at_line(reader.line, "the file declares no variables")
     scopes = [_scope(reader, network) for _ in range(reader.count("the number of tables"))]
     if kind == "MARKOV":
-        return _markov(reader, network, scopes, symbolic)
+        by_agrum = not symbolic and bool(_AGRUM_MARKOV.search(text))
+        orders = _agrum_orders(text, scopes) if by_agrum else scopes
+        return _markov(reader, network, orders, symbolic, by_agrum)
+    rows = partial(_rows, reader, network, not symbolic and _is_agrum_bayes(text, scopes))
     for scope, line in scopes:
         if not scope:
             raise at_line(line, "a conditional table needs a variable")
-        network.tables.append(Table(scope[-1], scope[:-1], line, partial(_rows, reader, network)))
+        network.tables.append(Table(scope[-1], scope[:-1], line, rows))
     model = network.model(symbolic)
     if not symbolic:
         with tables_at_fault():
             _check_end(reader)
-        named = len(_NAMED_SCOPE.findall(text)) == len(scopes)
-        if named and any(len(scope) > 2 for scope, _ in scopes):
-            warnings.warn(
-                "this file looks written by aGrUM, which runs a table's first parent fastest; it "
-                "was read as UAI specifies, last parent fastest. If it is aGrUM's, save it as BIF",
-                stacklevel=2,
-            )
     return model
+
+
+def _is_agrum_bayes(text: str, scopes: list[Scope]) -> bool:
+    if _SAYS_AGRUM.search(text):
+        return True
+    lines = text.split("\n")
+    names = [_NAMED_SCOPE.match(lines[line - 1]) for _, line in scopes]
+    order_matters = [line for scope, line in scopes if len(scope) > 2]
+    if not (order_matters and all(names)):
+        return False
+    if _AGRUM_LAYOUT.search(text):
+        return True
+    if any(name and re.search(r"[|(]", name[1]) for name in names):  # such as P(C | A, B)
+        return False
+    with tables_at_fault():
+        raise at_line(
+            order_matters[0],
+            "the order of this table is in doubt. The scopes are named as pyAgrum names them, and "
+            "it runs the first parent fastest, where UAI specifies the last. If pyAgrum wrote "
+            "the file, add the line # pyAgrum; if not, remove these comments",
+        )
+
+
+def _agrum_orders(text: str, scopes: list[Scope]) -> list[Scope]:
+    """The scope lines of pyAgrum's MARKOV are in no order; only the comments fit the tables."""
+    orders = [split_words(listed) for listed in _AGRUM_ORDER.findall(text)]
+    if list(map(sorted, orders)) != [sorted(scope) for scope, _ in scopes]:
+        with tables_at_fault():
+            raise InputError(
+                "pyAgrum wrote this file, and only its comments such as # {0, 1} give the order of "
+                "each table, but they are missing or do not match the scopes; save it again"
+            )
+    return [(order, line) for order, (_, line) in zip(orders, scopes, strict=True)]
 
 
 def _scope(reader: _Reader, network: Network) -> Scope:
@@ -113,8 +151,9 @@ def _table(reader: _Reader, network: Network, scope: tuple[str, ...]) -> tuple[W
     return reader.take(size, f"{size:,} numbers for {name}"), line
 
 
-def _rows(reader: _Reader, network: Network, table: Table) -> Iterator[ListedRow]:
-    return network.flat_rows(table, *_table(reader, network, table.scope), child_slowest=False)
+def _rows(reader: _Reader, network: Network, by_agrum: bool, table: Table) -> Iterator[ListedRow]:
+    words, line = _table(reader, network, table.scope)
+    return network.flat_rows(table, words, line, child_slowest=False, first_parent_fastest=by_agrum)
 
 
 def _check_end(reader: _Reader) -> None:
@@ -123,7 +162,9 @@ def _check_end(reader: _Reader) -> None:
         raise at_line(reader.line, f"{excerpt(word)} stands after the last table")
 
 
-def _markov(reader: _Reader, network: Network, scopes: list[Scope], symbolic: bool) -> Model:
+def _markov(
+    reader: _Reader, network: Network, scopes: list[Scope], symbolic: bool, by_agrum: bool
+) -> Model:
     states = network.states
     covered = {name for scope, _ in scopes for name in scope}
     lone = [((name,), network.lines[name]) for name in states if name not in covered]
@@ -136,7 +177,7 @@ def _markov(reader: _Reader, network: Network, scopes: list[Scope], symbolic: bo
         for scope, _ in scopes:
             words, line = _table(reader, network, scope)
             try:
-                entries = zip(network.cells(scope), map(weight, words), strict=True)
+                entries = zip(network.cells(scope, by_agrum), map(weight, words), strict=True)
                 rows = {cell: value for cell, value in entries if value}
             except InputError as error:
                 raise at_line(line, f"in this table, {error}") from None

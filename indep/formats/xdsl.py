@@ -1,5 +1,6 @@
 """GeNIe's XDSL."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -12,28 +13,61 @@ from indep.text.names import quote
 
 # A noisy adder has a place in the graph, though its table is not read.
 _CHANCE = ("CPT", "DETERMINISTIC", "NOISYMAX", "NOISYADDER")
+_GRAPH_ONLY = ("EQUATION", "DECISION", "UTILITY", "MAU")
+
+_AGRUM_COMMENT = re.compile(r"<!--\s*+This network was created by (?:py)?aGrUM ([\d.]*)", re.I)
+_AGRUM_APP = re.compile(r"(?:py)?aGrUM\s*+([\d.]*)", re.I)
+_NEWEST_KNOWN_AGRUM = (3, 3, 1)
 
 
 def read_xdsl(data: bytes, symbolic: bool) -> Model:
     root = parse_xml(data, "SMILE", "XDSL")
     for plate in root.all("DYNAMIC"):
         raise at_line(plate.line, "a dynamic network is not modelled; unroll it in GeNIe")
-    network = Network()
+    network, agrum = Network(), _agrum_version(data, root)
     for node in root.one("NODES").children:
         name = node.attributes.get("ID", "")
-        if node.tag not in _CHANCE:
-            cause = f"{quote(name)} is a node of type {node.tag.lower()}, which is not modelled"
-            raise at_line(node.line, f"{cause}; only discrete chance nodes are")
-        network.declare(name, [s.attributes.get("ID", "") for s in node.all("STATE")], node.line)
-        rows = partial(_rows, network, node)
+        states = [state.attributes.get("ID", "") for state in node.all("STATE")]
+        cause = (
+            f"{quote(name)} is a node of type {node.tag.lower()}, which is not modelled; "
+            "only discrete chance nodes are"
+        )
+        if node.tag in _CHANCE:
+            network.declare(name, states, node.line)
+        elif node.tag in _GRAPH_ONLY:
+            network.declare_unmodelled(name, states, node.line, cause)
+        else:
+            raise at_line(node.line, cause)
+        rows = partial(_rows, network, node, agrum)
         network.tables.append(Table(name, node.words("PARENTS"), node.line, rows))
     return network.model(symbolic)
 
 
-def _rows(network: Network, node: Element, table: Table) -> Iterator[ListedRow]:
+def _agrum_version(data: bytes, root: Element) -> tuple[int, ...] | None:
+    """aGrUM signs a file twice: in an opening comment, and as the app of its layout."""
+    opening = data[:2000].replace(b"\0", b"").decode("ascii", "replace")  # UTF-16 included
+    layouts = [layout for part in root.all("EXTENSIONS") for layout in part.all("GENIE")]
+    apps = [_AGRUM_APP.match(layout.attributes.get("APP", "")) for layout in layouts]
+    signature = next(filter(None, [*apps, _AGRUM_COMMENT.search(opening)]), None)
+    if signature is None:
+        return None
+    return tuple(map(int, re.findall("[0-9]{1,9}", signature[1])[:3]))
+
+
+def _rows(
+    network: Network, node: Element, agrum: tuple[int, ...] | None, table: Table
+) -> Iterator[ListedRow]:
     if node.tag == "CPT":
-        line = node.one("PROBABILITIES").line
-        return network.flat_rows(table, node.words("PROBABILITIES"), line, child_slowest=False)
+        words, line = node.words("PROBABILITIES"), node.one("PROBABILITIES").line
+        if agrum and agrum > _NEWEST_KNOWN_AGRUM and len(table.parents) > 1:
+            raise at_line(
+                line,
+                f"the order of {quote(table.child)}'s table is in doubt: pyAgrum 3.3.1 departs "
+                "from GeNIe's order, and this file is from a later pyAgrum; save it there as BIF",
+            )
+        return network.flat_rows(
+            table, words, line, child_slowest=False, first_parent_fastest=agrum is not None
+        )
     if node.tag == "DETERMINISTIC":
         return deterministic_rows(network, table, node.words("RESULTINGSTATES"), node.line)
     if node.tag == "NOISYMAX":

@@ -17,11 +17,13 @@ def read_xmlbif(data: bytes, symbolic: bool) -> Model:
     for variable in body.all("VARIABLE"):
         name = variable.one("NAME").text
         kinds = [variable.attributes.get("TYPE", "nature"), *(t.text for t in variable.all("TYPE"))]
-        for kind in kinds:
-            if kind.lower() not in ("nature", "chance", "discrete"):
-                cause = f"{quote(name)} is of type {excerpt(kind)}, which is not modelled"
-                raise at_line(variable.line, cause)
-        network.declare(name, [s.text for s in variable.all("OUTCOME", "VALUE")], variable.line)
+        others = [kind for kind in kinds if kind.lower() not in ("nature", "chance", "discrete")]
+        states = [state.text for state in variable.all("OUTCOME", "VALUE")]
+        if others:
+            cause = f"{quote(name)} is of type {excerpt(others[0])}, which is not modelled"
+            network.declare_unmodelled(name, states, variable.line, cause)
+        else:
+            network.declare(name, states, variable.line)
     for element in body.all("DEFINITION", "PROBABILITY"):
         for child in element.children:
             if child.tag not in ("FOR", "GIVEN", "TABLE", "ENTRY", "DEFAULT", "PROPERTY"):

@@ -18,8 +18,8 @@ _FLOAT_ADVICE = ". Floats round: 1 - 0.7 is not 0.3, so write each entry out or 
 class RowSums:
     """Divides nearly right rows by their sums, and counts them for one warning a model."""
 
-    def __init__(self, proportional: bool = False) -> None:
-        self.proportional = proportional
+    def __init__(self, proportional: bool = False, tolerance: Fraction = TOLERANCE) -> None:
+        self.proportional, self.tolerance = proportional, tolerance
         self.mended = 0
         self.largest_miss = Fraction(0)
 
@@ -32,7 +32,7 @@ class RowSums:
         if total == scale:
             return row
         miss = abs(Fraction(total, scale) - 1)
-        if miss > TOLERANCE and not (self.proportional and total):
+        if miss > self.tolerance and not (self.proportional and total):
             raise InputError(
                 f"{where}: the row sums to {approximate(Fraction(total, scale))}, not 1"
             )

@@ -134,10 +134,12 @@ def test_markov_uai_with_a_constant_factor_and_a_lone_variable(read):
     assert read(MARKOV_UAI, "uai", symbolic=True) == MarkovNet("0 -- 1; 2", states={"1": 3})
 
 
-def test_uai_in_agrum_layout_is_warned_of(read):
-    text = UAI.replace("1 0\n3 0 1 2\n1 1\n", "1 0   # F\n3 0 1 2   # W\n1 1   # S\n")
-    with pytest.warns(UserWarning, match="aGrUM"):
-        assert read(text, "uai") == read(UAI, "uai")
+@pytest.mark.parametrize("row", ["0.199, 0.799", "0.198, 0.792", "0.202, 0.808"])
+def test_a_published_row_may_miss_by_a_hundredth(read, row):
+    first, second = map(Fraction, row.split(","))
+    with pytest.warns(UserWarning, match="divided by its sum"):
+        model = read(BIF.replace("0.2, 0.8", row), "bif")
+    assert model.cpt("Wet")["on", "grey", "yes"] == first / (first + second)
 
 
 TABLE_FAULTS = [
@@ -148,6 +150,7 @@ TABLE_FAULTS = [
     ("bif", BIF, "(on, grey)", "(on, grey", r"line 21: expected \)"),
     ("bif", BIF, "0.2, 0.8;", "0.2, 0.8", "line 21: expected ;"),
     ("bif", BIF, "0.2, 0.8", "0.2, 0.7", "line 21: .* sums to 0.9"),
+    ("bif", BIF, "0.2, 0.8", "0.2, 0.789", "line 21: .* sums to 0.989"),
     ("bif", BIF, "0.2, 0.8", "0, 0", "line 21: .* sums to 0"),
     ("bif", BIF, "0.2, 0.8", "0,2 0,8", "line 21: .* 4 numbers for 2 states"),
     ("bif", BIF, "0.2, 0.8", "-0.2, 1.2", "line 21: .* is negative"),
@@ -187,6 +190,23 @@ def test_a_file_cut_short_is_not_silently_a_smaller_graph(read):
         assert data_of(read(text, "bif", symbolic=True)).parents["Wet"] == ()
 
 
+UNMODELLED = [
+    ("bif", BIF, "discrete [ 3 ] { clear, grey, black }", "continuous", "line 7: .*'continuous'"),
+    ("xml", XMLBIF, '"nature"><NAME>Sky', '"decision"><NAME>Sky', "line 4: Sky .*'decision'"),
+    ("net", NET, "discrete node", "continuous node", "line 3: 'continuous node Sky' is not"),
+    ("net", NET, "discrete node", "decision", "line 3: 'decision Sky' is not"),
+    ("net", NET, "discrete node", "utility", "line 3: 'utility Sky' is not"),
+]
+
+
+@pytest.mark.parametrize(("suffix", "text", "old", "new", "message"), UNMODELLED)
+def test_a_node_that_is_not_modelled_does_not_hide_the_graph(read, suffix, text, old, new, message):
+    with pytest.raises(InputError, match=rf"(?s){message}.*--symbolic"):
+        read(text.replace(old, new), suffix)
+    graph = read(text.replace(old, new), suffix, symbolic=True).graph
+    assert set(graph.edges) == {("Föhn", "Wet"), ("Sky", "Wet")}
+
+
 GRAPH_FAULTS = [
     ("bif", BIF, "Wet | Föhn, Sky", "Wet | Föhn, Ski", "line 18: .*did you mean Sky"),
     ("bif", BIF, "Wet | Föhn, Sky", "Wet | Sky, Sky", "line 18: .* names Sky twice"),
@@ -196,21 +216,16 @@ GRAPH_FAULTS = [
     ("bif", BIF, "variable Sky", "variable Wet", "line 9: Wet was already declared on line 6"),
     ("bif", BIF, "[ 3 ]", "[ 4 ]", "line 7: Sky lists 3 states"),
     ("bif", BIF, "grey, black", "grey, grey", "line 6: Sky has the state grey twice"),
-    ("bif", BIF, "discrete [ 3 ] { clear, grey, black }", "continuous", "line 7: .*'continuous'"),
     ("bif", BIF, "variable Sky", "/* variable Sky", "line 6, column 1: .* never closed"),
     ("bif", BIF, "variable Sky", "network b {} variable Sky", "line 6: .* second network"),
     ("bif", BIF, "0.1;\n}", "0.1;", "line 24, .* ends too soon"),
     ("bif", BIF, "variable Sky", "varible Sky", "line 6, column 1: expected .*variable"),
-    ("xml", XMLBIF, '"nature"><NAME>Sky', '"decision"><NAME>Sky', "line 4: Sky .*'decision'"),
     ("xml", XMLBIF, "<GIVEN>Sky</GIVEN>", "<PARENT>Sky</PARENT>", "line 9: <PARENT> does not"),
     ("xml", XMLBIF, "<GIVEN>Sky</GIVEN>", "<GIVEN>Sky</FOR>", "line 9: .*mismatched tag"),
     ("xml", XMLBIF, "<FOR>Sky</FOR>", "", "line 8: .* exactly one <FOR>"),
     ("xml", XMLBIF, "BIF", "pmml", "line 2: this XML is not XMLBIF"),
     ("xml", XMLBIF, "<BIF ", '<!DOCTYPE BIF [<!ENTITY a "b">]><BIF ', "line 2: XML entities"),
     ("xml", XMLBIF, "<BIF ", '<!DOCTYPE BIF SYSTEM "d"><BIF a="&b;" ', "line 2: XML entities"),
-    ("net", NET, "discrete node", "continuous node", "line 3: 'continuous node Sky' is not"),
-    ("net", NET, "discrete node", "decision", "line 3: 'decision Sky' is not"),
-    ("net", NET, "discrete node", "utility", "line 3: 'utility Sky' is not"),
     ("net", NET, "(Wet | Föhn Sky)", "(Wet Föhn | Sky)", "line 7: .* exactly one node"),
     ("net", NET, 'label = "";', 'label = ""', "line 3: expected ;"),
     ("uai", UAI, "BAYES", "BAYS", "line 1: expected BAYES or MARKOV"),
