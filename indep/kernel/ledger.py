@@ -192,27 +192,34 @@ class Ledger:
         )
 
     def reaches_goal(self, claims: Sequence[Claim]) -> bool:
-        """Whether each part of the goal is among these, rearranged at most within its sides."""
+        """Whether each part of the goal is among these, rearranged at most within its sides.
 
-        def same(wanted: Claim, claim: Claim) -> bool:
-            if not (isinstance(wanted, Comparing) and isinstance(claim, Comparing)):
-                return wanted == claim
-            turned = replace(claim, left=claim.right, right=claim.left)
-            if isinstance(turned, Inequality):
-                turned = replace(turned, sign=cast(Sign, turned.sign.translate(_MIRRORED)))
-            algebra = Formal(self.clock.renewed(_WORK_ON_A_REASON))
-            with suppress(CertificateError):  # a divisor is formally zero
-                for own in (claim, turned):
-                    alike = replace(own, left=wanted.left, right=wanted.right) == wanted
-                    if alike and all(
-                        map(algebra.same, (own.left, own.right), (wanted.left, wanted.right))
-                    ):
-                        return True
-            return False
-
+        That is a test of form. Whether they give the goal is for `entailment.entails` to say.
+        """
         parts = [part for claim in reversed(claims) for part in conjuncts(claim)]
         goal = conjuncts(self.task.goal) if self.task else ()
-        return all(any(same(wanted, part) for part in parts) for wanted in goal)
+        return all(any(self._is_alike(wanted, part) for part in parts) for wanted in goal)
+
+    def resembles_goal(self, claim: Claim) -> bool:
+        """Whether a part of it has the form of a part of the goal."""
+        goal = conjuncts(self.task.goal) if self.task else ()
+        return any(self._is_alike(*pair) for pair in product(goal, conjuncts(claim)))
+
+    def _is_alike(self, wanted: Claim, claim: Claim) -> bool:
+        if not (isinstance(wanted, Comparing) and isinstance(claim, Comparing)):
+            return wanted == claim
+        turned = replace(claim, left=claim.right, right=claim.left)
+        if isinstance(turned, Inequality):
+            turned = replace(turned, sign=cast(Sign, turned.sign.translate(_MIRRORED)))
+        algebra = Formal(self.clock.renewed(_WORK_ON_A_REASON))
+        with suppress(CertificateError):  # a divisor is formally zero
+            return any(
+                replace(written, left=wanted.left, right=wanted.right) == wanted
+                and algebra.same(written.left, wanted.left)
+                and algebra.same(written.right, wanted.right)
+                for written in (claim, turned)
+            )
+        return False
 
     def _status(self, line: Line, found: Evidence) -> StepStatus:
         def answers(judgement: Judgement, question: Question, status: str) -> None:

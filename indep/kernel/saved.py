@@ -134,7 +134,8 @@ class SavedReport:
         steps = ledger.walk(evidence)
         same = all(saved[id(line)].status == status for line, status, _ in steps)
         require(same, "a step has another status")
-        require(self.status == ledger.status, "the steps give the proof another status")
+        if task is None:  # the status of a grade also turns on whether the steps give the goal
+            require(self.status == ledger.status, "the steps give the proof another status")
         return ledger, steps
 
 

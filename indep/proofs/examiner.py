@@ -63,8 +63,8 @@ class Examiner:
             return Evidence(open=True), late
         if self.ledger.is_miscited(entry):
             return self._explain(entry)
-        if self.ledger.task and entry.role == "link":
-            # Through a middle that is nowhere defined, two links would join any two ends.
+        if self.ledger.task and entry.role != "ends":
+            # What is nowhere defined is true, and could be rearranged into any equation.
             for remark in remarks_on_divisors(self.ledger.header_question(entry), self.clock):
                 return Evidence(open=True), remark
         proof = self._prove_as_cited(entry)

@@ -1,19 +1,21 @@
 """The report on one submission."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
 from indep.api.verdict import Verdict
-from indep.kernel.ledger import Evidence, Ledger, Line, StepStatus
+from indep.kernel.check import Judgement
+from indep.kernel.entailment import entails
+from indep.kernel.ledger import Ledger
+from indep.kernel.schema import write
+from indep.proofs.conclusions import Conclusion, Steps, proofs_in, question_of
 from indep.proofs.report import ProofReport, Step
 from indep.render.blocks import Block, Text, as_text
 from indep.text.exercises import Exercise
 from indep.text.names import printable
 from indep.text.printer import write_claim
 from indep.text.scripts import Script
-
-Steps = Sequence[tuple[Line, StepStatus, Evidence]]
 
 
 class Grade(ProofReport):
@@ -30,6 +32,7 @@ class Grade(ProofReport):
         problem: str = "",
         status: str = "invalid",
         answer: Verdict | None = None,
+        conclusion: Conclusion | None = None,
     ) -> None:
         """With no steps `checked`, it has the `status` of its `problem`, or of its `answer`."""
         own = replace(exercise.script, notes=())
@@ -37,6 +40,17 @@ class Grade(ProofReport):
         super().__init__(file, text, script, ledger, steps, ledger.clock, reasons)
         self._exercise, self._problem, self._answer = exercise, problem, answer
         self._status, self._reached = ledger.status if checked else status, ledger.reached
+        self._conclusion, question = conclusion, question_of(exercise)
+        last = [conclusion.judgement] if conclusion else []
+        self._goal_is_false = any((j.question, j.status) == (question, "refuted") for j in last)
+        # The ledger judges the form of the steps. Only the kernel can say that they give the goal.
+        self._goal_is_open = bool(
+            checked and self._status == "valid" and not entails(question, proofs_in(steps) + last)
+        )
+        if self._goal_is_false:
+            self._status = "invalid"
+        elif self._goal_is_open:
+            self._status = "unknown"
 
     @property
     def accepted(self) -> bool:
@@ -52,9 +66,19 @@ class Grade(ProofReport):
         """The first thing that is wrong, in one line."""
         if self._problem:
             return self._problem.partition("\n")[0]
+        goal = write_claim(self._exercise.task.goal)
         if not self._reached:
-            goal = write_claim(self._exercise.task.goal)
             return f"The goal is not reached: no step says {goal}. End with it, on its own line."
+        if self._goal_is_false:
+            return (
+                f"The goal {goal} is false in some distribution that the exercise allows, so no "
+                "steps give it. Hand in the line `counterexample` and then a table."
+            )
+        if self._goal_is_open:
+            return (
+                f"Each step is proved, but they were not shown to give the goal {goal}. "
+                "End with it as it stands, and name only the exercise's states."
+            )
         bad = [step for step in self.steps if step.status != "proved"]
         if bad:
             first = min(bad, key=lambda step: step.status == "unknown")
@@ -72,7 +96,7 @@ class Grade(ProofReport):
         return f"<Grade {self._summary()}>"
 
     def _remarks(self) -> list[Block]:
-        if self._problem or not self._reached:
+        if self._problem or not self._reached or self._goal_is_false or self._goal_is_open:
             return [Text(f"{self._file}: {self.why}" if self._file else self.why)]
         return [] if self._answer is None else self._answer._argument()
 
@@ -84,7 +108,14 @@ class Grade(ProofReport):
     def _blocks(self) -> list[Block]:
         return [*(super()._blocks() if self._steps else [Text(self._summary())]), *self._remarks()]
 
+    def _judgements(self) -> Iterator[Judgement]:
+        yield from super()._judgements()
+        if self._conclusion:
+            yield self._conclusion.judgement
+
     def to_dict(self) -> dict[str, Any]:
-        """A saved report with three more keys. `verify` checks it against its `exercise` again."""
-        own = {"accepted": self.accepted, "why": self.why, "exercise": self._exercise.text}
-        return super().to_dict() | own
+        """A saved report with a few more keys. `verify` checks it against its `exercise` again."""
+        more = {"accepted": self.accepted, "why": self.why, "exercise": self._exercise.text}
+        if self._conclusion:
+            more["conclusion"] = write(self._conclusion.saved())
+        return super().to_dict() | more

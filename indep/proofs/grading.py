@@ -9,6 +9,7 @@ from indep.kernel.budget import Budget
 from indep.kernel.errors import InputError, LimitError, OversizeError
 from indep.kernel.ledger import Ledger
 from indep.proofs.checking import model_file
+from indep.proofs.conclusions import conclude
 from indep.proofs.examiner import Examiner
 from indep.proofs.grades import Grade
 from indep.proofs.refuting_tables import judge_table
@@ -72,7 +73,8 @@ def grade_one(exercise: Exercise, submission: Source, timeout: float | None) -> 
     ledger = Ledger(script.entries, script.setting, exercise.task, clock)
     examiner = Examiner(ledger, clock)
     steps = examiner.walk()
-    return Grade(name, text, exercise, (script, ledger, steps), examiner.reasons)
+    checked, conclusion = (script, ledger, steps), conclude(exercise, ledger, steps)
+    return Grade(name, text, exercise, checked, examiner.reasons, conclusion=conclusion)
 
 
 def read_submission(exercise: Exercise, name: str, text: str, clock: Budget) -> Script | Grade:

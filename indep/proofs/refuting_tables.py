@@ -14,6 +14,7 @@ from indep.kernel.language import Independence
 from indep.kernel.meaning import holds
 from indep.kernel.model import Instance, Model
 from indep.kernel.question import Question
+from indep.proofs.conclusions import question_of
 from indep.search.scheduler import Answer
 from indep.search.signs.mixtures import conditional_table
 from indep.text.exercises import Exercise
@@ -27,8 +28,7 @@ def judge_table(exercise: Exercise, text: str, budget: Budget) -> Verdict:
     """The refutation that it gives. Raises InputError with what is wrong, if it gives none."""
     from indep.formats.delimited import read_csv
 
-    script = exercise.script
-    question = Question(exercise.task.goal, tuple(e.claim for e in script.entries), script.setting)
+    script, question = exercise.script, question_of(exercise)
     if question.gaussian:
         raise InputError("the exercise is about Gaussians, so a table is no counterexample")
     try:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import textwrap
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -13,6 +13,7 @@ from indep.api.follow_ups import contradict
 from indep.api.verdict import Verdict
 from indep.kernel.allowance import padded
 from indep.kernel.budget import Budget
+from indep.kernel.check import Judgement
 from indep.kernel.language import Comparing
 from indep.kernel.ledger import Evidence, Ledger, Line, StepStatus
 from indep.kernel.saved import (
@@ -129,16 +130,12 @@ class ProofReport(Displayed):
     @property
     def rules(self) -> tuple[str, ...]:
         """The names of the kernel's rules that its steps use."""
-        found = (
-            own
-            for s in self._steps
-            for own in (s._evidence.proof, s._evidence.refutation, s._evidence.gap)
-        )
-        return tuple(
-            sorted(
-                {name for own in found if own and own.derivation for name in own.derivation.rules()}
-            )
-        )
+        derivations = filter(None, (judgement.derivation for judgement in self._judgements()))
+        return tuple(sorted({name for derivation in derivations for name in derivation.rules()}))
+
+    def _judgements(self) -> Iterator[Judgement]:
+        for evidence in (step._evidence for step in self._steps):
+            yield from filter(None, (evidence.proof, evidence.refutation, evidence.gap))
 
     @property
     def steps(self) -> tuple[Step, ...]:
@@ -189,9 +186,7 @@ class ProofReport(Displayed):
             self.unused,
             gaussian=self._setting.family == "gaussian" or None,
         )
-        evidence = (step._evidence for step in self._steps)
-        found = (own for step in evidence for own in (step.proof, step.refutation, step.gap))
-        return padded(write(saved), sum(own.effort for own in found if own))
+        return padded(write(saved), sum(judgement.effort for judgement in self._judgements()))
 
     @cached_property
     def _broken_chains(self) -> dict[str, int]:

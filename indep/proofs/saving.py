@@ -10,6 +10,7 @@ from indep.kernel.model import Model
 from indep.kernel.rule import shaped
 from indep.kernel.saved import READING, SavedReport
 from indep.kernel.schema import read, write
+from indep.proofs.conclusions import SavedConclusion, conclude, recheck
 from indep.proofs.grades import Grade
 from indep.proofs.grading import read_submission
 from indep.proofs.report import NOT_COMPARED, ProofReport
@@ -61,6 +62,7 @@ def _script_of_trees(saved: SavedReport, ledger: Ledger) -> Script:
 def _read_grade(data: dict[str, Any], clock: Budget) -> ProofReport:
     text, accepted = read(str, data.pop("exercise")), read(bool, data.pop("accepted", None))
     read(str, data.pop("why", None))  # like the steps' reasons, it is not checked
+    concluded = data.pop("conclusion", None)
     saved: SavedReport = read(SavedReport, data)
     try:
         exercise = Exercise(text, partial(_model_of, saved.model), clock)
@@ -78,8 +80,16 @@ def _read_grade(data: dict[str, Any], clock: Budget) -> ProofReport:
         require(same, "the submission gets another grade")
     else:
         ledger, steps = saved.judge(clock, exercise.task)
-        report = Grade(name, saved.text, exercise, (script, ledger, steps))
+        conclusion = None
+        if concluded is not None:
+            conclusion = recheck(read(SavedConclusion, concluded), exercise, ledger, clock)
+        elif accepted and saved.reading != READING:  # it was saved before grades had a conclusion
+            conclusion = conclude(exercise, ledger, steps)
+        report = Grade(name, saved.text, exercise, (script, ledger, steps), conclusion=conclusion)
         _held_against(saved, script, ledger, report)
+        overruled = accepted and ledger.status == "valid" and report.status != "valid"
+        require(not overruled, "it was accepted, but its steps do not give the goal")
+        require(saved.status == report.status, "the steps give the proof another status")
     report._reading = saved.reading
     require(accepted == (report.status == "valid"), "the submission gets another grade")
     return report
