@@ -50,7 +50,4 @@ def triples(statements):
 
 def with_hidden_parents(network):
     """The networkx graph, with a parent in place of each bidirected edge."""
-    graph = networkx.DiGraph(network.graph)
-    for pair in network.graph.graph.get("bidirected", ()):
-        graph.add_edges_from((pair, end) for end in pair)
-    return graph
+    return networkx.DiGraph(network.graph)

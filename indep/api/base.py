@@ -78,7 +78,8 @@ class BaseModel(Frozen):
             pick = picker(factor.scope, scope)
             rows = factor.rows and frozenset((pick(cell), v) for cell, v in factor.rows.items())
             tables[tuple(scope), data.directed and factor.scope[-1], rows] += 1
-        return data.kind, dict(data.states), data.hidden, dict(data.symbols), tables
+        symbols = dict(data.symbols), frozenset(data.admissible or ())
+        return type(data), data.kind, dict(data.states), data.hidden, symbols, tables
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, BaseModel) and self._key() == other._key()

@@ -19,7 +19,7 @@ from indep.graphs.equivalence import essential_graph
 from indep.kernel.budget import Budget
 from indep.kernel.errors import InputError, LimitError
 from indep.kernel.interventions import network_of
-from indep.kernel.model import Factor, Model
+from indep.kernel.model import Factor, Model, is_bare
 from indep.kernel.question import Setting
 from indep.models.conditionals import read_table
 from indep.models.entries import with_tables
@@ -103,23 +103,24 @@ class BayesNet(Network, kind="bayes"):
     def moralize(self, *, tables: bool = True) -> MarkovNet:
         """The undirected graph that joins each family, with the tables as its factors.
 
-        With `tables=False`, or where a hidden variable has any number of states and so no
-        tables exist, it has free factors instead.
+        With `tables=False` it has free factors instead.
         """
         data = self._data
-        if not tables or None in data.states.values():
+        if not tables:
             free = tuple(Factor(factor.scope) for factor in data.factors)
-            return MarkovNet._wrap(
-                replace(data, kind="markov", factors=free, symbols={})
-            ).symbolic()
+            return MarkovNet._wrap(Model("markov", data.states, free, data.hidden)).symbolic()
         try:
             spelled = [spell_out(data, factor) for factor in data.factors]
-        except LimitError as limit:
-            raise LimitError(f"{limit}; moralize(tables=False) gives the graph alone") from None
-        symbols = {name: known for _, own in spelled for name, known in own.items()}
-        factors = tuple(factor for factor, _ in spelled)
+        except (InputError, LimitError) as error:
+            kind = LimitError if isinstance(error, LimitError) else InputError
+            raise kind(f"{error}; moralize(tables=False) gives the graph alone") from None
+        symbols = {name: known for _, new in spelled for name, known in new.items()}
         symbols |= data.symbols
-        return MarkovNet._wrap(replace(data, kind="markov", factors=factors, symbols=symbols))
+        factors = tuple(factor for factor, _ in spelled)
+        # Nothing in a factor says that a row such as [p, q] sums to 1.
+        rows = (tuple(row) for factor in data.fixed for row in factor.by_parents().values())
+        summing = tuple(dict.fromkeys(filter(is_bare, rows))) or None
+        return MarkovNet._wrap(Model("markov", data.states, factors, data.hidden, symbols, summing))
 
     def lost_by_moralizing(self) -> Iterator[Statement]:
         """The "minimal" independences that the moral graph no longer shows."""

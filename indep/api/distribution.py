@@ -15,6 +15,7 @@ from indep.kernel.elimination import picker
 from indep.kernel.errors import InputError
 from indep.kernel.model import Cell, Entry, Factor, Model
 from indep.kernel.topology import elementary
+from indep.models.admissible import with_range
 from indep.models.entries import check_cell, read_cell, read_entry
 from indep.models.states import StateChoices, read_names, read_states, refuse_repeats
 from indep.models.symbols import Symbols, to_sympy
@@ -95,11 +96,7 @@ class Distribution(BaseModel, Displayed, kind="table"):
         return self._collapse(names, self._rows)
 
     def condition(self, evidence: str | Mapping[Any, Any]) -> Distribution:
-        """The distribution of the other variables, given states such as "Z=1, W=0".
-
-        Like a marginal it is a new model: its symbols range over all values that leave its own
-        weights non-negative.
-        """
+        """The distribution of the other variables, given states such as "Z=1, W=0"."""
         if isinstance(evidence, Mapping):
             events = [(str(name), str(state)) for name, state in evidence.items()]
         else:
@@ -127,9 +124,12 @@ class Distribution(BaseModel, Displayed, kind="table"):
         for cell, entry in rows.items():
             groups.setdefault(pick(cell), []).append(entry)
         table = Factor(names, {cell: _add(entries) for cell, entries in groups.items()})
-        symbols = {name: data.symbols[name] for name in table.symbols}
         states = {name: data.states[name] for name in names}
-        return self._wrap(Model("table", states, (table,), symbols=symbols))
+        # A weight that is summed or left out still must not be negative.
+        remaining = set((table.rows or {}).values())
+        gone = [(entry,) for entry in self._rows.values() if entry not in remaining]
+        collapsed = Model("table", states, (table,))
+        return self._wrap(with_range(collapsed, data.symbols, [*(data.admissible or ()), *gone]))
 
     def independencies(self, *, timeout: float | None = None) -> Iterator[Statement]:
         """Each statement about two single variables that holds. They determine all the others."""

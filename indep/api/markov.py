@@ -103,7 +103,7 @@ class MarkovNet(Network, kind="markov"):
     def symbolic(self) -> MarkovNet:
         """The same graph and states, with a free factor on each maximal clique."""
         factors = graph_of(self._data).clique_factors()
-        return self._wrap(replace(self._data, factors=factors, symbols={}))
+        return self._wrap(replace(self._data, factors=factors, symbols={}, admissible=None))
 
     def partition_function(self, *, timeout: float | None = None) -> Any:
         """The sum over all outcomes of the product of the factors, in sympy."""

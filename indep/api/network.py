@@ -21,7 +21,7 @@ from indep.models.linear import symbolic_covariance
 from indep.models.states import read_names
 from indep.render.blocks import Block
 from indep.render.display import Displayed, draw
-from indep.text.graph_text import graph_of, write_graph
+from indep.text.graph_text import graph_of, unnamed_parent, write_graph
 from indep.text.names import quote, unknown_name
 
 if TYPE_CHECKING:
@@ -43,17 +43,17 @@ class Network(BaseModel, Displayed, ABC):
 
     @cached_property
     def graph(self) -> Any:
-        """A read-only networkx graph. Hidden nodes have the attribute "hidden", and bidirected
-        edges are listed in `graph.graph["bidirected"]`.
+        """A read-only networkx graph, whose hidden nodes have the attribute "hidden".
+
+        `A <-> B` is a hidden parent named "A<->B", so that networkx's own d-separation is right.
         """
         import networkx
 
-        own = graph_of(self._data)
-        graph = networkx.DiGraph() if self._data.directed else networkx.Graph()
-        graph.add_nodes_from((n, {"hidden": True} if n in own.hidden else {}) for n in own.nodes)
-        graph.add_edges_from([*own.arrows, *own.lines])
-        if own.bidirected:
-            graph.graph["bidirected"] = tuple(own.bidirected)
+        data, drawn = self._data, graph_of(self._data)
+        graph = networkx.DiGraph() if data.directed else networkx.Graph()
+        graph.add_nodes_from((n, {"hidden": True} if n in data.hidden else {}) for n in data.states)
+        graph.add_edges_from([*drawn.arrows, *drawn.lines])
+        graph.add_edges_from((unnamed_parent(*pair), n) for pair in drawn.bidirected for n in pair)
         return networkx.freeze(graph)
 
     def covariance(self, *, timeout: float | None = None) -> Any:

@@ -9,7 +9,7 @@ from typing import Any
 
 from indep.formats.declared import ListedRow, Network, Table, Words, split_words
 from indep.formats.syntax import at_line, blank_comments, excerpt, parse
-from indep.formats.writing import cannot_hold, decimal_tables, require_numbers, warn_of_hidden
+from indep.formats.writing import cannot_hold, decimal_tables, require_numbers
 from indep.kernel.errors import InputError
 from indep.kernel.model import Model
 from indep.text.names import quote
@@ -116,7 +116,6 @@ def write_bif(model: Model) -> str:
     if not model.directed:
         raise InputError("BIF holds only Bayesian networks; save it as .json or .uai")
     require_numbers(model, "BIF")
-    warn_of_hidden(model, "BIF")
     states = {name: own or () for name, own in model.states.items()}
     spelled = {name: [_spell(state) for state in own] for name, own in states.items()}
     for name in [n for n in chain(states, *states.values()) if " " in n or "/" in n][:1]:

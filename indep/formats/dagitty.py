@@ -9,6 +9,7 @@ from indep.formats.edges import Drawing, signed_edges
 from indep.formats.old_dagitty import is_old_dagitty, read_old_dagitty
 from indep.formats.syntax import at_line, check_depth, parse
 from indep.formats.writing import cannot_hold, require_graph
+from indep.kernel.interventions import Ancestral
 from indep.kernel.model import Model
 from indep.text.graph_text import Graph
 from indep.text.names import quote
@@ -111,7 +112,8 @@ def _text(name: list[Any]) -> str:
 
 def write_dagitty(model: Model) -> str:
     graph = require_graph(model, "dagitty")
-    lines = ["dag {" if model.directed else "graph {"]
+    kind = "mag" if isinstance(model, Ancestral) else "dag" if model.directed else "graph"
+    lines = [kind + " {"]
     lines += [_spell(name) + " [latent]" * (name in graph.hidden) for name in graph.nodes]
     lines += [f"{_spell(a)} {sign} {_spell(b)}" for a, sign, b in signed_edges(graph)]
     return "\n".join([*lines, "}\n"])

@@ -8,6 +8,7 @@ from indep.formats.declared import commonest
 from indep.formats.syntax import at_line
 from indep.formats.writing import require_graph
 from indep.kernel.errors import CertificateError, InputError
+from indep.kernel.interventions import Ancestral
 from indep.kernel.model import Model
 from indep.kernel.schema import MAX_NESTING, read, write
 from indep.models.documents import without_zeros
@@ -36,11 +37,10 @@ def read_json(text: str, symbolic: bool) -> Model:
     for key in _KEYS:
         if key not in document:
             raise InputError(f'the saved model has no "{key}"')
-    own: dict[str, Any] = {"hidden": [], "symbols": {}} | document
+    parts = {field.name: document[field.name] for field in fields(Model) if field.name in document}
     try:
-        model: Model = read(
-            Model, without_zeros({field.name: own[field.name] for field in fields(Model)})
-        )
+        kind = Ancestral if read(bool, document.get("mag", False)) else Model
+        model: Model = read(kind, without_zeros({"hidden": [], "symbols": {}} | parts))
     except CertificateError as error:
         raise InputError(str(error).replace("the certificate", "the saved model")) from None
     return model
@@ -62,6 +62,8 @@ def _integer(digits: str) -> int:
 def write_json(model: Model) -> str:
     """A line for each variable and each row, so that the file can be read and compared."""
     document = {"format": MODEL_FORMAT, **write(model)}
+    if isinstance(model, Ancestral):
+        document["mag"] = True
     states = [f"{_dump(name)}: {_dump(own)}" for name, own in document.pop("states").items()]
     factors = []
     for factor in document.pop("factors"):

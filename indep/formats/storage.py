@@ -1,6 +1,7 @@
 """Load and save models, in the format that a file's name or content shows."""
 
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from typing import Any, cast
 
 from indep.api import (
@@ -24,6 +25,7 @@ from indep.formats import (
     hugin,
     native,
     netica,
+    remainder,
     tetrad,
     uai,
     xdsl,
@@ -40,8 +42,9 @@ from indep.formats.files import (
     write_whole,
 )
 from indep.formats.limits import check_length
+from indep.formats.writing import as_written, repeating_part
 from indep.kernel.errors import InputError
-from indep.kernel.model import Model
+from indep.kernel.model import Model, States
 from indep.text.graph_text import Graph
 from indep.text.names import printable, unknown_name
 
@@ -80,6 +83,8 @@ WRITERS: dict[str, Callable[[Model], str]] = {
     "csv": delimited.write_csv,
     "tikz": native.write_tikz,
 }
+# How a line begins that other programs pass over. dagitty has no comments, but takes any option.
+_REMARKS = {"bif": "// ", "uai": "# ", "dot": "// ", "graph": "# ", "dagitty": ""}
 # A .txt file is read by its content, and written as graph text.
 SUFFIXES = {f".{name}": name for name in READERS | WRITERS} | {
     ".dnet": "dne",
@@ -112,7 +117,9 @@ def load(path: FilePath, *, format: str | None = None, symbolic: bool = False) -
         chosen = _choose(path, text)
     try:
         check_length(text, by_line=chosen in _DELIMITED)
-        return as_model(READERS[chosen](data if chosen in _XML else text, symbolic), symbolic)
+        text, kept = remainder.split_off(text) if chosen in _REMARKS else (text, None)
+        model = as_model(READERS[chosen](data if chosen in _XML else text, symbolic), symbolic)
+        return restored(model, kept) if kept else model
     except InputError as error:
         other = announced_format(text)
         hint = f'\nThis looks like {other}: name the file .{other}, or pass format="{other}".'
@@ -147,17 +154,23 @@ def as_model(read: Graph | Model, symbolic: bool = False) -> AnyModel:
     return model.symbolic()
 
 
+def restored(model: AnyModel, kept: remainder.Remainder) -> AnyModel:
+    if not isinstance(model, AnyModel):  # the graph was edited into a class, which has no states
+        return model
+    return from_data(remainder.restore(data_of(model), kept))
+
+
 def save(model: AnyModel, path: FilePath, *, format: str | None = None) -> None:
     """Write a model or a counterexample, in the format of the suffix unless `format` names one.
 
-    "json" loses nothing. "bif", "uai" and "csv" hold numbers, and warn of any that they round;
-    "dot", "dagitty", "graph" and "tikz" hold the graph alone. A .gz name compresses. If the write
-    fails, an old file stays whole.
+    "json" holds everything. "bif" and "uai" hold numbers, and "csv" the joint table; "dot",
+    "dagitty" and "graph" hold the graph and the states, and "tikz" a picture. A .gz name
+    compresses. If the write fails, an old file stays whole.
     """
     chosen = written_format(path, format)
     data = model_data(model)
     try:
-        text = WRITERS[chosen](data)
+        text = _with_remainder(WRITERS[chosen](data), data, chosen)
         check_length(text, by_line=chosen == "csv")  # what is saved must load again
     except InputError as error:
         raise in_file(path, error) from None
@@ -171,6 +184,35 @@ def written_format(path: FilePath, format: str | None) -> str:
     if chosen not in WRITERS:
         raise _unknown_suffix(path, WRITERS)
     return chosen
+
+
+def _with_remainder(text: str, model: Model, format: str) -> str:
+    """Add the line from which `load` puts back what the format has no place for."""
+    if format not in _REMARKS:
+        return text
+    if format in ("bif", "uai"):
+        written, names = _numbered(model) if format == "uai" else (model, None)
+        kept = remainder.of_tables(as_written(written), lambda value: repeating_part(value) > 1)
+        kept = replace(kept, names=names)
+    else:
+        kept = remainder.of_graph(model)
+    if format == "dagitty":  # it says `mag` itself, and its options stand inside the braces
+        kept = replace(kept, mag=None)
+        return text.removesuffix("}\n") + kept.line() + "\n}\n" if kept else text
+    return f"{text}{_REMARKS[format]}{kept.line()}\n" if kept else text
+
+
+def _numbered(model: Model) -> tuple[Model, States | None]:
+    """The model as UAI names it; and its names, if one is a number that would mean another."""
+    numbers = uai.uai_numbers(model)
+    names = {name: model.states[name] or () for name in numbers}
+    states = {numbers[name]: tuple(map(str, range(len(names[name])))) for name in names}
+    moved = any(
+        label.isdecimal() and label != str(place)
+        for labels in (names, *names.values())
+        for place, label in enumerate(labels)
+    )
+    return remainder.renamed(model, numbers, states), names if moved else None
 
 
 def model_data(model: object) -> Model:

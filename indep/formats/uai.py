@@ -1,7 +1,6 @@
 """The UAI competition format, BAYES and MARKOV. Variables and states are named by index."""
 
 import re
-import warnings
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cache, partial
@@ -19,7 +18,7 @@ from indep.formats.declared import (
 )
 from indep.formats.limits import Numbers, check_sizes
 from indep.formats.syntax import at_line, excerpt
-from indep.formats.writing import decimal_tables, require_numbers, warn_of_hidden
+from indep.formats.writing import decimal_tables, require_numbers
 from indep.kernel.errors import InputError
 from indep.kernel.model import Factor, Model
 
@@ -190,20 +189,17 @@ def _markov(
     return Model("markov", states, tuple(factors))
 
 
-def write_uai(model: Model) -> str:
-    require_numbers(model, "UAI")
-    warn_of_hidden(model, "UAI")
+def uai_numbers(model: Model) -> dict[str, str]:
+    """Each variable's number, in order. If they are all named so already, they keep their names."""
     positions = list(map(str, range(len(model.states))))
     names = positions if model.states.keys() == set(positions) else list(model.states)
-    index = dict(zip(names, positions, strict=True))
-    for labels in (names, *model.states.values()):
-        moved = [(x, i) for i, x in enumerate(labels or ()) if x.isdecimal() and x != str(i)]
-        if moved:
-            cause = (
-                f"UAI names variables and states by position: {moved[0][0]} became {moved[0][1]}"
-            )
-            warnings.warn(cause, stacklevel=2)
-            break
+    return dict(zip(names, positions, strict=True))
+
+
+def write_uai(model: Model) -> str:
+    require_numbers(model, "UAI")
+    index = uai_numbers(model)
+    names = list(index)
     counts = " ".join(str(len(model.states[name] or ())) for name in names)
     lines = ["BAYES" if model.directed else "MARKOV", str(len(index)), counts]
     tables = decimal_tables(model, "UAI")

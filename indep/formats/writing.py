@@ -1,6 +1,7 @@
 """What the writers and the exports share: what a format can hold, and numbers as decimals."""
 
 import warnings
+from dataclasses import replace
 from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, Context, Decimal
 from fractions import Fraction
 from itertools import product
@@ -44,17 +45,11 @@ def require_numbers(model: Model, target: str) -> None:
             raise InputError(f"{quote(name)} has any number of states; fix them with states=")
 
 
-def warn_of_hidden(model: Model, target: str) -> None:
-    if model.hidden:
-        names = listing(sorted(model.hidden), 6)
-        warnings.warn(f"{target} cannot mark {names} as hidden; .json can", stacklevel=2)
-
-
 def warn_of_rounding(count: int, target: str) -> None:
     if count:
         warnings.warn(
             f"{count:,} {'entry was' if count == 1 else 'entries were'} rounded for {target}, "
-            "which can make or break an exact independence; .json keeps fractions",
+            "so other programs may see an exact independence made or broken",
             stacklevel=2,
         )
 
@@ -91,6 +86,11 @@ def joint(model: Model, target: str) -> dict[Cell, Fraction]:
     return {cell: Fraction(weight, total) for cell, weight in weights.items()}
 
 
+def joint_table(model: Model, target: str) -> Model:
+    states = {name: model.states[name] for name in model.observed}
+    return Model("table", states, (Factor(model.observed, joint(model, target)),))
+
+
 def repeating_part(value: Fraction) -> int:
     """What is left of the denominator without its twos and fives: 1 if the decimal ends."""
     below = value.denominator
@@ -122,6 +122,17 @@ def decimal_tables(model: Model, target: str) -> list[tuple[Factor, list[list[st
         tables.append((factor, rows))
     warn_of_rounding(rounded, target)
     return tables
+
+
+def as_written(model: Model) -> Model:
+    """With the weights in the proportions in which `decimal_tables` takes them."""
+
+    def scaled(factor: Factor) -> Factor:
+        rows: Any = factor.rows
+        weights = _scaled_to_end(list(rows.values()))
+        return Factor(factor.scope, dict(zip(rows, weights, strict=True)))
+
+    return model if model.directed else replace(model, factors=tuple(map(scaled, model.factors)))
 
 
 def _scaled_to_end(weights: list[Fraction]) -> list[Fraction]:

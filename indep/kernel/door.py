@@ -233,6 +233,13 @@ def check_model(model: Model, clock: Budget) -> None:
     well_formed(single or model.kind != "table", "a joint table is one fixed factor, none hidden")
     _check_symbols(model.symbols)
     budget = clock.renewed(WORK_ON_ENTRIES)
+    well_formed(not (model.directed and model.admissible), "conditional tables bound their symbols")
+    named = (set(symbols_in(entry)) for entry in model.bounds)
+    well_formed(
+        all(n and n <= model.symbols.keys() for n in named), "a bound is on no known symbol"
+    )
+    for entry in model.bounds:
+        check_formula(entry, budget, model.solved)
     for factor in (factor for factor in model.fixed if not factor.numeric):
         _check_formulas(factor, model, budget)
     for name in model.solved:

@@ -9,7 +9,7 @@ from indep.kernel.errors import CertificateError, require
 from indep.kernel.interventions import has_numbers_alone, observed_positive
 from indep.kernel.joint import Joint
 from indep.kernel.meaning import holds
-from indep.kernel.model import ASSUMPTIONS, Factor, Instance, Model, States, value_of
+from indep.kernel.model import ASSUMPTIONS, Factor, Instance, Model, States, is_bare, value_of
 from indep.kernel.question import Question, Setting
 
 
@@ -112,6 +112,13 @@ def _check_tables(model: Model, instance: Instance, budget: Budget) -> None:
     for name, assumptions in model.symbols.items():
         value = instance.parameters[name]
         require(all(ASSUMPTIONS[a](value) for a in assumptions), "a symbol breaks its assumptions")
+    for row in model.admissible or ():
+        try:
+            values = [value_of(entry, instance.parameters, budget) for entry in row]
+        except ZeroDivisionError:
+            raise CertificateError("the parameters make a table divide by zero") from None
+        inside = all(value >= 0 for value in values) and (sum(values) == 1 or not is_bare(row))
+        require(inside, "the parameters are outside their range")
     count = len(model.fixed)
     require(len(instance.factors) >= count, "the counterexample lacks a table of the model")
     for fixed, given in zip(model.fixed, instance.factors, strict=False):

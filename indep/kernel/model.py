@@ -166,6 +166,9 @@ class Model(_Sealed):
 
     Kind "bayes" has a conditional table for each variable, child last. Kinds "markov" and
     "table" have weights, and a free one is positive. States of `None` are any finite number.
+
+    `admissible` keeps rows of the model that this one was made from, for their hold on the symbols:
+    no entry is negative or undefined, and a row of bare symbols sums to 1.
     """
 
     kind: Literal["bayes", "markov", "table"]
@@ -173,6 +176,7 @@ class Model(_Sealed):
     factors: tuple[Factor, ...]
     hidden: frozenset[str] = frozenset()
     symbols: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # with their assumptions
+    admissible: tuple[tuple[Entry, ...], ...] | None = field(default=None, metadata=OPTIONAL)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -228,13 +232,19 @@ class Model(_Sealed):
         return tuple(factor for factor in self.factors if factor.rows is not None)
 
     @cached_property
+    def bounds(self) -> tuple[Entry, ...]:
+        """The entries of `admissible`."""
+        return tuple(chain.from_iterable(self.admissible or ()))
+
+    @cached_property
     def solved(self) -> Mapping[str, Entry]:
         """A row of distinct bare symbols sums to 1. That fixes these symbols in terms of others."""
         forms: dict[str, dict[str | None, Fraction]] = {}  # None is the key of a form's constant
         held: set[str | None] = set()  # each symbol that some form may hold
         budget = Budget(work=WORK_ON_BARE_ROWS)
         tied = (factor for factor in self.fixed if self.directed and not factor.numeric)
-        for row in filter(is_bare, (row for f in tied for row in f.by_parents().values())):
+        rows: Iterable[Any] = (row for factor in tied for row in factor.by_parents().values())
+        for row in filter(is_bare, chain(rows, self.admissible or ())):
             ones = {name: Fraction(1) for _, name in row}
             rest = _put_in({None: Fraction(-1), **ones}, forms, budget)
             last = next((name for name in reversed(rest) if name is not None), None)

@@ -38,7 +38,7 @@ from indep.kernel.language import (
     parameters_in,
 )
 from indep.kernel.meaning import SIGNS, Assignment, sign_of, state_at
-from indep.kernel.model import Cell, Factor, Model, ancestors
+from indep.kernel.model import Cell, Factor, Model, ancestors, symbols_in, value_of
 from indep.kernel.numbers import bit_length
 from indep.kernel.signs import (
     FALSE,
@@ -110,6 +110,7 @@ class Translation:
             if not set(symbols).isdisjoint(table.symbols):
                 above = ancestors(model.parents, table.scope)
                 names += table.scope[-1:] * all(model.states[name] for name in above)
+        symbols += [name for entry in model.bounds for name in symbols_in(entry)]
         self.joint = SymbolicJoint(model, names, budget, symbols=symbols, further=values)
         self.ring = self.joint.ring
         self.ring.cancel_in_full()
@@ -129,6 +130,9 @@ class Translation:
             )
             for cell, entry in self.joint.entries(table)[0].items():
                 self._state(entry, POSITIVE if is_positive(table, cell) else NONNEGATIVE)
+        for bound in model.bounds:
+            budget.spend(20)
+            self._state(self.ring.lift(value_of(bound, self.joint.parameters, budget)), NONNEGATIVE)
 
     def number(self, polynomial: Any) -> int:
         self.budget.spend(20 + len(polynomial) * (4 + len(self.ring.labels) // 4))

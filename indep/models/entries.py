@@ -12,6 +12,7 @@ from indep.kernel.door import WORK_ON_ENTRIES, check_formula, is_zero
 from indep.kernel.errors import InputError
 from indep.kernel.model import Cell, Entry, Factor, Model, symbols_in, value_of
 from indep.kernel.numbers import as_fraction, read_number
+from indep.models.admissible import with_range
 from indep.models.symbols import Symbols, from_sympy, spell_out
 from indep.render.figures import approximate
 from indep.text.names import in_quotes, listing, printable, quote, unknown_name
@@ -122,5 +123,5 @@ def with_tables(model: Model, factors: Sequence[Factor], symbols: Symbols) -> Mo
             if not own.keys().isdisjoint(borrowed):
                 factors[index] = spelled
                 symbols = own | symbols
-    used = {name: symbols[name] for factor in factors for name in factor.symbols}
-    return replace(model, factors=tuple(factors), symbols=used)
+    changed = replace(model, factors=tuple(factors))
+    return with_range(changed, {**model.symbols, **symbols}, model.admissible or ())

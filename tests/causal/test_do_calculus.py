@@ -47,7 +47,6 @@ def test_each_rule_is_accepted_just_where_its_separation_holds():
         text, observed = random_graph(rng, 4, 0, 0.4, 0.15)
         (y, z, x, w), rule = rng.sample(observed, 4), rng.choice((1, 2, 3))
         seen, graph = [w] * rng.choice((0, 1)), networkx.DiGraph(BayesNet(text).graph)
-        graph.add_edges_from((pair, n) for pair in graph.graph.get("bidirected", ()) for n in pair)
         graph.remove_edges_from(list(graph.in_edges(x)))
         if rule == 2:
             graph.remove_edges_from(list(graph.out_edges(z)))

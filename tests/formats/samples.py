@@ -156,5 +156,13 @@ def shape(model):
     """The kind, nodes, edges, bidirected pairs and hidden nodes."""
     graph = model.graph
     edges = set(graph.edges) if graph.is_directed() else set(map(frozenset, graph.edges))
-    bidirected = set(map(frozenset, graph.graph.get("bidirected", ())))
-    return type(model), set(graph), edges, bidirected, set(model.hidden)
+    unnamed = set(graph) - set(model.variables)
+    bidirected = {frozenset(graph[parent]) for parent in unnamed}
+    edges = {edge for edge in edges if unnamed.isdisjoint(edge)}
+    return type(model), set(model.variables), edges, bidirected, set(model.hidden)
+
+
+def size_of(model):
+    """How many variables and edges it has, with <-> as one edge."""
+    _, variables, edges, bidirected, _ = shape(model)
+    return len(variables), len(edges) + len(bidirected)

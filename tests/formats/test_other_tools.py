@@ -11,7 +11,7 @@ from math import prod
 
 import pytest
 from formats.more_samples import DNE, DSC, GML, GRAPHML, MARKED, MORE, OLD_DAGITTY, TETRAD, XDSL
-from formats.samples import BIF, GARDEN, XMLBIF
+from formats.samples import BIF, GARDEN, XMLBIF, size_of
 
 from indep import BayesNet, InputError, MarkovNet, load, save
 
@@ -212,8 +212,8 @@ def test_real_files_have_their_listed_sizes(networks):
     rows = [row for row in rows if not row[0].endswith(".dagitty")]  # classes have no .graph
     assert len(rows) == 10
     for name, nodes, edges in rows:
-        graph = load(folder / name, format="adjacency" if "adjacency" in name else None).graph
-        size = len(graph), len(graph.edges) + len(graph.graph.get("bidirected", ()))
+        model = load(folder / name, format="adjacency" if "adjacency" in name else None)
+        size = size_of(model)
         assert size == (int(nodes), int(edges)), name
     assert load(folder / "UCBAdmissions.csv").variables == ("Admit", "Gender", "Dept")
 

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from formats.samples import entries
+from formats.samples import entries, size_of
 
 from indep import InputError, load, save
 
@@ -25,8 +25,7 @@ def test_every_file_has_its_listed_size(networks):
             with pytest.raises(InputError, match=REFUSED[name]):
                 load(networks / name)
         if "dbn" not in name:  # its two tables disagree about the graph itself
-            graph = load(networks / name, symbolic=name in REFUSED).graph
-            size = len(graph), len(graph.edges) + len(graph.graph.get("bidirected", ()))
+            size = size_of(load(networks / name, symbolic=name in REFUSED))
             assert size == (int(nodes), int(edges)), name
 
 

@@ -97,7 +97,6 @@ def test_bif(again, model):
     assert or_refused(again, model, "bif") in (model, None)
 
 
-@pytest.mark.filterwarnings("ignore:UAI names")
 @QUICK
 @given(numeric_models(ANY_NAME, KINDS))
 def test_uai_numbers_the_names(again, model):
@@ -107,7 +106,11 @@ def test_uai_numbers_the_names(again, model):
         for j, state in enumerate(states)
     }
     expected = {frozenset(map(number.get, cell)): p for cell, p in outcomes(model).items()}
-    assert outcomes(again(model, "uai")) == expected
+    read = again(model, "uai")
+    labels = [*model.states, *(state for states in model.states.values() for state in states)]
+    assert outcomes(read) == expected or (
+        any(map(str.isdecimal, labels)) and outcomes(read) == outcomes(model)
+    )
 
 
 @QUICK
@@ -126,9 +129,9 @@ def test_graph_formats(again, suffix, model):
         assert shape(read) == shape(model)
 
 
-def test_uai_warns_where_a_number_comes_to_mean_another(again):
-    with pytest.warns(UserWarning, match="1 became 0"):
-        again(BayesNet("1").with_cpts({"1": [0.5, 0.5]}), "uai")
+def test_uai_keeps_the_names_where_a_number_would_come_to_mean_another(again):
+    model = BayesNet("1").with_cpts({"1": [0.5, 0.5]})
+    assert again(model, "uai") == model
 
 
 def test_json_keeps_formulas_assumptions_and_free_tables(again):
@@ -151,12 +154,16 @@ def test_numbers_past_4300_digits(again, suffix):
 
 
 @pytest.mark.parametrize("suffix", ["bif", "uai"])
-def test_rounding_warns_once_and_keeps_zeros_and_sums(again, suffix):
+def test_rounding_warns_once_and_keeps_zeros_and_sums(tmp_path, suffix):
     row = ["1/3", 0, Fraction(1, 7**40), Fraction(2, 3) - Fraction(1, 7**40)]
     model = BayesNet("0", states=4).with_cpts({"0": row})
     with pytest.warns(UserWarning, match="3 entries were rounded") as caught:
-        read = entries(again(model, suffix))
+        save(model, path := tmp_path / f"model.{suffix}")
     assert len(caught) == 1
+    assert load(path) == model
+    path.write_text(path.read_text().partition("indep=")[0])  # as other programs see it
+    read = entries(load(path))
+    assert read != entries(model)
     assert read.keys() == entries(model).keys()
     assert all(abs(read[key] / value - 1) < 1e-15 for key, value in entries(model).items())
 
@@ -168,12 +175,11 @@ def test_weights_are_scaled_rather_than_rounded(again, suffix):
     assert outcomes(again(model, suffix)) == outcomes(model)
 
 
-def test_hidden_variables_are_summed_out_or_warned_of(again):
+def test_hidden_variables_are_summed_out_or_stay_hidden(again):
     net = BayesNet("U -> A", hidden=["U"], states={"U": 2})
     model = net.with_cpts({"U": [0.5, 0.5], "A": {"U=0": [0.2, 0.8], "U=1": [0.4, 0.6]}})
     assert again(model, "csv") == Distribution(["A"], {(0,): 0.3, (1,): 0.7})
-    with pytest.warns(UserWarning, match="cannot mark U as hidden"):
-        again(model, "bif")
+    assert again(model, "bif") == model
 
 
 @pytest.mark.parametrize(

@@ -129,9 +129,9 @@ def test_claims_on_a_hidden_common_cause(claim, status):
     assert audited(BayesNet("X <- U -> Y", hidden=["U"]).check(claim)) == status
 
 
-def test_named_hidden_variables_are_in_the_graph_and_unnamed_ones_are_not():
+def test_an_unnamed_hidden_parent_is_in_the_graph_but_is_no_variable():
     net = BayesNet("U -> A; U -> B; B <-> C", hidden=["U"])
-    assert set(net.graph) == set(net.variables) == {"U", "A", "B", "C"}
+    assert set(net.graph) - {"B<->C"} == set(net.variables) == {"U", "A", "B", "C"}
     assert net.hidden == {"U"}
     assert net.parameter_count() is None
 

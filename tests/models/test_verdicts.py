@@ -198,7 +198,8 @@ for verdict in verdicts:
     print(verdict, json.dumps(verdict.to_dict()))
 print(list(net.independencies()), sorted(cycle.minimum_separator("C", "W")), verdicts[0].conditions)
 print(net.perfect_map(BayesNet), cycle.why_no_perfect_map(BayesNet), net.essential_graph())
-print(table.why_no_perfect_map(BayesNet), table.why_no_perfect_map(MarkovNet), hidden.moralize())
+print(table.why_no_perfect_map(BayesNet), table.why_no_perfect_map(MarkovNet))
+print(hidden.moralize(tables=False))
 print(cycle.perfect_map(MarkovNet), MarkovNet("A -- B -- C -- A -- D").perfect_map(BayesNet))
 """
 

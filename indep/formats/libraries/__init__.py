@@ -1,13 +1,15 @@
 """Models from and to other libraries' objects. Each library is imported only when it is used."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from importlib import import_module
 from typing import Any
 
 from indep.api import BayesNet, Covariance, Distribution, MarkovNet
 from indep.api.arguments import switch
+from indep.formats import remainder
 from indep.formats.libraries import agrum, arrays, covariances, frames, network_x, pgmpy
-from indep.formats.storage import AnyModel, model_data
+from indep.formats.storage import AnyModel, model_data, restored
 from indep.kernel.errors import InputError
 from indep.kernel.model import Model
 from indep.models.states import StateChoices
@@ -66,7 +68,21 @@ def convert(
         "pandas": lambda: frames.from_pandas(source, weight),
         "numpy": lambda: arrays.from_numpy(source, variables, states),
     }
-    return readers[library]()
+    model = readers[library]()
+    note = _note_on(source, library)
+    if note is None:
+        return model
+    kept = remainder.parse(note)
+    return restored(model, kept if states is None else replace(kept, states=None))
+
+
+def _note_on(source: Any, library: str) -> str | None:
+    """What `export` left on the object, in the place that its library has for remarks."""
+    if library == "pyagrum" and hasattr(source, "properties"):
+        return source.property(remainder.KEY) if remainder.KEY in source.properties() else None
+    place = {"networkx": "graph", "pgmpy": "graph", "pandas": "attrs"}.get(library)
+    remarks = getattr(source, place, None) or vars(source) if place else {}
+    return remarks.get(remainder.KEY)
 
 
 def export(model: AnyModel, library: str, *, exact: bool = False) -> Any:

@@ -5,10 +5,10 @@ from operator import mul
 from typing import Any
 
 from indep.api import from_data
+from indep.formats import remainder
 from indep.formats.declared import ones
-from indep.formats.libraries.arrays import factor_arrays, read_factor, state_names
+from indep.formats.libraries.arrays import factor_arrays, is_rounded, read_factor, state_names
 from indep.formats.storage import AnyModel
-from indep.formats.writing import warn_of_hidden
 from indep.kernel.budget import MAX_TABLE
 from indep.kernel.errors import InputError
 from indep.kernel.model import Factor, Model, States
@@ -65,8 +65,9 @@ def _factor(tensor: Any, states: States, sums: RowSums | None) -> Factor:
 def to_pyagrum(gum: Any, model: Model, fractions: bool) -> Any:
     """A Distribution becomes a Markov random field with one factor."""
     arrays = factor_arrays(model, "pyAgrum")
-    warn_of_hidden(model, "pyAgrum")
     network = gum.BayesNet() if model.directed else gum.MarkovRandomField()
+    if note := remainder.of_tables(model, is_rounded):
+        network.setProperty(remainder.KEY, str(note))
     for name, states in model.states.items():
         variable = gum.LabelizedVariable(name, name, 0)
         for state in states or ():

@@ -69,13 +69,18 @@ def state_names(name: str, labels: Iterable[Any]) -> tuple[str, ...]:
     return read_states({name: list(labels)}, [name])[name]
 
 
+def is_rounded(value: Fraction) -> bool:
+    """Whether it would come back from a float as another number."""
+    return exact(float(value)) != value
+
+
 def to_floats(tables: Sequence[Sequence[Fraction]], library: str) -> list[list[float]]:
     """With one warning for the entries that would not convert back as they are."""
     try:
         floats = {value: float(value) for table in tables for value in table}
     except OverflowError:
         raise InputError(f"an entry is too large for the floats of {library}") from None
-    rounded = {value for value, near in floats.items() if exact(near) != value}
+    rounded = set(filter(is_rounded, floats))
     warn_of_rounding(sum(value in rounded for table in tables for value in table), library)
     return [[floats[value] for value in table] for table in tables]
 

@@ -3,12 +3,13 @@
 from fractions import Fraction
 from typing import Any
 
+from indep.formats import remainder
 from indep.formats.delimited import listed_outcomes
 from indep.formats.layouts import read_sheet
-from indep.formats.libraries.arrays import state_names, to_floats
+from indep.formats.libraries.arrays import is_rounded, state_names, to_floats
 from indep.formats.outcomes import Sheet
 from indep.formats.storage import AnyModel, as_model
-from indep.formats.writing import cannot_hold, joint
+from indep.formats.writing import cannot_hold, joint_table
 from indep.kernel.errors import InputError
 from indep.kernel.model import Model
 from indep.kernel.numbers import write_number
@@ -67,7 +68,8 @@ def to_pandas(pandas: Any, model: Model, fractions: bool) -> Any:
     """A categorical column for each variable, which keeps its states in order."""
     if "probability" in model.observed:
         raise cannot_hold("a frame", "probability")
-    probabilities = joint(model, "pandas")
+    table = joint_table(model, "pandas")
+    probabilities: Any = table.factors[0].rows
     cells = listed_outcomes(model, probabilities)
     columns = {
         name: pandas.Categorical(column, categories=model.states[name])
@@ -75,4 +77,7 @@ def to_pandas(pandas: Any, model: Model, fractions: bool) -> Any:
     }
     values = [probabilities.get(cell, Fraction(0)) for cell in cells]
     columns["probability"] = values if fractions else to_floats([values], "pandas")[0]
-    return pandas.DataFrame(columns)
+    frame = pandas.DataFrame(columns)
+    if not fractions and (note := remainder.of_tables(table, is_rounded)):
+        frame.attrs[remainder.KEY] = str(note)
+    return frame

@@ -3,10 +3,17 @@
 from typing import Any
 
 from indep.api import BayesNet, MarkovNet, data_of, from_data
+from indep.formats import remainder
 from indep.formats.declared import ones
-from indep.formats.libraries.arrays import factor_arrays, read_factor, state_names, to_numpy
+from indep.formats.libraries.arrays import (
+    factor_arrays,
+    is_rounded,
+    read_factor,
+    state_names,
+    to_numpy,
+)
 from indep.formats.storage import AnyModel
-from indep.formats.writing import warn_of_hidden
+from indep.formats.writing import joint_table
 from indep.kernel.errors import InputError
 from indep.kernel.model import Factor, Model
 from indep.models.rows import RowSums
@@ -107,22 +114,24 @@ def to_pgmpy(pgmpy: Any, model: Model, fractions: bool) -> Any:
 
     if model.kind == "table":
         array = to_numpy(numpy, model, False)
-        return DiscreteFactor(model.observed, array.shape, array, labels(model.observed))
+        table = DiscreteFactor(model.observed, array.shape, array, labels(model.observed))
+        if note := remainder.of_tables(joint_table(model, "pgmpy"), is_rounded):
+            setattr(table, remainder.KEY, str(note))
+        return table
     arrays = factor_arrays(model, "pgmpy") if model.fixed else {}
+    network = DiscreteBayesianNetwork() if model.directed else DiscreteMarkovNetwork()
+    network.add_nodes_from(model.states)
+    network.latents = set(model.hidden)
+    if note := remainder.of_tables(model, is_rounded) if arrays else remainder.of_graph(model):
+        network.graph[remainder.KEY] = str(note)
     if not model.directed:
-        warn_of_hidden(model, "pgmpy's Markov network")
-        network = DiscreteMarkovNetwork()
-        network.add_nodes_from(model.states)
         network.add_edges_from(graph_of(model).lines)
         for factor, array in arrays.items():
             network.add_factors(
                 DiscreteFactor(factor.scope, array.shape, array, labels(factor.scope))
             )
         return network
-    network = DiscreteBayesianNetwork()
-    network.add_nodes_from(model.states)
     network.add_edges_from([(p, child) for child, own in model.parents.items() for p in own])
-    network.latents = set(model.hidden)
     for factor, array in arrays.items():
         (*parents, child), (*sizes, size) = factor.scope, array.shape
         columns = array.reshape(-1, size).T

@@ -56,7 +56,8 @@ class Parameters:
             name: [] for name in model.symbols if name not in model.solved
         }
         tied = (f for f in model.fixed if not f.numeric)
-        for entry in dict.fromkeys(v for factor in tied for v in (factor.rows or {}).values()):
+        entries = [entry for factor in tied for entry in (factor.rows or {}).values()]
+        for entry in dict.fromkeys([*entries, *model.bounds]):
             entry = _put_in(entry, model.solved) if model.solved else entry
             for name in dict.fromkeys(symbols_in(entry)):
                 self.entries[name].append(entry)
