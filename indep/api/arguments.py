@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from numbers import Integral
 
+from indep.kernel.budget import Budget
 from indep.kernel.errors import InputError
 from indep.kernel.language import Claim, GraphClaim
 from indep.models.states import StateChoices, read_states
@@ -38,13 +39,14 @@ def read_without_model(
     positive: object,
     states: StateChoices | None = None,
     gaussian: object = False,
+    budget: Budget | None = None,
 ) -> tuple[list[Claim], list[Claim], Reading]:
     """One count as `states` is for each variable that has none declared."""
     declarations = declarations_of(positive, states)
     declarations.gaussian = switch("gaussian", gaussian)
     if isinstance(states, Integral):
         declarations.default = read_states(states, ["each"])["each"]
-    stated, asked, reading = read_question(premises, claims, declarations)
+    stated, asked, reading = read_question(premises, claims, declarations, budget=budget)
     places = [place for place, text in premises if not header_word(text)] + [p for p, _ in claims]
     for place, claim in zip(places, [*stated, *asked], strict=True):
         if isinstance(claim, GraphClaim) and reading.setting.model is None:

@@ -221,7 +221,7 @@ def closure(
             pass
     budget = Budget(timeout)
     stated, _, (setting, _) = read_without_model(
-        numbered(statements, "statement"), [], positive, None, gaussian
+        numbered(statements, "statement"), [], positive, None, gaussian, budget
     )
     if setting.model is not None:
         raise InputError("a closure is of statements alone; pass a network's independencies()")

@@ -62,7 +62,10 @@ class Covariance(Frozen, Displayed):
         # The reader learns the names from a model, and one without edges says nothing else.
         known = Model("bayes", dict.fromkeys(names), tuple(Factor((name,)) for name in names))
         stated, (parsed,), (setting, notes) = read_question(
-            numbered(assume, "assumption"), [("", claim)], Declarations(known, gaussian=True)
+            numbered(assume, "assumption"),
+            [("", claim)],
+            Declarations(known, gaussian=True),
+            budget=budget,
         )
         with with_hints(setting):
             for own in (parsed, *stated):

@@ -32,7 +32,7 @@ def implies(
     """
     budget = Budget(timeout)
     stated, (asked,), reading = read_without_model(
-        numbered(premises, "premise"), [("the claim", claim)], positive, states, gaussian
+        numbered(premises, "premise"), [("the claim", claim)], positive, states, gaussian, budget
     )
     question = Question(asked, tuple(stated), reading.setting)
     remarks = (*reading.notes, *remarks_on_names(question), *remarks_on_numbers(question))

@@ -1,4 +1,4 @@
-"""Exact numbers to and from text, through `Decimal`, which has no 4,300-digit limit."""
+"""Exact numbers to and from text, past the 4,300-digit limit of `int` and `str`."""
 
 import re
 from decimal import Decimal
@@ -9,6 +9,7 @@ from indep.kernel.errors import InputError, OversizeError
 
 MAX_DIGITS = 200_000
 MAX_EXPONENT = 10_000
+_DIGITS_AT_ONCE = 640  # the least to which a program can lower the limit of `int`
 
 _NUMBER = re.compile(r"([-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE]([-+]?\d+))?)(?:\s*/\s*(\d+))?", re.A)
 
@@ -23,10 +24,22 @@ def read_number(text: str) -> Fraction:
     decimal, exponent, denominator = match.groups()
     if exponent and Decimal(exponent).copy_abs() > MAX_EXPONENT:
         raise OversizeError(f"the exponent of {text[:40]!r} is past the limit of {MAX_EXPONENT:,}")
-    divisor = int(Decimal(denominator or 1))
+    divisor = _integer(denominator or "1")
     if not divisor:
         raise InputError(f"{text[:40]!r} divides by zero")
-    return Fraction(Decimal(decimal)) / divisor
+    whole, _, places = decimal.lower().partition("e")[0].lstrip("+-").partition(".")
+    power = int(Decimal(exponent or 0)) - len(places)
+    size = Fraction(_integer(whole + places) * 10 ** max(power, 0), divisor * 10 ** max(-power, 0))
+    return -size if decimal.startswith("-") else size
+
+
+def _integer(digits: str) -> int:
+    """By halves, since converting them all at once takes quadratic time."""
+    if len(digits) <= _DIGITS_AT_ONCE:
+        return int(digits)
+    half = len(digits) // 2
+    scale: int = 10**half
+    return _integer(digits[:-half]) * scale + _integer(digits[-half:])
 
 
 def as_fraction(number: Any) -> Fraction:

@@ -92,7 +92,7 @@ class Declarations:
                 raise InputError("nothing follows the word gaussian")
             self.gaussian = True
             return
-        parser = Parser(text)
+        parser = Parser(text, clock=self.expansion.clock)
         if keyword in ("function", "constant", "let"):
             heads = [_head(parser, keyword)]
             while keyword != "let" and parser.take(_COMMA):
@@ -171,7 +171,8 @@ def _states(parser: Parser) -> Names:
         listed.append(parser.word(state=True))
     if braces:
         parser.expect(r"\}", "}")
-    first, names = listed[0], tuple(n for word in listed for n in Expansion().names(word, {}))
+    expansion = Expansion(parser.clock)  # one for all, so that many ranges meet its limit
+    first, names = listed[0], tuple(n for word in listed for n in expansion.names(word, {}))
     if not listed[1:] and not braces and not first.quoted and first.text.isdecimal():
         if len(first.text) > 9 or not 0 < int(first.text) <= MAX_STATES:
             raise first.at.error(f"a variable has from 1 state up to the limit of {MAX_STATES:,}")

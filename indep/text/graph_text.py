@@ -160,7 +160,7 @@ def open_model(graph: Graph, clock: Budget | None = None) -> Model:
 
 def parse_graph(text: str, clock: Budget | None = None, mixed: bool = False) -> Graph:
     """Read text such as `A -> B <- C; Lone; U [hidden] -> {A B}; X_i -> X_{i+1} for i = 1..5`."""
-    graph, scanner, expansion = Graph(), Scanner(text), Expansion(clock)
+    graph, scanner, expansion = Graph(), Scanner(text, clock), Expansion(clock)
     line: list[Chain] = []
     while True:
         line += _chains(scanner)

@@ -10,6 +10,7 @@ from math import prod
 
 from indep.kernel.budget import Budget
 from indep.kernel.errors import OversizeError
+from indep.text.clock import STEPS_FOR_A_PIECE
 from indep.text.scanner import Place, Span, Word
 
 MAX_EXPANSION = 2_000_000  # names, numbers and probabilities, in one question or graph
@@ -41,7 +42,7 @@ class Expansion:
 
     def pay(self, pieces: int) -> None:
         if self.clock is not None:
-            self.clock.spend(25 * pieces)
+            self.clock.spend(STEPS_FOR_A_PIECE * pieces)
 
     def _linear(self, text: str, indices: Indices, at: Place) -> Linear:
         tokens = ["", *_TOKEN.findall(text.replace("−", "-"))[::-1]]

@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import takewhile
 from typing import Any, TypeVar
 
+from indep.kernel.budget import Budget
 from indep.kernel.errors import InputError
 from indep.kernel.schema import MAX_NESTING
 from indep.text.dots import Filler
@@ -46,8 +47,8 @@ _SETS = ("pa", "ch", "nd", "mb")
 
 
 class Parser(Scanner):
-    def __init__(self, text: str, released: bool = False) -> None:
-        super().__init__(text)
+    def __init__(self, text: str, released: bool = False, clock: Budget | None = None) -> None:
+        super().__init__(text, clock)
         self.released, self.depth, self.filler = released, 0, Filler()
         self.summed: dict[int, list[Syntax]] = {}  # the latest binders, by where their sum goes on
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar, cast
 
+from indep.kernel.budget import Budget
 from indep.kernel.door import UnknownNameError
 from indep.kernel.errors import InputError, OversizeError
 from indep.kernel.language import (
@@ -17,6 +18,7 @@ from indep.kernel.language import (
 )
 from indep.kernel.model import Model
 from indep.kernel.question import Setting, family_of
+from indep.text.clock import ReadingClock
 from indep.text.declarations import Declarations, header_word
 from indep.text.elaborator import Elaborator
 from indep.text.events import Scope
@@ -112,7 +114,7 @@ def _declared_words(declarations: Declarations) -> Iterator[str]:
     yield from declarations.default or ()
 
 
-def syntax_of(claim: object, released: bool = False) -> Syntax | Claim:
+def syntax_of(claim: object, released: bool = False, clock: Budget | None = None) -> Syntax | Claim:
     if isinstance(claim, Independence):
         return Independence(claim.x, claim.y, claim.z, claim.context)
     if isinstance(claim, Claim):
@@ -120,13 +122,13 @@ def syntax_of(claim: object, released: bool = False) -> Syntax | Claim:
     if not isinstance(claim, str):
         raise InputError(f"a claim is text such as 'A _||_ B | C', not {type(claim).__name__}")
     if match := _GRAPH_CLAIM.match(claim):
-        graph = parse_graph(" " * match.end() + claim[match.end() :])
+        graph = parse_graph(" " * match.end() + claim[match.end() :], clock)
         if released and graph.sizes:
             raise InputError("format 1 gives a hidden variable no size")
         return GraphClaim(
             cast(GraphRelation, re.sub(_UNDERSCORE, "_", match[1])), graph.bare_model()
         )
-    return as_released(Parser(claim, released).whole_claim(), released)
+    return as_released(Parser(claim, released, clock).whole_claim(), released)
 
 
 def as_released(root: Syntax, released: bool) -> Syntax:
@@ -154,8 +156,10 @@ def read_question(
     claims: Sequence[tuple[str, object]],
     declarations: Declarations,
     expression: bool = False,
+    budget: Budget | None = None,
 ) -> tuple[list[Any], list[Any], Reading]:
     """Premises, among which header lines may stand, and claims; each with its place in words."""
+    clock = declarations.expansion.clock = ReadingClock(budget) if budget else None
     headers = [(place, text, word) for place, text in premises if (word := header_word(text))]
     for place, text, (keyword, start) in sorted(headers, key=lambda own: own[2][0] != "model"):
         with located(place):
@@ -167,20 +171,22 @@ def read_question(
     stated = [(place, _unlabelled(text)) for place, text in premises if not header_word(text)]
     nodes: list[tuple[str, Syntax | Node]] = []
     for place, text in stated:
+        declarations.expansion.pay(1)
         with located(place):
-            nodes.append((place, plain_statement(text) or syntax_of(text)))
+            nodes.append((place, plain_statement(text) or syntax_of(text, clock=clock)))
     for place, text in claims:
         with located(place):
             if not expression:
-                nodes.append((place, plain_statement(text) or syntax_of(text)))
+                nodes.append((place, plain_statement(text) or syntax_of(text, clock=clock)))
             else:
                 plain = None if premises else plain_probability(text, declarations.declared)
-                nodes.append((place, plain or _expression(text)))
+                nodes.append((place, plain or _expression(text, clock)))
 
     def work(reader: Elaborator) -> list[Any]:
         found: list[Any] = []
         for number, (place, node) in enumerate(nodes):
             if not isinstance(node, Syntax):
+                reader.expansion.pay(1)
                 reader.survey.fix(names := dict(events_in(node)))
                 reader.expansion.seen.update(names)
                 found.append(node)
@@ -220,13 +226,14 @@ def _add_model(declarations: Declarations, text: str) -> None:
         raise InputError(
             "a model file cannot be named here; load it, and use its check(..., assume=...)"
         )
-    declarations.model = open_model(parse_graph(text))
+    clock = declarations.expansion.clock
+    declarations.model = open_model(parse_graph(text, clock), clock)
     for name, states in list(declarations.states.items()):  # those given as an argument
         declarations.declare_states(name, states)
 
 
-def _expression(text: Any) -> Syntax:
-    parser = Parser(text)
+def _expression(text: Any, clock: Budget | None) -> Syntax:
+    parser = Parser(text, clock=clock)
     found = parser.expression()
     parser.finish()
     return found

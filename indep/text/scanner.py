@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any, NamedTuple, cast
 
+from indep.kernel.budget import Budget
 from indep.kernel.errors import InputError
 from indep.text.advice import advice
 from indep.text.commands import NEEDS_TRANSLATING, UnknownCommandError, translate
@@ -89,9 +90,10 @@ _compiled = cache(re.compile)
 
 
 class Scanner:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, clock: Budget | None = None) -> None:
         if not isinstance(text, str):
             raise InputError(f"expected text, not {type(text).__name__}")
+        self.clock = clock
         self.original, self.text, self.at = text, text, 0
         self.offsets: list[int] | None = None
         self.closing: Word | None = None
@@ -103,7 +105,9 @@ class Scanner:
                 raise point_at(text, error.args[1], error.args[0]) from None
 
     def here(self, in_line: bool = False) -> Place:
-        """The next place that is not blank."""
+        """The next place that is not blank. Each piece asks for one, so the time is kept here."""
+        if self.clock is not None:
+            self.clock.spend(0)
         return Place(self, self._start(in_line))
 
     def _start(self, in_line: bool = False) -> int:

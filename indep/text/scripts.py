@@ -79,7 +79,7 @@ def script_of(
     for group in steps:
         if clock is not None:
             clock.spend(0)
-        drafts.append(_Draft(group, labels, model is not None, released))
+        drafts.append(_Draft(group, labels, model is not None, released, clock))
 
     def work(reader: Elaborator) -> list[Line]:
         return [line for draft in drafts for line in draft.lines(reader)]
@@ -162,7 +162,12 @@ class _Draft:
     """An assumption or a step, parsed but not yet elaborated."""
 
     def __init__(
-        self, group: list[Source], labels: dict[str, int], has_model: bool, released: bool
+        self,
+        group: list[Source],
+        labels: dict[str, int],
+        has_model: bool,
+        released: bool,
+        clock: Budget | None,
     ) -> None:
         self.first, self.labels, self.has_model = group[0], labels, has_model
         self.released = released
@@ -171,7 +176,7 @@ class _Draft:
         with on_line(first.number):
             if first.keyword != "have" and first.by is not None:
                 raise InputError("only a step has a `by`")
-            parser = Parser(first.body, released)
+            parser = Parser(first.body, released, clock)
             if rest and not parser.is_statement():
                 start = parser.expression()
                 opens = first.by is not None or parser.sees(RELATION)
@@ -182,7 +187,7 @@ class _Draft:
             elif rest:
                 raise InputError("the next line begins with =, but this step is not an equation")
             else:
-                node = syntax_of(first.body, released)
+                node = syntax_of(first.body, released, clock)
             if not isinstance(node, Syntax):
                 raise InputError("a proof is about independences and equations, not about graphs")
             self.node = as_released(node, released)
@@ -190,7 +195,7 @@ class _Draft:
             self.links = [(first, link) for link in node.parts[1:]]
         for line in rest:
             with on_line(line.number):
-                parser = Parser(line.body, released)
+                parser = Parser(line.body, released, clock)
                 self.links += [
                     (line, link) for link in as_released(parser.chain(None), released).parts[1:]
                 ]
