@@ -21,11 +21,16 @@ from indep.api import BayesNet, Distribution, MarkovNet
 from indep.api.base import BaseModel
 from indep.api.network import Network
 from indep.api.statement import Statement
+from indep.kernel.budget import Budget
 from indep.kernel.errors import InputError
 from indep.kernel.language import Event
+from indep.kernel.question import Question
 from indep.models.states import BINARY, read_names, refuse_repeats
+from indep.search.vacuity import why_vacuous
+from indep.text.declarations import Declarations
 from indep.text.names import listing, quote
 from indep.text.printer import write_events
+from indep.text.reading import read_question
 
 __all__ = [
     "claims",
@@ -101,9 +106,15 @@ def equations(variables: _Variables) -> st.SearchStrategy[str]:
     states = _states_of(variables, least=1)
     expression = _expression(states)
     arbitrary = st.builds("{} = {}".format, expression, expression)
+    model = variables._data if isinstance(variables, BaseModel) else None
+
+    def has_a_value(text: str) -> bool:
+        _, (equation,), reading = read_question([], [("", text)], Declarations(model))
+        return why_vacuous(Question(equation, (), reading.setting), Budget()) is None
+
     if len(states) == 1:
-        return arbitrary
-    return _near_law(states) | _factorization(list(states)) | arbitrary
+        return arbitrary.filter(has_a_value)
+    return (_near_law(states) | _factorization(list(states)) | arbitrary).filter(has_a_value)
 
 
 def claims(variables: _Variables) -> st.SearchStrategy[str]:

@@ -7,13 +7,15 @@ from typing import TYPE_CHECKING, Literal
 
 from indep.api import Distribution
 from indep.api.arguments import Claims, numbered, read_without_model
-from indep.api.verdict import Verdict, ask
+from indep.api.follow_ups import falsehood
+from indep.api.verdict import Verdict, seek_counterexample
 from indep.kernel.budget import Budget
 from indep.kernel.errors import InputError
-from indep.kernel.language import alternatives
+from indep.kernel.language import Independence, alternatives
 from indep.kernel.question import Question
 from indep.models.states import StateChoices
 from indep.render.blocks import Block, Formulas, Heading, Row, Text, as_text
+from indep.search.connectives import CONTRADICTORY
 from indep.text.building import any_of
 from indep.text.notation import words
 from indep.text.printer import printed
@@ -56,11 +58,13 @@ class Construction:
         status, meaning = _OUTCOMES[self.verdict.status]
         question = self.verdict._question
         rows = [Row(printed(premise), ("is to hold",)) for premise in question.premises]
-        rows += [Row(printed(part), ("is to fail",)) for part in alternatives(question.claim)]
+        if question.claim != falsehood(question.setting):
+            rows += [Row(printed(part), ("is to fail",)) for part in alternatives(question.claim)]
         blocks: list[Block] = [Heading(status, words(meaning)), Formulas(rows)]
         if isinstance(found := self.distribution, Distribution) and not question.setting.functions:
             return f"{as_text(blocks)}\n\n{found.table()}"
-        return as_text([*blocks, *self.verdict._argument(), *map(Text, self.verdict.notes)])
+        notes = [Text(note) for note in self.verdict.notes if note != CONTRADICTORY]
+        return as_text([*blocks, *self.verdict._argument(), *notes])
 
     def __repr__(self) -> str:
         return f"<Construction {self.status}>"
@@ -68,7 +72,7 @@ class Construction:
 
 def construct(
     holds: Claims,
-    fails: Claims,
+    fails: Claims = (),
     *,
     positive: bool = False,
     gaussian: bool = False,
@@ -81,14 +85,17 @@ def construct(
     'found'
     >>> construct(["A _||_ B, C"], ["A _||_ B | C"]).status
     'impossible'
+    >>> construct(["event A, B", "P(A | B) = 0.9", "P(A) = 0"]).status
+    'impossible'
     """
     budget = Budget(timeout)
     wanted = numbered(holds, "holding statement"), numbered(fails, "failing statement")
-    premises, parts, reading = read_without_model(*wanted, positive, states, gaussian)
-    if not parts:
+    premises, parts, reading = read_without_model(*wanted, positive, states, gaussian, budget)
+    if not parts and all(isinstance(premise, Independence) for premise in premises):
         raise InputError(
             "nothing is to fail, and constants meet every independence; "
             "list in fails at least one statement such as 'A _||_ B'"
         )
-    question = Question(any_of(parts), tuple(premises), reading.setting)
-    return Construction(ask(question, budget, None, *reading.notes))
+    claim = any_of(parts) if parts else falsehood(reading.setting)
+    question = Question(claim, tuple(premises), reading.setting)
+    return Construction(seek_counterexample(question, budget, None, *reading.notes))

@@ -26,6 +26,7 @@ from indep.kernel.meaning import evaluate
 from indep.kernel.question import Question, Setting
 from indep.render.blocks import Block, Text
 from indep.render.figures import valued
+from indep.search.presuppositions import presupposed
 from indep.search.registry import SEARCHES
 from indep.search.scheduler import DECIDES, PROVES, Cost, Job, Plan
 from indep.text.notation import abridged
@@ -36,7 +37,14 @@ _WORK = 3_000_000
 
 def _answer(question: Question, wanted: frozenset[str], timeout: float | None) -> Judgement:
     plan = Plan(SEARCHES, wanted, Cost.MODERATE)
-    return Job(question, Budget(timeout, _WORK), plan).solve().judgement
+    return Job(presupposed(question), Budget(timeout, _WORK), plan).solve().judgement
+
+
+def falsehood(setting: Setting) -> Claim:
+    """A claim that fails in every instance."""
+    if setting.family == "gaussian":
+        return Not(Independence((), ()))
+    return Equation(Fraction(0), Fraction(1))
 
 
 def contradict(premises: tuple[Claim, ...], setting: Setting, timeout: float | None) -> bool:
@@ -44,12 +52,7 @@ def contradict(premises: tuple[Claim, ...], setting: Setting, timeout: float | N
     fixed = setting.model is not None and setting.model.fixed
     if not premises or (not fixed and all(isinstance(own, Independence) for own in premises)):
         return False
-    false = (
-        Not(Independence((), ()))
-        if setting.family == "gaussian"
-        else Equation(Fraction(0), Fraction(1))
-    )
-    absurd = Question(false, premises, setting)
+    absurd = Question(falsehood(setting), premises, setting)
     return _answer(absurd, PROVES, timeout).status == "proved"
 
 

@@ -10,6 +10,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, cast
 
 from indep.api.conditions import conditions
+from indep.api.deciding import decide_as_meant
 from indep.api.follow_ups import contradict, needed_premises, true_value
 from indep.api.frozen import Frozen
 from indep.api.kinds import from_data, from_matrix
@@ -39,9 +40,8 @@ from indep.models.witnesses import instance_model, on_all_variables
 from indep.render.blocks import Block, Text, as_text
 from indep.render.display import Displayed, draw
 from indep.search.connectives import CONTRADICTORY
-from indep.search.registry import decide
 from indep.search.scheduler import Answer
-from indep.search.vacuity import remarks_on_divisors, remarks_on_vacuity
+from indep.search.vacuity import remarks_on_vacuity, why_vacuous
 from indep.text.notation import Math
 from indep.text.printer import printed
 from indep.text.reading import with_hints
@@ -67,7 +67,8 @@ class Verdict(Frozen, Displayed):
     def __init__(self, answer: Answer, budget: Budget, searching: bool = False) -> None:
         """With `searching`, its remarks may rest on further questions, asked when first needed."""
         found, notes = answer
-        notes += tuple(remarks_on_vacuity(found, budget))
+        if not searching:
+            notes += tuple(remarks_on_vacuity(found, budget))
         self.__dict__.update(
             _judgement=found, _notes=notes, _searching=searching, _timeout=budget.timeout
         )
@@ -288,10 +289,18 @@ class Verdict(Frozen, Displayed):
 
 
 def ask(question: Question, budget: Budget, method: str | None = None, *remarks: str) -> Verdict:
+    """A claim that could not fail, for want of a value, is refused."""
+    verdict = seek_counterexample(question, budget, method, *remarks)
+    if verdict.status != "refuted" and (cause := why_vacuous(question, budget)):
+        raise InputError(cause)
+    return verdict
+
+
+def seek_counterexample(
+    question: Question, budget: Budget, method: str | None = None, *remarks: str
+) -> Verdict:
     with with_hints(question.setting):
         check_question(question, Budget())
     with terminal_progress(question.model is None) as progress:
-        found, notes = decide(question, budget, method, progress)
-    if question.premises and found.status != "refuted":
-        notes += tuple(remarks_on_divisors(question, budget))
-    return Verdict(Answer(found, notes + remarks), budget, searching=True)
+        judgement, notes = decide_as_meant(question, budget, method, progress)
+    return Verdict(Answer(judgement, notes + remarks), budget, searching=True)

@@ -14,9 +14,10 @@ from indep.kernel.rules.axioms import AXIOMS
 from indep.kernel.schema import write
 from indep.proofs import hints
 from indep.proofs.repairs import repairs
+from indep.search.presuppositions import also_refutes, presupposed
 from indep.search.registry import SEARCHES
 from indep.search.scheduler import PROVES, REFUTES, Cost, Job, Plan, Proof
-from indep.search.vacuity import remarks_on_divisors
+from indep.search.vacuity import remarks_on_divisors, why_vacuous
 
 # A step with no `by` tries the facts nearest to it first, so that a long proof takes linear time.
 _NEAREST = (6, 24)
@@ -68,7 +69,12 @@ class Examiner:
             for remark in remarks_on_divisors(self.ledger.header_question(entry), self.clock):
                 return Evidence(open=True), remark
         proof = self._prove_as_cited(entry)
-        return (proof, "") if proof else self._explain(entry)
+        if not proof:
+            return self._explain(entry)
+        graded = self.ledger.task is not None
+        if not graded and (cause := why_vacuous(self.ledger.header_question(entry), self.clock)):
+            return Evidence(open=True), f"{cause}."
+        return proof, ""
 
     def _explain(self, entry: Line) -> tuple[Evidence, str]:
         """Why a step is not proved."""
@@ -199,7 +205,17 @@ class Examiner:
         return kept
 
     def _refute(self, question: Question) -> Judgement | None:
-        return self._solve(question, Plan(SEARCHES, REFUTES))
+        """A counterexample counts only if each comparison that it needs true has a value in it."""
+        plan = Plan(SEARCHES, REFUTES)
+        refutation = self._solve(question, plan)
+        meant = presupposed(question) if refutation else question
+        if refutation is None or also_refutes(refutation, meant, self.clock.renewed()):
+            return refutation
+        if (better := self._solve(meant, plan)) is None:
+            self.limit = hints.for_undefined_terms(question, meant)
+            return None
+        evaluation = {"kind": "counterexample"}
+        return Judgement(question, "refuted", evaluation, better.witness, self.clock.renewed())
 
     def _solve(self, question: Question, plan: Plan) -> Judgement | None:
         found, notes = Job(question, self.clock.renewed(), plan).solve()

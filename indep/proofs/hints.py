@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from indep.kernel.check import Judgement
-from indep.kernel.language import Independence, Not, operands
+from indep.kernel.language import Independence, Not, alternatives, negation, operands
 from indep.kernel.ledger import MODEL, Ledger, Line, Use
+from indep.kernel.question import Question
 from indep.kernel.reasons import FACT, REASONS
 from indep.kernel.rules.axioms import AXIOMS, is_instance
 from indep.proofs.stepping import single_steps
@@ -183,6 +184,15 @@ def for_gap(ledger: Ledger, entry: Line, needs: Sequence[str] | None) -> str:
     if ledger.task and needs:  # citing them all would not be one use
         return f"{opening} It is true, but too large for one step."
     return opening + _what_would_do(needs)
+
+
+def for_undefined_terms(asked: Question, meant: Question) -> str:
+    """For a step that fails only where a comparison has no value."""
+    stated = {*asked.premises, *alternatives(asked.claim)}
+    needed = [premise for premise in meant.premises if premise not in stated]
+    needed += [negation(part) for part in alternatives(meant.claim) if part not in stated]
+    fix = ", ".join(f"`{write_claim(claim)}`" for claim in dict.fromkeys(needed[:3]))
+    return f"It was seen to fail only where a term is undefined. To rule that out, assume {fix}."
 
 
 def for_unknown_step(limit: str, needs: Sequence[str] | None) -> str:

@@ -15,6 +15,7 @@ from indep.kernel.meaning import holds
 from indep.kernel.model import Instance, Model
 from indep.kernel.question import Question
 from indep.proofs.conclusions import question_of
+from indep.search.presuppositions import is_not_false, is_true
 from indep.search.scheduler import Answer
 from indep.search.signs.mixtures import conditional_table
 from indep.text.exercises import Exercise
@@ -44,6 +45,11 @@ def judge_table(exercise: Exercise, text: str, budget: Budget) -> Verdict:
             raise InputError(f"the table fails the assumption {write_claim(entry.claim)}")
         if holds(joint, question.claim):
             raise InputError("the goal holds in the table, so it is no counterexample")
+        for entry in script.entries:
+            if not holds(joint, is_true(entry.claim, question.positive)):
+                raise InputError(f"the table leaves {write_claim(entry.claim)} undefined")
+        if holds(joint, is_not_false(question.claim, question.positive)):
+            raise InputError("the table leaves the goal undefined, so it is no counterexample")
         instance = table if question.model is None else _on_graph(question.model, joint, budget)
         found = Judgement(question, "refuted", {"kind": "counterexample"}, instance, budget)
     except CertificateError as error:

@@ -1,32 +1,35 @@
-"""Whether an equation holds only because it is nowhere defined."""
+"""Whether a comparison holds only because it is nowhere defined."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
+from typing import cast
 
 from indep.kernel.budget import Budget
 from indep.kernel.check import Judgement
 from indep.kernel.definedness import top
 from indep.kernel.door import has_information
 from indep.kernel.errors import CertificateError, LimitError
-from indep.kernel.instances import joint_of
 from indep.kernel.language import (
     Addition,
+    And,
     Claim,
     Comparing,
     Equation,
     Expression,
-    Identifiable,
-    Intervention,
+    Independence,
+    Inequality,
     Node,
+    Not,
+    Or,
     Probability,
     Product,
     Sum,
     conjuncts,
     events_in,
     is_constant,
+    negation,
     nodes_in,
-    operands,
 )
 from indep.kernel.meaning import compare_all
 from indep.kernel.model import Factor, Model
@@ -37,71 +40,149 @@ from indep.kernel.rules.relations import is_product
 from indep.kernel.rules.tables import Tables
 from indep.kernel.symbolic import joint_for
 from indep.models.states import BINARY
+from indep.search.presuppositions import (
+    also_refutes,
+    conditions_for_a_value,
+    divisors_of,
+    is_not_false,
+    is_true,
+    nowhere,
+    presupposed,
+)
 from indep.search.registry import SEARCHES
-from indep.search.scheduler import PROVES, Cost, Job, Plan
+from indep.search.scheduler import DECIDES, PROVES, Cost, Job, Plan
+from indep.text.building import any_of
 from indep.text.notation import abridged
 from indep.text.printer import printed
 
-_WORK_TO_SEEK_A_DEFINED_CELL = 2_000_000
+_FALSE = Equation(Fraction(0), Fraction(1))
+_WORK_TO_SEEK = 3_000_000
 _WORK_TO_SHOW_A_ZERO = 100_000
 _MOST_PARTS = 20
 _MOST_TO_SHOW = 60
 
 
-def remarks_on_vacuity(found: Judgement, clock: Budget) -> Iterator[str]:
-    """What says nothing, because it has no value at any state."""
-    question = found.question
-    if isinstance(question.claim, Identifiable):
-        return
-    if found.status == "proved" and nowhere_defined(question, clock):
+def remarks_on_vacuity(judgement: Judgement, clock: Budget) -> Iterator[str]:
+    """For a verdict that was not asked for just now, such as one that was saved."""
+    question = judgement.question
+    if judgement.status == "proved" and nowhere_defined(question, clock.renewed(_WORK_TO_SEEK)):
         yield (
             "The equation is nowhere defined, so it holds only vacuously: at every state it "
             "divides by zero, or conditions on an impossible event."
         )
-    elif found.status != "refuted":
-        yield from remarks_on_divisors(question, clock, search=False)
-    for premise in question.premises if found.status != "proved" else ():
-        for part in _comparisons(premise):
-            if _zero_divisor(Question(part, (), question.setting), clock) is not None:
-                yield f"The premise {_shown(part)} says nothing, as it always divides by zero."
-            elif found.instance is not None and _undefined_in(found, part, clock):
-                fix = " A divisor that is declared as a `constant` is never zero."
-                cause = f"The premise {_shown(part)} holds here only because it is nowhere defined."
-                yield cause + fix * bool(question.setting.functions)
+    elif judgement.instance is not None and not also_refutes(
+        judgement, presupposed(question), clock.renewed()
+    ):
+        yield "The counterexample may rest on a comparison that is undefined in it; ask again."
 
 
-def remarks_on_divisors(question: Question, clock: Budget, search: bool = True) -> Iterator[str]:
+def remarks_on_divisors(question: Question, clock: Budget) -> Iterator[str]:
     """The first part of the claim that always divides by zero."""
-    for part in _comparisons(question.claim):
-        if (divisor := _zero_divisor(question.about(part), clock, search)) is not None:
+    budget = clock.renewed(_WORK_TO_SHOW_A_ZERO)
+    for part in conjuncts(question.claim):
+        if (divisor := _zero_divisor(question.about(part), budget, True)) is not None:
             yield f"This divides by {_shown(divisor)}, which is always zero, so it says nothing."
             return
+
+
+def why_vacuous(question: Question, clock: Budget) -> str | None:
+    """Why the claim says nothing, if it needs a comparison that never has a value."""
+    budget = clock.renewed(max(_WORK_TO_SEEK, 2 * clock.spent))
+    premises: tuple[Claim, ...] | None = None
+    for comparison, before, others in _doubtful(question.claim, question.positive, (), ()):
+        premises = presupposed(question).premises if premises is None else premises
+        reached = [is_not_false(negation(part), question.positive) for part in before]
+        cause = _why_undefined(
+            Question(comparison, (*premises, *reached), question.setting), budget
+        )
+        if cause is None:
+            continue
+        # It is idle if another alternative always holds, as one does if nothing meets the premises.
+        rest = any_of([is_true(part, question.positive) for part in others] or [_FALSE])
+        if not (premises or others) or not _is_proved(
+            Question(rest, premises, question.setting), clock.renewed(_WORK_TO_SEEK)
+        ):
+            return cause
+    return None
+
+
+def why_a_premise_is_void(question: Question, clock: Budget) -> str | None:
+    """Why a premise cannot be true, if the setting alone leaves it with no value."""
+    budget = clock.renewed(max(_WORK_TO_SEEK, 2 * clock.spent))
+    for premise in question.premises:
+        if cause := why_vacuous(Question(premise, (), question.setting), budget):
+            return f"the premise {cause}"
+    return None
+
+
+def _doubtful(
+    claim: Claim, positive: bool, before: tuple[Claim, ...], others: tuple[Claim, ...]
+) -> Iterator[tuple[Comparing, tuple[Claim, ...], tuple[Claim, ...]]]:
+    """Each comparison that may be undefined, with the alternatives before it and all beside it."""
+    stated = claim.denied if isinstance(claim, Not) else claim
+    if isinstance(stated, Comparing):
+        if conditions_for_a_value(stated, positive):
+            yield stated, before, others
+    elif isinstance(stated, And | Or):
+        parts = stated.parts if stated is claim else tuple(map(negation, stated.parts))
+        either = isinstance(stated, Or) == (stated is claim)
+        for number, part in enumerate(parts):
+            earlier = parts[max(0, number - _MOST_PARTS) : number] if either else ()
+            later = parts[number + 1 : number + _MOST_PARTS] if either else ()
+            yield from _doubtful(part, positive, (*before, *earlier), (*others, *earlier, *later))
+
+
+def _why_undefined(question: Question, budget: Budget) -> str | None:
+    """For a comparison that is seen to be undefined at each state of each instance."""
+    comparison = cast(Comparing, question.claim)
+    divisor = _zero_divisor(question, budget, bool(question.premises))
+    if divisor is None:
+        if not (nowhere_defined(question, budget) or _ruled_out(question, budget)):
+            return None
+        possible = [d for d in divisors_of(comparison) if not is_constant(d)][:_MOST_PARTS]
+        zeros = (question.about(Equation(d, Fraction(0))) for d in possible)
+        divisor = next(
+            (d for d, zero in zip(possible, zeros, strict=True) if _is_proved(zero, budget)), None
+        )
+    cause = (
+        "at every state it divides by zero, or conditions on an impossible event"
+        if divisor is None
+        else f"it divides by {_shown(divisor)}, which is always zero"
+    )
+    return f"{_shown(comparison)} is nowhere defined, so it is neither true nor false: {cause}"
+
+
+def _ruled_out(question: Question, budget: Budget) -> bool:
+    """Whether the premises leave the comparison with no value. Independences alone cannot."""
+    comparison, model = cast(Comparing, question.claim), question.model
+    numeric = any(not isinstance(premise, Independence) for premise in question.premises)
+    if not (numeric or (question.premises and model is not None and model.fixed)):
+        return False
+    conditions = conditions_for_a_value(comparison, question.positive)
+    if set(conditions).issubset(question.premises):
+        return False
+    plain = all(isinstance(condition, Inequality) for condition in conditions)
+    undefined = any_of(map(negation, conditions)) if plain else nowhere(comparison)
+    return _is_proved(question.about(undefined), budget)
+
+
+def _is_proved(question: Question, budget: Budget) -> bool:
+    """A counterexample is sought too, since that ends the search soonest."""
+    plan = Plan(SEARCHES, DECIDES, Cost.MODERATE)
+    spent = budget.expired or budget.spent >= budget.work - _WORK_TO_SHOW_A_ZERO
+    return not spent and Job(question, budget, plan).solve().status == "proved"
 
 
 def _shown(node: Node) -> str:
     return str(abridged(printed(node), _MOST_TO_SHOW))
 
 
-def _comparisons(claim: Claim) -> list[Comparing]:
-    parts = conjuncts(claim)[:_MOST_PARTS]
-    return [part for part in parts if isinstance(part, Comparing) and not has_information(part)]
-
-
-def _undefined_in(found: Judgement, premise: Comparing, clock: Budget) -> bool:
-    if found.instance is not None and next(_divisors(premise), None) is not None:
-        with suppress(LimitError, CertificateError):
-            budget = clock.renewed(_WORK_TO_SHOW_A_ZERO)
-            joint = joint_of(found.question.setting, found.instance, budget)
-            return next(compare_all(joint, premise), None) is None
-    return False
-
-
-def nowhere_defined(question: Question, clock: Budget) -> bool:
+def nowhere_defined(question: Question, budget: Budget) -> bool:
     """Whether it is seen to be undefined at every state of every instance."""
     claim, model = question.claim, question.model
     if not isinstance(claim, Comparing) or has_information(claim):
         return False
-    if _zero_divisor(question, clock) is not None:
+    if _zero_divisor(question, budget) is not None:
         return True
     sums = any(isinstance(node, Sum) for node in nodes_in(claim))
     zeros = model and not is_positive(model) and model.fixed
@@ -116,24 +197,9 @@ def nowhere_defined(question: Question, clock: Budget) -> bool:
             return False
         model = _generic(claim, question.setting)
     with suppress(LimitError, CertificateError):
-        joint = joint_for(model, claim, clock.renewed(_WORK_TO_SEEK_A_DEFINED_CELL))
+        joint = joint_for(model, claim, budget)
         return next(compare_all(joint, claim), None) is None
     return False
-
-
-def _divisors(node: Node) -> Iterator[Expression]:
-    """Those whose being zero leaves the whole undefined, with no zero factor to rescue it."""
-    if isinstance(node, Probability):
-        yield from [Probability(node.given)] if node.given else ()
-    elif isinstance(node, Intervention):
-        yield from [Intervention(node.given, node.do)] if node.given else ()
-    elif isinstance(node, Product):
-        yield from node.divisors
-        factors = [factor for factor in node.factors if not is_constant(factor)]
-        for part in (*node.divisors, *(() if factors[1:] else factors)):
-            yield from _divisors(part)
-    else:
-        yield from (divisor for part in operands(node) for divisor in _divisors(part))
 
 
 def _zero_divisor(question: Question, clock: Budget, search: bool = False) -> Expression | None:
@@ -141,6 +207,8 @@ def _zero_divisor(question: Question, clock: Budget, search: bool = False) -> Ex
 
     Without `search` it takes only the kernel's algebra, as verifying a saved verdict may.
     """
+    if not isinstance(question.claim, Comparing):
+        return None
     stated = [
         side
         for premise in question.premises
@@ -149,7 +217,7 @@ def _zero_divisor(question: Question, clock: Budget, search: bool = False) -> Ex
         if isinstance(side, Probability) and not side.given
     ]
     budget = clock.renewed(_WORK_TO_SHOW_A_ZERO)
-    for divisor in _divisors(question.claim):
+    for divisor in divisors_of(question.claim):
         if divisor == 0:
             return divisor
         if isinstance(divisor, Probability):

@@ -8,7 +8,7 @@ from checking import audited, decided, joint_of, statement
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from indep import BayesNet, MarkovNet
+from indep import BayesNet, InputError, MarkovNet
 from indep.api import data_of
 from indep.search.prove.splitting import factor_proof
 from indep.strategies import (
@@ -107,10 +107,14 @@ def test_every_claim_about_numbers_is_decided_as_brute_force_decides_it(model, d
 
 @settings(max_examples=100)
 @given(numeric_networks(small_graphs(max_variables=3)) | distributions(max_variables=3), st.data())
-def test_a_verdict_says_exactly_when_its_equation_is_nowhere_defined(model, data):
-    equation = data.draw(equations(model))
-    said = "nowhere defined" in " ".join(model.check(equation).notes)
-    assert said == (next(joint_of(model).sides(equation), None) is None)
+def test_an_equation_is_refused_exactly_if_it_is_nowhere_defined(model, data):
+    free = BayesNet("; ".join(model.variables), states=model.states)
+    equation = data.draw(equations(free) | st.just(f"P({model.variables[0]}) / 0 = 1"))
+    if next(joint_of(model).sides(equation), None) is None:
+        with pytest.raises(InputError, match="nowhere defined"):
+            model.check(equation)
+    else:
+        assert model.check(equation).status != "unknown"
 
 
 @settings(max_examples=70)

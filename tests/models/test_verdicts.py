@@ -10,7 +10,7 @@ import pytest
 from checking import audited
 from sympy import Symbol
 
-from indep import BayesNet, CertificateError, Distribution, MarkovNet, verify
+from indep import BayesNet, CertificateError, Distribution, InputError, MarkovNet, verify
 
 p = Symbol("p")
 SPRINKLER = BayesNet("C -> S -> W; C -> R -> W")
@@ -85,11 +85,10 @@ def test_independence_in_one_context_only():
         "P(C=1) P(S | R=0, R=1) = 2",
     ],
 )
-def test_an_equation_that_is_nowhere_defined_says_so(equation):
+def test_an_equation_that_is_nowhere_defined_is_refused(equation):
     free = equation.startswith("P(S")
-    verdict = (SPRINKLER if free else SPRINKLER.with_cpts({"C": [0.5, 0.5]})).check(equation)
-    assert audited(verdict) == "proved"
-    assert "nowhere defined" in words(verdict)
+    with pytest.raises(InputError, match="nowhere defined"):
+        (SPRINKLER if free else SPRINKLER.with_cpts({"C": [0.5, 0.5]})).check(equation)
 
 
 def test_a_proof_shows_the_derivation():
@@ -183,7 +182,7 @@ def test_a_certificate_does_not_answer_another_question(claim, change):
 
 SCRIPT = """
 import json, sympy
-from indep import BayesNet, Distribution, MarkovNet
+from indep import BayesNet, Distribution, MarkovNet, InputError
 p, q = sympy.symbols("p q")
 net = BayesNet({("C", "S"), ("C", "R"), ("S", "W"), ("R", "W"), ("U", "R"), ("U", "S")})
 cycle = MarkovNet("C -- S -- W -- R -- C; U")

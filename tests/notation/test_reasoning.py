@@ -5,7 +5,7 @@ import json
 import pytest
 from sympy import Rational, expand_log, log
 
-from indep import BayesNet, check_proof, implies, verify
+from indep import BayesNet, InputError, check_proof, implies, verify
 
 INGLETON = "I(C;D) <= I(C;D|A) + I(C;D|B) + I(A;B)"
 LONG_CHAIN = "model X_i -> X_{i+1} for i = 1..19"
@@ -124,15 +124,17 @@ def test_an_entropy_is_an_exact_value():
 )
 def test_dividing_by_what_is_always_zero_says_so(premises, claim, divisor):
     lines = [*(f"assume a: {premise}" for premise in premises), f"have c: {claim}"]
-    for shown in (implies(premises, claim), check_proof("\n".join(lines))):
-        text = " ".join(str(shown).split())
-        assert f"divides by {divisor}, which is always zero" in text or "nowhere defined" in text
+    with pytest.raises(InputError) as refusal:
+        implies(premises, claim)
+    report = check_proof("\n".join(lines))
+    assert report.status != "valid"
+    for shown in (refusal.value, report):
+        assert f"divides by {divisor}, which is always zero" in " ".join(str(shown).split())
 
 
 def test_a_premise_that_always_divides_by_zero_says_so():
-    verdict = implies(["P(A) / (P(B) - P(B)) = 1"], "A _||_ B")
-    assert verdict.status == "refuted"
-    assert any("always divides by zero" in note for note in verdict.notes)
+    with pytest.raises(InputError, match=r"the premise .* is nowhere defined"):
+        implies(["P(A) / (P(B) - P(B)) = 1"], "A _||_ B")
 
 
 def test_a_divisor_that_is_only_sometimes_zero_gets_no_remark():
