@@ -108,7 +108,7 @@ class BaseModel(Frozen):
 
         budget, asked = Budget(timeout), [("", expression)]
         stated, (parsed,), (setting, _) = read_question(
-            numbered(assume, "assumption"), asked, Declarations(self._data), True
+            numbered(assume, "assumption"), asked, Declarations(self._data), True, budget
         )
         if stated or setting.functions:
             raise InputError("prob takes only lines that declare states, events or abbreviations")
@@ -162,6 +162,7 @@ class BaseModel(Frozen):
             numbered(assume, "assumption"),
             [("", claim)],
             Declarations(self._data, gaussian=switch("gaussian", gaussian)),
+            budget=budget,
         )
         if method not in (None, "factor", "polynomial"):
             raise InputError(f'method={method!r} is neither "factor" nor "polynomial"')

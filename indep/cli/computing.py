@@ -144,8 +144,9 @@ def construct(
         typer.Option(metavar="STATEMENT", help="What is to hold, like the arguments."),
     ] = None,
     fails: Annotated[
-        list[str], typer.Option(metavar="STATEMENT", help="What is to fail; may be repeated.")
-    ],
+        list[str] | None,
+        typer.Option(metavar="STATEMENT", help="What is to fail; may be repeated."),
+    ] = None,
     positive: Positive = False,
     gaussian: Gaussian = False,
     as_json: Annotated[
@@ -162,6 +163,8 @@ def construct(
       indep construct "A _||_ B" "A _||_ C" --fails "A _||_ B, C"
     """
     wanted = [*(holding or ()), *(holds or ())]
-    made = indep.construct(wanted, fails, positive=positive, gaussian=gaussian, timeout=timeout)
+    made = indep.construct(
+        wanted, fails or [], positive=positive, gaussian=gaussian, timeout=timeout
+    )
     print(json.dumps(made.verdict.to_dict()) if as_json else made)
     return {"found": PROVED, "impossible": REFUTED, "unknown": UNKNOWN}[made.status]

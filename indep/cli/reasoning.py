@@ -23,6 +23,7 @@ from indep.cli.running import (
     writer,
 )
 from indep.formats.files import files_in, in_file
+from indep.kernel.budget import Budget
 from indep.kernel.errors import CertificateError, InputError
 from indep.text.names import printable
 from indep.verification.files import saved_objects, sentence_on
@@ -52,7 +53,12 @@ def implies(
     write = writer(as_json, as_proof, latex)
     for claim in then:  # all are read before any is decided
         read_without_model(
-            numbered(premises or [], "premise"), [("--then", claim)], positive, None, gaussian
+            numbered(premises or [], "premise"),
+            [("--then", claim)],
+            positive,
+            None,
+            gaussian,
+            Budget(timeout),
         )
     statuses: list[str] = []
     for claim in then:
