@@ -3,6 +3,9 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from indep.inference import order as _order
+from indep.kernel import elimination as _elimination
+
 if TYPE_CHECKING:
     from indep.api import BayesNet, Distribution, GraphClass, MarkovNet
     from indep.api.closure import closure
@@ -14,6 +17,10 @@ if TYPE_CHECKING:
     from indep.kernel.errors import CertificateError, InputError, LimitError
     from indep.proofs import check_proof, grade, write_proof
     from indep.verification import verify
+
+# The kernel does not search for an order of elimination, but checks the one that it is given. This
+# runs before any other part of the package, so a certificate costs the same however it is checked.
+_elimination.take_orders_from(_order.good_order)
 
 __version__ = "0.2.0"
 

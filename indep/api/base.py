@@ -15,6 +15,8 @@ from indep.api.kinds import CLASSES
 from indep.api.table import Table
 from indep.api.verdict import Verdict, ask
 from indep.graphs.separation import Separation, separation_of
+from indep.inference.packed import with_packing
+from indep.inference.posterior import Posterior
 from indep.kernel.budget import Budget, check_size
 from indep.kernel.door import check_model, check_node, has_information
 from indep.kernel.elimination import picker
@@ -36,7 +38,6 @@ from indep.kernel.symbolic import SymbolicJoint, joint_for
 from indep.models.states import read_names
 from indep.models.symbols import any_number_of_states, symbolic_entropy, value_to_sympy
 from indep.search.discovery import minimal_imap, perfect_map
-from indep.search.posterior import Posterior
 from indep.text.declarations import Declarations
 from indep.text.graph_text import graph_of
 from indep.text.printer import slots_of
@@ -121,7 +122,7 @@ class BaseModel(Frozen):
         for name in self._graph.relevant(mentioned):
             if data.states[name] is None:
                 raise any_number_of_states(name)
-        joint, slots = joint_for(data, parsed, budget), free_names(parsed)
+        joint, slots = with_packing(joint_for(data, parsed, budget)), free_names(parsed)
         names = tuple(slot if isinstance(slot, str) else str(slots_of([slot])) for slot in slots)
         if isinstance(joint, SymbolicJoint) and has_information(parsed):
             return symbolic_entropy(joint, parsed, data)

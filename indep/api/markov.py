@@ -11,6 +11,7 @@ from typing import Any
 
 from indep.api.network import Network
 from indep.api.table import Table, table_of
+from indep.inference.packed import with_packing
 from indep.kernel.budget import Budget
 from indep.kernel.errors import InputError
 from indep.kernel.joint import Joint
@@ -112,7 +113,7 @@ class MarkovNet(Network, kind="markov"):
             cells(data, (name,))
         if not all(factor.numeric for factor in data.factors):
             return value_to_sympy(SymbolicJoint(data, (), Budget(timeout)).partition(), data)
-        total = Joint(data.states, data.factors, False, Budget(timeout)).partition()
+        total = with_packing(Joint.of(data, Budget(timeout))).partition()
         return value_to_sympy(Fraction(total, prod(f.integers[1] for f in data.factors)), data)
 
     def parameter_count(self) -> int | None:

@@ -9,6 +9,7 @@ from math import gcd, lcm, prod
 from typing import Any
 
 from indep.formats.limits import MAX_ENTRIES
+from indep.inference.packed import with_packing
 from indep.kernel.budget import MAX_TABLE, Budget
 from indep.kernel.errors import InputError
 from indep.kernel.joint import Joint
@@ -78,7 +79,7 @@ def joint(model: Model, target: str) -> dict[Cell, Fraction]:
         raise InputError("every variable is hidden, so there is no outcome to list")
     if all(factor.is_full(model.states) for factor in model.factors):
         shape_of(model, model.observed)  # every outcome is possible, so their number is known
-    product_of = Joint(model.states, model.factors, model.directed, Budget())
+    product_of = with_packing(Joint.of(model, Budget()))
     weights = product_of.weights(model.observed, {}).rows
     total = sum(weights.values())
     if not total:

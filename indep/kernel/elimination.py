@@ -1,17 +1,40 @@
-"""Variable elimination on sparse tables, over any ring: integers here, polynomials elsewhere."""
+"""Variable elimination on sparse tables, over the integers or over rational functions.
+
+By the distributive law, the sum over X of a product of tables is the product of those that lack
+X, times the sum over X of the product of those that hold it. So variables can be summed out one
+at a time, and every order gives the same result. The order decides only the cost. It comes from
+outside the kernel, and is used once it is seen to name each summed variable exactly once.
+"""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
-from itertools import count, repeat
+from collections.abc import Callable, Mapping, Sequence
 from operator import itemgetter
 from typing import Any, NamedTuple
 
 from indep.kernel.budget import Budget, check_size
+from indep.kernel.errors import FaultError
 from indep.kernel.model import Cell
-from indep.kernel.order import good_order
+
+STEPS_BETWEEN_PAYMENTS = 10_000
+
+# Given the tables' scopes, each variable's number of states and the variables to keep, it lists
+# the other variables in the order in which to sum them out.
+OrderHint = Callable[
+    [Sequence[Sequence[str]], Mapping[str, int], frozenset[str], Budget], list[str]
+]
+
+_order_hint: OrderHint | None = None
+
+
+def take_orders_from(hint: OrderHint) -> None:
+    """Without a hint, variables are summed out in the order in which they first appear."""
+    global _order_hint
+    _order_hint = hint
 
 
 class Weights(NamedTuple):
+    """A function of the variables in `scope`. It is zero at each cell that `rows` leaves out."""
+
     scope: tuple[str, ...]
     rows: Mapping[Cell, Any]
 
@@ -26,6 +49,7 @@ def picker(scope: Sequence[str], names: Sequence[str]) -> Callable[[Cell], Cell]
 
 
 def project(table: Weights, names: Sequence[str]) -> Weights:
+    """The table summed over every variable but `names`. It lists no zero."""
     pick = picker(table.scope, names)
     rows: dict[Cell, Any] = {}
     for cell, weight in table.rows.items():
@@ -35,179 +59,140 @@ def project(table: Weights, names: Sequence[str]) -> Weights:
 
 
 def observe(table: Weights, evidence: Mapping[str, str]) -> Weights:
+    """The table as a function of its other variables, with these held at the given states."""
     if evidence.keys().isdisjoint(table.scope):
         return table
     seen = [name for name in table.scope if name in evidence]
     rest = tuple([name for name in table.scope if name not in evidence])
     wanted = tuple([evidence[name] for name in seen])
     look, keep = picker(table.scope, seen), picker(table.scope, rest)
-    return Weights(rest, {keep(c): w for c, w in table.rows.items() if look(c) == wanted})
+    rows = {keep(cell): weight for cell, weight in table.rows.items() if look(cell) == wanted}
+    return Weights(rest, rows)
 
 
 def prune(tables: list[Weights], budget: Budget) -> dict[str, set[str]] | None:
-    """Drop each state that some table rules out. The states that are left; None if none is."""
+    """Drop, in place, each cell with a state that some table rules out (arc consistency).
+
+    Where one table is zero so is the product, which therefore does not change. Returns the states
+    that each variable has left, or None if a table has no cell left.
+    """
+    holders = defaultdict(list)
+    for index, table in enumerate(tables):
+        for name in table.scope:
+            holders[name].append(index)
     states: dict[str, set[str]] = {}
-    holding: dict[str, list[int]] = defaultdict(list)  # the tables that have been looked at
-    waiting = dict.fromkeys(reversed(range(len(tables))), True)  # whether it is yet to be
+    waiting = dict.fromkeys(reversed(range(len(tables))))
     while waiting:
-        index, first = waiting.popitem()
+        index, _ = waiting.popitem()
         scope, rows = table = tables[index]
         budget.spend(1 + len(rows) * len(scope) // 16)
-        found = list(map(set, zip(*rows, strict=True)))
-        for place, name in enumerate(scope if rows else ()):
-            if first:
-                holding[name].append(index)
-            if not found[place] <= states.setdefault(name, found[place]):
-                allowed = states[name]
+        columns = list(map(set, zip(*rows, strict=True)))
+        for place, column in enumerate(columns):
+            allowed = states.setdefault(scope[place], column)
+            if not column <= allowed:
                 rows = {cell: weight for cell, weight in rows.items() if cell[place] in allowed}
         if not rows:
             return None
         if rows is not table.rows:
-            tables[index], found = Weights(scope, rows), list(map(set, zip(*rows, strict=True)))
-        for name, own in zip(scope, found, strict=True):
-            if len(own) < len(states[name]):
-                states[name] = own
-                waiting.update({other: False for other in holding[name] if other != index})
+            tables[index] = Weights(scope, rows)
+            columns = list(map(set, zip(*rows, strict=True)))
+        for name, column in zip(scope, columns, strict=True):
+            if len(column) < len(states[name]):
+                states[name] = column
+                waiting.update({other: None for other in holders[name] if other != index})
     return states
 
 
-# A cell is packed into one integer, with a field of bits for each variable. A packed table is the
-# mask of its variables' fields, and its rows.
-Packed = tuple[int, dict[int, Any]]
-Step = Callable[[Collection[str]], int]  # the step at which a table over these variables is used
-
-
-def _meet(met: list[set[str]], order: Sequence[str], step: Step, budget: Budget) -> list[int]:
-    """The step that uses each sum. From the variables of each step's own tables, `met` becomes
-    those that are left after each sum, and then those of the last product.
-    """
-    onward = []
-    for name, others in zip(order, met, strict=False):
-        budget.spend(1 + len(others) // 4)
-        others.remove(name)
-        onward.append(later := step(others))
-        met[later] |= others
-    return onward
-
-
-def _fields(order: Sequence[str], met: list[set[str]], sizes: Mapping[str, int]) -> dict[str, int]:
-    """A mask for each variable. Two share bits only if no product will ever hold them both."""
-    masks: dict[str, int] = {}
-    start = 0
-    for name in met[-1]:
-        width = (sizes[name] - 1).bit_length()
-        masks[name], start = ((1 << width) - 1) << start, start + width
-    for name, others in zip(reversed(order), reversed(met[:-1]), strict=True):
-        taken, mask = sum(map(masks.__getitem__, others)), (1 << (sizes[name] - 1).bit_length()) - 1
-        while mask & taken:
-            mask <<= 1
-        masks[name] = mask
-    return masks
-
-
-def _pack(table: Weights, codes: Mapping[str, Mapping[str, int]]) -> dict[int, Any]:
-    own, rows = [codes[name] for name in table.scope], table.rows.items()
-    match own:  # the commonest widths are written out, for speed
-        case [first]:
-            return {first[a]: weight for (a,), weight in rows}
-        case [first, second]:
-            return {first[a] + second[b]: weight for (a, b), weight in rows}
-        case [first, second, third]:
-            return {first[a] + second[b] + third[c]: weight for (a, b, c), weight in rows}
-    columns = zip(own, zip(*table.rows, strict=True), strict=True)
-    keys = map(sum, zip(repeat(0), *[map(code.__getitem__, column) for code, column in columns]))
-    return dict(zip(keys, table.rows.values(), strict=False))
-
-
-def _length(rows: Mapping[int, Any]) -> int:
-    """Long integers cost more than one step."""
-    for weight in rows.values():
-        return 1 + weight.bit_length() // 1000 if type(weight) is int else 1
-    return 1
-
-
-def _multiply(first: Packed, second: Packed, summed: int, budget: Budget) -> Packed:
-    """The product of two tables, summed over some variables. The second is the smaller."""
-    (mask, cells), (other_mask, others) = first, second
-    shared, kept = mask & other_mask, (mask | other_mask) & ~summed
-    cost = _length(cells) * _length(others) * (1 + kept.bit_length() // 256)
-    rows: dict[int, Any] = {}
-    so_far = rows.get
-    budget.spend(len(cells) * cost)
-    if shared == other_mask:
-        if not summed:
-            return kept, {c: w * others[k] for c, w in cells.items() if (k := c & shared) in others}
-        for cell, weight in cells.items():
-            if (key := cell & shared) in others:
-                if (old := so_far(whole := cell & kept)) is None:
-                    rows[whole] = weight * others[key]
-                else:
-                    rows[whole] = old + weight * others[key]
-        return kept, rows
-    matches = defaultdict(list)
-    for cell, weight in others.items():
-        matches[cell & shared].append((cell & kept, weight))
-    owed, stretch = len(others), 10_000 // cost
-    for cell, weight in cells.items():
-        start, partners = cell & kept, matches.get(cell & shared, ())
-        if (owed := owed + len(partners)) > stretch:
-            budget.spend(owed * cost)
-            check_size(len(rows) + len(partners))
-            owed = 0
-        for end, other in partners:
-            if (old := so_far(whole := start | end)) is None:
-                rows[whole] = weight * other
-            else:
-                rows[whole] = old + weight * other
-    budget.spend(owed * cost)
-    return kept, rows
-
-
-def _combine(bucket: list[Packed], summed: int, budget: Budget) -> Packed:
-    """The product of some tables, smallest first, with the sum taken in the last step."""
-    if len(bucket) > 2:
-        bucket.sort(key=lambda table: len(table[1]))
-    result = bucket[0] if len(bucket) > 1 else (0, {0: 1})
-    for table in bucket[1:-1]:
-        result = _multiply(table, result, 0, budget)
-    last = bucket[-1]
-    larger, smaller = (last, result) if len(last[1]) >= len(result[1]) else (result, last)
-    return _multiply(larger, smaller, summed, budget)
-
-
 def eliminate(tables: Sequence[Weights], names: Sequence[str], budget: Budget) -> Weights:
-    """The product of the tables, summed over every variable but `names`."""
+    """The product of the tables, summed over every variable but `names`. It lists no zero."""
     if len(tables) < 2:
         table = tables[0] if tables else Weights((), {(): 1})
         budget.spend(2 * len(table.rows) * (1 + len(table.scope) // 32))
         return project(table, names) if table.rows else Weights(tuple(names), {})
-    if (states := prune(tables := list(tables), budget)) is None:
+    tables = list(tables)
+    states = prune(tables, budget)
+    if states is None:
         return Weights(tuple(names), {})
-    sizes, scopes = {name: len(own) for name, own in states.items()}, [t.scope for t in tables]
-    order = good_order(scopes, sizes, set(names), budget)
-    turn = (dict.fromkeys(names, len(order)) | dict(zip(order, count()))).__getitem__
+    order = _checked_order(tables, states, frozenset(names), budget)
+    # A table waits in the bucket of the first of its variables to be summed out. So when a
+    # variable's turn comes, its bucket has all the tables that hold it. The last is for the rest.
+    turn = dict.fromkeys(names, len(order)) | {name: index for index, name in enumerate(order)}
+    buckets: dict[int, list[Weights]] = defaultdict(list)
 
-    def step(scope: Collection[str]) -> int:
-        return min(map(turn, scope)) if scope else -1
+    def put_in_bucket(table: Weights) -> None:
+        buckets[min(map(turn.__getitem__, table.scope), default=len(order))].append(table)
 
-    steps = list(map(step, scopes))
-    met: list[set[str]] = [set() for _ in range(len(order) + 1)]
-    for scope, first in zip(scopes, steps, strict=True):
-        met[first].update(scope)
-    onward = _meet(met, order, step, budget)
-    masks = _fields(order, met, sizes)
-    codes = {
-        name: dict(zip(states[name], count(0, mask & -mask), strict=False))
-        for name, mask in masks.items()
-    }
-    buckets: list[list[Packed]] = [[] for _ in met]
-    for table, first in zip(tables, steps, strict=True):
-        buckets[first].append((sum(map(masks.__getitem__, table.scope)), _pack(table, codes)))
-    for name, bucket, later in zip(order, buckets, onward, strict=False):
-        buckets[later].append(_combine(bucket, masks[name], budget))
-        bucket.clear()
-    _, packed = _combine(buckets[-1], 0, budget)
-    budget.spend(len(packed) * (1 + len(names) // 4))
-    fields = [(masks[name], {code: s for s, code in codes[name].items()}) for name in names]
-    cells = (tuple([own[key & mask] for mask, own in fields]) for key in packed)
-    return Weights(tuple(names), {c: w for c, w in zip(cells, packed.values(), strict=True) if w})
+    for table in tables:
+        put_in_bucket(table)
+    for index, name in enumerate(order):
+        put_in_bucket(_multiply_all(buckets.pop(index), name, budget))
+    product = _multiply_all(buckets[len(order)], None, budget)
+    budget.spend(len(product.rows) * (1 + len(names) // 4))
+    return project(product, names)
+
+
+def _checked_order(
+    tables: list[Weights], states: Mapping[str, set[str]], kept: frozenset[str], budget: Budget
+) -> list[str]:
+    summed = [name for name in states if name not in kept]
+    if _order_hint is None:
+        return summed
+    sizes = {name: len(left) for name, left in states.items()}
+    order = list(_order_hint([table.scope for table in tables], sizes, kept, budget))
+    if sorted(order) != sorted(summed):
+        raise FaultError("an order of elimination must name each summed variable exactly once")
+    return order
+
+
+def _multiply_all(tables: list[Weights], summed: str | None, budget: Budget) -> Weights:
+    """The product of some tables, smallest first, summed over the variable if one is given."""
+    *smaller, largest = sorted(tables, key=lambda table: len(table.rows))
+    product = smaller[0] if smaller else Weights((), {(): 1})
+    for table in smaller[1:]:
+        product = _multiply(table, product, None, budget)
+    return _multiply(largest, product, summed, budget)
+
+
+def _multiply(first: Weights, second: Weights, summed: str | None, budget: Budget) -> Weights:
+    """The product of two tables, summed over the variable if one is given.
+
+    Each pair of cells that agree on the shared variables adds one term to one cell of the result.
+    """
+    if len(first.rows) < len(second.rows):
+        first, second = second, first
+    in_first = set(first.scope)
+    shared = [name for name in second.scope if name in in_first]
+    from_first = [name for name in first.scope if name != summed]
+    from_second = [name for name in second.scope if name != summed and name not in in_first]
+    scope = (*from_first, *from_second)
+    cost = weight_cost(first.rows) * weight_cost(second.rows) * (1 + len(scope) // 64)
+    budget.spend(len(first.rows) * cost + len(scope) // 4)
+
+    key_of, end_of = picker(second.scope, shared), picker(second.scope, from_second)
+    partners_at = defaultdict(list)
+    for cell, weight in second.rows.items():
+        partners_at[key_of(cell)].append((end_of(cell), weight))
+
+    key_of, start_of = picker(first.scope, shared), picker(first.scope, from_first)
+    rows: dict[Cell, Any] = {}
+    unpaid = 0
+    for cell, weight in first.rows.items():
+        start, partners = start_of(cell), partners_at.get(key_of(cell), ())
+        if len(partners) > 1:  # a single partner was paid for above
+            unpaid += len(partners) * cost
+            if unpaid > STEPS_BETWEEN_PAYMENTS:
+                budget.spend(unpaid)
+                check_size(len(rows) + len(partners))
+                unpaid = 0
+        for end, other_weight in partners:
+            whole, term = start + end, weight * other_weight
+            so_far = rows.get(whole)
+            rows[whole] = term if so_far is None else so_far + term
+    budget.spend(unpaid)
+    return Weights(scope, rows)
+
+
+def weight_cost(rows: Mapping[Any, Any]) -> int:
+    """Long integers cost more than one step. The first weight stands for them all."""
+    weight = next(iter(rows.values()), None)
+    return 1 + weight.bit_length() // 1000 if type(weight) is int else 1

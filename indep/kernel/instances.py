@@ -74,7 +74,7 @@ def admit(question: Question, instance: Instance, budget: Budget) -> Joint:
     )
     for factor in (factor for factor in instance.factors if factor not in validated):
         budget.spend(len(factor.rows or ()))
-        factor.validate(instance.states, joint.own if joint.directed else None)
+        factor.validate(instance.states, joint.table_of if joint.directed else None)
     if model is not None:
         _check_tables(model, instance, budget)
     _check_functions(question.setting, joint)

@@ -5,13 +5,14 @@ from contextlib import suppress
 from math import prod
 
 from indep.graphs.separation import Separation
+from indep.inference.numeric_independence import holds_on_numbers
+from indep.inference.packed import with_packing
 from indep.kernel.budget import Budget
 from indep.kernel.elimination import Weights, picker, project
 from indep.kernel.errors import LimitError
 from indep.kernel.joint import Joint
 from indep.kernel.language import Independence
 from indep.kernel.question import Question, Setting
-from indep.search.bridges import holds_on_numbers
 from indep.search.registry import decide
 from indep.text.printer import write_claim
 
@@ -34,7 +35,7 @@ class Oracle:
         self.numeric = all(factor.numeric for factor in model.factors)
         self.answers: dict[Independence, bool] = {}
         if small and self.numeric:
-            joint = Joint.of(model, budget)
+            joint = with_packing(Joint.of(model, budget))
             self.marginals[frozenset(self.names)] = joint.weights(self.names, {})
 
     def _marginal(self, names: frozenset[str]) -> Weights:

@@ -1,39 +1,46 @@
-from collections import Counter
-from itertools import combinations, permutations, product
-from math import prod
+from itertools import combinations, permutations
 from random import Random
 
 import pytest
+from kernel.sparse_tables import by_enumeration, full, random_tables
 
 from indep.kernel.budget import Budget
-from indep.kernel.elimination import Weights, eliminate, observe, picker, project
-from indep.kernel.errors import LimitError
+from indep.kernel.elimination import Weights, eliminate, observe, picker, project, prune
+from indep.kernel.errors import FaultError, LimitError
 
 
-def by_enumeration(tables, names):
-    every = sorted({name for table in tables for name in table.scope})
-    sums = Counter()
-    for cell in product("012", repeat=len(every)):
-        at = dict(zip(every, cell, strict=True))
-        weight = prod(t.rows.get(tuple(at[name] for name in t.scope), 0) for t in tables)
-        sums[tuple(at[name] for name in names)] += weight
-    return Weights(tuple(names), {cell: weight for cell, weight in sums.items() if weight})
+@pytest.mark.parametrize("seed", range(40))
+def test_sums_of_products_agree_with_enumeration_in_any_order(monkeypatch, seed):
+    random = Random(seed)
+    tables, names = random_tables(random)
+    expected = by_enumeration(tables, names)
+    assert eliminate(tables, names, Budget()) == expected
+
+    def shuffled(scopes, sizes, kept, budget):
+        summed = sorted(sizes.keys() - kept)
+        sizes.clear()  # what it is given is its to spoil
+        return random.sample(summed, len(summed))
+
+    for hint in (None, shuffled, shuffled):
+        monkeypatch.setattr("indep.kernel.elimination._order_hint", hint)
+        assert eliminate(tables, names, Budget()) == expected
 
 
-def full(scope, states="01", weight=1):
-    return Weights(tuple(scope), dict.fromkeys(product(states, repeat=len(scope)), weight))
+@pytest.mark.parametrize("order", ["", "B", "BB", "BCC", "ABC", "AB", "BCD", "BD"])
+def test_an_order_must_name_each_summed_variable_once(monkeypatch, order):
+    monkeypatch.setattr("indep.kernel.elimination._order_hint", lambda *_: list(order))
+    with pytest.raises(FaultError, match="exactly once"):
+        eliminate([full("AB"), full("BC")], "A", Budget())
 
 
-@pytest.mark.parametrize("seed", range(25))
-def test_sums_of_products_agree_with_enumeration(seed):
-    random, tables = Random(seed), []
-    for _ in range(1 + seed % 5):
-        scope = tuple(random.sample("ABCDE", random.randint(1, 3)))
-        cells = [cell for cell in product("012", repeat=len(scope)) if random.random() < 0.8]
-        tables.append(Weights(scope, {cell: random.choice([-2, 2, 3, 5]) for cell in cells}))
-    every = sorted({name for table in tables for name in table.scope})
-    names = random.sample(every, random.randint(0, len(every) // 2))
-    assert eliminate(tables, names, Budget()) == by_enumeration(tables, names)
+def test_a_state_that_one_table_rules_out_leaves_all_the_others():
+    def equal(scope):
+        return Weights(tuple(scope), {("0", "0"): 2, ("1", "1"): 3})
+
+    tables = [equal("AB"), equal("BC"), full("C", "1"), full("D")]
+    assert prune(tables, Budget()) == {"A": {"1"}, "B": {"1"}, "C": {"1"}, "D": {"0", "1"}}
+    assert tables[0].rows == tables[1].rows == {("1", "1"): 3}
+    assert prune([*tables, full("A", "0")], Budget()) is None
 
 
 def test_empty_products_and_empty_tables():
@@ -90,20 +97,6 @@ def test_a_large_product_stops_midway(monkeypatch, work, complaint):
     monkeypatch.setattr("indep.kernel.budget.MAX_TABLE", 5000)
     with pytest.raises(LimitError, match=complaint):
         eliminate([full("ABCDEFG"), full("HIJKLMN")], "ABCDEFGHIJKLMN", Budget(work=work))
-
-
-@pytest.mark.parametrize("seed", range(40))
-def test_fields_of_several_widths_are_reused_and_states_are_pruned(seed):
-    random, tables = Random(seed), []
-    states = {name: "012"[: random.choice((1, 2, 3, 3))] for name in "ABCDEFG"}
-    for _ in range(7):
-        scope = tuple(random.sample("ABCDEFG", random.randint(0, 3)))
-        cells = (
-            c for c in product(*map(states.get, scope)) if "1" not in c or random.random() < 0.7
-        )
-        tables.append(Weights(scope, {cell: random.randint(1, 9) for cell in cells}))
-    names = sorted({name for table in tables for name in table.scope})[: seed % 4]
-    assert eliminate(tables, names, Budget()) == by_enumeration(tables, names)
 
 
 def test_an_observed_variable_leaves_its_table():

@@ -5,6 +5,7 @@ import pytest
 from kernel.building import BINARY, PAIR, TERNARY, enumerated, outcomes, rejected, table
 
 from indep.kernel.budget import Budget
+from indep.kernel.elimination import Weights
 from indep.kernel.errors import LimitError
 from indep.kernel.joint import Joint
 from indep.kernel.model import Factor
@@ -61,44 +62,23 @@ def test_pinned_states_keep_the_table_small():
     assert joint.probability(cell, cell) == Fraction(1, 2**40)
 
 
-def test_a_shared_budget_reuses_a_marginal_only_for_the_same_inputs():
+def test_a_joint_reads_nothing_that_another_computed_on_the_same_budget():
     names = [f"v{n}" for n in range(30)]
     chain = [table(names[n : n + 2], 2, 1, 1, 3 + n) for n in range(29)]
-    states, shared = dict.fromkeys([*names, "D"], BINARY), Budget()
-    asked = [
-        (states, chain, ["v0"], {}),
-        (states, chain, ["v1"], {}),
-        (states, chain, ["v0"], {"v2": "0"}),
-        (states, chain, ["v0"], {"v2": "1"}),
-        (states, chain[:-1], ["v0"], {}),
-        (states, chain, ["D"], {}),
-        (states | {"D": TERNARY}, chain, ["D"], {}),
-    ]
-
-    def marginals(budget):
-        return [Joint(s, f, False, budget()).weights(n, e) for s, f, n, e in asked]
-
-    assert marginals(lambda: shared) == marginals(Budget)
-    joint, before = Joint(states, chain, False, shared), shared.spent
-    joint.weights(["v0"], {})
-    assert shared.spent == before
+    states, budget = dict.fromkeys(names, BINARY), Budget()
+    expected = Joint(states, chain, False, budget).weights(["v0"], {})
+    cost = budget.spent
+    lying = Joint(states, chain, False, budget)
+    lying.eliminate = lambda tables, names, budget: Weights(("v0",), {("0",): 1})
+    assert lying.weights(["v0"], {}) != expected
+    before = budget.spent
+    assert Joint(states, chain, False, budget).weights(["v0"], {}) == expected
+    assert budget.spent - before == cost
 
 
 def test_factors_are_paid_for():
     with pytest.raises(LimitError):
         Joint(STATES, WEIGHTS * 50, False, Budget(work=50))
-
-
-def test_a_marginal_that_is_kept_cannot_be_edited_into_a_false_proof():
-    names = [f"v{n}" for n in range(30)]
-    chain = [table(names[n : n + 2], 2, 1, 1, 3 + n) for n in range(29)]
-    joint = Joint(dict.fromkeys(names, BINARY), chain, False, Budget())
-    first = joint.weights(["v0"], {}).rows
-    expected = dict(first)
-    first.clear()
-    with pytest.raises(TypeError, match="read-only"):
-        joint.weights(["v0"], {}).rows.clear()
-    assert joint.weights(["v0"], {}).rows == expected
 
 
 def test_there_is_no_probability_without_an_outcome():

@@ -13,6 +13,8 @@ import sympy
 from kernel.building import enumerated
 
 from indep import BayesNet, InputError, LimitError, verify
+from indep.inference.numeric_independence import holds_on_numbers
+from indep.inference.posterior import Posterior
 from indep.kernel.budget import Budget
 from indep.kernel.check import Judgement
 from indep.kernel.errors import CertificateError
@@ -21,9 +23,7 @@ from indep.kernel.language import Independence, Probability
 from indep.kernel.meaning import evaluate
 from indep.kernel.question import Question, Setting
 from indep.kernel.symbolic import joint_for
-from indep.search.bridges import holds_on_numbers
 from indep.search.discovery import perfect_map
-from indep.search.posterior import Posterior
 from indep.search.prove.splitting import factor_proof
 from indep.search.prove.structured import structure_proof
 
@@ -169,7 +169,7 @@ def test_tables_that_cancel_together_are_expanded_without_the_free_regions():
 
 
 def test_the_tables_between_two_sets_decide_an_independence_on_numbers(monkeypatch):
-    monkeypatch.setattr("indep.search.bridges._FEW_CELLS", 10)
+    monkeypatch.setattr("indep.inference.numeric_independence._FEW_CELLS", 10)
     rng, answers = Random(2), Counter()
     kinds = ("numbers", "zeros", "function", "switch", "repeated")
     for _ in range(25):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from random import Random
 from typing import Any
 
+from indep.inference.packed import with_packing
 from indep.kernel.budget import Budget
 from indep.kernel.door import has_information
 from indep.kernel.language import (
@@ -36,7 +37,7 @@ def differences(
     model: Model, claim: Independence | Equation, budget: Budget, shifted: bool = False
 ) -> Iterator[tuple[Assignment, Any]]:
     """Each cell whose two sides differ, with the difference: a Function or a number."""
-    for found in compare_all(joint_for(model, claim, budget, shifted), claim):
+    for found in compare_all(with_packing(joint_for(model, claim, budget, shifted)), claim):
         if difference := found.left - found.right:
             yield found.cell, difference
 
@@ -77,7 +78,7 @@ def _cells(job: Job, model: Model, denied: Independence) -> Iterator[Assignment]
     if isinstance(joint := joint_for(model, denied, job.budget), SymbolicJoint):
         found = differences(model, denied, job.budget, shifted=True)
         yield from (dict(cell) for cell, difference in found if never_zero(model, difference))
-    elif (cell := failing_cell(joint, denied, Random(0))) is not None:
+    elif (cell := failing_cell(with_packing(joint), denied, Random(0))) is not None:
         yield dict(cell)
 
 

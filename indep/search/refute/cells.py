@@ -88,6 +88,8 @@ def failing_cell(
             pairs = [pair for pair in ends if pair[0] in x and pair[1] in y]
             parts = [((a,), (b,)) for a, b in [*pairs, *islice(product(x, y), _MOST_PAIRS)]]
         samples = {tuple(_sample(joint, z, rng).items()): None for _ in range(_SAMPLES)}
+        if not z and parts == [(x, y)]:
+            parts = []  # that is the whole table, which comes next
         for (left, right), sample in product(parts, samples):
             table = joint.weights(left + right, dict(sample) | dict(claim.context))
             if found := _clearest(compare_table(table, Independence(left, right), joint.budget)):
@@ -131,8 +133,8 @@ def _sample(joint: Joint, names: tuple[str, ...], rng: Random) -> dict[str, str]
         joint.budget.spend(20 * len(above))
         for name in TopologicalSorter(above).static_order():
             states = joint.states[name]
-            if name in joint.own:
-                rows, scale = joint.own[name].integers
+            if name in joint.table_of:
+                rows, scale = joint.table_of[name].integers
                 row = tuple(drawn[parent] for parent in above[name])
                 states = rng.choices(states, [rows.get((*row, s), 0) / scale for s in states])
             drawn[name] = rng.choice(states)

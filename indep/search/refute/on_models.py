@@ -6,6 +6,7 @@ from functools import cached_property
 from random import Random
 
 from indep.graphs.separation import ActivePath, separation_of
+from indep.inference.packed import with_packing
 from indep.kernel.errors import CertificateError
 from indep.kernel.instances import admit, complete
 from indep.kernel.language import GraphClaim, Independence, alternatives, events_in, parameters_in
@@ -197,7 +198,7 @@ class Refuter:
 
     def _tested(self, instance: Instance) -> Iterator[Finding]:
         try:
-            joint = admit(self.question, instance, self.budget)
+            joint = with_packing(admit(self.question, instance, self.budget))
         except CertificateError:
             return
         ends = [(path.nodes[0], path.nodes[-1]) for path in self.paths]

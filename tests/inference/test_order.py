@@ -1,7 +1,7 @@
 from itertools import product
 
+from indep.inference.order import good_order
 from indep.kernel.budget import Budget
-from indep.kernel.order import good_order
 
 
 def test_leaves_go_before_their_hub_and_what_is_kept_stays():
@@ -26,8 +26,8 @@ def test_a_search_improves_the_order_of_the_large_tables(monkeypatch):
     scopes = [(f"{r}{c}", f"{r}{c + 1}") for r, c in cells if c < 4]
     scopes += [(first[::-1], second[::-1]) for first, second in scopes]
     sizes = dict.fromkeys([f"{r}{c}" for r, c in cells], 9) | dict.fromkeys("AB", 2)
-    monkeypatch.setattr("indep.kernel.order._MOST_SEARCHES", 1)
+    monkeypatch.setattr("indep.inference.order._MOST_SEARCHES", 1)
     plain = good_order([*scopes, "AB"], sizes, {"00"}, Budget())
-    monkeypatch.setattr("indep.kernel.order._MOST_SEARCHES", 8)
+    monkeypatch.setattr("indep.inference.order._MOST_SEARCHES", 8)
     searched = good_order([*scopes, "AB"], sizes, {"00"}, Budget())
     assert searched != plain and sorted(searched) == sorted(plain) == sorted(sizes.keys() - {"00"})

@@ -2,19 +2,28 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import filterfalse
-from typing import Any
+from typing import Any, NamedTuple
 
+from indep.inference.numeric_independence import connected
+from indep.inference.packed import eliminate_packed
 from indep.kernel.budget import Budget
-from indep.kernel.elimination import Weights, eliminate, observe, picker, prune
+from indep.kernel.elimination import Weights, observe, picker, prune
 from indep.kernel.joint import Joint
 from indep.kernel.language import Names, Node, Probability
 from indep.kernel.meaning import Assignment, state_at
 from indep.kernel.model import Cell, Factor
 from indep.kernel.patterns import is_product
 from indep.kernel.symbolic import SymbolicJoint
-from indep.search.bridges import connected
 
 _GREEDY_TRIES = 30
+
+
+class _Piece(NamedTuple):
+    """A factor at the evidence, or one of the tables into which it then splits."""
+
+    factor: Factor
+    scope: Names
+    table: Weights | None  # None for a whole factor, whose entries may never be needed
 
 
 class Posterior:
@@ -30,18 +39,23 @@ class Posterior:
         if not (joint.directed and isinstance(node, Probability) and node.given):
             return None
         names = [name for name, _ in node.events + node.given]
+        if len(set(names)) < len(names):
+            return None
         # Numbers for all states of the condition share one table; with symbols, more must cancel.
-        stated = all(isinstance(state, str) for _, state in node.given)
-        evident = stated or isinstance(joint, SymbolicJoint)
+        condition_is_stated = all(isinstance(state, str) for _, state in node.given)
+        if not condition_is_stated and not isinstance(joint, SymbolicJoint):
+            return None
         # Several stated events are cheaper as evidence than as a table.
-        single = len(node.events) == 1 and isinstance(node.events[0][1], str)
-        few = single or all(state is None for _, state in node.events)
-        return cls(joint, node) if evident and few and len(set(names)) == len(names) else None
+        one_stated_event = len(node.events) == 1 and isinstance(node.events[0][1], str)
+        if one_stated_event or all(state is None for _, state in node.events):
+            return cls(joint, node)
+        return None
 
     def value(self, at: Assignment) -> Any:
         """None if the evidence is impossible."""
         evidence = {event[0]: state_at(event, at) for event in self.node.given}
-        if (key := tuple(evidence.values())) not in self._tables:
+        key = tuple(evidence.values())
+        if key not in self._tables:
             table = self._weights([name for name, _ in self.node.events], evidence)
             self._tables[key] = table, sum(table.rows.values())
         table, total = self._tables[key]
@@ -49,31 +63,32 @@ class Posterior:
         return self.joint.divide(table.rows.get(cell, 0), total) if total else None
 
     def _weights(self, names: Sequence[str], evidence: Mapping[str, str]) -> Weights:
+        """A table proportional to P(names | evidence), which is empty if that is undefined."""
         joint, numeric = self.joint, not isinstance(self.joint, SymbolicJoint)
-        pieces: list[tuple[Factor, Names, Weights | None]] = []
         needed = joint.needed([*names, *evidence])
         joint.budget.spend(5 * len(needed))
+        pieces: list[_Piece] = []
         for factor in needed:
             if not numeric and factor.rows is not None:
-                parts = _parted(self._observed(factor, evidence), joint)
-                pieces += [(factor, part.scope, part) for part in parts]
-            else:  # its entries may never be needed
-                rest = tuple(filterfalse(evidence.__contains__, factor.scope))
-                pieces.append((factor, rest, None))
+                parts = _split(self._observed(factor, evidence), joint.budget)
+                pieces += [_Piece(factor, part.scope, part) for part in parts]
+            else:
+                unobserved = tuple(filterfalse(evidence.__contains__, factor.scope))
+                pieces.append(_Piece(factor, unobserved, None))
         # The asked variables count as one more scope, so that the first group holds them all.
-        groups = connected([tuple(names), *(scope for _, scope, _ in pieces)])
-        main, *others = ([number - 1 for number in group if number] for group in groups)
+        groups = connected([tuple(names), *(piece.scope for piece in pieces)])
+        asked, *others = ([pieces[index - 1] for index in group if index > 0] for group in groups)
 
-        def tables(group: list[int]) -> list[Weights]:
-            return [pieces[n][2] or self._observed(pieces[n][0], evidence) for n in group]
+        def tables(group: list[_Piece]) -> list[Weights]:
+            return [piece.table or self._observed(piece.factor, evidence) for piece in group]
 
-        for group in others:  # each is a constant, which cancels unless it is zero
-            with_zeros = [n for n in group if _has_zeros(pieces[n][0], joint)]
+        for group in others:  # each sums to a constant, which cancels unless it is zero
+            with_zeros = [piece for piece in group if _has_zeros(piece.factor, joint)]
             if not with_zeros or (numeric and _plainly_agree(tables(with_zeros), joint.budget)):
                 continue
-            if not eliminate(tables(group), (), joint.budget).rows:
+            if not eliminate_packed(tables(group), (), joint.budget).rows:
                 return Weights(tuple(names), {})
-        return eliminate(tables(main), names, joint.budget)
+        return eliminate_packed(tables(asked), names, joint.budget)
 
     def _observed(self, factor: Factor, evidence: Mapping[str, str]) -> Weights:
         rows = self.joint.entries(factor)[0]
@@ -87,13 +102,16 @@ def _has_zeros(factor: Factor, joint: Joint) -> bool:
 
 def _plainly_agree(tables: list[Weights], budget: Budget) -> bool:
     """Whether a few greedy tries find one outcome of which each table lists its part."""
-    for _ in range(_GREEDY_TRIES if prune(tables, budget) is not None else 0):
+    if prune(tables, budget) is None:
+        return False
+    for _ in range(_GREEDY_TRIES):
         outcome: dict[str, str] = {}
         for place, (scope, rows) in enumerate(tables):
             budget.spend(1 + len(rows) // 8)
             seen = [name for name in scope if name in outcome]
             look, wanted = picker(scope, seen), tuple([outcome[name] for name in seen])
-            if (cell := next((c for c in rows if look(c) == wanted), None)) is None:
+            cell = next((cell for cell in rows if look(cell) == wanted), None)
+            if cell is None:
                 tables.insert(0, tables.pop(place))  # next time it has the first choice
                 break
             outcome.update(zip(scope, cell, strict=True))
@@ -102,10 +120,10 @@ def _plainly_agree(tables: list[Weights], budget: Budget) -> bool:
     return False
 
 
-def _parted(table: Weights, joint: Joint) -> Iterator[Weights]:
+def _split(table: Weights, budget: Budget) -> Iterator[Weights]:
     """A table for each variable that splits off, and one for the rest, up to a constant."""
     for name in table.scope:
-        if table.rows and table.scope[1:] and is_product(table, [name], (), joint.budget):
+        if table.rows and len(table.scope) > 1 and is_product(table, [name], (), budget):
             pivot = dict(zip(table.scope, next(iter(table.rows)), strict=True))
             state = pivot.pop(name)
             yield observe(table, pivot)

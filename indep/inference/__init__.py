@@ -1,0 +1,1 @@
+"""Fast exact inference for `prob` and the searches. No verdict trusts it."""
