@@ -14,6 +14,7 @@ from indep.explain import (
     structure,
 )
 from indep.explain.posteriors import posterior
+from indep.explain.values import computed_values
 from indep.kernel.check import Derivation
 from indep.kernel.language import Equation, Independence
 from indep.kernel.question import Question
@@ -65,10 +66,15 @@ def _constraint(step: Derivation) -> list[Block]:
 
 
 def _parts(step: Derivation) -> list[Block]:
-    worked = [posterior(part) for part in step.parts[:3]]
+    worked = [posterior(part) or _values(part) for part in step.parts[:3]]
     if len(worked) == 2 and all(worked) and worked[0][1:] == worked[1][1:]:  # a rounded value
         return worked[0]
     return _several(step.parts, lambda part: Text("To show: ", printed(part.goal.claim), "."))
+
+
+def _values(step: Derivation) -> list[Block]:
+    """With premises, a proof may rest on them and not on the numbers."""
+    return [] if step.goal.premises else computed_values(step.goal)
 
 
 def _lemmas(step: Derivation) -> list[Block]:

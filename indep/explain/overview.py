@@ -43,7 +43,8 @@ def summary(model: Model, parameters: int | None) -> list[Block]:
     size = "A hidden variable has any number of states, so the parameters have no count."
     if parameters is not None:
         joint = prod(len(states or ()) for states in model.states.values()) - 1
-        size = f"It has {counted(parameters, 'free parameter')}; "
+        subject = "With its entries untied it has" if model.symbols else "It has"
+        size = f"{subject} {counted(parameters, 'free parameter')}; "
         size += f"a full joint table has {counted(joint, 'parameter').rsplit(' ', 1)[0]}."
     opening = f"A {kind} network with {variables} and {edges}.{hidden} It factorizes as"
     return [Text(opening), formulas(lines), Text(size)]
@@ -54,7 +55,10 @@ def overview(
 ) -> list[Block]:
     blocks = summary(model, parameters)
     if not statements and not more:
-        return [*blocks, Text("It has no independences.")]
+        # Given entries may have independences that the graph does not show.
+        of_graph = model.fixed and model.kind != "table"
+        subject = "Its graph implies" if of_graph else "It has"
+        return [*blocks, Text(f"{subject} no independences.")]
     title = "Its independences between two variables" if model.kind == "table" else _LISTS[kind]
     rows = [Row(printed(statement)) for statement in statements]
     if more:

@@ -6,6 +6,7 @@ from itertools import accumulate, takewhile
 from typing import cast
 
 from indep.explain.differences import two_numbers
+from indep.explain.values import computed_values
 from indep.kernel.check import Derivation
 from indep.kernel.door import has_information
 from indep.kernel.language import Equation, Independence, Not, Probability, Product, negation
@@ -102,6 +103,8 @@ def polynomial(step: Derivation) -> list[Block]:
     claim, (count, _, difference) = step.goal.claim, step.shown
     if difference is not None:
         return two_numbers(step.goal, negation(claim), difference, "changes a probability:")
+    if values := computed_values(step.goal):
+        return values
     if step.rule.cell is None and not (
         isinstance(claim, Independence | Equation) and not has_information(claim)
     ):

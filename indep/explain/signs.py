@@ -8,12 +8,13 @@ from math import prod
 from typing import Any
 
 from indep.explain.posteriors import posterior
+from indep.explain.values import computed_values
 from indep.kernel.check import Derivation
 from indep.kernel.language import Applied, Probability
 from indep.kernel.meaning import SIGNS
 from indep.kernel.model import Cell, Factor
 from indep.kernel.rules.polynomial_signs import Followed, Narrowing
-from indep.kernel.signs import NONZERO, ZERO, Signs, Vanishing
+from indep.kernel.signs import FALSE, NONZERO, ZERO, Signs, Vanishing
 from indep.render.blocks import Block, Prose, Row, Text, some
 from indep.render.figures import counted
 from indep.text.names import listing
@@ -31,7 +32,13 @@ Terms = dict[tuple[int, ...], Fraction]
 def signs(step: Derivation) -> list[Block]:
     if worked := posterior(step):
         return worked
-    space, _, followed = step.shown
+    space, sources, followed = step.shown
+    settled_by = sources.get(FALSE)  # the claim or a premise, if the entries alone decide it
+    if settled_by is not None and settled_by >= 0:
+        premise = abridged(printed(step.goal.premises[settled_by]), _LONGEST)
+        return [Text("The premise ", premise, " cannot hold here, so it implies anything.")]
+    if values := computed_values(step.goal) if settled_by is not None else []:
+        return values
     opening = "Write each probability in the entries of the model's tables."
     if step.rule.blocks is not None:
         tables = (
@@ -52,9 +59,28 @@ def signs(step: Derivation) -> list[Block]:
         )
     rows = list(_Writer(step).rows(followed, 0, set()))
     if not rows:
-        return [Text(*lead, " Then the claim holds whatever the entries are.")]
-    ending = " No entry is negative. Suppose that the claim fails:"
-    return [Text(*lead, ending), some(rows, _MOST_LINES)]
+        return [Text(*lead, f" Then the claim holds {_range_of_entries(step)}.")]
+    known = "Every entry is positive" if step.goal.positive else "No entry is negative"
+    if _symbols_in(step):
+        known += ", and each symbol is in its range"
+    return [Text(*lead, f" {known}. Suppose that the claim fails:"), some(rows, _MOST_LINES)]
+
+
+def _symbols_in(step: Derivation) -> list[str]:
+    model = step.goal.model
+    return [name for name in model.symbols if name in step.shown[0].ring.labels] if model else []
+
+
+def _range_of_entries(step: Derivation) -> str:
+    model = step.goal.model
+    if step.rule.blocks is not None or model is None or not model.fixed:
+        return "whatever the entries are"
+    ranges = ["the model's numbers"] if any(table.numeric for table in model.fixed) else []
+    if symbols := _symbols_in(step):
+        ranges.append(f"every admissible value of {listing(symbols, 6)}")
+    if len(model.fixed) < len(model.factors):
+        ranges.append("any entries in the free tables")
+    return f"with {' and '.join(ranges) or 'the entries that the model gives'}"
 
 
 def responses(step: Derivation) -> list[Block]:
@@ -201,7 +227,8 @@ class _Writer:
             if not step.signs:
                 denied = self.sources.get(step.reason) == -1
                 ending = "Then the claim holds after all." if denied else "That is impossible."
-                reason = () if denied else reason or ("by the signs of the entries",)
+                signed = "entries and the symbols" if _symbols_in(self.step) else "entries"
+                reason = () if denied else reason or (f"by the signs of the {signed}",)
                 yield Row(math(indent, words(ending)), reason)
                 return
             overtaken = step.signs == NONZERO and last.get(step.number, step) is not step

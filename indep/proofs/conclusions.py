@@ -11,6 +11,7 @@ from indep.kernel.entailment import entails
 from indep.kernel.errors import LimitError
 from indep.kernel.ledger import Evidence, Ledger, Line, StepStatus
 from indep.kernel.question import Question, Witness, pick
+from indep.search.presuppositions import also_refutes, presupposed
 from indep.search.registry import SEARCHES
 from indep.search.scheduler import PROVES, REFUTES, Cost, Job, Plan
 from indep.text.exercises import Exercise
@@ -61,7 +62,12 @@ def conclude(exercise: Exercise, ledger: Ledger, steps: Steps) -> Conclusion | N
     for uses, wanted in attempts:
         plan = Plan(SEARCHES, wanted, most)
         answer = Job(_goal_from(uses, exercise, ledger), ledger.clock.renewed(), plan).solve()
-        if answer.status == "refuted" or entails(question, [*proofs, answer.judgement]):
+        if answer.status == "refuted":
+            # A goal is not false merely because an assumption may have no value.
+            settled = also_refutes(answer.judgement, presupposed(question), ledger.clock.renewed())
+        else:
+            settled = entails(question, [*proofs, answer.judgement])
+        if settled:
             return Conclusion(answer.judgement, uses)
     return None
 

@@ -85,6 +85,8 @@ def write_proof(verdict: Verdict, *, allow: str | Iterable[str] | None = None) -
         text = "\n".join([*header, *steps, ""])
         if check_proof(text).status == "valid":
             return text
+    if model is None:
+        raise InputError("no proof file for it was found; save the verdict with to_dict() instead")
     raise InputError(
         "this proof depends on the model's numbers or states, and graph text in a proof file has "
         "neither; save the verdict with to_dict() instead"

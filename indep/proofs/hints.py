@@ -1,10 +1,10 @@
 """What to tell the author of a step that is not proved."""
 
-from collections.abc import Sequence
-from itertools import combinations
+from collections.abc import Iterable, Sequence
+from itertools import chain, combinations
 
 from indep.kernel.check import Judgement
-from indep.kernel.language import Independence, Not, alternatives, negation, operands
+from indep.kernel.language import Equation, Independence, Not, alternatives, negation, operands
 from indep.kernel.ledger import MODEL, Ledger, Line, Use
 from indep.kernel.question import Question
 from indep.kernel.reasons import FACT, REASONS
@@ -12,9 +12,8 @@ from indep.kernel.rules.axioms import AXIOMS, is_instance
 from indep.proofs.stepping import single_steps
 from indep.text.printer import write_claim
 
-_NEEDS_POSITIVE = (
-    "Intersection holds only for distributions with no zero, and there is no `positive` line."
-)
+_NEEDS_POSITIVE = "Intersection can fail where there are zeros, and there is no `positive` line."
+_MOST_FACTS = 24
 
 
 def _labels(labels: Sequence[str]) -> str:
@@ -29,11 +28,14 @@ def _spoken(label: str) -> str:
 
 
 def _lacks_positivity(ledger: Ledger, entry: Line) -> bool:
+    """Whether the step would be a use of intersection under a `positive` line."""
     if ledger.positive:
         return False
-    return entry.rule == "intersection" or ledger.fits_rule(
-        entry, "intersection", entry.cites or ()
-    )
+    choices: Iterable[Sequence[str]] = [entry.cites or ()]
+    if entry.rule == "intersection" and entry.cites is None:
+        latest = list(ledger.facts)[-_MOST_FACTS:]
+        choices = chain(combinations(latest, 1), combinations(latest, 2))
+    return any(ledger.fits_rule(entry, "intersection", labels) for labels in choices)
 
 
 def _lacks_gaussian(ledger: Ledger, entry: Line) -> str:
@@ -55,6 +57,8 @@ def for_false_step(ledger: Ledger, entry: Line, links_hold: bool) -> str:
         return _NEEDS_POSITIVE
     if lack := _lacks_gaussian(ledger, entry):
         return f"The step is false: {lack}"
+    if entry.role == "ends" and not isinstance(entry.claim, Equation):
+        return "What the chain says of its two ends is false."
     if entry.role == "ends" and links_hold:
         return (
             "Each link holds wherever it is defined, but the two ends differ at states where the "

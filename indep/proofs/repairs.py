@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 from itertools import chain, combinations, islice, product
 from typing import cast
 
@@ -21,28 +22,32 @@ from indep.kernel.language import (
     Event,
     Expression,
     Independence,
+    Inequality,
     Probability,
     Product,
+    Sign,
     Sum,
     event_of,
     events_in,
     free_names,
     nodes_in,
     operands,
+    parameters_in,
     rebuilt,
     slot_of,
 )
-from indep.kernel.meaning import holds
+from indep.kernel.meaning import compare_all, holds
 from indep.kernel.question import Question
 from indep.kernel.topology import elementary
 from indep.proofs.stepping import splits, tidy
 from indep.search.registry import SEARCHES
-from indep.search.scheduler import PROVES, Cost, Job, Plan
+from indep.search.scheduler import PROVES, REFUTES, Cost, Job, Plan
 from indep.text.names import listing
 from indep.text.printer import events_of, slots_of, write_claim
 
 _WORK, _WORK_ON_A_PROOF = 6_000_000, 400_000
 _MOST_VARIABLES = 8
+_OPPOSITE: dict[str, Sign] = {"=": "!=", "<": ">", "<=": ">", ">": "<", ">=": "<", "!=": "<"}
 
 Edit = tuple[Expression, str]  # a new expression, and what was wrong with the old one
 Editor = Callable[[Expression], Iterator[Edit]]
@@ -122,10 +127,13 @@ class _Repairer:
         del self.names[_MOST_VARIABLES:]
 
     def _is_proved(self, question: Question) -> bool:
-        own = self.budget.renewed(_WORK_ON_A_PROOF)
-        found = Job(question, own, Plan(SEARCHES, PROVES, Cost.QUICK)).solve()
-        self.budget.spend(own.spent + 5_000)
-        return found.status == "proved"
+        return self._status(question, PROVES) == "proved"
+
+    def _status(self, question: Question, wanted: frozenset[str]) -> str:
+        budget = self.budget.renewed(_WORK_ON_A_PROOF)
+        answer = Job(question, budget, Plan(SEARCHES, wanted, Cost.QUICK)).solve()
+        self.budget.spend(budget.spent + 5_000)
+        return answer.status
 
     def _is_true(self, claim: Claim) -> bool:
         """It must at least hold in the counterexample, which is far cheaper to test."""
@@ -133,6 +141,8 @@ class _Repairer:
             check_node(claim, self.question.setting)
         except (InputError, CertificateError):
             return False
+        if isinstance(claim, Equation) and next(compare_all(self.joint, claim), None) is None:
+            return False  # a change that leaves it undefined mends nothing
         return holds(self.joint, claim) and self._is_proved(self.question.about(claim))
 
     def changes(self) -> Iterator[str]:
@@ -267,10 +277,43 @@ class _Repairer:
         others = [*laws.suspected(present, self.budget), *wider]
         others.sort(key=lambda own: (len(own.x + own.y), -len(own.z)))
         for statement in dict.fromkeys(near + others):
-            if not holds(self.joint, statement) and self._is_proved(
-                self.question.about(claim, [statement])
-            ):
+            if not holds(self.joint, statement) and self._would_give(statement):
                 yield f"It silently uses {write_claim(statement)}, {self._why_not(statement)}."
+
+    def _would_give(self, statement: Independence) -> bool:
+        """Whether the step follows from it, with assumptions that are shown to hold beside it.
+
+        Beside one that it contradicts, it would give any step at all. So it would if it left the
+        step undefined.
+        """
+        premises, setting = self.question.premises, self.question.setting
+        whole = Question(self.claim, (*premises, statement), setting)
+        if not self._is_proved(whole):
+            return False
+        if self._is_satisfiable(whole):
+            return True
+        if parameters_in(self.claim):
+            return False
+        plain = tuple(premise for premise in premises if not parameters_in(premise))
+        subsets = [(), plain, *(combinations(plain, len(plain) - 1) if plain else ())]
+        states = {name: states for name, states in setting.declared.items() if states}
+        free = replace(setting.without_model(), states=states)
+        smaller = (
+            Question(self.claim, (*kept, statement), free) for kept in dict.fromkeys(subsets)
+        )
+        return any(self._is_proved(asked) and self._is_satisfiable(asked) for asked in smaller)
+
+    def _is_satisfiable(self, question: Question) -> bool:
+        """Whether a distribution is known that meets the premises and gives the step a value."""
+        fixed = question.model is not None and question.model.fixed
+        if not fixed and all(isinstance(premise, Independence) for premise in question.premises):
+            return True  # make all the variables independent
+        # Whatever refutes the opposite of the step has a state at which the step is defined.
+        opposite: Claim = Equation(Fraction(0), Fraction(1))
+        if isinstance(claim := question.claim, Equation | Inequality):
+            sign = _OPPOSITE[claim.sign if isinstance(claim, Inequality) else "="]
+            opposite = Inequality(claim.left, claim.right, sign)
+        return self._status(question.about(opposite), REFUTES) == "refuted"
 
     def _why_not(self, statement: Independence) -> str:
         model = self.question.model

@@ -57,9 +57,9 @@ def test_a_counterexample_has_small_numbers_and_no_needless_zero():
     assert len(values) == 8 and all(value > 0 and value.q <= 100 for value in values)
 
 
-def test_with_only_an_irrational_counterexample_it_says_what_it_saw():
+def test_with_only_an_irrational_counterexample_it_is_unknown_and_hints_at_nothing():
     verdict = implies(["binary A"], "P(A=1) P(A=1) != 1/2")
-    assert verdict.status == "unknown" and "irrational" in words(verdict)
+    assert verdict.status == "unknown" and "counterexample in floating" not in words(verdict)
 
 
 @pytest.mark.parametrize(

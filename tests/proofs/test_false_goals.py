@@ -47,6 +47,13 @@ def test_a_false_goal_is_rejected_and_the_student_is_told_what_to_hand_in():
     assert graded.status == "invalid" and "`counterexample`" in graded.why
 
 
+def test_a_goal_is_not_called_false_for_want_of_a_value_in_an_assumption():
+    graded = grade("event A, B\nassume a: P(A | B) = 1/2\ngoal P(A) > 0", "P(A) > 0")
+    assert "is false" not in graded.why and not graded.accepted
+    text = "P(A) + P(A | B) / (P(A) - P(A)) > 0\nP(A) > 0"
+    assert "is false" not in grade(graded.to_dict()["exercise"], text).why
+
+
 def test_zero_over_zero_does_not_earn_a_true_goal_either():
     right = "(P(Y|X) P(X) / P(Y))"
     text = f"P(X|Y) {ZERO} = {right} {ZERO}\nP(X|Y) {ZERO} / {ZERO} = {right}"

@@ -6,9 +6,10 @@ from itertools import permutations, product
 
 from indep.kernel.budget import Budget
 from indep.kernel.errors import require
-from indep.kernel.language import Independence, Names, Triple
+from indep.kernel.language import Independence, Names, Triple, nodes_in
 from indep.kernel.question import Question, Setting, pick
 from indep.kernel.rule import ANY_FAMILY, DISCRETE, Outcome, Rule, shaped
+from indep.kernel.supports import can_intersect, nonzero_in
 
 # The conclusion is x _||_ y | z. Each input is (a, b, c), for a _||_ b | c, and every a is x.
 AXIOMS: dict[str, tuple[int, Callable[..., bool]]] = {
@@ -31,7 +32,7 @@ def _readings(statement: Independence) -> Iterator[tuple[frozenset[str], ...]]:
 def is_instance(rule: str, inputs: Sequence[Independence], conclusion: Independence) -> bool:
     """Up to symmetry and the order of the inputs.
 
-    Intersection is sound only without zeros, and composition only for Gaussians.
+    Intersection is sound only with few enough zeros, and composition only for Gaussians.
     """
     if rule not in GAUSSIAN_AXIOMS or len(inputs) != GAUSSIAN_AXIOMS[rule][0]:
         return False
@@ -69,12 +70,16 @@ class Axioms(Rule):
             budget.spend(10 + sum(map(len, step.claim)) + len(step.from_))
             complaint = f"step {number} must cite independences"
             inputs = [shaped(pick(facts, n, "fact"), Independence, complaint) for n in step.from_]
-            positive = goal.positive or goal.gaussian
-            require(positive or step.rule != "intersection", "intersection needs positivity")
             require(goal.gaussian or step.rule != "composition", "composition needs Gaussians")
             facts.append(derived := Independence(*step.claim, claim.context))
             fits = is_instance(step.rule, inputs, derived)
             require(fits, f"step {number} is no instance of its rule")
+            if step.rule == "intersection" and not (goal.positive or goal.gaussian):
+                budget.spend(20 * sum(1 for fact in goal.premises for _ in nodes_in(fact)))
+                enough = can_intersect(
+                    inputs[0], inputs[1], list(nonzero_in(goal.premises)), budget
+                )
+                require(enough, "intersection needs positivity")
         require(self.steps and facts[-1] == claim, "the last step is not the claim")
         return Outcome(shown=tuple(facts))
 

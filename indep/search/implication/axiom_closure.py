@@ -36,6 +36,10 @@ class AxiomClosure:
     def members(self) -> Iterator[Triple]:
         return self._facts.closure.members()
 
+    def elementary(self) -> list[Independence]:
+        """The members that are about two single variables."""
+        return list(map(self.variables.decode, self._facts.closure.origin))
+
     def prove(self, claim: Independence, budget: Budget) -> Proof | None:
         if not (claim.x and claim.y):
             return {"kind": "premise"}

@@ -25,6 +25,7 @@ from indep.kernel.schema import write
 from indep.kernel.topology import elementary
 from indep.search.connectives import denied_statement, is_logical
 from indep.search.implication.axiom_closure import closure_of
+from indep.search.implication.intersecting import Intersections, may_intersect
 from indep.search.prove.equations.candidates import Prover
 from indep.search.prove.equations.orderings import implied_statements, with_orderings
 from indep.search.prove.equations.prover import prove_equation
@@ -44,6 +45,7 @@ class Deduction:
         self.question, self.wrap = with_orderings(job.question, job.budget)
         self._earned: dict[Independence, Proof] = {}
         self._asked: dict[Independence, Proof | None] = {}
+        self._intersections: dict[object, Intersections] = {}
         self._entropic = any(map(has_information, job.question.premises))
         self._products = any(map(is_factorization, job.question.premises))
 
@@ -149,9 +151,20 @@ class Deduction:
         question = Question(claim, premises, self.question.setting.without_model())
         plain = isinstance(claim, Independence) and not claim.context and most == Cost.QUICK
         if plain and isinstance(claim, Independence) and (closed := closure_of(question)):
-            return closed.prove(claim, self.budget)
+            return closed.prove(claim, self.budget) or self._by_intersection(question)
+        if proof := self._by_intersection(question):
+            return proof
         most = most if most > Cost.QUICK else Cost.INSTANT
         return self.job.child(question, wanted=PROVES, only="statements", most=most).solve().proof
+
+    def _by_intersection(self, question: Question) -> Proof | None:
+        claim = question.claim
+        if not isinstance(claim, Independence) or not may_intersect(question):
+            return None
+        key = question.premises, claim.context
+        if key not in self._intersections:
+            self._intersections[key] = Intersections(question, claim.context, self.budget)
+        return self._intersections[key].prove(claim)
 
     @cached_property
     def _from_model(self) -> dict[Independence, Proof]:

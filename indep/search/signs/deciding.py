@@ -13,15 +13,11 @@ from indep.search.signs.tables import MAX_ENTRIES, Choice, choices, is_polynomia
 from indep.search.signs.tree import Tree
 
 _FIRST_WORK, _LATER_WORK = 1_000_000, 8_000_000
-_IN_FLOATS = (
-    "saw a counterexample in floating point, but found none in fractions; it may be that each has "
-    "an irrational entry."
-)
 
 
 class Attempts:
     def __init__(self, job: Job) -> None:
-        self.job, self._seen, self._settled = job, False, False
+        self.job, self._settled = job, False
         self._left: list[Choice] = []
 
     def first(self) -> Iterator[Finding]:
@@ -29,9 +25,7 @@ class Attempts:
 
     def later(self) -> Iterator[Finding]:
         left, self._left = self._left, []
-        yield from self._each(left, True)
-        if self._seen:
-            yield undecided(_IN_FLOATS)
+        return self._each(left, True)
 
     def _each(self, every: Iterable[Choice], thorough: bool) -> Iterator[Finding]:
         wanted = self.job.plan.wanted
@@ -65,7 +59,6 @@ class Attempts:
             return
         job.budget.spend(budget.spent)
         space.budget = space.ring.budget = space.joint.budget = job.budget
-        self._seen |= tree.seen_in_floats
         if closed is not None:
             if choice.proves:
                 proof = choice.proof(tree.certificate(closed))

@@ -43,7 +43,6 @@ class Tree:
     def __init__(self, space: Translation, conditions: Sequence[Condition], thorough: bool) -> None:
         self.identities, self.conditions, self.thorough = Identities(space), conditions, thorough
         self.point: list[Any] | None = None
-        self.seen_in_floats = False
 
     def grow(self) -> Closed | None:
         if FALSE in self.conditions:
@@ -101,7 +100,6 @@ class Tree:
 
     def _has_point(self, points: Points, thorough: bool) -> bool:
         self.point = points.find(self.conditions, thorough)
-        self.seen_in_floats |= points.seen and bool(points.equal.any())
         return self.point is not None
 
     def certificate(self, closed: Closed) -> Proof:
