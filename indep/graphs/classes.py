@@ -81,10 +81,14 @@ def canonical(mag: Graph) -> tuple[Graph, tuple[str, ...]]:
 
 
 def _discriminated(marks: Marks, near: dict[str, set[str]], q: str, v: str, y: str) -> bool:
-    """Whether a path of colliders that are parents of y, ending in q, comes from beyond y."""
+    """Whether a path of colliders that are parents of y, ending in q, comes from beyond y.
+
+    Only marks that the PAG shows count. A path that discriminates in some members alone tells no
+    two classes apart (Ali, Richardson and Spirtes, 2009).
+    """
     seen = {q, v, y}
-    for name in (pending := [q] * (marks[v, q] == ">")):
-        if marks.get((name, y)) == ">" and marks[y, name] == "-":
+    for name in (pending := [q] if marks[v, q] == ">" else []):
+        if marks.get((y, name)) == "-":
             for other in (own for own in near[name] - seen if marks[own, name] == ">"):
                 if other not in near[y]:
                     return True
@@ -110,7 +114,7 @@ def without_circles(pag: Graph) -> Graph:
             if "@" not in ends or "-" in ends:
                 continue
             collides = ">" in ends or chosen[q, v] == chosen[y, v] == ">"
-            if _discriminated(chosen, near, q, v, y) if y in near[q] else collides:
+            if _discriminated(marks, near, q, v, y) if y in near[q] else collides:
                 raise InputError(
                     f"the PAG is not complete: it leaves open whether {quote(v)} is a collider "
                     f"between {quote(q)} and {quote(y)}, so its members may differ; orient it"
