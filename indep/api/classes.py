@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NoReturn
 
 from indep.api.arguments import Claims, numbered
@@ -22,7 +22,7 @@ from indep.kernel.question import Question, Setting
 from indep.models.states import read_names
 from indep.text.declarations import Declarations
 from indep.text.graph_text import Graph, parse_graph, write_graph
-from indep.text.names import listing, unknown_name
+from indep.text.names import listing, quote, unknown_name
 from indep.text.reading import read_question
 
 _ONE_MEMBER = "members of the class may differ on this; ask it of one DAG"
@@ -32,7 +32,8 @@ class GraphClass(Frozen):
     """A CPDAG, a MAG or a PAG. Its members agree on independences, so one answers for all.
 
     `graph` is graph text, with @ for a circle. Unless `kind` says "cpdag", "mag" or "pag", circles
-    make it a PAG, and <-> a MAG.
+    make it a PAG, and <-> a MAG. A network whose file marks variables as selected loads as one of
+    kind "graph", and they are given in every answer.
 
     >>> GraphClass("A -- B -> D <- C").separated("A", "C")
     True
@@ -40,13 +41,19 @@ class GraphClass(Frozen):
 
     kind: str
     _drawn: Graph
-    _member: BayesNet
+    _member: BayesNet | MarkovNet
     _selected: tuple[str, ...]
 
     def __init__(self, graph: str | EssentialGraph | Graph, kind: str | None = None) -> None:
         if not isinstance(graph, str | EssentialGraph | Graph):
             raise InputError(f"a class of graphs is graph text, not {type(graph).__name__}")
         drawn = graph if isinstance(graph, Graph) else parse_graph(str(graph), mixed=True)
+        if drawn.selected and (kind or drawn.kind) in (None, "graph"):
+            network = (MarkovNet if drawn.lines else BayesNet)(drawn)
+            self.__dict__.update(
+                kind="graph", _drawn=drawn, _member=network, _selected=tuple(drawn.selected)
+            )
+            return
         least = "pag" if drawn.circled else "mag" if drawn.bidirected else "cpdag"
         kinds = ["cpdag", "mag", "pag"]
         if (kind := kind or max(drawn.kind or least, least, key=kinds.index)) not in kinds:
@@ -59,6 +66,7 @@ class GraphClass(Frozen):
             dag, selected = classes.extension(drawn), tuple[str, ...]()
         else:
             dag, selected = classes.canonical(classes.without_circles(drawn))
+        selected += tuple(drawn.selected)
         self.__dict__.update(kind=kind, _drawn=drawn, _member=BayesNet(dag), _selected=selected)
 
     @property
@@ -66,7 +74,8 @@ class GraphClass(Frozen):
         return tuple(self._drawn.nodes)
 
     def __str__(self) -> str:
-        return write_graph(self._drawn)
+        marks = [f"{quote(name)} [selected]" for name in self._drawn.selected]
+        return "; ".join([write_graph(self._drawn), *marks])
 
     def __repr__(self) -> str:
         return f"<GraphClass {self.kind}: {str(self)[:300]}>"
@@ -80,14 +89,35 @@ class GraphClass(Frozen):
         return hash(self._key())
 
     def _key(self) -> object:
-        marks = classes.marks_of(self._drawn)
-        return self.kind, frozenset(self.variables), frozenset(marks.items())
+        if self.kind == "graph":  # in which -> and <-> may share a pair
+            return self._member, frozenset(self._selected)
+        marks = frozenset(classes.marks_of(self._drawn).items())
+        return self.kind, frozenset(self.variables), marks, frozenset(self._drawn.selected)
+
+    def _given(self, x: Sequence[str], y: Sequence[str], z: Sequence[str]) -> tuple[str, ...]:
+        """What a claim conditions on, once the selected variables are added."""
+        for name in self._drawn.selected:
+            if name in x or name in y:
+                raise InputError(
+                    f"{quote(name)} is selected, so it is given in every claim; ask about other "
+                    "variables, or remove its mark from the file"
+                )
+        return tuple(dict.fromkeys([*z, *self._selected]))
+
+    def _refusal(self, opening: str) -> InputError:
+        if not self._drawn.selected:
+            return InputError(f"{opening} a {self.kind.upper()}: {_ONE_MEMBER}")
+        return InputError(
+            f"the file selects on {listing(self._drawn.selected, 6)}, which can bias what the data "
+            "show, and only independences are answered under selection. To ask about the whole "
+            "population, as if all of it were observed, remove the mark"
+        )
 
     def separated(self, x: Any, y: Any, given: Any = ()) -> bool:
         """Does each member separate x from y? Each argument is a name or several."""
         known = dict.fromkeys(self.variables)
         x, y, z = (list(read_names(() if own is None else own, known)) for own in (x, y, given))
-        return self._member.separated(x, y, [*z, *self._selected])
+        return self._member.separated(x, y, self._given(x, y, z))
 
     def independencies(self, kind: str = "minimal") -> Iterator[Statement]:
         """The statements that each member implies: "minimal" or "all"."""
@@ -114,28 +144,33 @@ class GraphClass(Frozen):
         parts = [own for own in conjuncts(parsed) if isinstance(own, Independence)]
         plain = len(parts) == len(conjuncts(parsed)) and not any(own.context for own in parts)
         if stated or reading.setting != Setting() or not plain:
-            raise InputError(
-                f"only independences are asked of a {self.kind.upper()}: {_ONE_MEMBER}"
-            )
+            raise self._refusal("only independences are asked of")
         read_names(list(dict(events_in(parsed))), dict.fromkeys(self.variables))
-        parts = [Independence(own.x, own.y, own.z + self._selected) for own in parts]
-        notes = [f"It is asked of one member of the {self.kind.upper()}; all give this answer."]
-        if self._selected:
-            notes.append(
-                f"Each line stands for selection, so {listing(self._selected, 6)} is given."
-            )
+        parts = [Independence(own.x, own.y, self._given(own.x, own.y, own.z)) for own in parts]
+        notes = self._notes()
         whole = And(tuple(parts)) if parts[1:] else parts[0]
         return ask(Question(whole, (), Setting(model=data)), budget, method, *notes, *reading.notes)
 
+    def _notes(self) -> Iterator[str]:
+        marked = self._drawn.selected
+        if self.kind != "graph":
+            yield f"It is asked of one member of the {self.kind.upper()}; all give this answer."
+        if lines := [name for name in self._selected if name not in marked]:
+            yield f"Each line stands for selection, so {listing(lines, 6)} is given."
+        if marked:
+            yield f"The file selects on {listing(marked, 6)}, so that is given."
+
     def members(self) -> Iterator[BayesNet]:
         """Each DAG of a CPDAG, lazily."""
+        if self._drawn.selected:
+            self.identify()
         if self.kind != "cpdag":
             raise InputError(f"a {self.kind.upper()} has infinitely many DAGs; list a CPDAG's")
         return map(BayesNet, classes.members(self._drawn))
 
     def identify(self, *_: Any, **__: Any) -> NoReturn:
         """It is refused, as are `adjustment_sets` and `prob`."""
-        raise InputError(f"this is a {self.kind.upper()}, and {_ONE_MEMBER}")
+        raise self._refusal("this is")
 
     adjustment_sets = prob = identify
 
@@ -154,6 +189,8 @@ class EssentialGraph(equivalence.EssentialGraph):
 
 def from_drawing(graph: Graph) -> BayesNet | MarkovNet | GraphClass:
     """What a file calls a CPDAG, a MAG or a PAG. Where a network has its edges, it is that."""
+    if graph.selected:
+        return GraphClass(graph)
     if graph.kind == "mag" and graph.lines and not graph.mixed:
         return MarkovNet(graph)
     if graph.lines or graph.circled:

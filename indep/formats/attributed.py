@@ -10,13 +10,14 @@ from indep.formats.markup import Element, parse_xml
 from indep.formats.syntax import at_line
 from indep.kernel.errors import InputError
 from indep.kernel.model import Model
-from indep.models.marks import sign_between
+from indep.models.marks import sign_of_shapes
 from indep.models.sources import graph_from_networkx
 from indep.models.states import refuse_repeats
 from indep.text.graph_text import Graph
 from indep.text.names import printable
 
 _NAMESPACE = "{http://graphml.graphdrawing.org/xmlns}"
+_CLASSES = {"pdag": "cpdag", "cpdag": "cpdag", "mpdag": "cpdag", "mag": "mag", "pag": "pag"}
 
 
 def read_gml(text: str, symbolic: bool) -> Graph | Model:
@@ -26,9 +27,9 @@ def read_gml(text: str, symbolic: bool) -> Graph | Model:
     for _, _, marks in source.edges(data=True):
         drawn = marks.get("graphics")
         if isinstance(drawn, Mapping) and {"sourceArrow", "targetArrow"} & drawn.keys():  # yEd
-            heads = (drawn.get(end, "none") != "none" for end in ("sourceArrow", "targetArrow"))
-            marks["edge_type"] = sign_between(*heads)
-    return _named(source, ("label", "name"))
+            shapes = (str(drawn.get(end, "none")) for end in ("sourceArrow", "targetArrow"))
+            marks["edge_kind"] = sign_of_shapes(*shapes)
+    return _named(source, ("label", "name"), source.is_directed())
 
 
 def read_graphml(data: bytes, symbolic: bool) -> Graph | Model:
@@ -41,7 +42,9 @@ def read_graphml(data: bytes, symbolic: bool) -> Graph | Model:
     if body.raw.get("edgedefault") not in ("directed", "undirected"):
         raise at_line(body.line, 'the graph needs edgedefault="directed" or "undirected"')
     _check_ends(body)
+    directed = body.raw.get("edgedefault") == "directed"
     _state_arrowheads(root, body)
+    _state_directions(root, body, directed)
     for element in root.raw.iter():
         element.tag = _NAMESPACE * ("}" not in element.tag) + element.tag
     source = _read("GraphML", lambda: networkx.parse_graphml(tostring(root.raw, "unicode")))
@@ -50,7 +53,7 @@ def read_graphml(data: bytes, symbolic: bool) -> Graph | Model:
         for *_, marks in items:
             marks.update(source.graph.get(f"{kind}_default", {}) | marks)
     generated = all(node.removeprefix("n").isdecimal() for node in source)
-    return _named(source, ("name", "label") if generated else ())
+    return _named(source, ("name", "label") if generated else (), directed)
 
 
 def _check_ends(body: Element) -> None:
@@ -65,12 +68,22 @@ def _check_ends(body: Element) -> None:
 
 def _state_arrowheads(root: Element, body: Element) -> None:
     """yEd tells an edge's kind only by how it is drawn, which networkx does not read."""
-    key = {"id": "arrowheads", "for": "edge", "attr.name": "edge_type", "attr.type": "string"}
+    key = {"id": "arrowheads", "for": "edge", "attr.name": "edge_kind", "attr.type": "string"}
     SubElement(root.raw, "key", key)
     for edge in body.all("EDGE"):
         for arrows in edge.raw.findall(".//{*}Arrows"):
-            heads = (arrows.get(end, "none") != "none" for end in ("source", "target"))
-            SubElement(edge.raw, "data", key="arrowheads").text = sign_between(*heads)
+            shapes = (arrows.get(end, "none") for end in ("source", "target"))
+            SubElement(edge.raw, "data", key="arrowheads").text = sign_of_shapes(*shapes)
+
+
+def _state_directions(root: Element, body: Element, directed: bool) -> None:
+    """networkx takes no mixed graph, and forgets which end of an undirected edge is the source."""
+    key = {"id": "is directed", "for": "edge", "attr.name": "directed", "attr.type": "boolean"}
+    SubElement(SubElement(root.raw, "key", key), "default").text = str(directed)
+    body.raw.set("edgedefault", "directed")
+    for edge in body.all("EDGE"):
+        if "directed" in edge.raw.attrib:
+            SubElement(edge.raw, "data", key="is directed").text = edge.raw.attrib.pop("directed")
 
 
 def _read(format: str, reader: Callable[[], Any]) -> Any:
@@ -85,13 +98,15 @@ def _read(format: str, reader: Callable[[], Any]) -> Any:
         raise InputError(f"malformed {format}: {printable(str(error)[:200])}") from None
 
 
-def _named(source: Any, keys: tuple[str, ...]) -> Graph | Model:
+def _named(source: Any, keys: tuple[str, ...], directed: bool) -> Graph | Model:
     import networkx
 
     nodes = source.nodes(data=True)
     names = {n: str(next((own[k] for k in keys if own.get(k)), n)) for n, own in nodes}
     refuse_repeats(names.values(), "the names of the nodes")
     drawing = Drawing()
-    drawing.graph = graph_from_networkx(networkx.relabel_nodes(source, names))
-    drawing.graph.check_unmixed()
-    return drawing.finish(undirected=not source.is_directed())
+    graph = drawing.graph = graph_from_networkx(networkx.relabel_nodes(source, names))
+    graph.kind = _CLASSES.get(str(source.graph.get("graph_class")).lower())  # caugi states it
+    if graph.kind is None and graph.mixed:
+        graph.kind = "pag" if graph.circled else "mag" if graph.bidirected else "cpdag"
+    return drawing.finish(undirected=not directed)

@@ -2,11 +2,12 @@
 
 import re
 import warnings
+from difflib import get_close_matches
 from itertools import pairwise
 from typing import Any
 
 from indep.formats.edges import Drawing, signed_edges
-from indep.formats.old_dagitty import is_old_dagitty, read_old_dagitty
+from indep.formats.old_dagitty import is_old_dagitty, read_old_dagitty, read_old_roles
 from indep.formats.syntax import at_line, check_depth, parse
 from indep.formats.writing import cannot_hold, require_graph
 from indep.kernel.interventions import Ancestral
@@ -19,6 +20,7 @@ _SELECTED = ("selected", "s")
 _EXPOSURE, _OUTCOME = ("exposure", "source", "e"), ("outcome", "target", "o")
 _ROLES = (*_EXPOSURE, *_OUTCOME, "adjusted", "a")
 MARKS = (*_LATENT, *_SELECTED, *_ROLES)
+_CHANGE_VERDICTS = ("latent", "unobserved", "hidden", "selected", "exposure", "outcome")
 
 _CLASSES = {"pdag": "cpdag", "mag": "mag", "pag": "pag"}
 _WORDS = {"BARE": "a name (in double quotes if it holds other signs)", "EDGEOP": "an edge"}
@@ -47,8 +49,8 @@ class _Reader:
             for _, key, value in (attributes or ())[1:]:
                 if len(parts) == 1:
                     self.mark(ends[0], _text(key).lower(), value and _text(value), key[1].line)
-                elif _text(key).lower() in _LATENT:
-                    cause = "this latent mark is on an edge; give the node a statement of its own"
+                elif (mark := _text(key).lower()) in (*_LATENT, "hidden", *_SELECTED):
+                    cause = f"this {mark} mark is on an edge; give the node a statement of its own"
                     raise at_line(key[1].line, cause)
         return mentioned
 
@@ -67,18 +69,20 @@ class _Reader:
             raise at_line(sign.line, f"{cause}, or write graph {{ ... }} for a Markov network")
 
     def mark(self, names: dict[str, None], key: str, value: str | None, line: int) -> None:
+        hides, selects = key in (*_LATENT, "hidden"), key in _SELECTED
+        if (hides or selects) and (value or "").lower() in ("false", "no", "0"):
+            cause = f"dagitty ignores the value in {key}={value}, and takes the mark as true"
+            raise at_line(line, f"{cause}; write [{key}], or remove the mark")
+        if value is None and not hides and key not in MARKS:
+            for meant in get_close_matches(key[:40], _CHANGE_VERDICTS, 1, 0.75):
+                raise at_line(line, f"unknown mark {quote(key)}; did you mean {meant}?")
+            warnings.warn(f"line {line}: the unknown mark {quote(key)} was ignored", stacklevel=2)
         for name in names:
-            doubt = self.marked[name, key] = None
-            if key in (*_LATENT, "hidden"):
-                self.drawing.graph.hidden.add(name)
-                if value is not None and value.lower() in ("false", "no", "0"):
-                    doubt = f"is hidden, since dagitty ignores the value in {key}={value}"
-            elif key in _SELECTED:
-                doubt = "is marked selected; to condition on it as dagitty does, put it after |"
-            elif value is None and key not in _ROLES:
-                doubt = f"has the unknown mark {quote(key)}, which was ignored"
-            if doubt:
-                warnings.warn(f"line {line}: {quote(name)} {doubt}", stacklevel=2)
+            self.marked[name, key] = None
+        if hides:
+            self.drawing.graph.hidden.update(names)
+        if selects:
+            self.drawing.graph.selected.update(names)
 
 
 def _read(text: str) -> _Reader:
@@ -92,7 +96,7 @@ def _read(text: str) -> _Reader:
 
 
 def read_dagitty(text: str, symbolic: bool) -> Graph | Model:
-    if is_old_dagitty(text):
+    if is_old_dagitty(text, named=True):
         return read_old_dagitty(text)
     reader = _read(text)
     return reader.drawing.finish(undirected=reader.kind == "graph")
@@ -100,6 +104,8 @@ def read_dagitty(text: str, symbolic: bool) -> Graph | Model:
 
 def read_roles(text: str) -> tuple[list[str], list[str]]:
     """The exposures and the outcomes."""
+    if is_old_dagitty(text, named=True):
+        return read_old_roles(text)
     marked = _read(text).marked
     x, y = ({n: None for n, key in marked if key in own} for own in (_EXPOSURE, _OUTCOME))
     return list(x), list(y)

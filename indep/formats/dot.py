@@ -11,23 +11,12 @@ from indep.formats.syntax import at_line, check_depth, parse
 from indep.formats.writing import cannot_hold, require_graph
 from indep.kernel.errors import InputError
 from indep.kernel.model import Model
-from indep.models.marks import is_hidden, sign_of
+from indep.models.marks import has_meaning, is_hidden, sign_of
 from indep.text.graph_text import Graph
 
 Attributes = dict[str, str]
 
 _WORDS = {"BARE": "a name (in double quotes if it holds other signs)", "EDGEOP": "an edge"}
-# No other attribute changes the graph, and carrying them all would make subgraphs costly.
-_MEANINGFUL = {
-    "dir",
-    "arrowhead",
-    "arrowtail",
-    "style",
-    "hidden",
-    "latent",
-    "observed",
-    "unobserved",
-}
 
 
 @dataclass
@@ -124,8 +113,9 @@ def _defaults(scopes: list[_Subgraph], kind: str) -> Attributes:
 
 
 def _attributes(node: list[Any] | None) -> Attributes:
+    """Those that can change the graph: carrying them all would make subgraphs costly."""
     pairs = ((_text(key).lower(), value) for _, key, value in (node or ())[1:])
-    return {key: _text(value).lower() for key, value in pairs if key in _MEANINGFUL}
+    return {key: _text(value).lower() for key, value in pairs if has_meaning(key)}
 
 
 def _text(identifier: list[Any]) -> str:

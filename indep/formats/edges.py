@@ -42,7 +42,11 @@ class Drawing:
         graph = self.graph
         if not graph.nodes:
             raise InputError("the graph has no nodes")
-        if undirected and not (graph.lines or graph.arrows or graph.bidirected):
+        graph.hidden.difference_update(graph.selected)  # what is selected on is given, seen or not
+        if graph.selected and graph.kind is None:
+            graph.kind = "graph"
+        has_edges = graph.lines or graph.arrows or graph.bidirected or graph.circled
+        if undirected and not (has_edges or graph.kind):
             states = {name: None if name in graph.hidden else ("0", "1") for name in graph.nodes}
             factors = tuple(Factor((name,)) for name in states)
             return Model("markov", states, factors, frozenset(graph.hidden))

@@ -12,7 +12,9 @@ from indep.text.names import unknown_name
 
 Line = tuple[int, list[str]]
 
-_DECLARATION = re.compile(r'([^{}<>\[\]";@]+?) ([0-9]+|[0-9]*[EOAU]+)( @[-+\d.e]+,[-+\d.e]+)?')
+_STATUS = re.compile(r"[0-9]*+[EOAUS]++|[0-9]++")
+_POSITION = re.compile(r"@[-+\d.e]++,[-+\d.e]++")
+_NEW_FORM = re.compile(r'[{}<>\[\]";]|--|@-@')
 _MOST_WORDS_A_NAME = 20
 
 
@@ -27,25 +29,52 @@ def _parts(text: str) -> tuple[list[Line], list[Line]]:
     return lines[:split], lines[split:]
 
 
-def is_old_dagitty(text: str) -> bool:
-    declared, rest = _parts(text)
-    found = [_DECLARATION.fullmatch(" ".join(words)) for _, words in declared]
-    if not found or not all(found) or re.search(r"->|<-|--", text):
+def is_old_dagitty(text: str, named: bool = False) -> bool:
+    """If the file is `named` as dagitty's, the only other reading is a list of lone nodes."""
+    if _NEW_FORM.search(text):
         return False
+    declared, rest = _parts(text)
+    if not declared:
+        return False
+    statuses = [_declaration(words)[1] for _, words in declared]
+    if any(_POSITION.fullmatch(words[-1]) for _, words in declared):
+        return True
+    if named:
+        return any(words[1:] for _, words in rest) or (len(declared) > 1 and any(statuses))
     starts = {words[0] for _, words in declared} | {"0", "1"}
-    return any(own and own[3] for own in found) or (
-        len(found) > 1 and bool(rest) and rest[0][1][0] in starts
-    )
+    if len(declared) < 2 or not rest or rest[0][1][0] not in starts:
+        return False
+    # A table may have a blank row too, but not one word a line above it and several below.
+    plain = all(_declaration(words)[1] or not words[1:] for _, words in declared)
+    return plain and (any(statuses) or all(words[1:] for _, words in rest))
+
+
+def _declaration(words: list[str]) -> tuple[str, str]:
+    """A variable's name and its status, which may be missing. A position is dropped."""
+    if words[1:] and words[-1].startswith("@"):
+        words = words[:-1]
+    if words[1:] and _STATUS.fullmatch(words[-1]):
+        return unquote(" ".join(words[:-1])), words[-1]
+    return unquote(" ".join(words)), ""
+
+
+def read_old_roles(text: str) -> tuple[list[str], list[str]]:
+    """The exposures and the outcomes."""
+    declared = [_declaration(words) for _, words in _parts(text)[0]]
+    exposures = [name for name, status in declared if "E" in status]
+    return exposures, [name for name, status in declared if "O" in status]
 
 
 def read_old_dagitty(text: str) -> Graph | Model:
     declared, rest = _parts(text)
     drawing = Drawing()
     for line, words in declared:
-        *name, status = words[:-1] if words[-1].startswith("@") else words
-        drawing.add_node(unquote(" ".join(name)), line)
+        name, status = _declaration(words)
+        drawing.add_node(name, line)
         if "U" in status:
-            drawing.graph.hidden.add(unquote(" ".join(name)))
+            drawing.graph.hidden.add(name)
+        if "S" in status:
+            drawing.graph.selected[name] = None
     names = list(drawing.graph.nodes)
     edges: dict[tuple[str, str], int] = {}
     matrix = rest and all(w in ("0", "1") for _, words in rest for w in words)

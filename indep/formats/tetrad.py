@@ -1,7 +1,6 @@
 """The graph text of Tetrad and causal-learn."""
 
 import re
-import warnings
 
 from indep.formats.edges import Drawing
 from indep.formats.syntax import at_line, excerpt
@@ -13,7 +12,12 @@ from indep.text.names import unknown_name
 
 _HEADING = re.compile(r"(graph [a-z ]+|[a-z ]+ triples[^:]*):(.*)", re.I)
 # Behind an edge may stand its properties in a PAG, and its shares in a bootstrap.
-_EDGE = re.compile(r"(?:\d+\.\s+)?(.+?)\s([<o-]-[>o-])\s++(.+?)(?:\s(?:dd|nl|pd|pl|\[.*))*+", re.I)
+_EDGE = re.compile(
+    r"(?:\d+\.\s+)?(.+?)\s([<o-]-[>o-]|\.\.\.|-(?=\s\S++\s\[no edge))\s++(.+?)"
+    r"(?P<properties>(?:\s(?:dd|nl|pd|pl))*+)(?:\s\[.*)?",
+    re.I,
+)
+_NULL = ("...", "-")  # a pair that most samples of a bootstrap left unjoined
 
 
 def read_tetrad(text: str, symbolic: bool) -> Graph | Model:
@@ -32,15 +36,20 @@ def read_tetrad(text: str, symbolic: bool) -> Graph | Model:
         elif content and section.startswith("dotted"):
             raise at_line(line, "dotted triples belong to a cyclic graph, which is not modelled")
         elif content and section.startswith("ambiguous") and not _EDGE.fullmatch(content):
-            cause = f"line {line}: the triple {excerpt(content)} may be a collider"
-            warnings.warn(f"{cause}, but is read as its edges show it", stacklevel=2)
+            raise at_line(
+                line,
+                f"the triple {excerpt(content)} may or may not be a collider, and independences "
+                "differ with that; remove it from this list to read it as its edges show it",
+            )
         elif _EDGE.fullmatch(content):
             raise at_line(line, 'this edge is not under the heading "Graph Edges:"')
     if not {"graph nodes", "graph edges"} <= seen:
         raise at_line(1, 'expected the headings "Graph Nodes:" and "Graph Edges:"')
     graph = drawing.graph  # the text does not name its class, so the edges must show it
-    if graph.circled or graph.lines:
-        graph.kind = "pag" if graph.circled else "mag" if graph.bidirected else "cpdag"
+    if graph.circled:
+        graph.kind = "pag"
+    elif graph.lines and graph.kind is None:
+        graph.kind = "mag" if graph.bidirected else "cpdag"
     return drawing.finish()
 
 
@@ -49,13 +58,15 @@ def _add_nodes(drawing: Drawing, content: str, line: int) -> None:
     for written in filter(None, map(str.strip, content.split(separator))):
         name = _unbracketed(written)
         drawing.add_node(name, line)
-        if name != written:
+        if name != written and written.startswith("("):
             drawing.graph.hidden.add(name)
+        elif name != written:
+            drawing.graph.selected[name] = None
 
 
 def _unbracketed(name: str) -> str:
-    """Tetrad writes a latent variable in round brackets."""
-    return name[1:-1] if name.startswith("(") and name.endswith(")") else name
+    """Tetrad writes a latent variable in round brackets, and a selected one in square ones."""
+    return name[1:-1] if name[0] + name[-1] in ("()", "[]") else name
 
 
 def _add_edge(drawing: Drawing, content: str, line: int) -> None:
@@ -66,7 +77,11 @@ def _add_edge(drawing: Drawing, content: str, line: int) -> None:
     for name in (first, second):
         if name not in drawing.graph.nodes:
             raise at_line(line, unknown_name("node", name, drawing.graph.nodes))
+    if edge[2] in _NULL:
+        return
     sign, graph = edge[2].lower().replace("o", "@"), drawing.graph
+    if edge["properties"] and not graph.hidden:  # only a PAG's edges have them
+        graph.kind = "pag"
     sign = SIGNS.get(sign, sign)
     if sign not in SIGNS and sign not in CIRCLED:
         raise at_line(line, f"{excerpt(edge[2])} is no kind of edge")

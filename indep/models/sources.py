@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from indep.kernel.errors import InputError
-from indep.models.marks import is_hidden, sign_between, sign_of
+from indep.models.marks import is_hidden, sign_of, sign_of_marks
 from indep.models.states import BINARY, StateChoices, read_names, read_states, refuse_repeats
 from indep.text.graph_text import Graph, parse_graph
 from indep.text.names import quote
@@ -79,11 +79,9 @@ def graph_from_networkx(source: Any) -> Graph:
 def _sign(first: Any, second: Any, marks: Mapping[Any, Any], directed: bool) -> str:
     ends = marks.get("marks")  # of pgmpy's ancestral graphs
     if isinstance(ends, Mapping) and ends.keys() == {first, second}:
-        if "o" in ends.values():
-            raise InputError("circle marks are not modelled; orient the edge")
-        return sign_between(ends[first] == ">", ends[second] == ">")
+        return sign_of_marks(*(str(ends[end]).replace("o", "@") for end in (first, second)))
     sign = sign_of(marks, directed)
-    if sign in ("->", "<-") and not directed:
+    if sign not in ("--", "<->", "@-@") and not directed:
         raise InputError(
             f"the edge between {quote(str(first))} and {quote(str(second))} has an arrowhead, but "
             "an undirected graph does not keep which end is which; use a directed graph"

@@ -33,7 +33,8 @@ class Graph:
     hidden: set[str] = field(default_factory=set)
     sizes: dict[str, int] = field(default_factory=dict)  # of hidden variables, where they are fixed
     circled: dict[tuple[Edge, str], None] = field(default_factory=dict)  # with signs such as @->
-    kind: str | None = None  # "cpdag", "mag" or "pag", if it stands for a class of graphs
+    kind: str | None = None  # that of its GraphClass, such as "cpdag", if it is no plain network
+    selected: dict[str, None] = field(default_factory=dict)  # a file may say that these are given
 
     def add_edge(self, first: str, sign: str, second: str) -> None:
         """`sign` is ->, <-, <-> or --, or one with @ for a circle."""

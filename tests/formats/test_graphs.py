@@ -80,9 +80,7 @@ def test_a_bnlearn_string_as_r_prints_it(read):
     ("suffix", "text", "message", "expected"),
     [
         ("dot", "digraph { a -> b [style=invis] }", "invisible", "a; b"),
-        ("dagitty", "dag { u [latent=false] }", "u is hidden", "u [hidden]"),
-        ("dagitty", "dag { s [selected] }", "s is marked selected", "s"),
-        ("dagitty", "dag { u [latnet] }", "unknown mark latnet", "u"),
+        ("dagitty", "dag { u [bold] }", "unknown mark bold", "u"),
     ],
 )
 def test_a_surprising_reading_is_warned_of(read, suffix, text, message, expected):
@@ -104,6 +102,9 @@ def test_a_surprising_reading_is_warned_of(read, suffix, text, message, expected
         ("dot", 'digraph { "" }', "line 1: .*empty name"),
         ("dot", "digraph { }", "no nodes"),
         ("dot", "dag { a -> b }", "looks like dagitty"),
+        ("dagitty", "dag {\n u [latent=false] }", "line 2: dagitty ignores the value"),
+        ("dagitty", "dag {\n u [latnet] }", "line 2: unknown mark latnet; did you mean latent"),
+        ("dagitty", "dag {\n a -> s [selected] }", "line 2: this selected mark is on an edge"),
         ("dagitty", "dag {\n a @-> b }", "line 2: circle marks"),
         ("dagitty", "dag {\n a -- b }", "line 2: an undirected edge in a dag"),
         ("dagitty", "dag {\n a -> b-c }", "line 2, .*double quotes"),

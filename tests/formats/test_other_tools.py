@@ -13,7 +13,7 @@ import pytest
 from formats.more_samples import DNE, DSC, GML, GRAPHML, MARKED, MORE, OLD_DAGITTY, TETRAD, XDSL
 from formats.samples import BIF, GARDEN, XMLBIF, size_of
 
-from indep import BayesNet, InputError, MarkovNet, load, save
+from indep import BayesNet, GraphClass, InputError, MarkovNet, load, save
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -111,10 +111,10 @@ def test_a_finding_in_netica_is_ignored_with_a_warning(read, finding):
     assert 2 * model.prob("P(Y=a)") == 1
 
 
-def test_a_triple_that_tetrad_left_undecided_is_warned_of(read):
+def test_a_triple_that_tetrad_left_undecided_is_refused(read):
     text = "Graph Nodes:\nA;B;C\nGraph Edges:\nA --- B\nB --- C\nAmbiguous triples (a list):\n"
     assert read(text, "txt").separated("A", "C", "B")
-    with pytest.warns(UserWarning, match="line 7: .* may be a collider"):
+    with pytest.raises(InputError, match=r"line 7: .* may or may not be a collider"):
         read(text + "<A, B, C>", "txt")
 
 
@@ -136,6 +136,10 @@ def test_an_address_in_a_bif_property_is_no_comment(read):
     [
         ("A 1\nB E\nC O\n\nA B\nB C\n", BayesNet("A -> B -> C")),
         ("A 1\nB 1\n\n0 0\n1 0\n", BayesNet("B -> A")),
+        ("A\nB E\nC O\n\nA B\nB C\n", BayesNet("A -> B -> C")),
+        ("A\nB\nC\n\nA B\nB C\n", BayesNet("A -> B -> C")),
+        ("A @0.1,0.2\nB U @1,-2\n\nA B\n", BayesNet("A -> B [hidden]")),
+        ("A\nB\n\n0 0\n1 0\n", BayesNet("B -> A")),
         ("old age 1\nB 1\n\nold age B\n", BayesNet('"old age" -> B')),
         ("y ~ x + z\nx ~~ z\n", BayesNet("x -> y <- z; x <-> z")),
         ("My graph\n\nGRAPH NODES:\nA,B\nGraph edges:\nA --> B\n", BayesNet("A -> B")),
@@ -151,6 +155,45 @@ def test_tetrad_text_may_hold_a_class_of_graphs(read, edges):
     found = read(f"Graph Nodes:\nA;B;C\nGraph Edges:\n{edges}", "txt")
     assert not isinstance(found, BayesNet | MarkovNet)
     assert found.check("A _||_ C | B").status == "proved" and not found.separated("A", "C")
+
+
+@pytest.mark.parametrize("null", ["...", "-"])
+def test_a_null_edge_of_a_tetrad_bootstrap_is_no_edge(read, null):
+    edges = f"1. A --> B [A --> B]:0.9;\n2. A {null} C [no edge]:0.8;[A --> C]:0.2;"
+    assert read(f"Graph Nodes:\nA;B;C\nGraph Edges:\n{edges}", "txt") == BayesNet("A -> B; C")
+
+
+def test_the_properties_of_an_edge_show_that_tetrad_text_is_a_pag(read):
+    graph = read("Graph Nodes:\nX;Y\nGraph Edges:\n1. X --> Y pd pl", "txt")
+    with pytest.raises(InputError, match="may differ"):
+        graph.identify("P(Y | do(X))")
+
+
+def test_old_dagitty_keeps_its_edges_whichever_statuses_are_missing(read):
+    for statuses in product(("", " 1", " E @0.5,1"), repeat=3):
+        text = "A{}\nold age{}\nC{}\n\nA old age\nold age C\n".format(*statuses)
+        assert read(text, "dagitty") == BayesNet('A -> "old age" -> C')
+    assert read("A B\nC", "dagitty") == BayesNet("A; B; C")
+    with pytest.raises(InputError, match=r"line 4: .*unknown variable B"):
+        read("A 1\nB ?\n\nA B\n", "dagitty")
+
+
+def test_equations_and_decisions_in_xdsl_do_not_hide_the_graph(read):
+    nodes = (
+        '<equation id="Y"><parents>Wet</parents><definition>Y=Wet+1</definition></equation>'
+        '<decision id="D"><state id="a"/><state id="b"/><state id="c"/><parents>Y</parents>'
+        '</decision><utility id="U"><parents>D Sky</parents></utility>'
+    )
+    model = read(with_xdsl_node(nodes), "xdsl", symbolic=True)
+    added = {("Wet", "Y"), ("Y", "D"), ("D", "U"), ("Sky", "U")}
+    assert set(model.graph.edges) == {*GARDEN.graph.edges, *added}
+    assert model.states["D"] == ("a", "b", "c")
+
+
+@pytest.mark.parametrize("written", ['encoding = "ISO-8859-1"', "encoding\n=\t'latin1' "])
+def test_an_xml_declaration_may_be_spaced(read, written):
+    text = XDSL.replace('encoding="UTF-8"', written)
+    assert text != XDSL and read(text.encode("latin-1"), "xdsl") == GARDEN
 
 
 def test_graphml_as_igraph_and_yed_write_it(read):
@@ -190,7 +233,9 @@ def test_graphml_as_igraph_and_yed_write_it(read):
         ("gml", GML.replace('"Sky"', '"Wet"'), "Wet stands more than once"),
         ("gml", GML.replace("target 3", "target 9"), "malformed GML"),
         ("gml", GML.replace('"no"', '"partly"'), "neither true nor false"),
-        ("graphml", GRAPHML.replace("&lt;-", "o-"), "circle marks"),
+        ("graphml", GRAPHML.replace("&lt;-", "o-"), "a PAG shows only observed"),
+        ("graphml", GRAPHML.replace("&lt;-", "*-"), "no known kind of edge"),
+        ("xdsl", with_xdsl_node('<gadget id="D"/>'), "line 8: D .* gadget, which is not"),
         ("graphml", GRAPHML.replace('target="Sky"', 'target="Skye"'), "line 8: .* declared nodes"),
         ("graphml", GRAPHML.replace('Lone"/>', 'Lone"><graph/></node>'), "line 7: nested"),
         ("dagitty", OLD_DAGITTY + "Wet Dry\n", "line 11: .* unknown variable Dry"),
@@ -216,6 +261,17 @@ def test_real_files_have_their_listed_sizes(networks):
         size = size_of(model)
         assert size == (int(nodes), int(edges)), name
     assert load(folder / "UCBAdmissions.csv").variables == ("Admit", "Gender", "Dept")
+
+
+def test_real_files_with_marks_equations_and_loose_links(networks):
+    folder = networks.parent / "more_files"
+    assert load(folder / "causaliq-core__abc_pdag_edgetype.graphml") == GraphClass("A -> B -- C")
+    with pytest.raises(InputError, match="whether B is a collider"):  # A <-> B o-> C
+        load(folder / "causaliq-core__abc_pag.graphml")
+    assert load(folder / "causal-learn__PAG5.txt").separated("X10", "X11")
+    assert len(load(folder / "causaliq-core__gauss.xdsl", symbolic=True).graph.edges) == 7
+    fragment = load(folder / "RNetica__Easy3EM.dne", symbolic=True)
+    assert list(fragment.graph.edges) == [("theta", "X3Easy")]
 
 
 def test_a_graph_saves_as_tikz(tmp_path):

@@ -83,7 +83,10 @@ def _overview(around: tuple[str, ...], **model: Any) -> tuple[list[str], str, st
     """The nodes that are drawn, the picture and a summary. Typing a claim must not redraw it."""
     source, _ = model_of(**model)
     blocks: list[Block]
-    if isinstance(source, GraphClass):
+    if isinstance(source, GraphClass) and source.kind == "graph":
+        scene = source._member._scene(around)
+        blocks = [Text(note) for note in source._notes()]
+    elif isinstance(source, GraphClass):
         scene = class_scene(source._drawn)
         blocks = [Text(f"A {source.kind.upper()}: a class of graphs that agree on independences.")]
     elif isinstance(source, Distribution):
