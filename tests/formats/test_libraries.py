@@ -192,12 +192,9 @@ def test_pyagrum_and_we_read_each_others_files(gum, tmp_path):
     save(ASCII, tmp_path / "ours.bif")
     network = gum.loadBN(str(tmp_path / "ours.bif"))
     assert entries(convert(network)) == entries(ASCII)
-    for suffix in ("bif", "bifxml", "net"):
+    for suffix in ("bif", "bifxml", "net", "xdsl"):
         gum.saveBN(network, str(tmp_path / f"theirs.{suffix}"))
         assert entries(load(tmp_path / f"theirs.{suffix}")) == entries(ASCII)
-    gum.saveBN(network, str(tmp_path / "theirs.uai"))
-    with pytest.warns(UserWarning, match="written by aGrUM"):
-        load(tmp_path / "theirs.uai")
 
 
 def test_what_cannot_be_converted(monkeypatch):
