@@ -16,8 +16,11 @@ def exact_entries(factor: Factor, budget: Budget) -> Weights:
     if factor.numeric:
         return Weights(factor.scope, factor.integers[0])
     ring, rows = Ring(factor.symbols, budget), factor.rows or {}
-    values = {v: ring.lift(value_of(v, ring.generators, budget)) for v in set(rows.values())}
-    return Weights(factor.scope, {cell: own for cell, v in rows.items() if (own := values[v])})
+    values = {
+        entry: ring.lift(value_of(entry, ring.generators, budget)) for entry in set(rows.values())
+    }
+    nonzero = {cell: value for cell, entry in rows.items() if (value := values[entry])}
+    return Weights(factor.scope, nonzero)
 
 
 def restrict(table: Weights, possible: Mapping[str, Collection[str]], budget: Budget) -> Weights:
@@ -35,44 +38,56 @@ def states_left(
 ) -> tuple[frozenset[str], bool]:
     """A variable's states in the nonzero cells, and whether the known variables there fix it."""
     budget.spend(len(table.rows))
-    key, place = (
-        picker(table.scope, [n for n in table.scope if n in known]),
-        table.scope.index(name),
-    )
-    pairs = {(key(cell), cell[place]) for cell in table.rows}
-    return frozenset(state for _, state in pairs), len(pairs) == len(dict(pairs))
+    known_states = picker(table.scope, [other for other in table.scope if other in known])
+    place = table.scope.index(name)
+    pairs = {(known_states(cell), cell[place]) for cell in table.rows}
+    is_fixed = len(pairs) == len({given for given, _ in pairs})
+    return frozenset(state for _, state in pairs), is_fixed
 
 
 def ignores(table: Weights, name: str, count: int, budget: Budget) -> bool:
-    """Whether the entries are the same at all `count` states of a variable."""
+    """Whether the entries are the same at all `count` states of a variable.
+
+    They are if cells that differ in it alone have equal entries, and are listed all or none.
+    """
     budget.spend(len(table.rows))
-    rest = picker(table.scope, [other for other in table.scope if other != name])
-    first: dict[Cell, Any] = {}
+    other_states = picker(table.scope, [other for other in table.scope if other != name])
+    first_values: dict[Cell, Any] = {}
     for cell, value in table.rows.items():
-        if (earlier := first.setdefault(rest(cell), value)) is not value and earlier - value:
+        first = first_values.setdefault(other_states(cell), value)
+        if first is not value and first - value:  # rational functions have no `==`
             return False
-    return len(first) * count == len(table.rows)
+    return len(first_values) * count == len(table.rows)
 
 
 def is_product(table: Weights, left: Container[str], known: Container[str], budget: Budget) -> bool:
     """Whether at each state of the known variables it is f(left) g(the others).
 
-    It is if the nonzero cells fill a rectangle, and each 2 by 2 minor through one of them is
-    zero. With symbols, every minor is then zero as a function, and so also where that cell is.
+    Each such state gives a matrix, with the states of `left` for rows, which must have rank 1.
+    That is so if its nonzero cells fill a rectangle, and each 2 by 2 minor through one of them,
+    the pivot, is zero. With symbols, every minor is then zero as a function, and so is zero also
+    at values of the symbols where the pivot is.
     """
-    others = [name for name in table.scope if name not in known]
-    given = picker(table.scope, [name for name in table.scope if name in known])
-    row = picker(table.scope, [name for name in others if name in left])
-    column = picker(table.scope, [name for name in others if name not in left])
-    longest = max((v.bit_length() for v in table.rows.values() if type(v) is int), default=0)
-    budget.spend(3 * len(table.rows) * (1 + longest // 1000) ** 2)
+    unknown = [name for name in table.scope if name not in known]
+    known_states = picker(table.scope, [name for name in table.scope if name in known])
+    row_of = picker(table.scope, [name for name in unknown if name in left])
+    column_of = picker(table.scope, [name for name in unknown if name not in left])
+    lengths = (value.bit_length() for value in table.rows.values() if type(value) is int)
+    budget.spend(3 * len(table.rows) * (1 + max(lengths, default=0) // 1000) ** 2)
     matrices: dict[Cell, dict[tuple[Cell, Cell], Any]] = defaultdict(dict)
     for cell, value in table.rows.items():
-        matrices[given(cell)][row(cell), column(cell)] = value
-    for matrix in matrices.values():
-        if len({r for r, _ in matrix}) * len({c for _, c in matrix}) != len(matrix):
-            return False
-        (top, side), pivot = next(iter(matrix.items()))
-        if any(v * pivot - matrix[r, side] * matrix[top, c] for (r, c), v in matrix.items()):
-            return False
-    return True
+        matrices[known_states(cell)][row_of(cell), column_of(cell)] = value
+    return all(map(_has_rank_one, matrices.values()))
+
+
+def _has_rank_one(matrix: Mapping[tuple[Cell, Cell], Any]) -> bool:
+    """The matrix is given by its nonzero entries, of which it has at least one."""
+    rows, columns = {row for row, _ in matrix}, {column for _, column in matrix}
+    if len(rows) * len(columns) != len(matrix):
+        return False
+    (pivot_row, pivot_column), pivot = next(iter(matrix.items()))
+    minors = (
+        value * pivot - matrix[row, pivot_column] * matrix[pivot_row, column]
+        for (row, column), value in matrix.items()
+    )
+    return not any(minors)

@@ -13,7 +13,7 @@ from indep.kernel.budget import Budget, check_size
 from indep.kernel.errors import LimitError, require
 from indep.kernel.joint import Joint, NoOutcomeError
 from indep.kernel.language import Node, events_in, parameters_in
-from indep.kernel.model import Cell, Factor, Model, symbols_in, value_of
+from indep.kernel.model import Cell, Entry, Factor, Model, symbols_in, value_of
 from indep.kernel.numbers import bit_length
 from indep.kernel.polynomials import Polynomials
 
@@ -29,7 +29,11 @@ def _growth(top: Any, bottom: Any) -> int:
 
 
 class Function:
-    """A rational function of the symbols that pays for its own arithmetic."""
+    """A quotient of two polynomials in the symbols, which pays for its arithmetic.
+
+    `bottom` is never zero, so the function is zero, and false, exactly if `top` is. It is in
+    lowest terms only where that was cheap: to compare two, subtract them.
+    """
 
     __slots__ = ("bottom", "ring", "top")
 
@@ -60,8 +64,8 @@ class Function:
         base = self if power >= 0 else Function(self.ring, self.bottom, self.top)
         if abs(power) < 2:
             return base if power else self.ring.lift(1)
-        top, bottom = (self.ring.power(own, abs(power)) for own in (base.top, base.bottom))
-        return Function(self.ring, top, bottom)
+        ring = self.ring
+        return Function(ring, ring.power(base.top, abs(power)), ring.power(base.bottom, abs(power)))
 
     __radd__, __rmul__ = __add__, __mul__
 
@@ -82,19 +86,23 @@ class Function:
 
 
 class Ring:
-    """Rational functions with a generator for each label: in FLINT, if it is installed."""
+    """The rational functions over the rationals, with a generator for each label.
+
+    The polynomials are FLINT's if it is installed, and otherwise those of `Polynomials`.
+    """
 
     def __init__(self, labels: Sequence[Any], budget: Budget) -> None:
         if len(labels) > MAX_SYMBOLS:
             raise LimitError(f"the limit of {MAX_SYMBOLS:,} symbols in a polynomial")
-        self.labels, self.budget, count = labels, budget, max(1, len(labels))
+        self.labels, self.budget = labels, budget
+        count = max(1, len(labels))
         try:
             flint = import_module("flint")
             self.context, self.number = flint.fmpq_mpoly_ctx.get(("s", count), "lex"), flint.fmpq
         except ImportError:
             self.context, self.number = Polynomials(count, budget), Fraction
         self.one = self.context.constant(1)
-        generators = (Function(self, g, self.one) for g in self.context.gens())
+        generators = (Function(self, symbol, self.one) for symbol in self.context.gens())
         self.generators = dict(zip(labels, generators, strict=False))
 
     def cancel_in_full(self) -> None:
@@ -103,6 +111,7 @@ class Ring:
             self.context.patient = True
 
     def lift(self, value: Function | Fraction | int) -> Function:
+        """A number as a constant function."""
         if isinstance(value, Function):
             return value
         number = self.number(value.numerator, value.denominator)
@@ -114,6 +123,7 @@ class Ring:
         self.budget.spend_in_bulk(terms * (2 + len(self.labels) // 8) // 4)
 
     def times(self, first: Any, second: Any) -> Any:
+        """The product of two polynomials."""
         if second is self.one:
             return first
         self.pay(len(first) * len(second))
@@ -122,25 +132,30 @@ class Ring:
 
     def pay_for_digits(self, first: Any, second: Any) -> None:
         """Long coefficients cost more. The middle one of a power is among its longest."""
-        if (pairs := len(first) * len(second)) > 100:
-            sizes = (bit_length(own.coefficient(len(own) // 2)) + 64 for own in (first, second))
-            self.budget.spend(pairs * prod(sizes) >> 23)
+        pairs = len(first) * len(second)
+        if pairs > 100:
+            middles = (factor.coefficient(len(factor) // 2) for factor in (first, second))
+            self.budget.spend(pairs * prod(bit_length(middle) + 64 for middle in middles) // 2**23)
 
     def power(self, base: Any, power: int) -> Any:
+        """A power of a polynomial, paid for by bounds on its coefficients and its terms."""
         if base.is_one() or base.is_zero():
             return base
         if power * base.total_degree() > MAX_DEGREE:
             raise LimitError(f"the limit of {MAX_DEGREE:,} on the degree of a polynomial")
         bits = power * (max(map(bit_length, base.coeffs())) + len(base).bit_length() - 1)
         self.budget.spend_on_number(bits)
-        in_a_box = prod(power * int(degree) + 1 for degree in base.degrees())
-        terms = min(comb(power + len(base) - 1, power), in_a_box)
-        self.pay(terms * len(base) * (1 + bits // 32))
+        monomials = prod(power * int(degree) + 1 for degree in base.degrees())
+        choices_of_terms = comb(power + len(base) - 1, power)
+        self.pay(min(monomials, choices_of_terms) * len(base) * (1 + bits // 32))
         return base**power
 
 
 class SymbolicJoint(Joint):
     """The part of a model that some variables depend on, with a generator for each symbol.
+
+    Each cell of a free table is a symbol too, but for the last of a conditional row, which is 1
+    minus the others. A symbol that the model has solved for is replaced by its solution.
 
     With `shifted`, a symbol that is above 1 is held as 1 plus a positive generator. The ring
     also has generators for the `symbols`, and for each `further` label.
@@ -160,16 +175,17 @@ class SymbolicJoint(Joint):
         involved = {*names, *(name for factor in self.used for name in factor.scope)}
         require(all(model.states[name] for name in involved), "a variable has any number of states")
         free = [factor for factor in self.used if factor.rows is None]
-        check_size(sum(prod(len(self.states[name]) for name in f.scope) for f in free))
+        check_size(sum(prod(len(self.states[name]) for name in table.scope) for table in free))
         held = dict.fromkeys([*(s for factor in self.used for s in factor.symbols), *symbols])
         solved = {name: model.solved[name] for name in held if name in model.solved}
         held |= dict.fromkeys(s for entry in solved.values() for s in symbols_in(entry))
-        named = [name for name in held if name not in solved]
+        unsolved = [name for name in held if name not in solved]
         cells = [(factor, cell) for factor in free for cell in self._cells(factor)]
-        self.ring = Ring([*named, *cells, *further], budget)
+        self.ring = Ring([*unsolved, *cells, *further], budget)
         self._values = dict(self.ring.generators)
-        for name in (name for name in named if shifted and "above_one" in model.symbols[name]):
-            self._values[name] += 1
+        for name in unsolved:
+            if shifted and "above_one" in model.symbols[name]:
+                self._values[name] += 1
         for name, entry in solved.items():
             self._values[name] = self.ring.lift(value_of(entry, self._values, budget))
         self.parameters = {name: self._values[name] for name in held}
@@ -182,16 +198,22 @@ class SymbolicJoint(Joint):
 
     def entries(self, factor: Factor) -> tuple[Mapping[Cell, Any], int]:
         if factor not in self._entries:
-            if factor.rows is not None:
-                rows = {c: value_of(v, self._values, self.budget) for c, v in factor.rows.items()}
-            else:
-                rows = {cell: self._values[factor, cell] for cell in self._cells(factor)}
-                if self.directed:
-                    *heads, (*others, last) = (self.states[name] for name in factor.scope)
-                    for row in product(*heads):
-                        rows[*row, last] = self.ring.lift(1) - sum(rows[*row, s] for s in others)
-            self._entries[factor] = {cell: self.ring.lift(v) for cell, v in rows.items() if v}
+            rows = self._free_rows(factor) if factor.rows is None else self._fixed_rows(factor.rows)
+            self._entries[factor] = {
+                cell: self.ring.lift(value) for cell, value in rows.items() if value
+            }
         return self._entries[factor], 1
+
+    def _fixed_rows(self, rows: Mapping[Cell, Entry]) -> dict[Cell, Any]:
+        return {cell: value_of(entry, self._values, self.budget) for cell, entry in rows.items()}
+
+    def _free_rows(self, factor: Factor) -> dict[Cell, Any]:
+        rows = {cell: self._values[factor, cell] for cell in self._cells(factor)}
+        if self.directed:
+            *parent_states, (*others, last) = (self.states[name] for name in factor.scope)
+            for row in product(*parent_states):
+                rows[*row, last] = self.ring.lift(1) - sum(rows[*row, state] for state in others)
+        return rows
 
     def divide(self, weight: Any, total: Any) -> Any:
         if not total:
@@ -199,6 +221,7 @@ class SymbolicJoint(Joint):
         return self.ring.lift(weight) / total
 
     def may_vanish(self, value: Any) -> bool:
+        """Whether it is the zero function or, if `everywhere`, its top is not a constant."""
         function = self.ring.lift(value)
         return not function or (self.everywhere and not function.top.is_constant())
 
@@ -207,7 +230,8 @@ def joint_for(model: Model, node: Node, budget: Budget, shifted: bool = False) -
     """Plain integers if the claim depends on numbers only, else polynomials."""
     names = [name for name, _ in events_in(node)]
     joint = Joint.of(model, budget)
-    symbols, fixed = parameters_in(node), all(model.states[name] for name in names)
-    if fixed and not symbols and all(factor.numeric for factor in joint.needed(names)):
+    symbols = parameters_in(node)
+    has_states = all(model.states[name] for name in names)
+    if has_states and not symbols and all(factor.numeric for factor in joint.needed(names)):
         return joint
     return SymbolicJoint(model, names, budget, shifted, symbols)

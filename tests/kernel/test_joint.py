@@ -11,7 +11,7 @@ from indep.kernel.joint import Joint
 from indep.kernel.model import Factor
 from indep.kernel.symbolic import SymbolicJoint
 
-# D is in no table. Read as a network, A is a parent with no table of its own.
+# D is in no table. Read as a network, A is a parent with no table.
 STATES = {"A": TERNARY, "B": BINARY, "C": BINARY, "D": TERNARY}
 CONDITIONAL = [
     table("AB", "1/2", "1/2", 1, 0, "1/5", "4/5", A=TERNARY),

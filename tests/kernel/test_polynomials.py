@@ -16,19 +16,19 @@ THEIRS = flint.fmpq_mpoly_ctx.get(("s", 3), "lex")
 
 def both(rng, ours):
     """One random polynomial, as ours and as FLINT's."""
-    own, other = ours.constant(0), THEIRS.constant(0)
+    plain, in_flint = ours.constant(0), THEIRS.constant(0)
     for _ in range(rng.randint(1, 3)):
         top, bottom = rng.choice((-3, -1, 1, 2)), rng.randint(1, 3)
         term, same = ours.constant(Fraction(top, bottom)), THEIRS.constant(flint.fmpq(top, bottom))
         for place in rng.choices(range(3), k=rng.randrange(4)):
             term, same = term * ours.gens()[place], same * THEIRS.gens()[place]
-        own, other = own + term, other + same
-    return own, other
+        plain, in_flint = plain + term, in_flint + same
+    return plain, in_flint
 
 
-def agree(own, other):
-    terms = {tuple(own._powers(monomial)): value for monomial, value in own.terms.items()}
-    return terms == {tuple(map(int, m)): Fraction(str(v)) for m, v in other.to_dict().items()}
+def agree(plain, in_flint):
+    terms = {tuple(plain._powers(monomial)): value for monomial, value in plain.terms.items()}
+    return terms == {tuple(map(int, m)): Fraction(str(v)) for m, v in in_flint.to_dict().items()}
 
 
 @pytest.mark.parametrize("seed", range(8))

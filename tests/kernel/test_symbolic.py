@@ -129,8 +129,8 @@ def test_probabilities_agree_with_enumeration_at_a_point(model, point, numbers):
     joint, expected = SymbolicJoint(model, "AB", Budget()), enumerated(model.states, numbers)
     for names in brute.subsets("AB"):
         for cell in expected.cells(names):
-            found = value_at(joint.probability(cell, {}), *point.split())
-            assert found == expected.probability(cell)
+            computed = value_at(joint.probability(cell, {}), *point.split())
+            assert computed == expected.probability(cell)
 
 
 def test_symbols_are_used_only_if_the_claim_depends_on_some():
@@ -206,6 +206,6 @@ def test_without_flint_a_dear_fraction_is_cancelled_only_on_demand(monkeypatch):
     monkeypatch.setattr("indep.kernel.polynomials._WORK_TO_CANCEL", 0)
     claim = parse_claim("P(A=0 | B=0) >= 0")
     space = of_model(ask(claim, model=PAIR), [claim], Budget())
-    for own, cancelled in ((Ring("pq", Budget()), False), (space.ring, True)):
-        p, q, *_ = own.generators.values()
+    for tested, cancelled in ((Ring("pq", Budget()), False), (space.ring, True)):
+        p, q, *_ = tested.generators.values()
         assert (p * q / q).bottom.is_one() == cancelled
