@@ -30,7 +30,7 @@ KEYWORDS = (
     "event",
 )
 # What LaTeX may put before the word that opens a line.
-BEFORE_WORD = r"\s*(?:(?:\$|\\\(|\\begin\{\w+\*?\}\s*&?)\s*)?(?:\\text\{)?"
+BEFORE_WORD = r"\s*(?:(?:\$|\\\(|\\begin\{\w+\*?\}\s*+&?)\s*+)?(?:\\text\{)?"
 BUILT_IN = ("P", "p", "Pr", "Prob", "ℙ", "E", "𝔼", "Var", "Cov", "H", "I")
 
 _BARE = re.compile(BARE_NAME)

@@ -143,10 +143,15 @@ class Parser(Scanner):
         found: list[Syntax] = []
         while not found or self.take(r"(?:,(?!\s*(?:for\s+\w+\s*[=∈]|$))|∪)"):
             member = self._member(states, found)
-            while self.take("∖"):
-                member = Syntax("without", member.at, (member, self._member(False, [])))
-            found.append(member)
+            found.append(self._differences(member, member.at))
         return tuple(found)
+
+    def _differences(self, member: Syntax, at: Place) -> Syntax:
+        for _ in range(MAX_NESTING):
+            if not self.take("∖"):
+                return member
+            member = Syntax("without", at, (member, self._member(False, [])))
+        raise at.error(f"differences nest deeper than the limit of {MAX_NESTING}")
 
     def _member(self, states: bool, before: list[Syntax]) -> Syntax:
         if self.sees(r"[∅({.…⋯]"):
@@ -382,9 +387,7 @@ class Parser(Scanner):
         if bracket := self.take(r"[({](?!\s*\})"):
             found = self._nested(self.events, bracket)
         else:
-            found = self._member(False, [])
-            while self.take("∖"):
-                found = Syntax("without", at, (found, self._member(False, [])))
+            found = self._differences(self._member(False, []), at)
             if found.kind == "event" and (sign := self.take(RELATION)):
                 relation = "!=" if "\u0338" in sign[0] else _SIGNS.get(sign[0], sign[0])
                 found = Syntax("event", at, (found.parts[0], relation, self.word(True)))

@@ -39,7 +39,7 @@ _GRAPH_CLAIM = re.compile(
     rf"{BEFORE_WORD}(imap|minimal{_UNDERSCORE}imap|factorizes|equivalent)\s*:\}}?"
 )
 IDENTIFIABLE = re.compile(rf"{BEFORE_WORD}identifiable\s*:\}}?")
-_ASSUME = re.compile(rf"\s*assume\s+(?:{BARE_NAME}\s*:)?(?=\s*[\w(\"$\\])", re.IGNORECASE)
+_ASSUME = re.compile(rf"\s*assume\s++(?:{BARE_NAME}\s*:)?(?=\s*[\w(\"$\\])", re.IGNORECASE)
 _RELEASED_KINDS = {
     "independence",
     "not",

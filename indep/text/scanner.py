@@ -166,7 +166,7 @@ class Scanner:
         """What follows a `for`, if there is one: i = 1..5, or 1, ..., 5, and more after commas."""
         found: list[Span] = []
         end = r"(?:[-+*()\w]|[^\S\n](?=[-+*)])|(?<=[-+*(])[^\S\n])+"
-        dots = r"\s*(?:,\s*(?:\.\.\.?|…)\s*,?|\.\.\.?|…|:|to\b)\s*"
+        dots = r"\s*+(?:,\s*(?:\.\.\.?|…)\s*+,?|\.\.\.?|…|:|to\b)\s*+"
         while self.take(r",?\s*for\s" + ("|," if found else ""), in_line=True):
             index = self.word()
             if not self.sees(r"=|∈|in\b"):
@@ -174,7 +174,7 @@ class Scanner:
                     "`for` needs a range such as i = 1..5; a claim is about all states without it"
                 )
             ends = self.expect(
-                rf"(?:=|∈|in\b)\s*\{{?\s*({end}){dots}({end})(?:\s*\}})?", "a range such as = 1..5"
+                rf"(?:=|∈|in\b)\s*+\{{?\s*+({end}){dots}({end})(?:\s*\}})?", "a range such as = 1..5"
             )
             found.append(Span(index, ends[1], ends[2]))
         return tuple(found)

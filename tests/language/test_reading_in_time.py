@@ -48,3 +48,9 @@ def test_a_long_number_is_read_exactly():
         for text in (digits, f"-.{digits}", f"+{digits}.e-7", f"{digits}.{digits}E+03"):
             assert read_number(text) == Fraction(Decimal(text))
         assert read_number(f"-2.5/1{digits}") == Fraction(-5, 2) / Fraction(Decimal(f"1{digits}"))
+
+
+@pytest.mark.parametrize("claim", ["X _||_ {A, B}%s", "P({A, B}%s) = 1"])
+def test_a_long_run_of_differences_is_refused(claim):
+    with pytest.raises(InputError, match="nest deeper"):
+        implies([], claim % (" ∖ A" * 5000))
