@@ -1,13 +1,15 @@
 """Further questions that an answer raises. Each is put to the kernel like any other."""
 
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from random import Random
 
 from indep.explain.refutations import tables_of
 from indep.kernel.budget import Budget
 from indep.kernel.check import Judgement
 from indep.kernel.door import has_information
-from indep.kernel.errors import CertificateError, InputError
+from indep.kernel.errors import CertificateError, InputError, LimitError
 from indep.kernel.instances import joint_of
 from indep.kernel.language import (
     Addition,
@@ -17,6 +19,8 @@ from indep.kernel.language import (
     Independence,
     Inequality,
     Not,
+    Or,
+    Parameter,
     Product,
     conjuncts,
     events_in,
@@ -27,6 +31,7 @@ from indep.kernel.question import Question, Setting
 from indep.render.blocks import Block, Text
 from indep.render.figures import valued
 from indep.search.presuppositions import presupposed
+from indep.search.refute.parameters import Parameters
 from indep.search.registry import SEARCHES
 from indep.search.scheduler import DECIDES, PROVES, Cost, Job, Plan
 from indep.text.notation import abridged
@@ -54,6 +59,22 @@ def contradict(premises: tuple[Claim, ...], setting: Setting, timeout: float | N
         return False
     absurd = Question(falsehood(setting), premises, setting)
     return _answer(absurd, PROVES, timeout).status == "proved"
+
+
+def has_no_instance(setting: Setting, timeout: float | None) -> bool:
+    """Whether it is proved that each value of the model's symbols makes some entry negative."""
+    model = setting.model
+    if model is None or not model.symbols:
+        return False
+    with suppress(LimitError):
+        if Parameters(model, Budget(timeout, _WORK), Random(0)).next_point(
+            inside=False, move=False
+        ):
+            return False
+    # Naming a symbol brings in each table that bounds it.
+    symbols = [Parameter(name) for name in model.symbols]
+    absurd = Or((Equation(Fraction(0), Fraction(1)), *(Not(Equation(s, s)) for s in symbols)))
+    return _answer(Question(absurd, (), Setting(model=model)), PROVES, timeout).status == "proved"
 
 
 def _compared_with_a_number(claim: Claim) -> Expression | None:

@@ -20,6 +20,7 @@ from indep.api.table import Table
 from indep.explain.opening import opening
 from indep.explain.refutations import argument, failing_statement
 from indep.explain.remarks import remarks_on_failure
+from indep.explain.scope import scope_of
 from indep.kernel.allowance import padded
 from indep.kernel.budget import Budget
 from indep.kernel.check import Judgement, Status
@@ -79,6 +80,10 @@ class Verdict(Frozen, Displayed):
     @property
     def _question(self) -> Question:
         return self._judgement.question
+
+    @property
+    def _scope(self) -> str:
+        return scope_of(self._question.setting, self._question.claim)
 
     def __bool__(self) -> bool:
         if self.status == "unknown":
@@ -252,6 +257,7 @@ class Verdict(Frozen, Displayed):
             or None,
             *self._identification(),
             gaussian=question.gaussian or None,
+            scope=self._scope,
             reading=READING,
         )
         return padded(write(saved), self._judgement.effort)

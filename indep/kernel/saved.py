@@ -33,7 +33,7 @@ class Trees:
 
 @dataclass(frozen=True)
 class SavedVerdict:
-    """`claim` and `premises` are for people to read, and `notes` are not checked."""
+    """`claim`, `premises` and `scope` are for people to read, and `notes` are not checked."""
 
     format: int
     status: Status
@@ -41,6 +41,7 @@ class SavedVerdict:
     premises: tuple[str, ...]
     positive: bool
     gaussian: bool | None = field(default=None, metadata=OPTIONAL, kw_only=True)
+    scope: str | None = field(default=None, metadata=OPTIONAL, kw_only=True)
     model: Model | Gaussian | None
     question: Trees
     certificate: Any
@@ -96,6 +97,7 @@ class SavedReport:
     reading: Reading
     positive: bool
     gaussian: bool | None = field(default=None, metadata=OPTIONAL, kw_only=True)
+    scope: str | None = field(default=None, metadata=OPTIONAL, kw_only=True)
     model: Model | None
     states: States
     functions: Mapping[str, Names]

@@ -106,7 +106,9 @@ class Grade(ProofReport):
         return "\n".join([*lines, *filter(None, [as_text(self._remarks())]), *pointer, last])
 
     def _blocks(self) -> list[Block]:
-        return [*(super()._blocks() if self._steps else [Text(self._summary())]), *self._remarks()]
+        if self._steps:
+            return [*super()._blocks(), *self._remarks()]
+        return [*map(Text, (self._summary(), *self._opening)), *self._remarks()]
 
     def _judgements(self) -> Iterator[Judgement]:
         yield from super()._judgements()

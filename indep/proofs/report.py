@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from indep.api.follow_ups import contradict
 from indep.api.verdict import Verdict
+from indep.explain.scope import scope_of, unwritten_limits
 from indep.kernel.allowance import padded
 from indep.kernel.budget import Budget
 from indep.kernel.check import Judgement
@@ -145,6 +146,15 @@ class ProofReport(Displayed):
     def status(self) -> str:
         return self._status
 
+    @property
+    def _scope(self) -> str:
+        return scope_of(self._setting)
+
+    @property
+    def _opening(self) -> tuple[str, ...]:
+        """The scope, where the header lines do not say all of it."""
+        return (f"Asked of {self._scope}.",) if unwritten_limits(self._setting) else ()
+
     @cached_property
     def _warnings(self) -> tuple[str, ...]:
         assumed = tuple(entry.claim for entry in self._script.entries if entry.role == "assume")
@@ -185,6 +195,7 @@ class ProofReport(Displayed):
             tuple(step._saved() for step in self._steps),
             self.unused,
             gaussian=self._setting.family == "gaussian" or None,
+            scope=self._scope,
         )
         return padded(write(saved), sum(judgement.effort for judgement in self._judgements()))
 
@@ -220,7 +231,7 @@ class ProofReport(Displayed):
         place = f"{self._file}:" if self._file else "line "
         lines = [
             f"{self._file or 'proof'}: note: {note}"
-            for note in (self.notes if with_proved else self._warnings)
+            for note in self._opening + (self.notes if with_proved else self._warnings)
         ]
         for step in self._in_reading_order():
             details = step._details()
@@ -246,7 +257,7 @@ class ProofReport(Displayed):
             blocks += [Text("Take the model"), formulas([shown])]
         if self._headers:
             blocks += [Text("Declare"), formulas(self._headers)]
-        blocks += map(Text, script.notes)
+        blocks += map(Text, self._opening + script.notes)
         if self._setting.family == "positive":
             blocks.append(Text("Let the distribution have no zero."))
         if self._setting.family == "gaussian":

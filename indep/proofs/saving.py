@@ -102,6 +102,7 @@ def _held_against(
         saved.lines
     )
     require(same, "the text of the proof is not what its trees say")
+    require(saved.scope in (None, report._scope), "the scope is not the one that the proof has")
     shown = [(step.line, step.label, step.claim) for step in report._steps]
     require(shown == [(s.line, s.label, s.claim) for s in saved.steps], "a step has another claim")
     return report

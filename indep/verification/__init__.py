@@ -71,11 +71,13 @@ def _verdict(data: object, budget: Budget) -> Verdict:
     formula, witnesses = verdict._identification()
     require(write(saved.witnesses) == write(witnesses), "the witnesses are not the certificate's")
     same_question = (verdict.claim, verdict.premises) == (saved.claim, saved.premises)
+    same_scope = saved.scope in (None, verdict._scope)  # the releases saved none
     if saved.reading == READING:
         require(same_question, "the text of the claim or of a premise is not what its tree says")
+        require(same_scope, "the scope is not the one that the question has")
         require(saved.formula == formula, "the formula is not the one that the certificate gives")
-    if same_question and saved.formula == formula:
+    if same_question and same_scope and saved.formula == formula:
         return verdict
-    text = "; ".join([*saved.premises, saved.claim, *filter(None, [saved.formula])])
+    text = "; ".join([*saved.premises, saved.claim, *filter(None, [saved.formula, saved.scope])])
     remark = f"{NOT_COMPARED} The text is: {printable(text)}"
     return Verdict(Answer(judgement, (*notes, remark)), budget)
