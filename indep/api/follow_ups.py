@@ -67,13 +67,12 @@ def has_no_instance(setting: Setting, timeout: float | None) -> bool:
     if model is None or not model.symbols:
         return False
     with suppress(LimitError):
-        if Parameters(model, Budget(timeout, _WORK), Random(0)).next_point(
-            inside=False, move=False
-        ):
+        walk = Parameters(model, Budget(timeout, _WORK), Random(0))
+        if walk.next_point(inside=False, move=False):
             return False
     # Naming a symbol brings in each table that bounds it.
     symbols = [Parameter(name) for name in model.symbols]
-    absurd = Or((Equation(Fraction(0), Fraction(1)), *(Not(Equation(s, s)) for s in symbols)))
+    absurd = Or((Equation(Fraction(0), Fraction(1)), *(Inequality(s, s, "!=") for s in symbols)))
     return _answer(Question(absurd, (), Setting(model=model)), PROVES, timeout).status == "proved"
 
 

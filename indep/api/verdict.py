@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from indep.api.conditions import conditions
 from indep.api.deciding import decide_as_meant
-from indep.api.follow_ups import contradict, needed_premises, true_value
+from indep.api.follow_ups import contradict, has_no_instance, needed_premises, true_value
 from indep.api.frozen import Frozen
 from indep.api.kinds import from_data, from_matrix
 from indep.api.progress import terminal_progress
@@ -299,6 +299,11 @@ def ask(question: Question, budget: Budget, method: str | None = None, *remarks:
     verdict = seek_counterexample(question, budget, method, *remarks)
     if verdict.status != "refuted" and (cause := why_vacuous(question, budget)):
         raise InputError(cause)
+    if verdict.status != "refuted" and has_no_instance(question.setting, budget.timeout):
+        raise InputError(
+            "no values of the symbols make every entry of the model's tables non-negative, so it "
+            "would satisfy any claim; correct the entries, or the symbols' assumptions"
+        )
     return verdict
 
 

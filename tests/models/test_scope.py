@@ -89,7 +89,7 @@ def test_verify_shows_a_positivity_that_was_edited_in():
 def test_a_model_with_no_admissible_values_proves_nothing():
     p = sympy.Symbol("p")
     net = BayesNet("A; B; C").with_cpts({"A": [p, 1 - p], "B": [p - 2, 3 - p]})
-    table = Distribution(["A", "C"], {(0, 0): p - 2, (1, 0): 1 - p, (1, 1): 1})
+    table = Distribution(["A", "C"], {(0, 0): p - 2, (1, 0): 1 - p, (1, 1): 3})
     for empty in (net, table):
         with pytest.raises(InputError, match="no values of the symbols"):
             empty.check("P(A=0) <= 1")

@@ -41,6 +41,7 @@ def saved(name, **changes):
 
 def with_trees(data):
     question = ask(data["claim"], data["premises"])
+    data.pop("scope", None)  # so that a forgery gets as far as the kernel's own guards
     return data | stated(question.claim, question.premises, question.setting)
 
 

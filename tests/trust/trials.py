@@ -97,6 +97,7 @@ def _may_stand(world, data):
 
 def verified(data, timeout=None):
     """What `verify` accepts, once the text is what the trees print as; or None."""
+    data = {key: value for key, value in data.items() if key != "scope"}  # it too repeats the trees
     try:
         return verify(data, timeout=timeout).status and data
     except (CertificateError, InputError, LimitError) as error:
