@@ -139,7 +139,7 @@ class GraphClass(Frozen):
             raise InputError(f'method={method!r} is neither "factor" nor "polynomial"')
         # Without a model, sets such as pa(X) cannot be read off one member.
         stated, (parsed,), reading = read_question(
-            numbered(assume, "assumption"), [("", claim)], Declarations()
+            numbered(assume, "assumption"), [("", claim)], Declarations(), budget=budget
         )
         parts = [own for own in conjuncts(parsed) if isinstance(own, Independence)]
         plain = len(parts) == len(conjuncts(parsed)) and not any(own.context for own in parts)

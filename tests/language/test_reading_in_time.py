@@ -50,7 +50,7 @@ def test_a_long_number_is_read_exactly():
         assert read_number(f"-2.5/1{digits}") == Fraction(-5, 2) / Fraction(Decimal(f"1{digits}"))
 
 
-@pytest.mark.parametrize("claim", ["X _||_ {A, B}%s", "P({A, B}%s) = 1"])
+@pytest.mark.parametrize("claim", ["X _||_ {A, B}%s", "P(B%s) = 1"])
 def test_a_long_run_of_differences_is_refused(claim):
     with pytest.raises(InputError, match="nest deeper"):
         implies([], claim % (" ∖ A" * 5000))
