@@ -2,12 +2,13 @@
 
 import os
 import re
+from functools import partial
 from itertools import islice
 from typing import Annotated, cast
 
 import typer
 
-from indep.api import BayesNet, Distribution, GraphClass, MarkovNet, data_of, from_graph
+from indep.api import BayesNet, Covariance, Distribution, GraphClass, MarkovNet, data_of, from_graph
 from indep.cli import PROVED
 from indep.cli.batches import progress, read_claims
 from indep.cli.outputs import picture_files
@@ -15,10 +16,11 @@ from indep.cli.running import AsJson, AsProof, Gaussian, Latex, Timeout, exit_co
 from indep.explain.overview import overview
 from indep.formats import SUFFIXES, load
 from indep.formats.files import write_whole
+from indep.formats.storage import load_discrete
 from indep.kernel.errors import InputError
 from indep.render.blocks import as_text
 from indep.text.graph_text import parse_graph
-from indep.text.names import printable
+from indep.text.names import printable, quote
 from indep.text.reading import located
 
 ModelArgument = Annotated[
@@ -41,9 +43,7 @@ States = Annotated[
 _EDGE_OR_BREAK = re.compile(r"->|<-|\s--|[;\n→←↔]")
 
 
-def read_model(
-    source: str, symbolic: bool, format: str | None, states: list[str] | None
-) -> BayesNet | MarkovNet | Distribution:
+def _is_file(source: str, format: str | None, states: list[str] | None) -> bool:
     # One word is far more often a mistyped file name than a graph of one variable.
     word = len(source) > 2 and source.isidentifier()
     named_like_file = word or "/" in source or source.lower().endswith((*SUFFIXES, ".gz"))
@@ -51,7 +51,23 @@ def read_model(
     if exists or format or (named_like_file and not _EDGE_OR_BREAK.search(source)):
         if states:
             raise InputError("--states is for graph text; a file has its own states")
+        return True
+    return False
+
+
+def _read_model_or_matrix(
+    source: str, symbolic: bool, format: str | None, states: list[str] | None
+) -> BayesNet | MarkovNet | Distribution | Covariance:
+    if _is_file(source, format, states):
         return load(source, format=format, symbolic=symbolic)
+    return read_model(source, symbolic, format, states)
+
+
+def read_model(
+    source: str, symbolic: bool, format: str | None, states: list[str] | None
+) -> BayesNet | MarkovNet | Distribution:
+    if _is_file(source, format, states):
+        return load_discrete(source, format=format, symbolic=symbolic)
     if not states and (graph := parse_graph(source, mixed=True)).mixed:
         return cast(BayesNet, GraphClass(graph))  # it refuses what needs one graph
     if states and len(states) == 1 and re.fullmatch("[0-9]{1,9}", states[0]):
@@ -107,16 +123,26 @@ def check(
     write = writer(as_json, as_proof, latex)
     if not claims and claims_file is None:
         raise InputError('there is no claim; give one such as "A _||_ B | C", or --claims FILE')
-    loaded = read_model(model, symbolic, format, states)
-    assume = [*(assume or ()), *["gaussian"] * gaussian]
-    member = cast(GraphClass, loaded)._member if isinstance(loaded, GraphClass) else loaded
-    batch = read_claims(claims or [], claims_file, data_of(member), assume or [])
+    loaded = _read_model_or_matrix(model, symbolic, format, states)
+    assume = list(assume or ())
+    if gaussian or isinstance(loaded, Covariance):
+        assume.append("gaussian")
+    if isinstance(loaded, Covariance):
+        if method is not None:
+            raise InputError("a covariance matrix is decided by its minors; leave out --method")
+        decide = partial(loaded.check, assume=assume, timeout=timeout)
+        named = BayesNet("; ".join(map(quote, loaded.variables)))
+        batch = read_claims(claims or [], claims_file, data_of(named), assume)
+    else:
+        decide = partial(loaded.check, assume=assume, method=method, timeout=timeout)
+        member = cast(GraphClass, loaded)._member if isinstance(loaded, GraphClass) else loaded
+        batch = read_claims(claims or [], claims_file, data_of(member), assume)
     pictures = _picture_files(svg, loaded, len(batch), [model, claims_file])
     statuses: list[str] = []
     with progress(len(batch), wanted=claims_file is not None) as advance:
         for index, (claim, place) in enumerate(batch):
             with located(place):
-                verdict = loaded.check(claim, assume=assume or (), method=method, timeout=timeout)
+                verdict = decide(claim)
             if pictures:
                 write_whole(pictures[index], verdict.to_svg())
             write(verdict)
@@ -128,8 +154,9 @@ def check(
 def _picture_files(
     svg: str | None, model: object, count: int, inputs: list[str | None]
 ) -> list[str]:
-    if svg is not None and isinstance(model, Distribution):
-        raise InputError("--svg draws a graph, and a joint table has none")
+    if svg is not None and isinstance(model, Distribution | Covariance):
+        kind = "a joint table" if isinstance(model, Distribution) else "a covariance matrix"
+        raise InputError(f"--svg draws a graph, and {kind} has none")
     return picture_files(svg, count, inputs)
 
 
@@ -159,7 +186,7 @@ def show(
     """
     if around and svg is None:
         raise InputError("--around chooses what to draw; add --svg FILE")
-    loaded = read_model(model, symbolic, format, states)
+    loaded = _read_model_or_matrix(model, symbolic, format, states)
     if isinstance(graphs := cast(object, loaded), GraphClass):
         if svg or latex:
             raise InputError("a class of graphs is shown only as text; leave out --svg and --latex")
@@ -168,6 +195,9 @@ def show(
         print(*map(printable, lines[: most + 1]), *["..."] * (len(lines) > most + 1), sep="\n")
         return PROVED
     pictures = _picture_files(svg, loaded, 1, [model])
+    if isinstance(loaded, Covariance):
+        print(loaded.to_latex() if latex else loaded)
+        return PROVED
     if isinstance(loaded, Distribution):
         statements, count = loaded.independencies(), None
     else:

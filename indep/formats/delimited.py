@@ -3,25 +3,25 @@
 import csv
 import io
 import re
-import warnings
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
-from itertools import islice, pairwise, product
+from itertools import islice, product
 from math import lcm, prod
 
-from indep.formats.graph_tables import read_adjacency, read_edges
-from indep.formats.layouts import read_sheet
-from indep.formats.outcomes import MISSING, Sheet, is_numeral, names_weights, read_outcomes
+from indep.formats.graph_tables import bare_matrix, read_adjacency, read_edges
+from indep.formats.headers import Record, to_sheet
+from indep.formats.layouts import could_be_furniture, read_sheet, read_two_way
+from indep.formats.outcomes import leaves_no_doubt, read_counts, read_observations, read_outcomes
+from indep.formats.sheets import Sheet
 from indep.formats.syntax import at_line
+from indep.formats.weights import AS_LISTED, names_weights
 from indep.formats.writing import cannot_hold, exact_decimal, joint, repeating_part
 from indep.kernel.errors import InputError
 from indep.kernel.model import Cell, Model
 from indep.kernel.numbers import write_number
 from indep.text.graph_text import Graph
-
-Record = tuple[int, Cell]  # the line, and the cells
 
 _DELIMITERS = "\t;,|"  # a tie goes to the one least likely to stand inside a cell
 _SAMPLE = 1000
@@ -32,28 +32,52 @@ _FORMULA = re.compile(r"'*(?![-+]\d+(?:\.\d+)?$)[-+=@]")
 
 
 def read_any_csv(text: str, symbolic: bool) -> Graph | Model:
-    records, delimiter = _split(text)
-    return read_sheet(_sheet(records, delimiter), "." if delimiter == "," else None)
+    records, delimiter = split_records(text)
+    if matrix := bare_matrix(records, told=False):
+        return read_adjacency(matrix)
+    return read_sheet(to_sheet(records, delimiter, told=False), _decimal_mark(delimiter))
 
 
 def read_csv(text: str, symbolic: bool) -> Model:
     """For text that is known to list outcomes, and so can be no graph or two-way table."""
-    records, delimiter = _split(text)
-    return read_outcomes(_sheet(records, delimiter), "." if delimiter == "," else None)
+    return read_outcomes(*_sheet(text, told=False))
+
+
+def read_observations_csv(text: str, symbolic: bool) -> Model:
+    return read_observations(_sheet(text)[0])
+
+
+def read_counts_csv(text: str, symbolic: bool) -> Model:
+    return read_counts(*_sheet(text))
+
+
+def read_crosstab_csv(text: str, symbolic: bool) -> Model:
+    return read_two_way(*_sheet(text))
 
 
 def read_adjacency_csv(text: str, symbolic: bool) -> Graph | Model:
-    return read_adjacency(_sheet(*_split(text)))
+    records, delimiter = split_records(text)
+    matrix = bare_matrix(records, told=True)
+    return read_adjacency(matrix or to_sheet(records, delimiter, told=True))
 
 
 def read_edges_csv(text: str, symbolic: bool) -> Graph | Model:
-    return read_edges(_sheet(*_split(text), numbered=True))
+    return read_edges(_sheet(text)[0])
 
 
-def _split(text: str) -> tuple[list[Record], str]:
+def _sheet(text: str, told: bool = True) -> tuple[Sheet, str | None]:
+    records, delimiter = split_records(text)
+    return to_sheet(records, delimiter, told), _decimal_mark(delimiter)
+
+
+def _decimal_mark(delimiter: str) -> str | None:
+    return "." if delimiter == "," else None
+
+
+def split_records(text: str, delimiter: str | None = None) -> tuple[list[Record], str]:
     if hint := _HINT.match(text):
         delimiter, text = hint[2], hint[1] + text[hint.end() :]
-    else:
+    elif delimiter is None:
         delimiter = find_delimiter(text)
     records = list(_records(text, delimiter))
     if not records:
@@ -94,120 +118,6 @@ def find_delimiter(text: str) -> str:
     return " " if agreement(" ") > max(1, min(text.strip().count("\n"), _SAMPLE) // 2) else ","
 
 
-def _sheet(records: list[Record], delimiter: str, numbered: bool = False) -> Sheet:
-    """Find the header below any title, and set aside the columns that hold no data.
-
-    With `numbered`, the first row may be all numbers.
-    """
-    filled = Counter(len(cells) - cells.count("") for _, cells in records[1:] or records)
-    width = max(filled, key=lambda count: (filled[count], count))
-    records = _with_stacked_names(records)
-    start = _matrix_position(records)
-    if start is None:
-        start = _header_position(records, width)
-    line, header = records[start]
-    body = [(n, c) for n, c in records[start + 1 :] if len(c) >= width or c[0][:2] != "# "]
-    if len(header) == width - 1 and _lacks_corner(header, [c for _, c in body], delimiter):
-        header = ("", *header)
-    if all(is_numeral(name) for name in header) and body and not numbered:
-        raise at_line(line, "this row is all numbers; the first row must name the columns")
-    for number, cells in body:
-        if len(cells) > len(header):
-            cause = (
-                f"this row has {len(cells)} cells, but the header on line {line} has {len(header)}"
-            )
-            raise at_line(number, f"{cause}; quote any cell that holds the separator")
-        if cells == header:
-            raise at_line(number, "this row repeats the header; remove it")
-    rows = [cells + ("",) * (len(header) - len(cells)) for _, cells in body]
-    kept = [index for index, name in enumerate(header) if name]
-    for index in set(range(len(header))).difference(kept):
-        values = {row[index] for row in rows}
-        if values - {""} and not (index < kept[0] and len(values) == len(rows)):
-            raise at_line(line, f"column {index + 1} has no name")
-    first = next((index for index in range(kept[0]) if rows and rows[0][index]), None)
-    labels = None if first is None else [row[first] for row in rows]
-    above = records[start - 1][1] if start else ()
-    spans = len(above) > kept[0] + (labels is None) and above.count("") == len(above) - 1
-    if len(kept) < len(header):
-        rows = [tuple(row[index] for index in kept) for row in rows]
-    names, lines = [header[index] for index in kept], [number for number, _ in body]
-    return Sheet(names, rows, lines, labels=labels, spanning=above[-1] if spans else "")
-
-
-def _lacks_corner(header: Cell, rows: list[Cell], delimiter: str) -> bool:
-    """R writes no heading over its row names. An unquoted decimal comma also adds a cell."""
-    if any(len(row) != len(header) + 1 for row in rows):
-        return False
-    labels = [row[0] for row in rows]
-    if all(map(str.isdecimal, labels)) or sorted(labels) == sorted(header):
-        return True
-    return delimiter != "," and all(is_numeral(cell) for row in rows for cell in row[1:])
-
-
-def _with_stacked_names(records: list[Record]) -> list[Record]:
-    """pandas prints the name of a crosstab's rows alone on a line, under that of its columns."""
-    for position, ((line, top), (_, alone)) in enumerate(pairwise(records[:10])):
-        below = (
-            [cells for _, cells in records[position + 2 :]]
-            if len(alone) == 1 < len(top) - 1
-            else []
-        )
-        counts = (len(c) == len(top) and all(map(is_numeral, c[1:])) for c in below)
-        if (
-            len(below) > 1
-            and not is_numeral(top[0])
-            and not is_numeral(alone[0])
-            and alone[0][0] != "#"
-            and all(counts)
-        ):
-            return [(line, (f"{alone[0]}\\{top[0]}", *top[1:])), *records[position + 2 :]]
-    return records
-
-
-def _matrix_position(records: list[Record]) -> int | None:
-    """The row that lists the names of the rows below it. A matrix may leave its zeros blank."""
-    for position, (_, cells) in enumerate(records[:10]):
-        names = set(cells[1:])
-        if is_numeral(cells[0]) or not 1 < len(names) == len(records) - position - 1:
-            continue
-        below = [row for _, row in records[position + 1 :]]
-        numbers = all(is_numeral(cell) for row in below for cell in row[1:] if cell)
-        if numbers and names == {row[0] for row in below}:
-            return position
-    return None
-
-
-def _header_position(records: list[Record], width: int) -> int:
-    """The first row that is wide enough, unless one just below is more plainly a header."""
-    wide = (
-        position
-        for position, (_, cells) in enumerate(records)
-        if len(cells) - cells.count("") >= min(width, max(width - 1, 2))
-        or (len(cells) == width == 2 and not cells[0])
-    )
-    first = next(wide, 0)
-    for position in range(first + 1, min(first + 4, len(records) - 1)):
-        cells = records[position][1]
-        if len(cells) < width or any(is_numeral(c) or MISSING.fullmatch(c) for c in cells):
-            continue
-        above, below = records[first][1], [row for _, row in records[position + 1 :][:_SAMPLE]]
-        if cells == above or (len(above) >= width and any(map(names_weights, above))):
-            break
-        recurs = any(a == b for row in below for a, b in zip(cells, row, strict=False))
-        numbers_below = all(is_numeral(row[-1]) for row in below)
-        is_title = len(above) < width or above[0].startswith("#")
-        if recurs or not (numbers_below or is_title):
-            continue
-        if not is_title and not any(map(names_weights, cells)):
-            # It may as well be data, with a word such as "refused" among the numbers.
-            cause = f"line {records[position][0]} was read as the header, and all above it left out"
-            fix = f"if line {records[first][0]} is the header, put a number in the last column"
-            warnings.warn(f"{cause}; {fix} of line {records[position][0]}", stacklevel=2)
-        return position
-    return first
-
-
 def _unguard(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
@@ -226,9 +136,13 @@ def write_csv(model: Model) -> str:
     decimal = all(repeating_part(value) == 1 for value in probabilities.values())
     scale = 1 if decimal else lcm(*{value.denominator for value in probabilities.values()})
     spelled = {state: _guard(state) for n in model.observed for state in model.states[n] or ()}
-    header = [*map(_guard, model.observed), "probability" if decimal else "count"]
+    heading = "probability" if decimal else "count"
+    plainly = all(leaves_no_doubt(name, model.states[name] or ()) for name in model.observed)
+    if not plainly or any(map(could_be_furniture, model.observed)):
+        heading += AS_LISTED
+    header = [*map(_guard, model.observed), heading]
     # Quoting everything keeps a name that holds another separator from looking like one.
-    plain = all(re.fullmatch(r"[\w. -]+", text) for text in [*header, *spelled.values()])
+    plain = all(re.fullmatch(r"[\w.() -]+", text) for text in [*header, *spelled.values()])
     out = io.StringIO()
     writer = csv.writer(
         out, lineterminator="\n", quoting=csv.QUOTE_MINIMAL if plain else csv.QUOTE_ALL
@@ -247,9 +161,9 @@ def listed_outcomes(model: Model, possible: dict[Cell, Fraction]) -> list[Cell]:
     states = [model.states[name] or () for name in model.observed]
     if prod(map(len, states)) <= _LARGEST_FULL_GRID:
         return list(product(*states))
-    rank = [{state: index for index, state in enumerate(own)} for own in states]
+    rank = [{state: index for index, state in enumerate(column)} for column in states]
     longest = max(map(len, states))
-    showing = (tuple(own[min(i, len(own) - 1)] for own in states) for i in range(longest))
+    showing = (tuple(column[min(i, len(column) - 1)] for column in states) for i in range(longest))
     cells = dict.fromkeys(showing)
     rest = (cell for cell in possible if cell not in cells)
     return [*cells, *sorted(rest, key=lambda c: [r[s] for r, s in zip(rank, c, strict=True)])]

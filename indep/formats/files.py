@@ -22,6 +22,14 @@ _BLOCK = 1 << 20
 # Latin-1 takes any bytes, so names in some other code page stay distinct, if misspelled.
 _ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
 _GZIP = b"\x1f\x8b"
+_BINARY = {
+    b"PK\x03\x04": "a zip archive, such as an Excel workbook or a Word document",
+    b"\xd0\xcf\x11\xe0": "an old Excel workbook or Word document",
+    b"PAR1": "Parquet",
+    b"\x93NUMPY": "a numpy array",
+    b"RDX": "R data",
+    b"X\n\0\0": "R data",
+}
 # What systems, archivers and editors leave beside a person's files.
 _CLUTTER = re.compile(
     r"\..*|desktop\.ini|(?:eh)?thumbs(?:_vista)?\.db|\$recycle\.bin|system volume information"
@@ -77,6 +85,11 @@ def decode(data: bytes, path: FilePath) -> str:
 
     if not data:
         return ""
+    for signature, name in _BINARY.items():
+        if data.startswith(signature) and b"\0" in data:
+            raise in_file(
+                path, f"this is not a text file, but {name}; save it as CSV or plain text"
+            )
     text = UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup or ""
     if "\0" in text or text.startswith(("%PDF-", "{\\rtf")):
         raise in_file(path, "this is not a text file; save it as plain text, in UTF-8")

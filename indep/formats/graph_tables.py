@@ -4,20 +4,25 @@ import re
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from graphlib import CycleError, TopologicalSorter
 
 from indep.formats.edges import Drawing
-from indep.formats.outcomes import DOUBTFUL, Sheet, is_numeral, names_weights, plain_spelling
+from indep.formats.sheets import Sheet, is_numeral, plain_spelling, run_on
 from indep.formats.syntax import excerpt
 from indep.kernel.errors import InputError
-from indep.kernel.model import Model
+from indep.kernel.model import Cell, Model
 from indep.models.marks import CIRCLED, SIGNS
 from indep.models.states import refuse_repeats
 from indep.text.graph_text import Graph
 from indep.text.names import listing, quote
 
-_ZERO = re.compile(r"-?0(?:[.,]0*)?|false|-?", re.I)
-_ONE = re.compile(r"1(?:[.,]0*)?|true", re.I)
+_ZERO = re.compile(r"-?0(?:[.,]0*)?(?:e[-+]?0+)?|false|-?", re.I)
+_ONE = re.compile(r"1(?:[.,]0*)?(?:e[-+]?0+)?|true", re.I)
+_ARROW = re.compile(r"[<o@]-+[>o@]?|-+[>o@]|-{2,3}")
+_SIGNS = {**SIGNS, "-": "--"}  # as Bayesys writes a line
+# Under such a heading, a row may say that its edge is absent, or is not the arrow that it seems.
+_QUALIFIER = re.compile(
+    r"strength|direct(?:ion|ed)|.*type|kind|dependency|prob.*|p[ ._-]?val.*", re.I
+)
 _ENDS = [
     ("from", "to"),
     ("source", "target"),
@@ -48,10 +53,40 @@ def _diagonal_is_empty(sheet: Sheet, named: bool) -> bool:
     )
 
 
+def is_named_square(sheet: Sheet) -> bool:
+    return _square(sheet)[1]
+
+
 def is_adjacency(sheet: Sheet) -> bool:
     """Rows named like the columns, with nothing on the diagonal, are no observations."""
     square, named = _square(sheet)
     return named and _diagonal_is_empty(square, named) and _holds_numbers(square)
+
+
+def bare_matrix(records: Sequence[tuple[int, Cell]], told: bool) -> Sheet | None:
+    """A square of zeros and ones with no names, or under a row that only numbers its columns.
+
+    Unless `told` that it is a matrix, it takes three nodes and an empty diagonal to show it.
+    """
+    size = len(records[-1][1])
+    above, body = records[:-size], records[-size:]
+    rows = [cells for _, cells in body]
+    if len(rows) != size or any(len(row) != size or "" in row for row in rows):
+        return None
+    top = above[-1][1] if above else ()
+    numbered = len(top) == size and all(map(str.isdecimal, top)) and run_on(top)
+    titles = above[:-1] if numbered else above
+    if any(len(cells) > 1 or is_numeral(cells[0]) for _, cells in titles):
+        return None
+    names = top if numbered else [f"X{number + 1}" for number in range(size)]
+    sheet = Sheet(names, rows, [line for line, _ in body])
+    if not _holds_numbers(sheet) or not (told or (size > 2 and _diagonal_is_empty(sheet, False))):
+        return None
+    if not numbered:
+        warnings.warn(
+            f"this adjacency matrix has no names: its nodes are X1 to X{size}", stacklevel=2
+        )
+    return sheet
 
 
 def _holds_numbers(sheet: Sheet) -> bool:
@@ -59,44 +94,39 @@ def _holds_numbers(sheet: Sheet) -> bool:
     return all(is_numeral(c) or _ZERO.fullmatch(c) or _ONE.fullmatch(c) for c in cells)
 
 
-def other_reading(sheet: Sheet) -> str | None:
-    """How this table, which is read as data, could be read as a graph."""
-    labels = set(sheet.labels or sheet.column(0))
-    # Rows that mostly bear the columns' names are a matrix with a fault in it, or one of counts.
-    alike = len(labels.intersection(sheet.header)) > max(1, len(sheet.rows) / 2)
-    alike &= len(labels) == len(sheet.rows) and len(sheet.header) > 2 - bool(sheet.labels)
-    if (alike and not named_ends(sheet.header)) or (
-        _diagonal_is_empty(sheet, False) and _holds_numbers(sheet)
-    ):
-        return 'an adjacency matrix; for that, pass format="adjacency" (--format adjacency)'
-    if named_ends(sheet.header) or _could_be_edges(sheet):
-        return 'a list of edges; for that, pass format="edges" (--format edges)'
-    return None
+def is_edge_list(sheet: Sheet) -> bool:
+    """A column of arrows whose ends are headed as such or draw on the same names."""
+    sign = _sign_column(sheet)
+    if sign is None or not any(map(_ARROW.fullmatch, sheet.column(sign))):
+        return False
+    if not all(cell.lower() in (*_SIGNS, *CIRCLED, "") for cell in sheet.column(sign)):
+        return False
+    ends = _ends(sheet, sign)
+    if ends is None:
+        return False
+    first, second = ([sheet.header[end], *sheet.column(end)] for end in ends)
+    headed = named_ends(sheet.header) or first[0].rstrip("1") == second[0].rstrip("2")
+    chained = not set(first).isdisjoint(second) or _ARROW.fullmatch(sheet.header[sign])
+    return bool(headed or chained) and _are_edges(list(zip(first, second, strict=True)))
 
 
-def _could_be_edges(sheet: Sheet) -> bool:
-    """Two columns that draw on the same names, and make no repeat, loop or cycle."""
-    if not 2 <= len(sheet.header) <= 3 or any(map(names_weights, sheet.header)):
-        return False
-    if DOUBTFUL.fullmatch(sheet.header[-1]):
-        return False
-    if any(map(is_numeral, sheet.header)) or not all(map(str.isdecimal, sheet.labels or ())):
-        return False
-    if any(row[1] in SIGNS or row[-1] in SIGNS for row in sheet.rows[:1]):
-        return True
-    pairs = [row[:2] for row in (tuple(sheet.header), *sheet.rows)]
-    firsts, seconds = {pair[0] for pair in pairs}, {pair[1] for pair in pairs}
-    headless = any(name in pair for name in pairs[0] for pair in pairs[1:])
-    if len(set(pairs)) < len(pairs) or not (headless or firsts & seconds):
-        return False
-    order: TopologicalSorter[str] = TopologicalSorter()
-    for first, second in pairs:
-        order.add(second, first)
-    try:
-        order.prepare()
-    except CycleError:
-        return False
-    return len(pairs) > 2 or headless
+def refuse_possible_graph(sheet: Sheet) -> None:
+    """A table that is as good a graph as it is data."""
+    square, named = _square(sheet)
+    bits = all(_ZERO.fullmatch(c) or _ONE.fullmatch(c) for row in square.rows for c in row)
+    if (named and len(square.rows) > 1) or (bits and _diagonal_is_empty(square, named)):
+        cause = "this square table could be data or a graph"
+        raise sheet.ambiguous(cause, "adjacency", "observations")
+    ends = named_ends(sheet.header)
+    pairs = [(row[ends[0]], row[ends[1]]) for row in sheet.rows] if ends else []
+    if len(sheet.header) == 2 and any(name in row for row in sheet.rows for name in sheet.header):
+        pairs = [(row[0], row[1]) for row in (sheet.header, *sheet.rows)]  # it has no header
+    if pairs and _are_edges(pairs):
+        raise sheet.ambiguous("these rows could be data or edges", "edges", "observations")
+
+
+def _are_edges(pairs: list[tuple[str, str]]) -> bool:
+    return len(set(pairs)) == len(pairs) and all(first != second for first, second in pairs)
 
 
 def read_adjacency(sheet: Sheet) -> Graph | Model:
@@ -126,31 +156,40 @@ def read_adjacency(sheet: Sheet) -> Graph | Model:
 
 def named_ends(header: Sequence[str]) -> tuple[int, int] | None:
     names = [re.sub(r"[\s_.]", "", name.lower()) for name in header]
-    found = (pair for pair in _ENDS if set(pair) <= set(names))
-    return next(((names.index(first), names.index(second)) for first, second in found), None)
+    pairs = (pair for pair in _ENDS if set(pair) <= set(names))
+    return next(((names.index(first), names.index(second)) for first, second in pairs), None)
+
+
+def _sign_column(sheet: Sheet) -> int | None:
+    for index, name in enumerate(sheet.header):
+        cells = {cell.lower() for cell in sheet.column(index)}
+        if cells & {*SIGNS, *CIRCLED} or (cells == {"-"} and _QUALIFIER.fullmatch(name)):
+            return index
+    return None
+
+
+def _ends(sheet: Sheet, sign: int | None) -> tuple[int, int] | None:
+    """Those that the header names, or else those on the two sides of the signs."""
+    between = sign is not None and 0 < sign < len(sheet.header) - 1
+    return named_ends(sheet.header) or ((sign - 1, sign + 1) if sign and between else None)
 
 
 def read_edges(sheet: Sheet) -> Graph | Model:
     """A row is an edge, or with one end empty a lone node. A column of signs gives its kind."""
-    signs = [
-        index
-        for index in range(len(sheet.header))
-        if any(cell.lower() in (*SIGNS, *CIRCLED) for cell in sheet.column(index))
-    ][:1]
-    ends = named_ends(sheet.header)
+    sign = _sign_column(sheet)
+    ends = _ends(sheet, sign)
+    others = [index for index in range(len(sheet.header)) if index != sign]
+    headless = sign is not None and sheet.header[sign].lower() in (*_SIGNS, *CIRCLED)
+    if not named_ends(sheet.header) and len(others) == 2:
+        headless |= any(row[index] in sheet.header for row in sheet.rows for index in others)
+        ends = (others[0], others[1]) if headless else ends
     if ends is None:
-        others = [index for index in range(len(sheet.header)) if index not in signs]
-        cells = {row[index] for row in sheet.rows for index in others}
-        if len(others) != 2 or cells.isdisjoint(sheet.header):
-            raise InputError("the first row may be a header or an edge; head the ends from,to")
-        ends = others[0], others[1]
+        raise InputError("the first row may be a header or an edge; head the ends from,to")
+    if headless:
         sheet = Sheet(sheet.header, [tuple(sheet.header), *sheet.rows], [1, *sheet.places])
-    if unused := [name for i, name in enumerate(sheet.header) if i not in (*ends, *signs)]:
-        warnings.warn(
-            f"each row is an edge, whatever it has under {listing(unused, 5)}", stacklevel=2
-        )
+    _refuse_qualifiers(sheet, [index for index in others if index not in ends])
     edges = {
-        (row[ends[0]], row[ends[1]], row[signs[0]].lower() if signs else ""): number
+        (row[ends[0]], row[ends[1]], "" if sign is None else row[sign].lower()): number
         for number, row in enumerate(sheet.rows)
         if row[ends[0]] and row[ends[1]]
     }
@@ -159,14 +198,23 @@ def read_edges(sheet: Sheet) -> Graph | Model:
     joined = {name for edge in edges for name in edge[:2]}
     for name in nodes:
         if (other := spellings.setdefault(plain_spelling(name), name)) != name:
-            warnings.warn(
-                f"{quote(name)} was read as a node apart from {quote(other)}", stacklevel=2
-            )
+            cause = f"{quote(name)} and {quote(other)} could be one node or two"
+            raise InputError(f"{cause}; spell them alike, or rename one")
     if lone := [name for name in nodes if name not in joined]:
         warnings.warn(
             f"a row with one end is a node with no edge: {listing(lone, 5)}", stacklevel=2
         )
     return _graph(sheet, nodes, edges)
+
+
+def _refuse_qualifiers(sheet: Sheet, unused: list[int]) -> None:
+    """bnlearn's strengths list every pair of nodes, and a weight of 0 is no edge."""
+    for index in unused if sheet.rows else ():
+        name, cells = sheet.header[index], sheet.column(index)
+        zeros = any(cell and _ZERO.fullmatch(cell) for cell in cells) and not run_on(cells)
+        if zeros or _QUALIFIER.fullmatch(name):
+            cause = f"the column {quote(name)} may say that a row is no edge, or no arrow"
+            raise InputError(f"{cause}; keep only the rows that are edges, and remove the column")
 
 
 def _graph(
@@ -176,10 +224,10 @@ def _graph(
     drawing = Drawing()
     drawing.graph.nodes = nodes
     for (first, second, stated), row in edges.items():
-        if stated and stated not in SIGNS:
+        if stated and stated not in _SIGNS:
             edge = f"{quote(first)} {excerpt(stated)} {quote(second)}"
             raise sheet.fault(row, f"the edge {edge} is not modelled; write ->, <-> or --")
-        sign = SIGNS[stated] if stated else "--" if (second, first, "") in edges else "->"
+        sign = _SIGNS[stated] if stated else "--" if (second, first, "") in edges else "->"
         try:
             drawing.graph.add_edge(first, sign, second)
             drawing.graph.check_unmixed()

@@ -6,6 +6,7 @@ from typing import Any, cast
 
 from indep.api import (
     BayesNet,
+    Covariance,
     Distribution,
     MarkovNet,
     data_of,
@@ -17,6 +18,7 @@ from indep.formats import (
     attributed,
     bif,
     bnlearn,
+    covariance_text,
     dagitty,
     delimited,
     dot,
@@ -31,7 +33,7 @@ from indep.formats import (
     xdsl,
     xmlbif,
 )
-from indep.formats.detect import announced_format, detect_format
+from indep.formats.detect import announced_format, detect_format, foreign_format
 from indep.formats.files import (
     MAX_FILE_BYTES,
     FilePath,
@@ -44,13 +46,14 @@ from indep.formats.files import (
 from indep.formats.limits import check_length
 from indep.formats.writing import as_written, repeating_part
 from indep.kernel.errors import InputError
+from indep.kernel.matrices import Gaussian
 from indep.kernel.model import Model, States
 from indep.text.graph_text import Graph
 from indep.text.names import printable, unknown_name
 
 AnyModel = BayesNet | MarkovNet | Distribution
 
-READERS: dict[str, Callable[[Any, bool], Graph | Model]] = {
+READERS: dict[str, Callable[[Any, bool], Graph | Model | Gaussian]] = {
     "bif": bif.read_bif,
     "xmlbif": xmlbif.read_xmlbif,
     "net": hugin.read_net,
@@ -70,9 +73,13 @@ READERS: dict[str, Callable[[Any, bool], Graph | Model]] = {
     "formulas": formulas.read_formulas,
     "adjacency": delimited.read_adjacency_csv,
     "edges": delimited.read_edges_csv,
+    "observations": delimited.read_observations_csv,
+    "counts": delimited.read_counts_csv,
+    "crosstab": delimited.read_crosstab_csv,
+    "covariance": covariance_text.read_covariance,
 }
 _XML = ("xmlbif", "xdsl", "graphml")  # their readers take bytes
-_DELIMITED = ("csv", "adjacency", "edges")
+_DELIMITED = ("csv", "adjacency", "edges", "observations", "counts", "crosstab", "covariance")
 WRITERS: dict[str, Callable[[Model], str]] = {
     "json": native.write_json,
     "bif": bif.write_bif,
@@ -101,8 +108,10 @@ SUFFIXES = {f".{name}": name for name in READERS | WRITERS} | {
 }
 
 
-def load(path: FilePath, *, format: str | None = None, symbolic: bool = False) -> AnyModel:
-    """Read a BayesNet, a MarkovNet or a Distribution from a file, which may be gzipped.
+def load(
+    path: FilePath, *, format: str | None = None, symbolic: bool = False
+) -> AnyModel | Covariance:
+    """Read a network, a Distribution or a covariance matrix from a file, which may be gzipped.
 
     The suffix chooses the format, or for .txt the content. `format` overrides it with a name from
     docs/formats.md, such as "bif", "xdsl", "dagitty" or "adjacency". With `symbolic=True` only the
@@ -118,7 +127,10 @@ def load(path: FilePath, *, format: str | None = None, symbolic: bool = False) -
     try:
         check_length(text, by_line=chosen in _DELIMITED)
         text, kept = remainder.split_off(text) if chosen in _REMARKS else (text, None)
-        model = as_model(READERS[chosen](data if chosen in _XML else text, symbolic), symbolic)
+        read = READERS[chosen](data if chosen in _XML else text, symbolic)
+        if isinstance(read, Gaussian):
+            return Covariance(read)
+        model = as_model(read, symbolic)
         return restored(model, kept) if kept else model
     except InputError as error:
         other = announced_format(text)
@@ -126,7 +138,19 @@ def load(path: FilePath, *, format: str | None = None, symbolic: bool = False) -
         raise in_file(path, f"{error}{hint if other not in (None, chosen) else ''}") from None
 
 
+def load_discrete(path: FilePath, *, format: str | None = None, symbolic: bool = False) -> AnyModel:
+    """For callers that have no use for a covariance matrix."""
+    model = load(path, format=format, symbolic=symbolic)
+    if isinstance(model, Covariance):
+        cause = "it is a covariance matrix, and a graph or a table is needed here"
+        raise in_file(path, f"{cause}; `indep check` decides its independences")
+    return model
+
+
 def _choose(path: FilePath, text: str) -> str:
+    if foreign := foreign_format(text):
+        fix = "write the graph as text such as A -> B, or save it as DOT, BIF or CSV"
+        raise in_file(path, f"this looks like {foreign}, which is not read; {fix}")
     suffix = _suffix(path)
     if suffix == ".txt":
         return detect_format(text)
@@ -136,6 +160,8 @@ def _choose(path: FilePath, text: str) -> str:
         announced = announced_format(text)
         fitting = ("tetrad", "dagitty") if chosen == "graph" else _XML
         chosen = announced if chosen is None or announced in fitting else chosen
+    if chosen == "csv" and announced_format(text) == "covariance":
+        return "covariance"
     if chosen not in READERS:
         raise _unknown_suffix(path, READERS)
     return chosen

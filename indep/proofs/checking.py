@@ -51,6 +51,6 @@ def report_on(name: str, text: str, load: Callable[[str], Model], clock: Budget)
 
 
 def model_file(folder: Path, name: str) -> Model:
-    from indep.formats import load
+    from indep.formats.storage import load_discrete
 
-    return data_of(load(folder / name))
+    return data_of(load_discrete(folder / name))

@@ -2,6 +2,8 @@
 
 import csv
 from fractions import Fraction
+from itertools import combinations, pairwise, product
+from math import prod
 
 import pytest
 from formats.samples import CSV, TABLE, outcomes
@@ -36,6 +38,7 @@ SAME = {
     "padded title": "Garden survey;;\n;;\n" + SEMICOLONS,
     "title with a comma": "Garden survey, May\n" + CSV,
     "title with two commas": "Garden survey, May, north\n" + CSV,
+    "title as wide as the observations": "Garden survey, May\n\n" + OBSERVED,
     "title over observations": "Garden survey,\n" + OBSERVED,
     "comments": "# made by hand, twice\n" + CSV + "# the end\n",
     "pandas index": "".join(f"{i or ''},{line}\n" for i, line in enumerate(CSV.splitlines())),
@@ -71,7 +74,7 @@ def test_the_same_table_however_it_was_saved(read, text):
         (CSV.replace("Wet", "Föhn"), "two columns are named Föhn"),
         (CSV.replace("Wet", ""), "line 1: column 2 has no name"),
         (CSV + CSV, "line 6: this row repeats the header"),
-        (CSV + "Total,Total,1\n", "line 6: this row looks like a total"),
+        (CSV + "Total,Total,1\n", "Total could be a state, or a total"),
         (SEMICOLONS.replace("0,3\n", "0.3\n"), "line 4: .* another decimal mark"),
         (weighted("count", "500", '"1,500"', "120", "800"), "line 3: .* decimals or thousands"),
         (weighted("count", "5", "1.500", "1", "8", separator=";"), "decimals or thousands"),
@@ -83,6 +86,12 @@ def test_the_same_table_however_it_was_saved(read, text):
         ("sex,weight\nf,60\nm,80\nf,70\n", "weight could be weights or a variable"),
         ("A,count,probability\na,1,0.25\nb,3,0.75\n", "both count and probability"),
         ("0,1\n1,0\n", "line 1: .* must name the columns"),
+        ("yes,no\nno,no\nyes,yes\nno,yes\n", "line 1: this row looks like data"),
+        ("a,x,3\na,y,4\nb,x,1\nb,y,1\n", "line 1: this row looks like data"),
+        ("A,B\na,x,u,p\na,y,u,q\nb,x,v,p\n", "line 2: this row looks like data"),
+        ("A,B\nann,x,u\nbob,y,v\ncy,z,w\n", "line 2: this row has 3 cells"),
+        ("A,B,\nx,u,p\ny,v,q\ny,v,q\n", "line 2: this row has 3 cells"),
+        ("A,cases\nx,30\ny,5\ny,7\n", "cases could be weights or a variable"),
         ("A,B\n", "no outcome"),
         ("count\n3\n", "no column of states"),
     ],
@@ -109,7 +118,6 @@ def test_a_truth_table_is_observations(read):
         ("A,B\nyes,x\nYes,x\n", "Yes was read as a state, apart from yes"),
         ("A,B\n1,x\n1.0,x\n", "apart from 1"),
         ("A,B\n1,x\n2,x\nabout 1,x\n", "all the others are numbers"),
-        (weighted("cases", "1", "3", "3", "1"), "was read as a variable"),
     ],
 )
 def test_a_doubtful_reading_is_warned_of(read, text, message):
@@ -131,3 +139,25 @@ def test_a_sparse_table_keeps_states_that_never_occur(tmp_path):
     model = Distribution(names, {(0,) * 20: 1, (1, 0) * 10: 2}, states=3)
     save(model, tmp_path / "t.csv")
     assert load(tmp_path / "t.csv") == model
+
+
+TRICKY_NAMES = ["A", "0", "id", "rownames", "#", "# a", "p", "n", "share", "from", "to", "a\\b"]
+TRICKY_STATES = [
+    *[("none", "some", last) for last in ("lots", "all", "All", "Total", "Sum")],
+    *[("2", "0", "1"), ("1", "2", "3"), ("1", "1.0", "NA"), ("AA", "Aa", "aa")],
+    *[("A", "to", "count"), ("->", "<-", "--"), ("# x", "Total", "sep=;")],
+]
+
+
+@pytest.mark.parametrize("states", TRICKY_STATES, ids="-".join)
+@pytest.mark.parametrize("weights", [(1, 2, 3), (1, 1, 2)])
+def test_what_was_saved_loads_back_the_same_and_in_silence(tmp_path, states, weights):
+    weight = dict(zip(states, weights, strict=True))
+    for names in [*combinations(TRICKY_NAMES, 1), *pairwise(TRICKY_NAMES)]:
+        cells = product(states, repeat=len(names))
+        table = {cell: prod(map(weight.get, cell)) for cell in cells}
+        model = Distribution(names, table, states=dict.fromkeys(names, states))
+        save(model, tmp_path / "t.csv")
+        back = load(tmp_path / "t.csv")
+        assert (back.variables, back.states) == (names, model.states)
+        assert outcomes(back) == outcomes(model)

@@ -11,7 +11,6 @@ CHAIN = BayesNet("A -> B -> C")
 COUNTS = {("x", "p"): 1, ("x", "q"): 2, ("y", "p"): 3, ("y", "q"): 1}
 TABLE = Distribution(["a", "b"], COUNTS)
 LONG = "a,b,Freq\nx,p,1\nx,q,2\ny,p,3\ny,q,1\n"
-SUMS = "x,Sum,3\ny,Sum,4\nSum,p,4\nSum,q,3\nSum,Sum,7\n"
 
 
 def as_people_save(text):
@@ -46,24 +45,58 @@ def test_a_matrix_with_named_rows_is_a_graph(read, text):
         ("edges", "Target,Source\nB,A\nC,B\n"),
         ("edges", '"","from","to"\n"1","A","B"\n"2","B","C"\n'),
         ("edges", "A,B\nB,C\n"),
-        ("edges", "from,edge,to\nA,-->,B\nC,<--,B\n"),
     ],
 )
-def test_what_could_be_data_is_data_with_a_warning(read, format, text):
+def test_a_graph_that_could_be_data_needs_its_format(read, format, text):
     for saved in as_people_save(text):
-        with pytest.warns(UserWarning, match=f'format="{format}"'):
-            assert isinstance(read(saved, "csv"), Distribution)
+        with pytest.raises(InputError, match=f'format="{format}"'):
+            read(saved, "csv")
+        assert isinstance(read(saved, "csv", format="observations"), Distribution)
         assert read(saved, "csv", format=format) == CHAIN
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "from,edge,to\nA,-->,B\nC,<--,B\n",
+        "ID,Variable 1,Dependency,Variable 2\n1,A,->,B\n2,B,->,C\n",
+        "A,->,B\nB,->,C\n",
+    ],
+)
+def test_a_column_of_arrows_shows_a_list_of_edges(read, text):
+    for saved in as_people_save(text):
+        assert read(saved, "csv") == read(saved, "csv", format="edges") == CHAIN
+    assert read(text, "txt") == CHAIN
+
+
+@pytest.mark.parametrize(
+    ("text", "graph"),
+    [
+        ("0,1,2\n0,1,0\n0,0,1\n0,0,0\n", "0 -> 1 -> 2"),
+        (",0,1,2\n0,0,1,0\n1,0,0,1\n2,0,0,0\n", "0 -> 1 -> 2"),
+        ("1,2,3\n1,0,1,0\n2,0,0,1\n3,0,0,0\n", "1 -> 2 -> 3"),
+    ],
+)
+def test_a_matrix_may_number_its_columns(read, text, graph):
+    for saved in as_people_save(text):
+        assert read(saved, "csv") == read(saved, "adjacency") == BayesNet(graph)
+
+
+@pytest.mark.parametrize("suffix", ["csv", "txt", "adjacency"])
+@pytest.mark.parametrize("separator", ",\t ")
+@pytest.mark.parametrize("digits", ["", ".000e+00"])
+def test_a_bare_matrix_gets_names(read, suffix, separator, digits):
+    rows = (separator.join(bit + digits for bit in row) for row in ("010", "001", "000"))
+    with pytest.warns(UserWarning, match="X1 to X3"):
+        assert read("\n".join(rows) + "\n\n", suffix) == BayesNet("X1 -> X2 -> X3")
 
 
 def test_edges_of_other_kinds(read):
     assert read(",A,B\nA,0,1\nB,1,0\n", "csv") == MarkovNet("A -- B")
     with pytest.warns(UserWarning, match="a node with no edge: C"):
         assert read("from,to,type\nA,B,<->\nC,,\n", "edges") == BayesNet("A <-> B; C")
-    with pytest.warns(UserWarning, match="b was read as a node apart from B"):
-        read("from,to\nA,B\nb,C\n", "edges")
-    with pytest.warns(UserWarning, match="whatever it has under weight"):
-        assert read("from,to,weight\nA,B,0.5\nB,C,2\n", "edges") == CHAIN
+    assert read("from,to,weight\nA,B,0.5\nB,C,2\n", "edges") == CHAIN
+    assert read("ID,Variable 1,Dependency,Variable 2\n1,A,-,B\n", "edges") == MarkovNet("A -- B")
 
 
 @pytest.mark.parametrize(
@@ -74,6 +107,13 @@ def test_edges_of_other_kinds(read):
         ("adjacency", "A,B\n0,1\n0,0\n1,1\n", "is square"),
         ("adjacency", ",A,B\nX,0,1\nY,0,0\n", "names of its columns"),
         ("csv", "a\\b,p,q\nx,1,2\ny,3,n/a\n", "line 3: .* not a number"),
+        ("edges", "from,to\nA,B\nb,C\n", "one node or two"),
+        ("edges", "from,to,weight\nA,B,1\nB,C,0\n", "weight may say that a row is no edge"),
+        ("edges", "from,to,strength\nA,B,0.9\nB,C,0.01\n", "strength may say"),
+        ("csv", "a\\b,p,q,Total\nx,1,2,3\ny,3,1,5\n", "Total are not the sums"),
+        ("csv", "a\\b,p,q,Alle\nx,1,2,3\ny,3,1,4\nAlle,4,3,7\n", "name them Total"),
+        ("csv", ",A,B,C\nA,0,yes,0\nB,0,0,1\nC,0,0,0\n", "data or a graph"),
+        ("csv", "A,B\n0,1\n1,1\nA,B\n0,0\n", "line 4: this row repeats the header"),
         ("edges", "u,v\nA,B\n", "a header or an edge"),
         ("edges", "from,to,type\nA,B,o->\n", "line 2: .* not modelled"),
         ("csv", "a\\b,p,q\nx,0.2,0.8\ny,0.5,0.5\n", "each row sums to the whole"),
@@ -95,6 +135,9 @@ def test_an_unclear_sheet_is_refused(read, suffix, text, message):
         "b,p,q\na,,\nx,1,2\ny,3,1\n",
         "rownames,a,b,Freq\n1,x,p,1\n2,x,q,2\n3,y,p,3\n7,y,q,1\n",
         ",Unnamed: 0,a,b,Freq\n0,0,x,p,1\n1,1,x,q,2\n2,2,y,p,3\n3,3,y,q,1\n",
+        "a\\b,p,q,Total\nx,1,2,3\ny,3,1,4\nTotal,4,3,7\n",
+        "a\\b,p,q,Total\nx,1,2,3\ny,3,1,4\n",
+        "ID,a,b,count\n1,x,p,1\n2,x,q,2\n3,y,p,3\n4,y,q,1\n",
     ],
 )
 def test_furniture_that_leaves_no_doubt(read, text):
@@ -103,28 +146,9 @@ def test_furniture_that_leaves_no_doubt(read, text):
 
 
 @pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        (LONG + SUMS, "left out as margins"),
-        (LONG + SUMS.replace("Sum", "Yhteensä"), "left out as margins"),
-        (LONG + "x,TOTAL,3\ny,TOTAL,4\n", "left out as margins"),
-        ("a\\b,p,q,Total\nx,1,2,3\ny,3,1,4\nTotal,4,3,7\n", "left out as margins"),
-        ("a\\b,p,q,Total\nx,1,2,3\ny,3,1,4\n", "left out as margins"),
-        ("X,a,b,Freq\n1,x,p,1\n2,x,q,2\n3,y,p,3\n4,y,q,1\n", "only numbers the rows"),
-        ("ID,a,b,count\n1,x,p,1\n2,x,q,2\n3,y,p,3\n4,y,q,1\n", "only numbers the rows"),
-    ],
-)
-def test_furniture_that_is_left_out_with_a_warning(read, text, message):
-    for saved in as_people_save(text):
-        with pytest.warns(UserWarning, match=message):
-            assert outcomes(read(saved, "csv")) == outcomes(TABLE)
-
-
-@pytest.mark.parametrize(
     ("text", "names", "states"),
     [
         (",p,q\nx,1,2\ny,3,1\n", ("row", "column"), "xp"),
-        ("a,p,q\nx,1,2\ny,3,1\n", ("a", "column"), "xp"),
         ('"p" "q"\n"x" 1 2\n"y" 3 1\n', ("row", "column"), "xp"),
         (",0,1\n0,1,2\n1,3,1\n", ("row", "column"), "00"),
         ("a,0,1\n0,1,2\n1,3,1\n", ("a", "column"), "00"),
@@ -138,21 +162,22 @@ def test_a_two_way_table_that_lacks_a_name(read, text, names, states):
 
 
 @pytest.mark.parametrize(
-    ("text", "message"),
+    "text",
     [
-        (LONG + "x,Total,5\ny,Total,4\n", "not as a total"),
-        ("die,even,count\n1,no,1\n2,yes,1\n3,no,1\n4,yes,1\n", "if it only numbers the rows"),
-        ("a,p1,q1\nx,1,0\ny,0,1\n", "could be a two-way table"),
+        LONG + "x,Total,5\ny,Total,4\n",
+        "die,even,count\n1,no,1\n2,yes,1\n3,no,1\n4,yes,1\n",
+        "case,b,count\n1,no,1\n2,yes,1\n3,no,1\n",
+        "a,p1,q1\nx,1,0\ny,0,1\n",
+        "X,Y,Z\n" + "".join(f"{x},{y},{(x + y) % 3}\n" for x in range(3) for y in range(3)),
+        "parent,child\ntall,tall\ntall,short\nshort,short\n",
+        "A,B\nx,u\ny,v\ny,v\n",
     ],
 )
-def test_what_may_be_furniture_stays_with_a_warning(read, text, message):
-    with pytest.warns(UserWarning, match=message):
-        assert read(text, "csv").variables[0] == text.partition(",")[0]
-
-
-def test_a_matrix_with_a_stray_cell_is_not_silently_data(read):
-    with pytest.warns(UserWarning, match="could be an adjacency matrix"):
-        read(",A,B,C\nA,0,yes,0\nB,0,0,1\nC,0,0,0\n", "csv")
+def test_the_plain_layout_is_read_as_it_stands(read, text):
+    header, *rows = (line.split(",") for line in text.splitlines())
+    columns = zip(header, zip(*rows, strict=True), strict=True)
+    states = {name: set(column) for name, column in columns if name not in ("count", "Freq")}
+    assert {name: set(seen) for name, seen in read(text, "csv").states.items()} == states
 
 
 @pytest.mark.parametrize(
@@ -176,13 +201,17 @@ def test_states_that_only_look_like_totals_stay(read):
 def test_frames_are_read_like_files():
     pandas, networkx = pytest.importorskip("pandas"), pytest.importorskip("networkx")
     frame = pandas.DataFrame([c for c, n in COUNTS.items() for _ in range(n)], columns=["a", "b"])
-    for name in ("All", "Total", "Zusammen"):
-        with pytest.warns(UserWarning, match="left out as margins"):
-            crossed = pandas.crosstab(frame.a, frame.b, margins=True, margins_name=name)
-            assert outcomes(convert(crossed)) == outcomes(TABLE)
+    for name in ("All", "Total"):
+        crossed = pandas.crosstab(frame.a, frame.b, margins=True, margins_name=name)
+        assert outcomes(convert(crossed)) == outcomes(TABLE)
+    with pytest.raises(InputError, match="name them Total"):
+        convert(pandas.crosstab(frame.a, frame.b, margins=True, margins_name="Zusammen"))
     assert convert(networkx.to_pandas_adjacency(CHAIN.graph)) == CHAIN
-    with pytest.warns(UserWarning, match="a list of edges"):
-        convert(networkx.to_pandas_edgelist(CHAIN.graph))
+    edges = networkx.to_pandas_edgelist(CHAIN.graph)
+    with pytest.raises(InputError, match='list of edges, put a column of "->" between'):
+        convert(edges)
+    edges.insert(1, "sign", "->")
+    assert convert(edges) == CHAIN
 
 
 @pytest.mark.parametrize("gap", ["NA", "#N/A", "NaN", "?"])
@@ -193,23 +222,10 @@ def test_a_row_with_a_missing_number_is_not_the_header(read, gap):
     assert table.prob("4 P(A=y)") == 1
 
 
-def test_rows_that_could_be_data_are_not_left_out_in_silence(read):
-    with pytest.warns(UserWarning, match="line 3 was read as the header"):
-        read("A,B\nx,1\ny,refused\nx,0\nx,1\n", "csv")
-    with pytest.raises(InputError, match="line 4: this row repeats the header"):
-        read("A,B\n0,1\n1,1\nA,B\n0,0\n", "csv")
-
-
 def test_a_conditional_table_is_no_joint_one(read):
     with pytest.raises(InputError, match="conditional table"):
         read("A,B,P(B|A)\n0,0,1\n1,1,1\n", "csv")
     assert read("A,P(A|C=1)\n0,0.5\n1,0.5\n", "csv").variables == ("A",)
-
-
-def test_shares_beside_counts_are_warned_of(read):
-    with pytest.warns(UserWarning, match="only restates n") as seen:
-        read("A,B,n,prop\nx,u,1,0.1\nx,v,2,0.2\ny,u,3,0.3\ny,v,4,0.4\n", "csv")
-    assert len(seen) == 1
 
 
 @pytest.mark.parametrize(
@@ -223,6 +239,7 @@ def test_shares_beside_counts_are_warned_of(read):
 def test_a_covariance_matrix_is_no_two_way_table(read, text):
     with pytest.raises(InputError, match="covariances or correlations"):
         read(text, "csv")
+    assert read(text, "csv", format="covariance").check("A _||_ B").status == "refuted"
 
 
 @pytest.mark.parametrize("cells", [(0.4, 0.1), (40, 10), (37.5, 12.5)])

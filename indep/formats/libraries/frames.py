@@ -7,8 +7,9 @@ from indep.formats import remainder
 from indep.formats.delimited import listed_outcomes
 from indep.formats.layouts import read_sheet
 from indep.formats.libraries.arrays import is_rounded, state_names, to_floats
-from indep.formats.outcomes import Sheet
+from indep.formats.sheets import Sheet
 from indep.formats.storage import AnyModel, as_model
+from indep.formats.weights import AS_LISTED
 from indep.formats.writing import cannot_hold, joint_table
 from indep.kernel.errors import InputError
 from indep.kernel.model import Model
@@ -19,12 +20,14 @@ from indep.text.names import unknown_name
 def from_pandas(source: Any, weight: Any) -> AnyModel:
     import pandas
 
-    if isinstance(source, pandas.DataFrame) and _is_crosstab(source):
+    crossed = isinstance(source, pandas.DataFrame) and _is_crosstab(source)
+    if crossed:
         source = source.stack(list(range(source.columns.nlevels)), future_stack=True)
     if isinstance(source, pandas.Series):
         if None in source.index.names:
             raise InputError("a Series of weights needs a named index, as value_counts() gives")
-        source, weight = source.rename(""), ""
+        weight = source.name if str(source.name).endswith(AS_LISTED) else ""
+        source = source.rename(weight)
     elif not isinstance(source, pandas.DataFrame):
         raise InputError(f"expected a DataFrame or a Series, not {type(source).__name__}")
     named = [name for name in source.index.names if name is not None]
@@ -45,7 +48,7 @@ def from_pandas(source: Any, weight: Any) -> AnyModel:
     labels = None if named or not frame.index.is_unique else [*map(str, frame.index)]
     if frame.index.dtype.kind in "iuM" and sorted(labels or ()) != sorted(header):
         labels = None  # what is left of the row numbers after sorting or filtering
-    sheet = Sheet(header, rows, frame.index, "row", labels)
+    sheet = Sheet(header, rows, frame.index, "row", labels, crossed=crossed)
     return as_model(read_sheet(sheet, ".", index, declared))
 
 

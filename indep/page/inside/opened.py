@@ -35,10 +35,10 @@ def read_opened(name: str, data: str, reader: Callable[[Path], Read]) -> Read:
 @lru_cache(maxsize=2)
 def opened_model(name: str, data: str, symbolic: bool = False) -> tuple["AnyModel", list[str]]:
     """With what its reader warned of."""
-    from indep.formats import load
+    from indep.formats.storage import load_discrete
 
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("ignore")
         warnings.simplefilter("always", UserWarning)
-        model = read_opened(name, data, lambda path: load(path, symbolic=symbolic))
+        model = read_opened(name, data, lambda path: load_discrete(path, symbolic=symbolic))
     return model, list(dict.fromkeys(str(warning.message) for warning in caught))
