@@ -96,7 +96,7 @@ def _records(text: str, delimiter: str) -> Iterator[Record]:
             cells = [known.get(c) or known.setdefault(c, _unguard(c.strip())) for c in row]
             while cells and not cells[-1]:
                 cells.pop()
-            if cells:
+            if cells and not (len(cells) == 1 and cells[0].startswith("```")):  # as pasted
                 yield line, tuple(cells)
             line = reader.line_num + 1
     except csv.Error as error:

@@ -32,6 +32,8 @@ _ENDS = [
     ("tail", "head"),
     ("node1", "node2"),
 ]
+# Only in what is known to list edges, since these are as good names for data.
+_ENDS_OF_SIGNS = [*_ENDS, ("variable1", "variable2"), ("var1", "var2")]
 
 
 def _square(sheet: Sheet) -> tuple[Sheet, bool]:
@@ -105,7 +107,7 @@ def is_edge_list(sheet: Sheet) -> bool:
     if ends is None:
         return False
     first, second = ([sheet.header[end], *sheet.column(end)] for end in ends)
-    headed = named_ends(sheet.header) or first[0].rstrip("1") == second[0].rstrip("2")
+    headed = named_ends(sheet.header, _ENDS_OF_SIGNS)
     chained = not set(first).isdisjoint(second) or _ARROW.fullmatch(sheet.header[sign])
     return bool(headed or chained) and _are_edges(list(zip(first, second, strict=True)))
 
@@ -154,9 +156,9 @@ def read_adjacency(sheet: Sheet) -> Graph | Model:
     return _graph(sheet, dict.fromkeys(sheet.header), edges)
 
 
-def named_ends(header: Sequence[str]) -> tuple[int, int] | None:
+def named_ends(header: Sequence[str], known: Sequence[tuple[str, str]] = _ENDS) -> tuple[int, int] | None:
     names = [re.sub(r"[\s_.]", "", name.lower()) for name in header]
-    pairs = (pair for pair in _ENDS if set(pair) <= set(names))
+    pairs = (pair for pair in known if set(pair) <= set(names))
     return next(((names.index(first), names.index(second)) for first, second in pairs), None)
 
 
@@ -171,7 +173,8 @@ def _sign_column(sheet: Sheet) -> int | None:
 def _ends(sheet: Sheet, sign: int | None) -> tuple[int, int] | None:
     """Those that the header names, or else those on the two sides of the signs."""
     between = sign is not None and 0 < sign < len(sheet.header) - 1
-    return named_ends(sheet.header) or ((sign - 1, sign + 1) if sign and between else None)
+    named = named_ends(sheet.header, _ENDS_OF_SIGNS)
+    return named or ((sign - 1, sign + 1) if sign and between else None)
 
 
 def read_edges(sheet: Sheet) -> Graph | Model:
@@ -180,7 +183,7 @@ def read_edges(sheet: Sheet) -> Graph | Model:
     ends = _ends(sheet, sign)
     others = [index for index in range(len(sheet.header)) if index != sign]
     headless = sign is not None and sheet.header[sign].lower() in (*_SIGNS, *CIRCLED)
-    if not named_ends(sheet.header) and len(others) == 2:
+    if not named_ends(sheet.header, _ENDS_OF_SIGNS) and len(others) == 2:
         headless |= any(row[index] in sheet.header for row in sheet.rows for index in others)
         ends = (others[0], others[1]) if headless else ends
     if ends is None:

@@ -40,6 +40,7 @@ SAME = {
     "title with two commas": "Garden survey, May, north\n" + CSV,
     "title as wide as the observations": "Garden survey, May\n\n" + OBSERVED,
     "title over observations": "Garden survey,\n" + OBSERVED,
+    "fenced": f"```csv\n{CSV}```\n",
     "comments": "# made by hand, twice\n" + CSV + "# the end\n",
     "pandas index": "".join(f"{i or ''},{line}\n" for i, line in enumerate(CSV.splitlines())),
     "R row names": "".join(f"{i},{r}\n" if i else r + "\n" for i, r in enumerate(CSV.splitlines())),

@@ -60,6 +60,7 @@ def test_a_graph_that_could_be_data_needs_its_format(read, format, text):
     [
         "from,edge,to\nA,-->,B\nC,<--,B\n",
         "ID,Variable 1,Dependency,Variable 2\n1,A,->,B\n2,B,->,C\n",
+        "Variable 2,Dependency,Variable 1,ID\nB,->,A,1\nC,->,B,2\n",
         "A,->,B\nB,->,C\n",
     ],
 )
