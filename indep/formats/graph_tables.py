@@ -156,7 +156,9 @@ def read_adjacency(sheet: Sheet) -> Graph | Model:
     return _graph(sheet, dict.fromkeys(sheet.header), edges)
 
 
-def named_ends(header: Sequence[str], known: Sequence[tuple[str, str]] = _ENDS) -> tuple[int, int] | None:
+def named_ends(
+    header: Sequence[str], known: Sequence[tuple[str, str]] = _ENDS
+) -> tuple[int, int] | None:
     names = [re.sub(r"[\s_.]", "", name.lower()) for name in header]
     pairs = (pair for pair in known if set(pair) <= set(names))
     return next(((names.index(first), names.index(second)) for first, second in pairs), None)

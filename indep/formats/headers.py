@@ -105,7 +105,11 @@ def _header_position(records: list[Record], width: int, told: bool) -> int:
         is_prose = " " in "".join(top) and len({row[0] for row in below}) < len(below)
         if len(top) < width and (is_prose or _stands_out(below)):
             return position
-        if not told and _stands_out(below) and (len(below) >= _MANY_ROWS or all(is_numeral(row[-1]) for row in below)):
+        if (
+            not told
+            and _stands_out(below)
+            and (len(below) >= _MANY_ROWS or all(is_numeral(row[-1]) for row in below))
+        ):
             cause = f"this row could be data, or the header under a title on line {line}"
             ways = f"If it is data, {pass_format('observations')}"
             raise at_line(number, f"{cause}.\nIf it is the header, remove the title.\n{ways}.")
