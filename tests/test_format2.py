@@ -6,8 +6,8 @@ import pytest
 from save_fixtures import saved
 
 from indep import CertificateError, check_proof, implies, verify
+from indep.derived import SAVED_RULES
 from indep.kernel.language import Equation
-from indep.kernel.rules import RULES
 from indep.kernel.schema import write
 
 SAVED = saved()
@@ -28,7 +28,7 @@ def test_a_saved_answer_opens_whole(name):
 
 def test_every_rule_has_a_fixture():
     used = {name for data in SAVED.values() for name in verify(data).rules}
-    assert used == {rule.name for rule in RULES}
+    assert used == {rule.name for rule in SAVED_RULES}
 
 
 def test_a_saved_kind_does_not_follow_the_name_of_its_class():

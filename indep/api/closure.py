@@ -9,8 +9,8 @@ from indep.api.arguments import Claims, numbered, read_without_model
 from indep.api.few import NotFewError, alphabet_of, literal, names_in, texts_of
 from indep.api.statement import Statement, as_statement
 from indep.api.verdict import Verdict
+from indep.derived import judge
 from indep.kernel.budget import Budget
-from indep.kernel.check import Judgement
 from indep.kernel.errors import InputError, LimitError
 from indep.kernel.language import Claim, Independence, Names, conjuncts
 from indep.kernel.question import Question, Setting, family_of
@@ -118,7 +118,7 @@ class Closure(Set[Statement]):
                 "implies can look for a stronger proof or a counterexample"
             )
         question = Question(claim, self._premises, self._setting)
-        return Verdict(Answer(Judgement(question, "proved", proof, None, budget)), budget)
+        return Verdict(Answer(judge(question, "proved", proof, None, budget)), budget)
 
     def __repr__(self) -> str:
         axioms = "graphoid" if self._positive else "semigraphoid"

@@ -7,10 +7,10 @@ from random import Random
 
 from indep.explain.refutations import tables_of
 from indep.kernel.budget import Budget
-from indep.kernel.check import Judgement
 from indep.kernel.door import has_information
 from indep.kernel.errors import CertificateError, InputError, LimitError
 from indep.kernel.instances import joint_of
+from indep.kernel.judgement import Judgement
 from indep.kernel.language import (
     Addition,
     Claim,
@@ -114,13 +114,13 @@ def as_expression(number: Fraction) -> Expression:
 
 def needed_premises(proved: Judgement) -> list[Claim]:
     """Those without which the kernel rejects the same certificate, left out one after another."""
-    question, certificate = proved.question, proved.certificate
+    question, proof = proved.question, proved.rule
     # Rules cite premises by number, so one that says nothing holds the place of each that goes.
     blank, kept = Independence((), ()), list(question.premises)
     for index, premise in enumerate(question.premises):
         kept[index] = blank
         try:
-            Judgement(replace(question, premises=tuple(kept)), "proved", certificate)
+            Judgement(replace(question, premises=tuple(kept)), "proved", proof)
         except (CertificateError, InputError):
             kept[index] = premise
     return [premise for premise in kept if premise is not blank]

@@ -23,10 +23,10 @@ from indep.explain.remarks import remarks_on_failure
 from indep.explain.scope import scope_of
 from indep.kernel.allowance import padded
 from indep.kernel.budget import Budget
-from indep.kernel.check import Judgement, Status
 from indep.kernel.door import check_question, has_information
 from indep.kernel.errors import CertificateError, InputError, LimitError
 from indep.kernel.instances import joint_of
+from indep.kernel.judgement import Judgement, Status
 from indep.kernel.language import Equation, Identifiable, Independence, Node, intervenes
 from indep.kernel.matrices import Gaussian
 from indep.kernel.model import Instance

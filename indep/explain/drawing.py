@@ -8,7 +8,7 @@ from itertools import groupby, islice
 from indep.graphs.adjustment import attempted_adjustment
 from indep.graphs.separation import Separation
 from indep.kernel.check import Derivation
-from indep.kernel.districts import sets_of
+from indep.kernel.interventions import sets_of
 from indep.kernel.language import GraphClaim, Identifiable, Independence, Not, events_in
 from indep.kernel.model import ancestors
 from indep.kernel.question import Question

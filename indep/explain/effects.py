@@ -6,7 +6,7 @@ from typing import Any
 from indep.explain.normal_forms import normal_form
 from indep.graphs.adjustment import attempted_adjustment
 from indep.kernel.check import Derivation
-from indep.kernel.districts import sets_of
+from indep.kernel.interventions import sets_of
 from indep.kernel.language import Equation, Identifiable, events_in, free_names, negation
 from indep.kernel.question import Question
 from indep.kernel.rule import model_of

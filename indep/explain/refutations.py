@@ -10,7 +10,7 @@ from indep.explain.differences import two_numbers
 from indep.explain.effects import wrong_adjustment
 from indep.graphs.paths import Path, describe
 from indep.graphs.separation import separation_of
-from indep.kernel.check import Judgement
+from indep.kernel.judgement import Judgement
 from indep.kernel.language import (
     And,
     Claim,

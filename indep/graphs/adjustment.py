@@ -10,7 +10,7 @@ from typing import NamedTuple
 from indep.graphs.paths import Path, describe
 from indep.graphs.separation import Separation, separation_of
 from indep.graphs.separators import minimal_separators
-from indep.kernel.districts import sets_of
+from indep.kernel.interventions import sets_of
 from indep.kernel.language import (
     Claim,
     Equation,

@@ -1,6 +1,7 @@
 """Where an expression surely has a value, and what its having one shows. See `meaning.evaluate`."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import assert_never
 
@@ -8,6 +9,7 @@ from indep.kernel.budget import Budget
 from indep.kernel.language import (
     Addition,
     Applied,
+    Event,
     Expression,
     Information,
     Intervention,
@@ -22,6 +24,7 @@ from indep.kernel.language import (
     events_in,
     is_constant,
     nodes_in,
+    operands,
 )
 
 Value = str | int | Primed | None  # a named state, the number of a summation index, or a free one
@@ -129,3 +132,40 @@ def is_bounded(expression: Expression) -> bool:
                 return False
             above.remove(smaller[0])
     return True
+
+
+@dataclass(frozen=True)
+class Positivity:
+    """What is surely positive or defined, if it `holds` that no observed outcome is impossible.
+
+    None is then impossible after an intervention: the same hidden states serve, with fewer tables
+    to pass.
+    """
+
+    holds: bool
+    hidden: frozenset[str]
+
+    def _possible(self, events: tuple[Event, ...]) -> bool:
+        if not events:
+            return True
+        one_value_each = len(dict(events)) == len(set(events))
+        return self.holds and one_value_each and self.hidden.isdisjoint(dict(events))
+
+    def positive(self, node: Node) -> bool:
+        if isinstance(node, Probability | Intervention):
+            return self._possible(node.events + node.given)
+        if isinstance(node, Addition) and any(sign < 0 for sign, _ in node.terms):
+            return False
+        if isinstance(node, Addition | Product | Sum):
+            return all(map(self.positive, operands(node)))
+        return is_constant(node)
+
+    def bounded(self, root: Node) -> bool:
+        """Whether each divisor in it is positive."""
+        products = (node for node in nodes_in(root) if isinstance(node, Product))
+        return all(self.positive(divisor) for node in products for divisor in node.divisors)
+
+    def defined(self, root: Node) -> bool:
+        """Whether each divisor in it is positive, and each condition possible."""
+        conditionals = (n for n in nodes_in(root) if isinstance(n, Probability | Intervention))
+        return self.bounded(root) and all(self._possible(node.given) for node in conditionals)

@@ -3,14 +3,9 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from indep.kernel.budget import Budget
+from indep.kernel.interventions import sets_of
 from indep.kernel.language import Intervention, Names
 from indep.kernel.model import Model, ancestors
-
-
-def sets_of(query: Intervention) -> tuple[Names, Names, Names]:
-    """The outcomes, the variables that are set, and those that are seen."""
-    y, x, w = (tuple(n for n, _ in part) for part in (query.events, query.do, query.given))
-    return y, x, w
 
 
 def parents_first(parents: Mapping[str, Sequence[str]], names: Iterable[str]) -> list[str]:

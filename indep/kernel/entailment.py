@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from fractions import Fraction
 from typing import assert_never
 
-from indep.kernel.check import Judgement
+from indep.kernel.judgement import Judgement
 from indep.kernel.language import (
     Addition,
     Applied,

@@ -10,10 +10,10 @@ from itertools import combinations, product
 from typing import Literal, NamedTuple, cast
 
 from indep.kernel.budget import Budget
-from indep.kernel.check import Judgement
 from indep.kernel.do_calculus import with_marks
 from indep.kernel.errors import CertificateError, LimitError, require
 from indep.kernel.formal import Formal
+from indep.kernel.judgement import Judgement
 from indep.kernel.language import (
     Claim,
     Comparing,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from indep.kernel.budget import Budget
@@ -19,6 +19,8 @@ DISCRETE = (
 )
 # For one that is sound in each Gaussian too.
 ANY_FAMILY = DISCRETE | Trait.GAUSSIAN
+# What a rule about `do` needs.
+ON_A_NETWORK = Trait.MODEL | Trait.CAUSAL
 
 
 class Outcome(NamedTuple):
@@ -40,11 +42,16 @@ class Rule(ABC):
     def apply(self, goal: Question, budget: Budget) -> Outcome:
         """Raise CertificateError unless the goal holds once those that are left do."""
 
-    @staticmethod
-    def every() -> Sequence[type[Rule]]:
-        from indep.kernel.rules import RULES
 
-        return RULES
+class DerivedRule(Rule):
+    """A rule that adds nothing to trust: the kernel calls only `expand`, and checks the result."""
+
+    @abstractmethod
+    def expand(self, goal: Question, budget: Budget) -> Rule:
+        """Another proof of the very same goal. Raise CertificateError if the rule does not fit."""
+
+    def apply(self, goal: Question, budget: Budget) -> Outcome:
+        return Outcome([(goal, self.expand(goal, budget))])
 
 
 def shaped(value: object, shape: type[Shape], complaint: str) -> Shape:

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from indep.derived import judge
 from indep.kernel.budget import Budget
-from indep.kernel.check import Judgement, Status
 from indep.kernel.door import check_question
 from indep.kernel.errors import require
+from indep.kernel.judgement import Judgement, Status
 from indep.kernel.language import Claim, Names, intervenes
 from indep.kernel.ledger import Evidence, Ledger, Line, StepStatus, Task
 from indep.kernel.matrices import Gaussian
@@ -63,7 +64,7 @@ class SavedVerdict:
             family, model, trees.states, trees.functions, causal=causal, matrix=matrix
         )
         question = Question(trees.claim, trees.premises, setting)
-        return Judgement(question, self.status, self.certificate, self.counterexample, budget)
+        return judge(question, self.status, self.certificate, self.counterexample, budget)
 
 
 @dataclass(frozen=True)
@@ -120,7 +121,7 @@ class SavedReport:
             check_question(Question(line.claim, (), ledger.setting), clock)
 
         def judged(question: Question, status: Status, own: SavedStep | SavedGap) -> Judgement:
-            return Judgement(question, status, own.certificate, own.counterexample, clock.renewed())
+            return judge(question, status, own.certificate, own.counterexample, clock.renewed())
 
         def evidence(line: Line) -> Evidence:
             step = saved[id(line)]

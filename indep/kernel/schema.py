@@ -23,6 +23,7 @@ from indep.kernel.numbers import read_number, write_number
 MAX_NESTING = 40  # of a formula in a table
 
 Reader = Callable[[Any], Any]
+Rules = frozenset[type]  # the classes that may stand where an annotation says `Rule`
 
 _short_number = lru_cache(maxsize=4096)(read_number)
 
@@ -31,8 +32,9 @@ class MalformedError(CertificateError):
     """Data does not fit the schema. Its arguments are how, and perhaps under which key."""
 
     def __str__(self) -> str:
-        place = "".join(f' in "{key}"' for key in self.args[1:])
-        return f"the certificate is malformed{place}: {self.args[0]}"[:300]
+        complaint, *keys = self.args
+        place = "".join(f' in "{key}"' for key in keys)
+        return f"the certificate is malformed{place}: {complaint}"[:300]
 
 
 @cache
@@ -50,6 +52,7 @@ def _optional(field: Field[Any], kind: str | None) -> bool:
 
 
 def write(value: Any) -> Any:
+    """As plain data. What is plain already stays as it is, so the two may be mixed."""
     if value is None or isinstance(value, str | int):
         return value
     if isinstance(value, tuple | list):
@@ -59,26 +62,30 @@ def write(value: Any) -> Any:
     if isinstance(value, frozenset):
         return sorted(map(write, value), key=str)
     if isinstance(value, Mapping):
-        named = all(isinstance(key, str) for key in value)
-        return {k: write(v) for k, v in value.items()} if named else write(tuple(value.items()))
-    data: dict[str, Any] = {"kind": kind} if (kind := kind_of(value.__class__)) else {}
+        if all(isinstance(key, str) for key in value):
+            return {key: write(item) for key, item in value.items()}
+        return write(tuple(value.items()))
+    kind = kind_of(value.__class__)
+    data: dict[str, Any] = {"kind": kind} if kind else {}
     for member in fields(value):
-        if (held := getattr(value, member.name)) is not None or not _optional(member, kind):
-            no_rows = isinstance(value, Factor) and held == {}  # rows are a list, even if empty
-            data[key_of(member)] = [] if no_rows else write(held)
+        content = getattr(value, member.name)
+        if content is not None or not _optional(member, kind):
+            no_rows = isinstance(value, Factor) and content == {}  # rows are a list, even if empty
+            data[key_of(member)] = [] if no_rows else write(content)
     return data
 
 
-def read(annotation: Any, data: Any) -> Any:
+def read(annotation: Any, data: Any, rules: Rules = frozenset()) -> Any:
+    """A value of the annotated type, or else MalformedError. Only these `rules` can be read."""
     try:
-        return _reader(annotation)(data)
+        return _reader(annotation, rules)(data)
     except RecursionError:
         raise OversizeError("the certificate nests deeper than Python's recursion limit") from None
 
 
 def _refuse(data: Any, wanted: object) -> NoReturn:
-    found = repr(data)[:60] if isinstance(data, str | float | NoneType) else type(data).__name__
-    raise MalformedError(f"expected {wanted}, not {found}")
+    actual = repr(data)[:60] if isinstance(data, str | float | NoneType) else type(data).__name__
+    raise MalformedError(f"expected {wanted}, not {actual}")
 
 
 def _exactly(kind: type, data: Any) -> Any:
@@ -110,7 +117,7 @@ def _entry(data: Any, depth: int = 0) -> Entry:
 
 
 @cache
-def _reader(annotation: Any) -> Reader:
+def _reader(annotation: Any, rules: Rules) -> Reader:
     origin, parts = get_origin(annotation), get_args(annotation)
     if annotation is Any:
         return lambda data: data
@@ -120,30 +127,32 @@ def _reader(annotation: Any) -> Reader:
         return _number if annotation is Fraction else _entry
     if origin is Literal:
         return lambda data: data if type(data) is str and data in parts else _refuse(data, parts)
-    if origin in (Union, UnionType) or isabstract(annotation):
-        return _one_of(parts or annotation.every())
+    if origin in (Union, UnionType):
+        return _one_of(parts, rules)
+    if isabstract(annotation):
+        return _one_of((annotation,), rules)
     if is_dataclass(annotation):
-        return _record(annotation)
+        return _record(annotation, rules)
     if origin is frozenset or parts[1:] == (...,):
-        return _many(origin, parts[0])
+        return _many(origin, parts[0], rules)
     if origin is Mapping:
-        return _table(*parts)
+        return _table(parts[0], parts[1], rules)
     if origin is tuple:
-        return _row(tuple, parts)
-    return _row(annotation._make, tuple(get_type_hints(annotation).values()))
+        return _row(tuple, parts, rules)
+    return _row(annotation._make, tuple(get_type_hints(annotation).values()), rules)
 
 
-def _many(collect: Any, item: Any) -> Reader:
+def _many(collect: Any, item: Any, rules: Rules) -> Reader:
     def many(data: Any) -> Any:
         if item is str and set(map(type, _exactly(list, data))) <= {str}:
             return collect(data)
-        return collect(map(_reader(item), _exactly(list, data)))
+        return collect(map(_reader(item, rules), _exactly(list, data)))
 
     return many
 
 
-def _row(collect: Any, items: tuple[Any, ...]) -> Reader:
-    readers = list(map(_reader, items))
+def _row(collect: Any, items: tuple[Any, ...], rules: Rules) -> Reader:
+    readers = [_reader(item, rules) for item in items]
 
     def row(data: Any) -> Any:
         if len(_exactly(list, data)) != len(readers):
@@ -153,62 +162,78 @@ def _row(collect: Any, items: tuple[Any, ...]) -> Reader:
     return row
 
 
-def _table(key: Any, value: Any) -> Reader:
-    pair = _row(tuple, (key, value))
+def _table(key: Any, value: Any, rules: Rules) -> Reader:
+    pair = _row(tuple, (key, value), rules)
 
     def table(data: Any) -> Any:
         pairs = map(list, _exactly(dict, data).items()) if key is str else _exactly(list, data)
-        found = ReadOnly(map(pair, pairs))
-        return found if len(found) == len(data) else _refuse(data, "each row once")
+        rows = ReadOnly(map(pair, pairs))
+        return rows if len(rows) == len(data) else _refuse(data, "each row once")
 
     return table
 
 
-def _record(cls: Any) -> Reader:
+def _record(cls: Any, rules: Rules) -> Reader:
     types, kind = get_type_hints(cls), kind_of(cls)
-    keys = {key_of(member): member.name for member in fields(cls)}
+    field_names = {key_of(member): member.name for member in fields(cls)}
     needed = {key_of(member) for member in fields(cls) if not _optional(member, kind)}
 
     def record(data: Any) -> Any:
         given = dict(_exactly(dict, data))
-        if (kind and given.pop("kind", None) != kind) or not needed <= given.keys() <= keys.keys():
-            odd = sorted(map(str, (given.keys() - keys.keys()) | (needed - given.keys())))
+        wrong_kind = kind and given.pop("kind", None) != kind
+        if wrong_kind or not needed <= given.keys() <= field_names.keys():
+            odd = sorted(map(str, (given.keys() - field_names.keys()) | (needed - given.keys())))
             raise MalformedError(f"missing or unknown keys {odd}")
-        for key, own in given.items():
+        arguments = {}
+        for key, content in given.items():
+            name = field_names[key]
             try:
-                given[key] = _reader(types[keys[key]])(own)
+                arguments[name] = _reader(types[name], rules)(content)
             except MalformedError as error:
-                raise error if error.args[1:] else MalformedError(*error.args, key) from None
-        return cls(**{keys[key]: own for key, own in given.items()})
+                has_key = len(error.args) > 1  # the innermost key says most
+                raise error if has_key else MalformedError(*error.args, key) from None
+        return cls(**arguments)
 
     return record
 
 
-def _one_of(members: tuple[Any, ...]) -> Reader:
+def _one_of(members: tuple[Any, ...], rules: Rules) -> Reader:
     """The members differ in their "kind", in the word that heads their list, or in JSON type."""
-    choices: dict[object, Any] = {}
-    marked: dict[str, Any] = {}  # a second record with no kind goes by its first key
-    for member in (m for own in members for m in (own.every() if isabstract(own) else [own])):
+    concrete: list[Any] = []
+    for member in members:
+        concrete += rules if isabstract(member) else [member]
+    by_shape: dict[object, Any] = {}  # by JSON type, alone or paired with a kind or a first word
+    by_first_key: dict[str, Any] = {}  # for a second record with no kind
+    for member in concrete:
         origin, parts = get_origin(member), get_args(member)
         if origin is tuple and get_origin(parts[0]) is Literal:
-            choices[list, *get_args(parts[0])] = member
-        elif dict in choices and hasattr(member, "__dataclass_fields__") and not kind_of(member):
-            marked[key_of(fields(member)[0])] = member
+            by_shape[list, *get_args(parts[0])] = member
         elif hasattr(member, "__dataclass_fields__"):
-            choices[(dict, kind) if (kind := kind_of(member)) else dict] = member
+            if kind := kind_of(member):
+                by_shape[dict, kind] = member
+            elif dict in by_shape:
+                by_first_key[key_of(fields(member)[0])] = member
+            else:
+                by_shape[dict] = member
         elif origin is Mapping:
-            choices[dict if parts[0] is str else list] = member
+            by_shape[dict if parts[0] is str else list] = member
         elif origin is Literal or member is Fraction:
-            choices[str] = member
+            by_shape[str] = member
         else:
-            choices[list if origin or issubclass(member, tuple) else member] = member
+            by_shape[list if origin or issubclass(member, tuple) else member] = member
 
     def one_of(data: Any) -> Any:
-        shape = type(data)
-        for key in marked.keys() & data.keys() if marked and shape is dict else ():
-            return _reader(marked[key])(data)
-        tag = data.get("kind") if shape is dict else data[0] if shape is list and data else None
-        member = choices.get((shape, tag) if type(tag) is str else shape) or choices.get(shape)
-        return _reader(member)(data) if member else _refuse(tag or data, "a known kind")
+        shape, tag = type(data), None
+        if shape is dict:
+            for key, record in by_first_key.items():
+                if key in data:
+                    return _reader(record, rules)(data)
+            tag = data.get("kind")
+        elif shape is list and data:
+            tag = data[0]
+        tagged = by_shape.get((shape, tag)) if type(tag) is str else None
+        if member := tagged or by_shape.get(shape):
+            return _reader(member, rules)(data)
+        _refuse(tag or data, "a known kind")
 
     return one_of

@@ -5,10 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
+from indep.derived import judge
 from indep.kernel.budget import Budget
-from indep.kernel.check import Judgement
 from indep.kernel.entailment import entails
 from indep.kernel.errors import LimitError
+from indep.kernel.judgement import Judgement
 from indep.kernel.ledger import Evidence, Ledger, Line, StepStatus
 from indep.kernel.question import Question, Witness, pick
 from indep.search.presuppositions import also_refutes, presupposed
@@ -84,7 +85,7 @@ def recheck(
 ) -> Conclusion:
     goal = _goal_from(saved.uses, exercise, ledger)
     evidence = saved.certificate, saved.counterexample
-    return Conclusion(Judgement(goal, saved.status, *evidence, clock.renewed()), saved.uses)
+    return Conclusion(judge(goal, saved.status, *evidence, clock.renewed()), saved.uses)
 
 
 def _goal_from(uses: Sequence[int], exercise: Exercise, ledger: Ledger) -> Question:

@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
+from indep.derived import judge
 from indep.kernel.budget import Budget
-from indep.kernel.check import Judgement
 from indep.kernel.errors import CertificateError, LimitError
+from indep.kernel.judgement import Judgement
 from indep.kernel.language import Equation, Independence, events_in
 from indep.kernel.ledger import MODEL, Evidence, Ledger, Line, StepStatus
 from indep.kernel.question import Question
@@ -157,7 +158,7 @@ class Examiner:
     def _checked(self, entry: Line, uses: Sequence[str], proof: Proof) -> Evidence | None:
         question = self.ledger.question(entry, uses)
         try:
-            verdict = Judgement(question, "proved", proof, None, self.clock.renewed())
+            verdict = judge(question, "proved", proof, None, self.clock.renewed())
         except CertificateError:
             return None
         except LimitError as limit:
@@ -215,7 +216,7 @@ class Examiner:
             self.limit = hints.for_undefined_terms(question, meant)
             return None
         evaluation = {"kind": "counterexample"}
-        return Judgement(question, "refuted", evaluation, better.witness, self.clock.renewed())
+        return judge(question, "refuted", evaluation, better.witness, self.clock.renewed())
 
     def _solve(self, question: Question, plan: Plan) -> Judgement | None:
         found, notes = Job(question, self.clock.renewed(), plan).solve()

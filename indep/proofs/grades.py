@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from indep.api.verdict import Verdict
-from indep.kernel.check import Judgement
 from indep.kernel.entailment import entails
+from indep.kernel.judgement import Judgement
 from indep.kernel.ledger import Ledger
 from indep.kernel.schema import write
 from indep.proofs.conclusions import Conclusion, Steps, proofs_in, question_of

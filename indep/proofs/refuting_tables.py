@@ -5,8 +5,8 @@ import warnings
 from graphlib import TopologicalSorter
 
 from indep.api.verdict import Verdict
+from indep.derived import judge
 from indep.kernel.budget import Budget
-from indep.kernel.check import Judgement
 from indep.kernel.errors import CertificateError, InputError, LimitError
 from indep.kernel.instances import complete
 from indep.kernel.joint import Joint
@@ -51,7 +51,7 @@ def judge_table(exercise: Exercise, text: str, budget: Budget) -> Verdict:
         if holds(joint, is_not_false(question.claim, question.positive)):
             raise InputError("the table leaves the goal undefined, so it is no counterexample")
         instance = table if question.model is None else _on_graph(question.model, joint, budget)
-        found = Judgement(question, "refuted", {"kind": "counterexample"}, instance, budget)
+        found = judge(question, "refuted", {"kind": "counterexample"}, instance, budget)
     except CertificateError as error:
         raise InputError(str(error)) from None
     return Verdict(Answer(found), budget)

@@ -14,7 +14,7 @@ from indep.api.verdict import Verdict
 from indep.explain.scope import scope_of, unwritten_limits
 from indep.kernel.allowance import padded
 from indep.kernel.budget import Budget
-from indep.kernel.check import Judgement
+from indep.kernel.judgement import Judgement
 from indep.kernel.language import Comparing
 from indep.kernel.ledger import Evidence, Ledger, Line, StepStatus
 from indep.kernel.saved import (

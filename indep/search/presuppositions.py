@@ -11,10 +11,10 @@ from contextlib import suppress
 from fractions import Fraction
 
 from indep.kernel.budget import Budget
-from indep.kernel.check import Judgement
 from indep.kernel.definedness import is_defined, rescued
 from indep.kernel.errors import CertificateError, LimitError
 from indep.kernel.instances import joint_of
+from indep.kernel.judgement import Judgement
 from indep.kernel.language import (
     Addition,
     And,

@@ -8,14 +8,16 @@ from enum import IntEnum
 from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar, get_args
 
+from indep.derived import judge
 from indep.kernel.budget import Budget
-from indep.kernel.check import Judgement, Status
 from indep.kernel.errors import CertificateError, FaultError, LimitError
 from indep.kernel.joint import NoOutcomeError
+from indep.kernel.judgement import Judgement, Status
 from indep.kernel.language import Claim, Independence
 from indep.kernel.matrices import Gaussian
 from indep.kernel.question import Family, Question, Witness
-from indep.kernel.schema import MalformedError
+from indep.kernel.rule import Rule
+from indep.kernel.schema import MalformedError, write
 
 Proof = dict[str, Any]  # a certificate as plain JSON data
 Shared = TypeVar("Shared")
@@ -36,17 +38,19 @@ class Finding(NamedTuple):
     """What a search hands to the kernel. Unless it is a `guess`, a rejection is a fault of ours."""
 
     status: Status
-    certificate: Proof | None = None
+    certificate: Rule | Proof | None = None  # either may hold the other
     instance: Witness | None = None
     notes: tuple[str, ...] = ()
     guess: bool = False
 
 
-def proved(certificate: Proof, *notes: str, guess: bool = False) -> Finding:
+def proved(certificate: Rule | Proof, *notes: str, guess: bool = False) -> Finding:
     return Finding("proved", certificate, None, notes, guess)
 
 
-def refuted(instance: Witness | None, proof: Proof | None = None, guess: bool = False) -> Finding:
+def refuted(
+    instance: Witness | None, proof: Rule | Proof | None = None, guess: bool = False
+) -> Finding:
     computed = "minors" if isinstance(instance, Gaussian) else "counterexample"
     return Finding("refuted", proof or {"kind": computed}, instance, (), guess)
 
@@ -75,6 +79,11 @@ class Answer(NamedTuple):
     @property
     def status(self) -> Status:
         return self.judgement.status
+
+    @property
+    def rule(self) -> Rule | None:
+        """The proof, if the claim is proved. `judgement.rule` has that of a refutation too."""
+        return self.judgement.rule if self.status == "proved" else None
 
     @property
     def proof(self) -> Proof | None:
@@ -156,7 +165,8 @@ class Job:
         """The first finding that the kernel accepts; else unknown, with how each search ended."""
         for search, (status, certificate, instance, notes, guess) in self.findings():
             try:
-                judgement = Judgement(self.question, status, certificate, instance, self.budget)
+                # Even a typed rule is read from plain data, which checks its fields' types.
+                judgement = judge(self.question, status, write(certificate), instance, self.budget)
                 return Answer(judgement, notes)
             except LimitError as limit:
                 self._outcomes[search.name] = f"stopped at {limit}"

@@ -6,10 +6,10 @@ from fractions import Fraction
 from typing import cast
 
 from indep.kernel.budget import Budget
-from indep.kernel.check import Judgement
 from indep.kernel.definedness import top
 from indep.kernel.door import has_information
 from indep.kernel.errors import CertificateError, LimitError
+from indep.kernel.judgement import Judgement
 from indep.kernel.language import (
     Addition,
     And,

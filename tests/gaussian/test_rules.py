@@ -13,10 +13,11 @@ from gaussian.minors import NAMES, elementary, real_checks, text, worlds
 from kernel.building import document, rejected
 
 from indep import CertificateError, check_proof, convert, implies, verify
+from indep.derived import SAVED_RULES
 from indep.kernel.budget import Budget
-from indep.kernel.check import Judgement
+from indep.kernel.check import Checker
+from indep.kernel.judgement import Judgement
 from indep.kernel.question import Question, Setting, Trait
-from indep.kernel.rules import RULES
 from indep.kernel.rules.gaussian import signs_clash
 from indep.kernel.saved import SavedVerdict
 from indep.kernel.schema import read
@@ -63,21 +64,25 @@ def genuine():
 
 
 def test_which_rules_and_searches_are_for_gaussians():
-    assert {r.name for r in RULES if Trait.GAUSSIAN in r.allows} == SHARED
-    assert {r.name for r in RULES if Trait.GAUSSIAN in r.needs} == OWN
+    assert {r.name for r in SAVED_RULES if Trait.GAUSSIAN in r.allows} == SHARED
+    assert {r.name for r in SAVED_RULES if Trait.GAUSSIAN in r.needs} == OWN
     shared = {own.run.__module__ for own in SEARCHES if {"any", "gaussian"} <= {*own.families}}
     assert shared == {"indep.search.connectives", "indep.search.prove.splitting"}
 
 
-@pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
+@pytest.mark.parametrize("rule", SAVED_RULES, ids=lambda rule: rule.name)
 def test_a_rule_of_one_family_is_refused_in_the_other(rule, monkeypatch):
-    monkeypatch.setattr("indep.kernel.schema.read", lambda *_: object.__new__(rule))
+    monkeypatch.setattr("indep.kernel.judgement._CHECKER", Checker([rule], None))
     monkeypatch.setattr(rule, "apply", lambda *_: ((), None))
     models = (None, parse_graph("A -> B").bare_model())
     accepted = set()
     for family, model in ((f, m) for f in ("any", "positive", "gaussian") for m in models):
         try:
-            Judgement(Question(parse_claim("A _||_ B"), (), Setting(family, model)), "proved")
+            Judgement(
+                Question(parse_claim("A _||_ B"), (), Setting(family, model)),
+                "proved",
+                object.__new__(rule),
+            )
             accepted.add(family)
         except CertificateError as error:
             assert "not sound in this setting" in str(error)

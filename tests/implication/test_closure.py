@@ -6,8 +6,8 @@ from asking import prove, question
 from implication.brute import audited, axiom_closure, elementary, statements, unused_steps
 
 from indep import InputError, LimitError, Statement, closure
+from indep.derived import judge
 from indep.kernel.budget import Budget
-from indep.kernel.check import Judgement
 from indep.search.implication.derivation import Derivation, write_steps
 from indep.search.implication.effort import Effort
 from indep.search.implication.elementary import ElementaryClosure
@@ -68,7 +68,7 @@ def test_the_long_way_round_through_elementary_statements_is_valid_too(positive)
         derivation, goal = Derivation(numbers), variables.encode(claim)
         closed.derive(goal, derivation)
         proof = write_steps(derivation, goal, variables, numbers, len(premises))
-        assert Judgement(question(premises, claim, positive), "proved", proof)
+        assert judge(question(premises, claim, positive), "proved", proof)
 
 
 def test_no_conditioning_variable_is_dropped():

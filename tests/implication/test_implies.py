@@ -13,8 +13,8 @@ from implication.brute import audited, cases
 
 from indep import Distribution, InputError, construct, implies
 from indep.api import progress
+from indep.derived import judge
 from indep.kernel.budget import Budget
-from indep.kernel.check import Judgement
 from indep.search.registry import SEARCHES, decide
 from indep.search.scheduler import REFUTES, Cost, Job, Plan
 
@@ -202,5 +202,5 @@ def test_counterexamples_come_in_variety(positive):
 
     found = counterexamples(asked := question(["A _||_ B | C"], "A _||_ B", positive))
     assert len({str(instance.factors[0].rows) for instance in found}) > 4
-    assert Judgement(asked, "refuted", {"kind": "counterexample"}, found[0])
+    assert judge(asked, "refuted", {"kind": "counterexample"}, found[0])
     assert not counterexamples(question(CYCLE, "A _||_ C | B", positive))

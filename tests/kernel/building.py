@@ -8,8 +8,8 @@ from math import prod
 import brute
 import pytest
 
+from indep import derived
 from indep.kernel.budget import MAX_WORK, Budget
-from indep.kernel.check import Judgement
 from indep.kernel.errors import CertificateError
 from indep.kernel.language import Claim, GraphClaim, Identifiable, Independence, intervenes
 from indep.kernel.model import Factor, Instance, Model
@@ -92,7 +92,7 @@ def _claim(claim):
 
 
 def judge(claim, status, proof=None, found=None, given="", budget=None, **setting):
-    return Judgement(ask(claim, given, **setting), status, spelled(proof), found, budget)
+    return derived.judge(ask(claim, given, **setting), status, spelled(proof), found, budget)
 
 
 def prove(claim, proof, given="", work=MAX_WORK, **setting):

@@ -17,9 +17,9 @@ from kernel.building import (
     rejected,
 )
 
+from indep.derived import SAVED_RULES
 from indep.kernel.errors import LimitError
 from indep.kernel.rule import Rule
-from indep.kernel.rules import RULES
 
 
 def test_an_unknown_kind():
@@ -27,7 +27,7 @@ def test_an_unknown_kind():
         prove("A _||_ B", {"kind": "denial", "proof": PREMISE}, "A _||_ B")
 
 
-@pytest.mark.parametrize("kind", [rule.name for rule in RULES])
+@pytest.mark.parametrize("kind", [rule.name for rule in SAVED_RULES])
 def test_a_bare_kind_proves_nothing(kind):
     for claim in ("A _||_ B", "P(A) = P(B)", "imap: A; B; C"):
         with rejected(None):
@@ -95,16 +95,16 @@ def test_the_setting_is_checked_at_every_step():
 
 
 def test_a_rule_that_states_no_setting_is_refused_everywhere(monkeypatch):
-    monkeypatch.setattr(RULES[0], "allows", Rule.allows)
+    monkeypatch.setattr(SAVED_RULES[0], "allows", Rule.allows)
     for positive in (False, True):
         with rejected("not sound in this setting"):
-            prove("1 = 1", {"kind": RULES[0].name}, positive=positive)
+            prove("1 = 1", {"kind": SAVED_RULES[0].name}, positive=positive)
 
 
 def test_a_bug_in_a_rule_does_not_pass_for_a_bad_certificate(monkeypatch):
-    monkeypatch.setattr(RULES[0], "apply", lambda *_: {}["bug"])
+    monkeypatch.setattr(SAVED_RULES[0], "apply", lambda *_: {}["bug"])
     with pytest.raises(KeyError):
-        prove("1 = 1", {"kind": RULES[0].name})
+        prove("1 = 1", {"kind": SAVED_RULES[0].name})
 
 
 def test_the_limit_on_the_depth_of_a_restated_claim():

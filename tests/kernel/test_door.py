@@ -27,9 +27,9 @@ from kernel.building import (
 )
 
 from indep.kernel.budget import Budget
-from indep.kernel.check import Judgement
 from indep.kernel.door import check_model, check_node, is_zero
 from indep.kernel.errors import OversizeError
+from indep.kernel.judgement import Judgement
 from indep.kernel.language import (
     Addition,
     Equation,
@@ -46,6 +46,7 @@ from indep.kernel.language import (
 )
 from indep.kernel.matrices import Gaussian
 from indep.kernel.question import Question, Setting
+from indep.kernel.rules.evaluation import Counterexample
 
 SUBGRAPH = {"kind": "subgraph"}
 
@@ -92,7 +93,7 @@ def test_the_limit_on_the_depth_of_a_claim():
 def test_a_question_has_no_instance():
     question = Question(parse_claim("A _||_ B"), (), Setting(instance=instance()))
     with rejected("has no instance"):
-        Judgement(question, "proved", {"kind": "counterexample"})
+        Judgement(question, "proved", Counterexample())
 
 
 @pytest.mark.parametrize(

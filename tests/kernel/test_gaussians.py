@@ -22,8 +22,8 @@ from kernel.building import (
 )
 
 from indep.kernel.budget import Budget
-from indep.kernel.check import Judgement
 from indep.kernel.gaussians import holds
+from indep.kernel.judgement import Judgement
 from indep.kernel.matrices import Gaussian, dependent_pair, inverse, sparsest_first
 
 MINORS, GAUSSIAN = {"kind": "minors"}, {"family": "gaussian"}

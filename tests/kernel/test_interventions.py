@@ -22,10 +22,10 @@ from kernel.building import (
 )
 
 from indep.kernel.budget import Budget
-from indep.kernel.check import Judgement
 from indep.kernel.definedness import is_defined
 from indep.kernel.errors import LimitError
 from indep.kernel.interventions import Ancestral, observed_positive
+from indep.kernel.judgement import Judgement
 from indep.kernel.language import Equation, Intervention
 from indep.kernel.model import Model
 from indep.kernel.rules.tables import Factored

@@ -2,11 +2,11 @@ import pytest
 from kernel.building import NOISY, PAIR, PREMISE, ask, instance, judge, parse_claim, rejected
 
 from indep.kernel.budget import Budget
-from indep.kernel.check import Judgement
 from indep.kernel.errors import LimitError
+from indep.kernel.judgement import Judgement
 from indep.kernel.ledger import Evidence, Ledger, Line, Task
 from indep.kernel.question import Setting
-from indep.kernel.rules.logic import is_given
+from indep.kernel.rules.logic import Premise, is_given
 
 AB, OTHER = "A _||_ B", "A _||_ C"
 
@@ -125,7 +125,7 @@ def graded(lines, goal=None, allow="", **setting):
         question = ledger.question(own, uses)
         if ledger.is_miscited(own) or not is_given(question):
             return Evidence()
-        return Evidence(Judgement(question, "proved", PREMISE), uses)
+        return Evidence(Judgement(question, "proved", Premise()), uses)
 
     return ledger, " ".join([*(status for _, status, _ in ledger.walk(examine)), ledger.status])
 

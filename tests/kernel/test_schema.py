@@ -18,11 +18,13 @@ from kernel.building import (
     tree,
 )
 
+from indep.derived import SAVED_RULES, read_rule
 from indep.kernel.errors import OversizeError
 from indep.kernel.language import Claim, Independence, Primed
 from indep.kernel.matrices import Gaussian
 from indep.kernel.model import Entry, Factor, Instance, Model
 from indep.kernel.rule import Rule
+from indep.kernel.rules import RULES
 from indep.kernel.schema import read, write
 
 STEP = {"rule": "symmetry", "from": [0], "claim": [["A"], ["B"], []]}
@@ -43,12 +45,12 @@ MODEL = bayes(COIN, "AB", "BC", hidden="B", C=None, symbols={"p": ("positive",)}
 def test_what_is_written_is_json_and_reads_back(annotation, value):
     data = write(value)
     assert json.loads(json.dumps(data)) == data
-    found = read(annotation, data)
+    found = read(annotation, data, frozenset(SAVED_RULES))
     assert type(found) is type(value) and write(found) == data
 
 
 def test_a_rule_leaves_out_what_is_none():
-    assert write(read(Rule, {"kind": "polynomial", "cell": None})) == {"kind": "polynomial"}
+    assert write(read_rule({"kind": "polynomial", "cell": None})) == {"kind": "polynomial"}
 
 
 @pytest.mark.parametrize(
@@ -84,7 +86,7 @@ def test_a_rule_leaves_out_what_is_none():
 )
 def test_what_does_not_fit(annotation, data):
     with rejected("malformed"):
-        read(annotation, data)
+        read(annotation, data, frozenset(SAVED_RULES))
 
 
 def test_index_minus_one_is_not_the_last():
@@ -96,7 +98,7 @@ def test_index_minus_one_is_not_the_last():
 @pytest.mark.parametrize("data", ["long" * 1000, {"kind": "premise", "long" * 1000: 1}])
 def test_a_complaint_is_brief(data):
     with rejected("malformed") as caught:
-        read(Rule, data)
+        read_rule(data)
     assert len(str(caught.value)) <= 300
 
 
@@ -117,7 +119,7 @@ def test_the_limits_on_nesting():
     for _ in range(sys.getrecursionlimit()):
         proof = {"kind": "crossing", "proof": proof}
     with pytest.raises(OversizeError, match="recursion limit"):
-        read(Rule, proof)
+        read_rule(proof)
 
 
 @pytest.mark.parametrize(
@@ -136,12 +138,12 @@ def test_the_limits_on_nesting():
 )
 def test_a_complaint_says_what_was_found_and_where(annotation, data, complaint):
     with rejected("malformed") as caught:
-        read(annotation, data)
+        read(annotation, data, frozenset(SAVED_RULES))
     assert str(caught.value) == f"the certificate is malformed{complaint}"
 
 
 def test_the_members_of_a_union_are_told_apart():
-    assert read(Rule | None, PREMISE).name == "premise"
+    assert read(Rule | None, PREMISE, frozenset(RULES)).name == "premise"
     assert read(Primed | None, [1]) == Primed(1)
     matrix = Gaussian(("A",), ((Fraction(1),),))
     for value in (matrix, Gaussian((), None, ()), instance()):

@@ -13,10 +13,10 @@ import sympy
 from kernel.building import enumerated
 
 from indep import BayesNet, InputError, LimitError, verify
+from indep.derived import judge
 from indep.inference.numeric_independence import holds_on_numbers
 from indep.inference.posterior import Posterior
 from indep.kernel.budget import Budget
-from indep.kernel.check import Judgement
 from indep.kernel.errors import CertificateError
 from indep.kernel.instances import instantiate
 from indep.kernel.language import Independence, Probability
@@ -30,7 +30,7 @@ from indep.search.prove.structured import structure_proof
 
 def accepted(model, claim, proof):
     try:
-        Judgement(Question(claim, (), Setting(model=model)), "proved", proof)
+        judge(Question(claim, (), Setting(model=model)), "proved", proof)
     except CertificateError:
         return False
     return True

@@ -20,10 +20,10 @@ from soundness import algebraic, newer
 from trust.traps import PREMISES, trap
 
 from indep import CertificateError, InputError, verify
+from indep.derived import read_rule
 from indep.kernel.budget import Budget
 from indep.kernel.language import Independence
 from indep.kernel.question import Trait
-from indep.kernel.rule import Rule
 from indep.kernel.rules import maps
 from indep.kernel.rules.structure import at_state
 from indep.kernel.saved import SavedVerdict
@@ -249,7 +249,7 @@ def _restated(name, traits, claim, fields, *premises):
     if Trait.INSTANCE not in traits:
         goal = ask(claim, premises, positive=Trait.POSITIVE in traits)
         with suppress(CertificateError):
-            left, _ = read(Rule, spelled(fields | {"kind": name})).apply(goal, Budget())
+            left, _ = read_rule(spelled(fields | {"kind": name})).apply(goal, Budget())
             premises += tuple(own.claim for own, _ in left)
     return Case(claim, fields, premises)
 
@@ -295,7 +295,7 @@ def summed(rng, traits):
     fields, claim = fields | {"kind": "summed", "proof": PREMISE}, "1 = 1"
     with suppress(CertificateError, InputError):
         goal = ask(claim, premises, positive=Trait.POSITIVE in traits)
-        ((left, _),) = read(Rule, fields).apply(goal, Budget()).left
+        ((left, _),) = read_rule(fields).apply(goal, Budget()).left
         claim = left.premises[-1]
     return Case(claim, fields, premises)
 

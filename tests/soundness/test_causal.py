@@ -11,15 +11,15 @@ from soundness.applications import application
 
 from indep import BayesNet, CertificateError, verify
 from indep.api.verdict import Verdict
+from indep.derived import SAVED_RULES
 from indep.kernel.budget import Budget
 from indep.kernel.question import Trait
-from indep.kernel.rules import RULES
 from indep.kernel.saved import SavedVerdict
 from indep.kernel.schema import read, write
 from indep.search.scheduler import Answer
 
-ABOUT_DO = {rule.name for rule in RULES if Trait.CAUSAL in rule.needs}
-KNOWING = [rule for rule in RULES if Trait.CAUSAL in rule.needs | rule.allows]
+ABOUT_DO = {rule.name for rule in SAVED_RULES if Trait.CAUSAL in rule.needs}
+KNOWING = [rule for rule in SAVED_RULES if Trait.CAUSAL in rule.needs | rule.allows]
 
 
 def test_few_rules_know_do():
@@ -29,7 +29,7 @@ def test_few_rules_know_do():
 
 def test_each_other_rule_refuses_it():
     data = BayesNet("X -> Y").check("P(Y | do(X)) = P(Y | X)").to_dict()
-    for rule in (rule for rule in RULES if rule not in KNOWING):
+    for rule in (rule for rule in SAVED_RULES if rule not in KNOWING):
         if Trait.ZEROS not in rule.needs | rule.allows and Trait.POSITIVE not in rule.needs:
             assert Trait.GAUSSIAN in rule.needs  # and the door refuses do among Gaussians
             continue

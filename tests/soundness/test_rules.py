@@ -22,16 +22,16 @@ from trust.instances import instances, saved
 from trust.truth import truth
 
 from indep import CertificateError, InputError, LimitError
+from indep.derived import SAVED_RULES
 from indep.kernel.budget import Budget
 from indep.kernel.language import GraphClaim, Not, negation
 from indep.kernel.question import Setting, Trait
-from indep.kernel.rules import RULES as EVERY_RULE
 from indep.kernel.saved import SavedVerdict, Trees
 from indep.kernel.schema import read
 
 TRIALS = int(os.environ.get("INDEP_TRIALS", "60"))
 # tests/gaussian/test_rules.py has the others, and tries these under Gaussians.
-RULES = [rule for rule in EVERY_RULE if Trait.GAUSSIAN not in rule.needs]
+RULES = [rule for rule in SAVED_RULES if Trait.GAUSSIAN not in rule.needs]
 FEWEST = 3  # real checks; the trials go on, up to a hundred times as many, until there are these
 
 WITHOUT_DO = [rule for rule in RULES if Trait.CAUSAL not in rule.needs]  # see test_causal.py

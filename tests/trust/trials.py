@@ -13,14 +13,14 @@ from trust.truth import examine, steps_of, truth
 
 from indep import BayesNet, CertificateError, Distribution, InputError, LimitError, implies, verify
 from indep.api.verdict import Verdict
+from indep.derived import SAVED_RULES
 from indep.kernel.budget import Budget
-from indep.kernel.rules import RULES
 from indep.kernel.saved import SavedVerdict
 from indep.kernel.schema import read
 from indep.search.scheduler import Answer
 
 EVIDENCE = ("status", "counterexample", "formula", "witnesses", "steps")
-KINDS = {rule.name for rule in RULES}
+KINDS = {rule.name for rule in SAVED_RULES}
 # Their forgeries take twice as long or more to judge, so they get a third as many.
 DEAR = {"back_door", "constraint", "context", "copy", "crossing", "each_state", "equation"}
 DEAR |= {"inequality", "logarithms", "ordering", "orientation", "parts", "proof reports"}

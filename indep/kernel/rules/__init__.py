@@ -1,4 +1,4 @@
-"""Every rule, with a file for each family. The kernel knows no others."""
+"""The primitive rules, with a file for each family. The kernel trusts no others."""
 
 from indep.kernel.rule import Rule
 from indep.kernel.rules import (
@@ -32,7 +32,6 @@ RULES: tuple[type[Rule], ...] = (
     logic.Parts,
     evaluation.Counterexample,
     factor.Factorization,
-    factor.Definition,
     identity.Identity,
     structure.Structure,
     structure.EachState,
@@ -58,9 +57,9 @@ RULES: tuple[type[Rule], ...] = (
     polynomial_signs.Responses,
     truncation.Truncation,
     truncation.Observational,
-    identification.BackDoor,
+    truncation.Formula,
     identification.Districts,
-    parities.Parities,
+    parities.Circuits,
     maps.Markov,
     maps.Subgraph,
     maps.Minimal,

@@ -7,10 +7,10 @@ from typing import Literal
 
 from indep.kernel.budget import Budget
 from indep.kernel.errors import require
-from indep.kernel.language import Equation, Independence, Names, Probability, Product, events_in
+from indep.kernel.language import Independence, Names
 from indep.kernel.model import Factor, Model
 from indep.kernel.question import Question, Trait
-from indep.kernel.rule import ANY_FAMILY, DISCRETE, Outcome, Rule, model_of, shaped
+from indep.kernel.rule import ANY_FAMILY, Outcome, Rule, model_of, shaped
 
 
 def kept_by_depth(model: Model, claim: Independence) -> Callable[[Factor], bool]:
@@ -65,36 +65,4 @@ class Factorization(Rule):
         allowed = left.union(claim.given)
         touching = filterfalse(left.isdisjoint, scopes)
         require(all(map(allowed.issuperset, touching)), "a table joins the two groups")
-        return Outcome()
-
-
-@dataclass(frozen=True)
-class Definition(Rule):
-    """P(S) is the product of P(v | parents) over a set S that holds its own parents.
-
-    Each conditional is its table entry where it is defined. If P(S) is zero, the first zero
-    entry has parents of positive probability, so the product has a zero factor.
-    """
-
-    name, needs, allows = "definition", Trait.MODEL, DISCRETE
-    flipped: bool
-
-    def apply(self, goal: Question, budget: Budget) -> Outcome:
-        claim, model = shaped(goal.claim, Equation, "the claim is no equation"), model_of(goal)
-        require(model.directed, "the definition gives an equation in a Bayesian network")
-        sides = (claim.right, claim.left) if self.flipped else (claim.left, claim.right)
-        joint = shaped(sides[0], Probability, "the equation is not a factorization")
-        tables = shaped(sides[1], Product, "the equation is not a factorization")
-        plain = all(state is None for _, state in events_in(claim))
-        require(plain and not joint.given and not tables.divisors, "the factorization is not plain")
-        names = {name for name, _ in joint.events}
-        remaining = set(names)
-        for factor in tables.factors:
-            table = shaped(factor, Probability, "a factor is not the table of one variable")
-            require(len(table.events) == 1, "a factor is not the table of one variable")
-            child, given = table.events[0][0], {name for name, _ in table.given}
-            own = child in remaining and given == set(model.parents[child]) and given <= names
-            require(own, "a factor is not a table of the model")
-            remaining.remove(child)
-        require(not remaining, "a table is left out")
         return Outcome()

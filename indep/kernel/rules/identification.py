@@ -1,34 +1,26 @@
-"""Formulas for causal effects. Each rule shows its formula, and also proves the equation with it.
+"""The formula for a causal effect, district by district.
 
-They hold for any numbers of states, wherever the observed distribution has no zero.
+It holds for any numbers of states, wherever the observed distribution has no zero.
 """
 
-from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
 
 from indep.kernel.budget import Budget
-from indep.kernel.districts import Projection, sets_of, splits
+from indep.kernel.districts import Projection, sets_of
 from indep.kernel.errors import LimitError, require
 from indep.kernel.estimands import Estimands, Network, Quotient, Term, quotient
 from indep.kernel.interventions import has_numbers_alone
 from indep.kernel.language import (
     Equation,
-    Event,
-    Expression,
     Identifiable,
     Intervention,
     Names,
-    Probability,
-    Product,
-    Sum,
     events_in,
 )
-from indep.kernel.model import ancestors
 from indep.kernel.question import Question, Trait
-from indep.kernel.rule import DISCRETE, Outcome, Rule, model_of, shaped
+from indep.kernel.rule import DISCRETE, ON_A_NETWORK, Outcome, Rule, model_of, shaped
 
-ON_A_NETWORK = Trait.MODEL | Trait.CAUSAL
 MAX_ROUTE = 100
 
 
@@ -44,46 +36,6 @@ def query_of(goal: Question) -> Intervention:
     plain = len(set(names)) == len(names) and model.hidden.isdisjoint(names)
     require(plain, "the query repeats a variable, or has a hidden one")
     return query
-
-
-def _giving(goal: Question, formula: Expression) -> Outcome:
-    same = not isinstance(goal.claim, Equation) or goal.claim.right == formula
-    require(same, "the right side is not this formula")
-    return Outcome(shown=formula)
-
-
-def adjustment_formula(query: Intervention, kept: Collection[str], adjusted: Names) -> Expression:
-    further: tuple[Event, ...] = tuple((name, None) for name in adjusted)
-    do = tuple(event for event in query.do if event[0] in kept)
-    effect = Probability(query.events, do + further + query.given)
-    if not adjusted:
-        return effect
-    return Sum(adjusted, Product((effect, Probability(further, query.given))))
-
-
-@dataclass(frozen=True)
-class BackDoor(Rule):
-    """P(y | do(x), w) is the sum over z of P(y | x, z, w) P(z | w).
-
-    A variable of X that is no ancestor of Y or W, once X's tables are cut out, changes nothing
-    (rule 3). None of the others is an ancestor of Z or W, so setting them leaves P(z | w) as it
-    is. Given Z and W, no path leaves them by a parent and reaches Y, so to set is to see (rule 2).
-    """
-
-    name, needs, allows = "back_door", ON_A_NETWORK, DISCRETE | Trait.GRAPH
-    adjusted: Names
-
-    def apply(self, goal: Question, budget: Budget) -> Outcome:
-        query, model, z = query_of(goal), model_of(goal), self.adjusted
-        y, x, w = sets_of(query)
-        known = all(name in model.states and name not in model.hidden for name in z)
-        fresh = len({*y, *x, *w, *z}) == len(y + x + w + z)
-        require(known and fresh, "the adjusted variables are not further observed ones")
-        budget.spend(4 * len(model.states))
-        kept = ancestors({**model.parents, **dict.fromkeys(x, ())}, y + w).keys() & set(x)
-        require(kept.isdisjoint(ancestors(model.parents, z + w)), "a descendant is adjusted for")
-        require(splits(model, kept, y, z + w, budget, muted=kept), "a back door is open")
-        return _giving(goal, adjustment_formula(query, kept, z))
 
 
 def _observed(graph: Projection, budget: Budget) -> Network:
@@ -135,6 +87,11 @@ class Districts(Rule):
     if the part holds its own parents in T, sum over the rest; if nothing confounds the part with
     the rest, keep only its own conditionals (Tian's lemma). `routes` has, for each district, the
     parts at which a sum is taken, each within the district of the one before that holds S.
+    The rule shows its formula, and also proves the equation of the effect with that formula.
+
+    It could be derived from `formula` and `truncation`, and is primitive for speed. `truncation`
+    writes each conditional in the tables of all its ancestors, so on a long graph its work grows
+    with the square of the size, and a saved file would pass the limit on its work.
     """
 
     name, needs, allows = "districts", ON_A_NETWORK, DISCRETE | Trait.GRAPH
@@ -169,4 +126,7 @@ class Districts(Rule):
         above = algebra.total(effect, [*y, *seen], summed)
         below = algebra.total(effect, seen, summed.union(y))
         at = {event[0]: event for event in events_in(query)}
-        return _giving(goal, algebra.written(algebra.merged(quotient([above], [below])), at))
+        formula = algebra.written(algebra.merged(quotient([above], [below])), at)
+        if isinstance(goal.claim, Equation):
+            require(goal.claim.right == formula, "the right side is not this formula")
+        return Outcome(shown=formula)

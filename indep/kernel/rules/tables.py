@@ -1,8 +1,9 @@
 """Equations that are identities once each probability is written in a factorization's tables."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import filterfalse
 from typing import assert_never
 
 from indep.kernel.budget import Budget
@@ -16,6 +17,7 @@ from indep.kernel.language import (
     Equation,
     Event,
     Expression,
+    Independence,
     Information,
     Intervention,
     Parameter,
@@ -46,35 +48,48 @@ from indep.kernel.rules.restating import Blocks, ordered_statements
 
 
 class Factored(Algebra):
-    """A joint distribution that is proportional to a product of tables."""
+    """A joint distribution that is proportional to a product of tables.
 
-    def __init__(self, tables: Sequence[Table], budget: Budget) -> None:
+    If it is `causal`, the tables are a network's, and an intervention leaves some of them out.
+    """
+
+    def __init__(self, tables: Sequence[Table], budget: Budget, causal: bool = False) -> None:
         super().__init__(budget)
         budget.spend(len(tables) // 4)
-        self.tables = tables
-        self.own = {name: t for t in tables for name in t.scope[len(t.scope) - t.children :]}
-        self.parents = {name: table.scope for name, table in self.own.items()}
+        self.tables, self.causal = tables, causal
+        self.table_of = {
+            name: table for table in tables for name in table.scope[table.first_child :]
+        }
+        self.scope_of = {name: table.scope for name, table in self.table_of.items()}
         self.directed = all(table.children for table in tables)
-        self.known = self.own if self.directed else {name for t in tables for name in t.scope}
-        self._solved: tuple[int, Laurent] | None = None
+        self.variables = {name for table in tables for name in table.scope}
+        self._solved: tuple[int, Laurent] | None = None  # an atom, and its value in the others
 
     def weight(self, at: Mapping[str, Label]) -> Monomial:
-        """The sum of the product over all other variables."""
-        require(all(name in self.known for name in at), "a variable is outside the factorization")
-        names = ancestors(self.parents, at) if self.directed else self.known
-        tables = dict.fromkeys(self.own[name] for name in names) if self.directed else self.tables
-        others = {name: self.fresh(name) for name in names if name not in at}
-        labels = {**at, **others}
-        return self.total(others.values(), product_of((self.entry(t, labels), 1) for t in tables))
+        """The sum of the product over all other variables.
+
+        Conditional tables of variables that are no ancestors of these sum to 1, and are left out.
+        """
+        require(self.variables.issuperset(at), "a variable is outside the factorization")
+        names: Collection[str] = self.variables
+        tables: Collection[Table] = self.tables
+        if self.directed:
+            names = ancestors(self.scope_of, at)
+            tables = dict.fromkeys(self.table_of[name] for name in names)
+        summed = {name: self.fresh(name) for name in names if name not in at}
+        labels = {**at, **summed}
+        entries = product_of((self.entry(table, labels), 1) for table in tables)
+        return self.total(summed.values(), entries)
 
     def normalise(self, scale: Laurent) -> None:
         """The product times `scale` sums to 1, which fixes one constant or one sum."""
         ((whole, times),) = self.multiply([scale, {self.weight({}): Fraction(1)}]).items()
         # Each sum has the power 1. A constant comes before those, as its entry was made first.
-        atom, power = min((a, p) for a, p in whole if abs(p) == 1)
+        atom, power = min((atom, power) for atom, power in whole if abs(power) == 1)
         self._solved = atom, {raised(whole - {(atom, power)}, -power): times**-power}
 
     def _reduced(self, monomial: Monomial, times: Fraction) -> Laurent:
+        """With its value in place of the atom that `normalise` fixed."""
         if self._solved is None or not (power := dict(monomial).get(self._solved[0])):
             return {monomial: times}
         atom, value = self._solved
@@ -86,39 +101,67 @@ class Factored(Algebra):
         """Up to a constant, which cancels since each probability is a ratio of two of these."""
         at = {label[0]: label for label in labels}
         if len(at) < len(set(labels)):
+            # Two named states exclude each other. Any other two values may or may not be equal.
             named = {label for label in labels if isinstance(label[1], str)}
             require(len(dict(named)) < len(named), "a probability has two values of one variable")
             return {}
         return self._reduced(self.weight(at), Fraction(1))
 
+    def _conditional(self, events: list[Label], given: list[Label]) -> Laurent:
+        """The ratio of two marginals. Of a variable given just its parents, that is its entry,
+        which spares a network's own factorization from work in the square of its size.
+        """
+        if self.directed and len(events) == 1 and (table := self.table_of.get(events[0][0])):
+            at = {label[0]: label for label in events + given}
+            distinct = len(at) == len(events + given)
+            if distinct and table.children == 1 and at.keys() == set(table.scope):
+                return {frozenset([(self.entry(table, at), 1)]): Fraction(1)}
+        return self.multiply([self.marginal(events + given), self.inverse(self.marginal(given))])
+
+    def _intervened(self, node: Intervention, bound: Mapping[Event, Label]) -> Laurent:
+        """A variable that is set gets a table of its own, with no parent, and is then given."""
+        require(self.causal, "a factorization knows no intervention")
+        before = self.table_of, self.scope_of
+        self.budget.spend(len(self.table_of) // 2)
+        self.table_of = self.table_of | {name: Table("do", (name,), 1) for name, _ in node.do}
+        self.scope_of = self.scope_of | {name: (name,) for name, _ in node.do}
+        try:
+            return self.value(Probability(node.events, node.do + node.given), bound)
+        finally:
+            self.table_of, self.scope_of = before
+
     def value(self, node: Expression, bound: Mapping[Event, Label]) -> Laurent:
+        """The normal form. `bound` has the label of each event that an outer sum ranges over."""
         match node:
             case Fraction():
                 return self.add([(ONE, node)])
             case Probability(events, given):
-                above, below = ([bound.get(e, e) for e in own] for own in (events + given, given))
-                return self.multiply([self.marginal(above), self.inverse(self.marginal(below))])
+                return self._conditional(
+                    [bound.get(event, event) for event in events],
+                    [bound.get(event, event) for event in given],
+                )
+            case Intervention():
+                return self._intervened(node, bound)
             case Applied(name, arguments):
                 at = {event[0]: bound.get(event, event) for event in arguments}
                 entry = self.entry(Table(name, tuple(at)), at)
                 return self._reduced(frozenset([(entry, 1)]), Fraction(1))
             case Parameter():
                 raise CertificateError("whole tables have no symbols")
-            case Intervention():
-                raise CertificateError("a factorization knows no intervention")
             case Information():
                 raise CertificateError("an entropy is no function of single entries")
             case Sum(slots, body):
-                new = {event: self.fresh(event[0]) for event in map(event_of, slots)}
-                terms = self.value(body, {**bound, **new}).items()
-                sums = (self._reduced(self.total(new.values(), m), times) for m, times in terms)
-                return self.add(term for own in sums for term in own.items())
-            case Addition(terms_):
-                each = ((sign, self.value(term, bound)) for sign, term in terms_)
-                return self.add((m, sign * times) for sign, own in each for m, times in own.items())
+                summed = {event: self.fresh(event[0]) for event in map(event_of, slots)}
+                return self.combination(
+                    (1, self._reduced(self.total(summed.values(), monomial), times))
+                    for monomial, times in self.value(body, {**bound, **summed}).items()
+                )
+            case Addition(terms):
+                return self.combination((sign, self.value(term, bound)) for sign, term in terms)
             case Product(factors, divisors):
                 inverses = [self.inverse(self.value(divisor, bound)) for divisor in divisors]
-                return self.multiply([*(self.value(own, bound) for own in factors), *inverses])
+                values = [self.value(factor, bound) for factor in factors]
+                return self.multiply(values + inverses)
         assert_never(node)
 
 
@@ -133,42 +176,41 @@ def _by_premise(premise: Claim, budget: Budget) -> Factored:
         raise CertificateError(complaint)
     turned = isinstance(premise, Equation) and not isinstance(premise.left, Probability)
     left, right = (premise.right, premise.left) if turned else (premise.left, premise.right)
-    joint, whole = (
-        shaped(left, Probability, complaint),
-        right if isinstance(right, Product) else Product((right,)),
-    )
-    factors, divisors = whole.factors, whole.divisors
-    names, given = (tuple(name for name, _ in part) for part in (joint.events, joint.given))
+    joint = shaped(left, Probability, complaint)
+    product = right if isinstance(right, Product) else Product((right,))
+    names = tuple(name for name, _ in joint.events)
+    given = tuple(name for name, _ in joint.given)
+    variables = set(names + given)
     require(all(state is None for _, state in events_in(premise)), complaint)
-    require(
-        len(set(names + given)) == len(names + given)
-        and set(free_names(premise)) == set(names + given),
-        complaint,
-    )
+    require(len(variables) == len(names + given), complaint)
+    require(set(free_names(premise)) == variables, complaint)
     require(not isinstance(premise, Proportional) or set(premise.names) >= set(names), complaint)
-    constants = [own for own in factors if is_constant(own)]
-    require(all(map(is_constant, divisors)), complaint)
+    require(all(map(is_constant, product.divisors)), complaint)
+
     tables = [Table(None, given)] if given else []
-    for number, factor in enumerate(own for own in factors if not is_constant(own)):
+    for number, factor in enumerate(filterfalse(is_constant, product.factors)):
         require(isinstance(factor, Applied | Probability), complaint)
         name = factor.name if isinstance(factor, Applied) else number
         tables.append(Table(name, tuple(dict(events_in(factor)))))
     factored = Factored(tables, budget)
-    factored.directed, factored.known = False, set(names + given)
+    factored.directed, factored.variables = False, variables  # even if there is no table
     if isinstance(premise, Equation) and not given:
-        factored.normalise(factored.value(Product((Fraction(1), *constants), divisors), {}))
+        scale = Product((Fraction(1), *filter(is_constant, product.factors)), product.divisors)
+        factored.normalise(factored.value(scale, {}))
     return factored
 
 
-def _by_model(model: Model, budget: Budget) -> Factored:
-    tables = [Table(factor, factor.scope, int(model.directed)) for factor in model.factors]
-    return Factored(tables, budget)
+def by_model(model: Model, budget: Budget, causal: bool = False) -> Factored:
+    children = 1 if model.directed else 0
+    tables = [Table(factor, factor.scope, children) for factor in model.factors]
+    return Factored(tables, budget, causal)
 
 
 @dataclass(frozen=True)
 class Tables(Rule):
-    """The factorization is a premise's, or that of `blocks` by the chain rule, or else the model's.
+    """An equation or a proportionality holds if it is an identity in a factorization's tables.
 
+    The factorization is a premise's, or that of `blocks` by the chain rule, or else the model's.
     The two sides agree where no table has a zero. Such tables come arbitrarily close to any others,
     and where a side is defined it is the limit of its values nearby, provided that each factor
     that a zero may rescue is bounded. It shows the algebra and the normal form of the left side.
@@ -179,46 +221,52 @@ class Tables(Rule):
     blocks: Blocks | None = None
     proofs: tuple[Rule, ...] | None = None  # that each block is independent of the earlier ones
 
-    def apply(self, goal: Question, budget: Budget) -> Outcome:
-        budget.spend(len(self.blocks or ()) * sum(len(own) for own, _ in self.blocks or ()))
-        claim, statements = goal.claim, ordered_statements(self.blocks or ())
-        require(len(statements) == len(self.proofs or ()), "each block needs one proof")
+    def _factored(self, goal: Question, statements: list[Independence], budget: Budget) -> Factored:
         require(self.premise is None or self.blocks is None, "there are two factorizations")
         if self.premise is not None:
-            factored = _by_premise(pick(goal.premises, self.premise), budget)
-        elif self.blocks is not None:
-            require(all(own.x for own in statements), "a block is empty")
-            for own in statements:
-                check_node(own, goal.setting)
-            factored = Factored([Table(None, s.z + s.x, len(s.x)) for s in statements], budget)
-        else:
-            factored = _by_model(model_of(goal), budget)
+            return _by_premise(pick(goal.premises, self.premise), budget)
+        if self.blocks is None:
+            return by_model(model_of(goal), budget)
+        require(all(statement.x for statement in statements), "a block is empty")
+        for statement in statements:
+            check_node(statement, goal.setting)
+        tables = [Table(None, parents + names, len(names)) for names, parents in self.blocks]
+        return Factored(tables, budget)
+
+    def apply(self, goal: Question, budget: Budget) -> Outcome:
+        claim, blocks, proofs = goal.claim, self.blocks or (), self.proofs or ()
+        budget.spend(len(blocks) * sum(len(names) for names, _ in blocks))
+        statements = ordered_statements(blocks)
+        require(len(statements) == len(proofs), "each block needs one proof")
+        factored = self._factored(goal, statements, budget)
         if not isinstance(claim, Equation | Proportional):
             raise CertificateError("the claim is no equation")
-        hidden = rescued(claim, budget, goal.positive)
-        require(all(map(is_bounded, hidden)), "a zero factor may hide a division by zero")
+        masked = rescued(claim, budget, goal.positive)
+        require(all(map(is_bounded, masked)), "a zero factor may hide a division by zero")
         left, right = factored.value(claim.left, {}), factored.value(claim.right, {})
         if isinstance(claim, Proportional):
-            _check_factor(factored, claim, factored.multiply([right, factored.inverse(left)]))
+            _check_ratio(factored, claim, factored.multiply([right, factored.inverse(left)]))
         else:
-            difference = factored.add([*left.items(), *((m, -times) for m, times in right.items())])
+            difference = factored.combination([(1, left), (-1, right)])
             require(not factored.cleared(difference), "the two sides differ in the tables")
-        return Outcome(
-            zip(map(goal.about, statements), self.proofs or (), strict=True), (factored, left)
-        )
+        return Outcome(zip(map(goal.about, statements), proofs, strict=True), (factored, left))
 
 
-def _check_factor(factored: Factored, claim: Proportional, ratio: Laurent) -> None:
-    """Each of its atoms is a constant, or a factor of a positive marginal over the others."""
-    fixed = set(map(event_of, claim.names))
+def _check_ratio(factored: Factored, claim: Proportional, ratio: Laurent) -> None:
+    """The ratio of the sides is positive, and the same at each state of the claim's variables.
+
+    So it is if each of its atoms is a constant, or a factor of a marginal over other variables
+    that is positive wherever the sides are defined.
+    """
+    varying = set(map(event_of, claim.names))
     require(len(ratio) == 1 and min(ratio.values()) > 0, "the ratio is not one positive product")
-    known = [own - fixed for own in required(claim.left) + required(claim.right)]
-    parts = [top(node) for node in nodes_in(claim.right) if isinstance(node, Probability)]
-    parts += [
-        frozenset(node.given) for node in nodes_in(claim.right) if isinstance(node, Probability)
-    ]
-    events = {SURE, *known, *(part & own for part in parts for own in known)}
-    positive = {a for own in events for a, _ in factored.weight({e[0]: e for e in own})}
-    for atom, _ in next(iter(ratio)):
+    possible = [event - varying for event in required(claim.left) + required(claim.right)]
+    probabilities = [node for node in nodes_in(claim.right) if isinstance(node, Probability)]
+    mentioned = [*map(top, probabilities), *(frozenset(node.given) for node in probabilities)]
+    events = {SURE, *possible, *(part & event for part in mentioned for event in possible)}
+    marginals = (factored.weight({label[0]: label for label in event}) for event in events)
+    positive = {atom for marginal in marginals for atom, _ in marginal}
+    (monomial,) = ratio
+    for atom, _ in monomial:
         constant = factored.atoms[atom].kind == "entry" and not factored.labels[atom]
         require(constant or atom in positive, "the factor may vary, or be zero")

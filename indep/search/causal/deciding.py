@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from indep.kernel.districts import Projection, sets_of
+from indep.kernel.districts import Projection
 from indep.kernel.errors import CertificateError
+from indep.kernel.interventions import sets_of
 from indep.kernel.language import (
     Applied,
     Equation,

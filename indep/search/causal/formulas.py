@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from indep.graphs.separation import separation_of
-from indep.kernel.districts import Projection, sets_of
+from indep.kernel.districts import Projection
+from indep.kernel.interventions import sets_of
 from indep.kernel.language import Intervention, Names
 from indep.kernel.model import Model, ancestors
 from indep.search.scheduler import Proof

@@ -12,8 +12,9 @@ from typing import NamedTuple
 
 from indep.graphs.separation import separation_of
 from indep.kernel.budget import Budget
-from indep.kernel.districts import Projection, parents_first, sets_of
+from indep.kernel.districts import Projection, parents_first
 from indep.kernel.errors import FaultError
+from indep.kernel.interventions import sets_of
 from indep.kernel.language import Intervention, Names
 from indep.kernel.model import Model, ancestors
 from indep.search.causal.formulas import Stall, by_districts

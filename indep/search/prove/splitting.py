@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 
+from indep.derived.definition import Definition
 from indep.kernel.errors import CertificateError
 from indep.kernel.language import Equation, Independence, Names
 from indep.kernel.model import Factor, Model, ancestors
-from indep.kernel.rules.factor import Definition, kept_by_depth
+from indep.kernel.rules.factor import kept_by_depth
 from indep.search.scheduler import EVERY_FAMILY, PROVES, Cost, Finding, Job, Proof, Search, proved
 
 _FEW_TABLES = 100  # a proof that would list more is first sought around one side of the claim
@@ -75,7 +76,7 @@ def _factor(job: Job) -> Iterator[Finding]:
 def _definition(job: Job) -> Iterator[Finding]:
     for flipped in (False, True):
         with suppress(CertificateError):
-            Definition(flipped).apply(job.question, job.budget)
+            Definition(flipped).expand(job.question, job.budget)
             yield proved({"kind": "definition", "flipped": flipped})
 
 

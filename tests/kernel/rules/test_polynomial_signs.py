@@ -29,17 +29,16 @@ from kernel.building import (
 from soundness.algebraic import CAUSED, INSTRUMENTAL, NO_TREE, found_by_search
 
 from indep import LimitError, verify
+from indep.derived import read_rule
 from indep.kernel.budget import Budget
 from indep.kernel.language import And, Equation, Probability
 from indep.kernel.question import Setting
-from indep.kernel.rule import Rule
 from indep.kernel.rules.polynomial_signs import (
     MAX_NESTED_CASES,
     responding,
     translated,
     with_any_states,
 )
-from indep.kernel.schema import read
 from indep.kernel.spaces import with_responses
 
 EMPTY = {"kind": "signs", "premises": []} | NO_TREE
@@ -66,7 +65,7 @@ def is_proved(claim, given="", **setting):
     if proof["polynomials"]:
         return bool(prove(claim, proof, given, **setting))
     _, sources = translated(
-        ask(claim, given, **setting), proof["premises"], read(Rule, proof).blocks, Budget()
+        ask(claim, given, **setting), proof["premises"], read_rule(proof).blocks, Budget()
     )
     return (False, ()) in sources and bool(prove(claim, proof, given, **setting))
 

@@ -10,6 +10,7 @@ from fractions import Fraction
 from itertools import islice, product
 from typing import Any, cast
 
+from indep.derived import read_rule
 from indep.kernel.budget import Budget
 from indep.kernel.definedness import SURE, required
 from indep.kernel.errors import CertificateError
@@ -28,10 +29,9 @@ from indep.kernel.language import (
 )
 from indep.kernel.numbers import write_number
 from indep.kernel.question import Question
-from indep.kernel.rule import Rule
 from indep.kernel.rules.relations import is_product
 from indep.kernel.rules.terms import Expander, Term, exponents
-from indep.kernel.schema import read, write
+from indep.kernel.schema import write
 from indep.search.prove.equations.candidates import ordered
 from indep.search.prove.equations.vectors import size_then_text
 from indep.search.scheduler import Proof
@@ -103,7 +103,7 @@ def _consequences(question: Question, premises: Mapping[int, Equation]) -> Itera
 
 def after(step: Proof, question: Question, budget: Budget) -> Question | None:
     """What a rule that restates the question makes of it, if it applies."""
-    rule = read(Rule, {**step, "proof": {"kind": "premise"}})
+    rule = read_rule({**step, "proof": {"kind": "premise"}})
     with suppress(CertificateError):
         changed: Question = next(iter(rule.apply(question, budget).left))[0]
         return changed

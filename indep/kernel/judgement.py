@@ -1,0 +1,97 @@
+"""The kernel's entry. Nothing is proved or refuted unless a `Judgement` can be made of it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from indep.kernel import gaussians, instances, schema
+from indep.kernel.budget import Budget
+from indep.kernel.check import Checker, Derivation
+from indep.kernel.door import check_question
+from indep.kernel.errors import require
+from indep.kernel.language import GraphClaim, Identifiable, negation
+from indep.kernel.matrices import Gaussian
+from indep.kernel.model import Instance
+from indep.kernel.question import Question, Witness
+from indep.kernel.rule import Rule, shaped
+from indep.kernel.rules import RULES
+
+Status = Literal["proved", "refuted", "unknown"]
+
+
+def _admit(goal: Question, instance: Witness, budget: Budget) -> None:
+    if isinstance(instance, Gaussian):
+        gaussians.admit(goal, instance, budget)
+    else:
+        require(not goal.gaussian, "a table is no counterexample among Gaussians")
+        instances.admit(goal, instance, budget)
+
+
+_CHECKER = Checker(frozenset(RULES), _admit)
+
+
+@dataclass(frozen=True, eq=False, init=False)
+class Judgement:
+    """A question with its status, which exists only if the proof establishes it.
+
+    To refute is to prove the claim's negation in one instance of the setting that meets the
+    premises. Two graphs can differ, and an edge be needless, with no instance.
+
+    The proof's fields must have their declared types. `schema.read` ensures that of plain data.
+    """
+
+    question: Question
+    status: Status
+    witness: Witness | None
+    derivation: Derivation | None
+    effort: int
+
+    def __init__(
+        self,
+        question: Question,
+        status: Status,
+        proof: Rule | None = None,
+        instance: Witness | None = None,
+        budget: Budget | None = None,
+    ) -> None:
+        budget = budget or Budget()
+        effort_before = budget.effort
+        check_question(question, budget)
+        require(instance is None or status == "refuted", "only a refutation has a counterexample")
+        if status in ("proved", "refuted"):
+            goal = question if status == "proved" else _denial(question, instance)
+            rule = shaped(proof, Rule, "the proof is no rule")  # type: ignore[type-abstract]
+            derivation = _CHECKER.derive(goal, rule, budget)
+        else:
+            require(status == "unknown" and proof is None, "the status has no certificate")
+            derivation = None
+        vars(self).update(question=question, status=status, witness=instance, derivation=derivation)
+        vars(self).update(effort=budget.effort - effort_before)
+
+    @property
+    def instance(self) -> Instance | None:
+        """The counterexample, if it is discrete."""
+        return self.witness if isinstance(self.witness, Instance) else None
+
+    @property
+    def rule(self) -> Rule | None:
+        """The proof that was checked: of the claim, or for a refutation of its negation."""
+        return self.derivation.rule if self.derivation else None
+
+    @property
+    def certificate(self) -> Any:
+        """That proof as plain data."""
+        return schema.write(self.rule)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """What is unpickled or copied is checked again."""
+        return Judgement, (self.question, self.status, self.rule, self.witness)
+
+
+def _denial(question: Question, instance: Witness | None) -> Question:
+    """What must be proved in order to refute."""
+    about_a_graph = isinstance(question.claim, GraphClaim | Identifiable)
+    require(instance is not None or about_a_graph, "a refutation needs a counterexample")
+    narrowed = replace(question.setting, instance=instance)
+    return Question(negation(question.claim), question.premises, narrowed)
