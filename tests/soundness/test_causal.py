@@ -6,14 +6,17 @@ from random import Random
 
 import pytest
 from causal.mutilating import World, check_witnesses, random_graph, random_query, written
-from kernel.building import spelled
+from kernel.building import ask, effect, spelled
 from soundness.applications import application
 
 from indep import BayesNet, CertificateError, verify
 from indep.api.verdict import Verdict
 from indep.derived import SAVED_RULES
 from indep.kernel.budget import Budget
+from indep.kernel.judgement import Judgement
+from indep.kernel.language import Probability, Product, Sum, events_in
 from indep.kernel.question import Trait
+from indep.kernel.rules.truncation import Formula
 from indep.kernel.saved import SavedVerdict
 from indep.kernel.schema import read, write
 from indep.search.scheduler import Answer
@@ -89,3 +92,36 @@ def test_what_is_accepted_of_changed_certificates_is_true():
                 query, formula = data["question"]["claim"]["query"], write(found.derivation.shown)
                 assert world.meets({"left": query, "right": formula}, observed), (text, proof)
     assert len(tally) == 6 and min(tally.values()) >= 3, tally
+
+
+def random_formula(rng, y, x, w, others):
+    """An adjustment for any variables, hidden ones too, perhaps with a condition left out."""
+
+    def events(names):
+        return tuple((name, None) for name in names if rng.random() < 0.9)
+
+    outcome = tuple((name, None) for name in y)
+    if not (adjusted := [name for name in others if rng.random() < 0.4]):
+        return Probability(outcome, events(x + w))
+    weight = Probability(tuple((name, None) for name in adjusted), events(w))
+    return Sum(tuple(adjusted), Product((Probability(outcome, events(x + w + adjusted)), weight)))
+
+
+def test_a_formula_that_is_accepted_is_observed_and_has_the_value_of_its_effect():
+    rng, tally = Random(7), Counter()
+    for _ in range(150):
+        text, observed = random_graph(rng, 4, rng.choice((0, 1)), 0.5, 0.15)
+        y, x, w = random_query(rng, observed)
+        question = ask(effect(written(y, x, w)), model=text)
+        others = [name for name in question.model.states if name not in y + x + w]
+        formula = random_formula(rng, y, x, w, others)
+        try:
+            Judgement(question, "proved", Formula(formula))
+        except CertificateError as error:
+            tally[str(error)] += 1
+            continue
+        tally["checked"] += 1
+        equation = write({"left": question.claim.query, "right": formula})
+        assert {name for name, _ in events_in(formula)} <= set(observed)
+        assert World.random(write(question.model), rng).meets(equation, observed), (text, formula)
+    assert len(tally) == 3 and min(tally.values()) >= 15, tally
