@@ -39,11 +39,11 @@ class Projection:
         for name in every:
             parents, causes = above[name], list[str]()
             if not hidden.isdisjoint(parents):
-                seen = [own for own in parents if own not in hidden]
-                for own in parents:
-                    if own in hidden:
-                        seen += self.parents[own]
-                        causes += self.causes[own] or (own,)
+                seen = [parent for parent in parents if parent not in hidden]
+                for parent in parents:
+                    if parent in hidden:
+                        seen += self.parents[parent]
+                        causes += self.causes[parent] or (parent,)
                 parents = tuple(dict.fromkeys(seen))
                 if (work := work + len(seen) + len(causes)) > 10_000:
                     budget.spend(work)
@@ -59,13 +59,13 @@ class Projection:
 
     def above(self, names: Iterable[str], within: Collection[str]) -> set[str]:
         """The names and their ancestors, by paths that stay within a set."""
-        found = set(pending := list(names))
+        reached = set(pending := list(names))
         for name in pending:
             for parent in self.parents[name]:
-                if parent not in found and parent in within:
-                    found.add(parent)
+                if parent not in reached and parent in within:
+                    reached.add(parent)
                     pending.append(parent)
-        return found
+        return reached
 
     def districts(self, names: Iterable[str]) -> list[Names]:
         """The classes of these variables that confounding joins."""
@@ -73,7 +73,7 @@ class Projection:
         for name in order:
             for cause in self.causes[name]:
                 sharing.setdefault(cause, []).append(name)
-        found, seen = [], set[str]()
+        districts, seen = [], set[str]()
         for name in order:
             if name not in seen:
                 seen.add(name)
@@ -81,8 +81,8 @@ class Projection:
                     for cause in self.causes[member]:
                         members += (new := [n for n in sharing.pop(cause, ()) if n not in seen])
                         seen.update(new)
-                found.append(self.in_order(members) if members[1:] else (name,))
-        return found
+                districts.append(self.in_order(members) if len(members) > 1 else (name,))
+        return districts
 
     def needed(self, query: Intervention) -> list[Names]:
         """The districts whose product, summed and normalised, is the query.
@@ -96,7 +96,10 @@ class Projection:
         if not w:
             return districts
         free = relevant.difference(w)
-        scopes = [free & {n for m in own for n in (m, *self.parents[m])} for own in districts]
+        scopes = [
+            free & {name for member in district for name in (member, *self.parents[member])}
+            for district in districts
+        ]
         holding: dict[str, list[int]] = {}
         for number, scope in enumerate(scopes):
             for name in scope:
@@ -127,7 +130,7 @@ def splits(
     for name in silent:
         for child in (factor.scope[-1] for factor in model.factors_of[name]):
             if not silent.isdisjoint(parents[child]):
-                parents[child] = tuple(own for own in parents[child] if own not in silent)
+                parents[child] = tuple(parent for parent in parents[child] if parent not in silent)
     unused = set(ancestors(parents, [*first, *second, *given]))
     reached, pending = {*first, *given}, list(first)
     for name in pending:

@@ -52,7 +52,7 @@ class Estimands:
             parts.append(part := network(name))
             for term in part:
                 self.budget.spend(5 + len(term.free))
-                pending += (new := [own for own in term.free - needed if own in summed])
+                pending += (new := [other for other in term.free - needed if other in summed])
                 needed.update(new)
         return self._sum(needed, quotient(parts))
 
@@ -90,7 +90,7 @@ class Estimands:
         self.budget.spend(sum(5 + len(term.free) for term in body))
         plain = [term for term, power in body.items() if term.body is None and abs(power) == 1]
         rest, by_scope = dict(body), dict[tuple[frozenset[str], int], Term]()
-        for term in sorted(plain, key=lambda own: (len(own.free), self._place(own.head))):
+        for term in sorted(plain, key=lambda term: (len(term.free), self._place(term.head))):
             sign = rest.pop(term)
             if earlier := by_scope.pop((term.free - term.head, sign), None):
                 term = Term(term.head | earlier.head, term.free)
@@ -99,25 +99,25 @@ class Estimands:
             else:
                 by_scope[term.free, sign] = term
         below = [term for (_, sign), term in by_scope.items() if sign < 0]
-        found = [rest]
+        above = [rest]
         for (_, sign), term in by_scope.items():
             if sign > 0:
                 self.budget.spend(len(below))
                 given = term.free - term.head
-                for own in below:
-                    if own.head < term.head and own.free - own.head == given:
-                        below.remove(own)
-                        term = Term(term.head - own.head, term.free)
+                for divisor in below:
+                    if divisor.head < term.head and divisor.free - divisor.head == given:
+                        below.remove(divisor)
+                        term = Term(term.head - divisor.head, term.free)
                         break
-                found.append({term: 1})
-        return quotient(found, [{term: 1} for term in below])
+                above.append({term: 1})
+        return quotient(above, [{term: 1} for term in below])
 
     def _place(self, names: Iterable[str]) -> list[int]:
         return sorted(map(self.rank.__getitem__, names))
 
     def _key(self, term: Term) -> tuple[object, ...]:
         """Sums come last, and outcomes before their causes. The order is the same on every run."""
-        inner = sorted((self._key(own), power) for own, power in term.body or ())
+        inner = sorted((self._key(factor), power) for factor, power in term.body or ())
         self.budget.spend(5 + len(term.free))
         latest = max(map(self.rank.__getitem__, term.head))
         return bool(inner), -latest, self._place(term.head), self._place(term.free), inner
@@ -134,14 +134,14 @@ class Estimands:
         above: list[Expression] = []
         below: list[Expression] = []
         for term in sorted(body, key=self._key):
-            own: Expression
+            factor: Expression
             if term.body is None:
-                own = Probability(events(term.head), events(term.free - term.head))
+                factor = Probability(events(term.head), events(term.free - term.head))
             else:
                 outer = {name: event for name, event in at.items() if name not in term.head}
                 bound = tuple(sorted(term.head, key=self.rank.__getitem__))
-                own = Sum(bound, self.written(dict(term.body), outer, depth + 1))
-            (above if body[term] > 0 else below).extend([own] * abs(body[term]))
+                factor = Sum(bound, self.written(dict(term.body), outer, depth + 1))
+            (above if body[term] > 0 else below).extend([factor] * abs(body[term]))
         if len(above) == 1 and not below:
             return above[0]
         return Product(tuple(above) or (Fraction(1),), tuple(below)) if body else Fraction(1)

@@ -25,6 +25,7 @@ MAX_ROUTE = 100
 
 
 def query_of(goal: Question) -> Intervention:
+    """The effect that is to be identified, or that stands on the left of an equation."""
     claim, model = goal.claim, model_of(goal)
     if isinstance(claim, Identifiable):
         query = claim.query
@@ -104,7 +105,7 @@ class Districts(Rule):
         algebra, needed = Estimands(graph.rank, x[::-1], budget), graph.needed(query)
         require(len(needed) == len(self.routes), "each district needs one route")
         observed, networks = _observed(graph, budget), dict[str, Network]()
-        homes = {name: own for own in graph.districts(graph.order) for name in own}
+        homes = {name: home for home in graph.districts(graph.order) for name in home}
         for district, route in zip(needed, self.routes, strict=True):
             network, whole = observed, homes[district[0]]
             if len(route) > MAX_ROUTE:
@@ -114,7 +115,7 @@ class Districts(Rule):
                 inside = set(district) <= part <= set(whole)
                 require(inside and graph.above(part, set(whole)) == part, "a sum is out of turn")
                 network = _marginal(algebra, network, graph.in_order(part), set(whole) - part)
-                whole = next(own for own in graph.districts(part) if district[0] in own)
+                whole = next(home for home in graph.districts(part) if district[0] in home)
             require(whole == district, "a route does not reach its district")
             networks |= dict.fromkeys(district, network)
 
