@@ -12,6 +12,7 @@ from indep.kernel.ledger import Ledger
 from indep.kernel.model import Model
 from indep.proofs.examiner import Examiner
 from indep.proofs.report import ProofReport
+from indep.text.clock import ReadingClock
 from indep.text.lines import LineError
 from indep.text.names import printable
 from indep.text.scripts import parse_proof
@@ -38,7 +39,7 @@ def check_proof(text: str | os.PathLike[str], *, timeout: float | None = None) -
 
 def report_on(name: str, text: str, load: Callable[[str], Model], clock: Budget) -> ProofReport:
     try:
-        script = parse_proof(text, load)
+        script = parse_proof(text, load, clock=ReadingClock(clock))
     except LineError as error:
         raise InputError(f"{name}, {error}" if name else str(error)) from None
     ledger = Ledger(script.entries, script.setting, None, clock)

@@ -54,8 +54,10 @@ def test_numbers_alone_are_taken_as_they_are():
     assert ZEROS.check("P(Y=1 | do(X=1)) > P(Y=1 | X=1)")
     # The back-door formula has a term that is undefined here, and a product that hides it.
     claim = "P(Y | do(X)) = sum_Z P(Y | X, Z) P(Z)"
+    with pytest.raises(InputError, match="nowhere defined"):
+        ZEROS.check(claim)
     data = ZEROS.symbolic().check(claim).to_dict() | {
-        "model": ZEROS.check(claim).to_dict()["model"]
+        "model": ZEROS.check("1 = 1").to_dict()["model"]
     }
     with pytest.raises(CertificateError, match="may have a zero"):
         verify(data)

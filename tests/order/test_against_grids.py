@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import product
 from random import Random
 
-from indep import implies
+from indep import InputError, implies
 
 SIGNS = {"<": operator.lt, "<=": operator.le, "=": operator.eq, "!=": operator.ne}
 CELLS = list(product((0, 1), repeat=2))
@@ -48,8 +48,9 @@ def comparison(rng):
     (left, first), (right, second), sign = side(rng), side(rng), rng.choice(list(SIGNS))
 
     def holds(table):
+        """None where it is undefined."""
         values = first(table), second(table)
-        return None in values or SIGNS[sign](*values)
+        return None if None in values else SIGNS[sign](*values)
 
     return f"{left} {sign} {right}", holds
 
@@ -64,13 +65,19 @@ def test_each_answer_agrees_with_brute_force():
     rng, tested, refuted = Random(12), 0, 0
     for _ in range(120):
         *premises, (text, holds) = (comparison(rng) for _ in range(rng.randint(1, 3)))
-        verdict = implies(["binary A, B", *(own for own, _ in premises)], text)
+        tables = [table for table in GRID if all(meets(table) for _, meets in premises)]
+        try:
+            verdict = implies(["binary A, B", *(own for own, _ in premises)], text)
+        except InputError as refusal:
+            assert "nowhere defined" in str(refusal)
+            assert all(holds(table) is None for table in tables), refusal
+            continue
         if verdict.status == "proved":
-            tables = [table for table in GRID if all(meets(table) for _, meets in premises)]
-            assert all(map(holds, tables)), verdict
+            values = set(map(holds, tables))
+            assert False not in values and values != {None}, verdict
             tested += bool(tables)
         elif verdict.status == "refuted":
             table = {cell: weight(verdict.counterexample, cell) for cell in CELLS}
-            assert all(meets(table) for _, meets in premises) and not holds(table), verdict
+            assert all(meets(table) for _, meets in premises) and holds(table) is False, verdict
             refuted += 1
     assert tested >= 15 and refuted >= 40 and tested + refuted >= 95

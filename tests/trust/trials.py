@@ -67,7 +67,7 @@ class Trials:
             return
         self.tally[family, status] += 1
         also = [own for own in found[-4:] if _may_stand(own, data)]
-        finding = examine(data, start, also)
+        finding = examine(data, start, also, typed=True)
         if finding.truth == "false":
             self._fault(scene, f"wrongly {status}: {json.dumps(data)}")
         elif finding.truth == "untested":
@@ -77,7 +77,7 @@ class Trials:
         elif finding.world:
             found.append(finding.world)
             if flipping:  # would the oracle have noticed, had it been called proved?
-                flipped = examine(data | {"status": "proved"}, start, also)
+                flipped = examine(data | {"status": "proved"}, start, also, typed=True)
                 self.tally[family, "flipped"] += 1
                 self.tally[family, "caught"] += flipped.truth == "false"
 

@@ -27,7 +27,7 @@ from trust.instances import (
     rows_sum_to_one,
     variables,
 )
-from trust.worlds import World, free, intervenes, named
+from trust.worlds import World, free, intervenes, named, value_of
 
 ON_INSTANCES = 12, 40  # the most for a claim with arithmetic, and for one about independences
 
@@ -44,8 +44,12 @@ def truth(data):
     return _truth_of_report(data) if "steps" in data else examine(data).truth
 
 
-def examine(data, start=0, also=()):
-    """A proved claim is tried on `also`, and on some instances from the place `start` on."""
+def examine(data, start=0, also=(), typed=False):
+    """A proved claim is tried on `also`, and on some instances from the place `start` on.
+
+    In a saved tree, what is undefined holds. In a question that was `typed`, it is neither true nor
+    false.
+    """
     if data["status"] == "unknown" or data["question"] is None:
         return Finding("untested")
     claim, proved = data["question"]["claim"], data["status"] == "proved"
@@ -53,14 +57,22 @@ def examine(data, start=0, also=()):
         return _identification(data)
     if "graph" in claim:
         return _about_a_graph(data)
+
+    def meets(world):
+        return not typed or all(value_of(world, p) > 0 for p in data["question"]["premises"])
+
+    def breaks(world):
+        return value_of(world, claim) < 0 if typed else not world.holds(claim)
+
     if not proved:
         world = counterexample(data)
-        return Finding("true", 1, world) if world and not world.holds(claim) else Finding("false")
+        sound = world and meets(world) and breaks(world)
+        return Finding("true", 1, world) if sound else Finding("false")
     most = ON_INSTANCES["left" not in json.dumps(claim)]
     pool = instances(data, None if start else most)
     start %= len(pool) or 1
-    pool = (pool[start:] + pool[:start])[:most] + list(also)
-    return _finding(all(world.holds(claim) for world in pool), len(pool))
+    pool = list(filter(meets, (pool[start:] + pool[:start])[:most] + list(also)))
+    return _finding(not any(map(breaks, pool)), len(pool))
 
 
 def _finding(right, checks):

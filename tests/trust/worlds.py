@@ -342,3 +342,15 @@ def _has_rank_one(table):
         columns[column] += weight
     total, full = sum(rows.values()), len(table) == len(rows) * len(columns)
     return full and all(w * total == rows[a] * columns[b] for (a, b), w in table.items())
+
+
+def value_of(world, claim):
+    """As its writer means it: 1 if true, -1 if false, and 0 if neither for want of a value."""
+    match claim["kind"]:
+        case "not":
+            return -value_of(world, claim["denied"])
+        case "or" | "and" as word:
+            return (max if word == "or" else min)(value_of(world, part) for part in claim["parts"])
+    if "left" in claim and not has(claim, "information") and not any(world.sides(claim)):
+        return 0
+    return 1 if world.holds(claim) else -1
