@@ -15,16 +15,23 @@ SIGNS = {
 CIRCLED = ("o->", "<-o", "o-o", "o--", "--o", "@->", "<-@", "@-@", "@--", "--@")
 
 # Keys and the names of edges are compared in lower case, with no space, hyphen or underscore.
-_SIGN_KEYS = ("edgetype", "type", "edge", "e", "direction", "kind", "edgekind", "interaction")
+_SIGN_KEYS = ("edgetype", "type", "edge", "e", "direction", "edgekind")
 _END_KEYS = (("sourceendpoint", "endpoint1"), ("targetendpoint", "endpoint2"))
 _STATED = {
     **SIGNS,
     **{sign: sign.replace("o", "@") for sign in CIRCLED},
-    "-": "--", "<-->": "<->", "o-": "@--", "-o": "--@", "o>": "@->", "<o": "<-@",
-    "bidirectional": "<->", "nondirected": "@-@", "semiundirected": "@--",
+    "-": "--",
+    "<-->": "<->",
+    "o-": "@--",
+    "-o": "--@",
+    "o>": "@->",
+    "<o": "<-@",
+    "bidirectional": "<->",
+    "nondirected": "@-@",
+    "semiundirected": "@--",
     **dict.fromkeys(("semidirected", "partiallydirected", "partiallyoriented"), "@->"),
 }
-_LIKE_A_SIGN = re.compile(r"[-<>o@*x=.]*[-<>][-<>o@*x=.]*|.*(?:directed|directional|circle).*")
+_LIKE_A_SIGN = re.compile(r"[-<>o@*x=.]*[-<>+][-<>o@*x=.]*|.*(?:directed|directional|circle).*")
 _END_MARKS = {
     **dict.fromkeys(("arrow", "arrowhead", "head", "target", ">", "<"), ">"),
     **dict.fromkeys(("line", "tail", "none", "source", "-"), "-"),
@@ -33,9 +40,10 @@ _END_MARKS = {
 
 _TRUE, _FALSE = ("true", "yes", "1", "1.0", "t", "y"), ("false", "no", "0", "0.0", "f", "n")
 _HIDING = {"hidden": True, "latent": True, "latents": True, "unobserved": True, "observed": False}
+_NODE_TYPE_KEYS = ("type", "nodetype")
 _ENDS = {"forward": (0, 1), "back": (1, 0), "both": (1, 1), "none": (0, 0)}
 _DRAWN_KEYS = ("dir", "directed", "arrowhead", "arrowtail", "style")
-_KNOWN_KEYS = {*_SIGN_KEYS, *_END_KEYS[0], *_END_KEYS[1], *_DRAWN_KEYS, *_HIDING}
+_KNOWN_KEYS = {*_SIGN_KEYS, *_END_KEYS[0], *_END_KEYS[1], *_DRAWN_KEYS, *_HIDING, *_NODE_TYPE_KEYS}
 
 
 def _joined(word: str) -> str:
@@ -60,6 +68,8 @@ def is_hidden(attributes: Mapping[Any, Any]) -> bool:
             if value not in _TRUE + _FALSE:
                 raise InputError(f"the mark {key}={value[:40]!r} is neither true nor false")
             hidden |= (value in _TRUE) == _HIDING[key]
+        elif key in _NODE_TYPE_KEYS:
+            hidden |= _HIDING.get(value, False)
     return hidden
 
 
@@ -77,6 +87,8 @@ def sign_of(attributes: Mapping[Any, Any], directed: bool) -> str:
 
 def _stated_sign(key: str, value: str) -> str | None:
     """None for a type such as "causal", which says nothing of arrowheads."""
+    if value in ("+", "-") and key != "edgetype":  # an effect's sign; an edgeType of - is a line
+        return None
     sign = _STATED.get(value) or _STATED.get(_joined(value))
     if sign is None and _LIKE_A_SIGN.fullmatch(value[:40]):
         raise InputError(f"{key}={value[:40]!r} is no known kind of edge; write ->, <-> or --")

@@ -32,6 +32,7 @@ PLAIN = [
     ({"Edge-Type": "Bi-directed"}, "K -> L <-> M"),
     ({"edgeType": "<--"}, "K -> L -> M"),
     ({"edgeType": "causal"}, "K -> L <- M"),
+    ({"type": "-"}, "K -> L <- M"),
     (ends("arrow", "arrow"), "K -> L <-> M"),
     (ends("ARROW", "TAIL"), "K -> L -> M"),
     ({"sourceEndpoint": "arrow"}, "K -> L <-> M"),
@@ -85,6 +86,7 @@ def test_a_graph_that_says_it_is_a_mag_refuses_effects(read):
     ("marks", "cause"),
     [
         ({"edgeType": "<=>"}, "no known kind of edge"),
+        ({"edgeType": "+"}, "no known kind of edge"),
         ({"edgeType": "half directed"}, "no known kind of edge"),
         (ends("star", "arrow"), "an arrow, a line or a circle, not 'star'"),
         ({"edgeType": "->", **ends("arrow", "arrow")}, "marked both -> and <->"),

@@ -15,6 +15,8 @@ from indep import BayesNet, InputError, MarkovNet, convert, export
         ({"observed": False}, True),
         ({"Latent": '"True"'}, True),
         ({"hidden": 1}, True),
+        ({"nodeType": "LATENT"}, True),
+        ({"type": "observed"}, False),
         ({"hidden": "false"}, False),
         ({"observed": "yes", "latent": None}, False),
     ],
