@@ -131,38 +131,39 @@ def _multiply_all(bucket: list[Packed], summed: int, budget: Budget) -> Packed:
     product = bucket[0] if len(bucket) > 1 else (0, {0: 1})
     for table in bucket[1:-1]:
         product = _multiply(table, product, 0, budget)
-    return _multiply(bucket[-1], product, summed, budget)
+    largest = bucket[-1]
+    if len(largest[1]) < len(product[1]):
+        return _multiply(product, largest, summed, budget)
+    return _multiply(largest, product, summed, budget)
 
 
 def _multiply(first: Packed, second: Packed, summed: int, budget: Budget) -> Packed:
-    """The product of two tables, summed over the fields of a mask."""
-    if len(first[1]) < len(second[1]):
-        first, second = second, first
-    (mask, larger), (other_mask, smaller) = first, second
+    """The product of two tables, summed over the fields of a mask. The second is indexed."""
+    (mask, first_rows), (other_mask, second_rows) = first, second
     shared, kept = mask & other_mask, (mask | other_mask) & ~summed
-    cost = weight_cost(larger) * weight_cost(smaller) * (1 + kept.bit_length() // 256)
-    budget.spend(len(larger) * cost)
+    cost = weight_cost(first_rows) * weight_cost(second_rows) * (1 + kept.bit_length() // 256)
+    budget.spend(len(first_rows) * cost)
     rows: dict[int, Any] = {}
     sum_at = rows.get
     if shared == other_mask:  # each cell has at most one partner
         if not summed:
             return kept, {
-                cell: weight * smaller[key]
-                for cell, weight in larger.items()
-                if (key := cell & shared) in smaller
+                cell: weight * second_rows[key]
+                for cell, weight in first_rows.items()
+                if (key := cell & shared) in second_rows
             }
-        for cell, weight in larger.items():
-            if (key := cell & shared) in smaller:
+        for cell, weight in first_rows.items():
+            if (key := cell & shared) in second_rows:
                 if (so_far := sum_at(whole := cell & kept)) is None:
-                    rows[whole] = weight * smaller[key]
+                    rows[whole] = weight * second_rows[key]
                 else:
-                    rows[whole] = so_far + weight * smaller[key]
+                    rows[whole] = so_far + weight * second_rows[key]
         return kept, rows
     partners_at = defaultdict(list)
-    for cell, weight in smaller.items():
+    for cell, weight in second_rows.items():
         partners_at[cell & shared].append((cell & kept, weight))
-    unpaid, most_unpaid = len(smaller), STEPS_BETWEEN_PAYMENTS // cost
-    for cell, weight in larger.items():
+    unpaid, most_unpaid = len(second_rows), STEPS_BETWEEN_PAYMENTS // cost
+    for cell, weight in first_rows.items():
         start, partners = cell & kept, partners_at.get(cell & shared, ())
         unpaid += len(partners)
         if unpaid > most_unpaid:

@@ -150,6 +150,8 @@ def _multiply_all(tables: list[Weights], summed: str | None, budget: Budget) -> 
     product = smaller[0] if smaller else Weights((), {(): 1})
     for table in smaller[1:]:
         product = _multiply(table, product, None, budget)
+    if len(largest.rows) < len(product.rows):
+        return _multiply(product, largest, summed, budget)
     return _multiply(largest, product, summed, budget)
 
 
@@ -157,9 +159,8 @@ def _multiply(first: Weights, second: Weights, summed: str | None, budget: Budge
     """The product of two tables, summed over the variable if one is given.
 
     Each pair of cells that agree on the shared variables adds one term to one cell of the result.
+    The second table is the one that is indexed, and so had better be the smaller.
     """
-    if len(first.rows) < len(second.rows):
-        first, second = second, first
     in_first = set(first.scope)
     shared = [name for name in second.scope if name in in_first]
     from_first = [name for name in first.scope if name != summed]
