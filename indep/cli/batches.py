@@ -24,13 +24,16 @@ _QUOTED_CELL = re.compile(r'"((?:[^"]|"")*)"')
 
 
 def read_claims(
-    typed: list[str], file: str | None, model: Model, assumed: list[str]
+    typed: list[str], file: str | None, model: Model, assumed: list[str], timeout: float | None
 ) -> list[tuple[str, str]]:
     """Each claim, with its place in the file or "". All are read before any is checked."""
     batch = [*((text, "") for text in typed), *([] if file is None else _lines(file))]
     for text, place in batch:
         stated, (claim,), (setting, _) = read_question(
-            numbered(assumed, "assumption"), [(place, text)], Declarations(model)
+            numbered(assumed, "assumption"),
+            [(place, text)],
+            Declarations(model),
+            budget=Budget(timeout),
         )
         with located(place), with_hints(setting):
             check_question(Question(claim, tuple(stated), setting), Budget())

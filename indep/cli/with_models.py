@@ -132,11 +132,11 @@ def check(
             raise InputError("a covariance matrix is decided by its minors; leave out --method")
         decide = partial(loaded.check, assume=assume, timeout=timeout)
         named = BayesNet("; ".join(map(quote, loaded.variables)))
-        batch = read_claims(claims or [], claims_file, data_of(named), assume)
+        batch = read_claims(claims or [], claims_file, data_of(named), assume, timeout)
     else:
         decide = partial(loaded.check, assume=assume, method=method, timeout=timeout)
         member = cast(GraphClass, loaded)._member if isinstance(loaded, GraphClass) else loaded
-        batch = read_claims(claims or [], claims_file, data_of(member), assume)
+        batch = read_claims(claims or [], claims_file, data_of(member), assume, timeout)
     pictures = _picture_files(svg, loaded, len(batch), [model, claims_file])
     statuses: list[str] = []
     with progress(len(batch), wanted=claims_file is not None) as advance:

@@ -174,7 +174,8 @@ class Scanner:
                     "`for` needs a range such as i = 1..5; a claim is about all states without it"
                 )
             ends = self.expect(
-                rf"(?:=|∈|in\b)\s*+\{{?\s*+({end}){dots}({end})(?:\s*\}})?", "a range such as = 1..5"
+                rf"(?:=|∈|in\b)\s*+\{{?\s*+({end}){dots}({end})(?:\s*\}})?",
+                "a range such as = 1..5",
             )
             found.append(Span(index, ends[1], ends[2]))
         return tuple(found)

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from indep import BayesNet, InputError, LimitError, closure, construct, implies
+from indep import BayesNet, InputError, LimitError, check_proof, closure, construct, implies
 from indep.kernel.numbers import read_number
 
 CHAIN = "X_i _||_ X_{i+1} for i = 1..300000"
@@ -23,6 +23,7 @@ CHAIN = "X_i _||_ X_{i+1} for i = 1..300000"
         lambda: implies(["A _||_ B"] * 30_000, "A _||_ C", timeout=0),
         lambda: BayesNet("A").check("P(A) + i = i for i = 1..200000", timeout=0),
         lambda: BayesNet("A").prob(r"\sum_{i=1}^{400000} P(A)", timeout=0),
+        lambda: check_proof(f"have a: {CHAIN}", timeout=0),
         lambda: construct([CHAIN], ["A _||_ B"], timeout=0),
         lambda: closure([CHAIN], timeout=0),
     ],
