@@ -26,7 +26,7 @@ def check_output(target: str, format: str, inputs: Iterable[str | None]) -> None
         if os.path.isfile(source) and os.path.samefile(source, path):
             raise in_file(target, "this command reads that file; name another one to write")
     if os.path.getsize(path) and not _is_of_format(target, format):
-        cause = f"it is there already, and is no {format} file"
+        cause = f"it is there already, and cannot be read as {format}"
         raise in_file(target, f"{cause}; name another file, or delete this one first")
 
 

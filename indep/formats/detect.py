@@ -14,7 +14,7 @@ _OPENINGS = {
     "dne": r"bnet\s++\w++\s*+\{",
     "dsc": r'belief\s++network\s*+["{]',
     # The size of the sample, the names, and a row with the first variance alone.
-    "covariance": r"/covariance\s|\d++[ \t,;]*+\n\s*+[^\W\d][^\n]*?[ \t,;]++[^\s,;][^\n]*+\n"
+    "covariance": r"/covariance\s|\d++[ \t,;]*+\n\s*+[^\W\d][^\s,;]*+[ \t,;]++[^\s,;][^\n]*+\n"
     r"\s*+[\d.]++(?:e[-+]?\d++)?[ \t,;]*+\n",
     "tetrad": r"(?:[^\n]*+\n){0,10}?[ \t]*+graph nodes:",
     "gml": r"(?:(?:creator|version)\s[^\n]*+\s*+)*+graph\s*+\[\s*+\w++[\s\[]++[^\s=]",

@@ -193,6 +193,9 @@ def read_edges(sheet: Sheet) -> Graph | Model:
     if headless:
         sheet = Sheet(sheet.header, [tuple(sheet.header), *sheet.rows], [1, *sheet.places])
     _refuse_qualifiers(sheet, [index for index in others if index not in ends])
+    for number, row in enumerate(sheet.rows):
+        if sign is not None and row[sign] and not (row[ends[0]] and row[ends[1]]):
+            raise sheet.fault(number, "this edge lacks an end; for a lone node, leave out its sign")
     edges = {
         (row[ends[0]], row[ends[1]], "" if sign is None else row[sign].lower()): number
         for number, row in enumerate(sheet.rows)

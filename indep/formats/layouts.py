@@ -20,7 +20,7 @@ _MOST_LEVELS = 20  # more rows than this are observations
 _CORNER = re.compile(r"([^\\/]+)[\\/]([^\\/]+)")
 _ANSWERS = re.compile(r"yes|no|true|false|male|female|low|high|positive|negative", re.I)
 _WRITTEN_INDEX = re.compile(r"row[ ._]?names|unnamed: \d+|\.\.\.\d+|#", re.I)
-_COUNTING = re.compile(r"id|index|idx|row[ ._]?(?:id|no|num|number)|no\.?|nr\.?|obs", re.I)
+_COUNTING = re.compile(r"id|index|idx|row[ ._]?(?:id|no|num|number)|no\.|nr\.?", re.I)
 _NAME_THEM = "write both variables' names in the corner, as A\\B"
 
 
@@ -32,7 +32,9 @@ def read_sheet(
 ) -> Graph | Model:
     """With a `weight` column chosen, the rows are known to be outcomes."""
     as_listed = any(name.lower().endswith(AS_LISTED) for name in sheet.header)
-    if weight is not None or as_listed or not sheet.rows:
+    # A frame's categorical column beside weights is a variable, whatever its name.
+    categorical = sheet.header[0] in (declared or ()) and _has_weights(sheet)
+    if weight is not None or as_listed or categorical or not sheet.rows:
         return read_outcomes(sheet, decimal_mark, weight, declared)
     while _WRITTEN_INDEX.fullmatch(sheet.header[0]) and _has_labels(sheet):
         sheet = replace(sheet.labelled(), corner="")

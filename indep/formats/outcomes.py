@@ -57,7 +57,7 @@ def read_outcomes(
         return _table(names, _checked_shares(totals, heading), declared, as_listed=True)
     if sheet.crossed:
         totals = without_margins(totals)
-    elif not (names_shares(heading) and abs(sum(totals.values()) - 1) <= TOLERANCE):
+    elif not (names_shares(heading) and abs(sum(totals.values(), Fraction()) - 1) <= TOLERANCE):
         _refuse_restatements(sheet, weight, totals)  # shares that sum to 1 leave no room for any
     return _table(names, _checked_shares(totals, heading), declared)
 

@@ -115,6 +115,7 @@ def test_edges_of_other_kinds(read):
         ("csv", "a\\b,p,q,Alle\nx,1,2,3\ny,3,1,4\nAlle,4,3,7\n", "name them Total"),
         ("csv", ",A,B,C\nA,0,yes,0\nB,0,0,1\nC,0,0,0\n", "data or a graph"),
         ("csv", "A,B\n0,1\n1,1\nA,B\n0,0\n", "line 4: this row repeats the header"),
+        ("edges", "from,to,type\nA,B,->\nC,,->\n", "line 3: this edge lacks an end"),
         ("edges", "u,v\nA,B\n", "a header or an edge"),
         ("edges", "from,to,type\nA,B,o->\n", "line 2: .* not modelled"),
         ("csv", "a\\b,p,q\nx,0.2,0.8\ny,0.5,0.5\n", "each row sums to the whole"),
