@@ -17,6 +17,7 @@ from indep.graphs.listing import LISTINGS, blanket
 from indep.graphs.paths import Path, paths
 from indep.kernel.budget import Budget
 from indep.kernel.errors import InputError
+from indep.models import remainder
 from indep.models.linear import symbolic_covariance
 from indep.models.states import read_names
 from indep.render.blocks import Block
@@ -54,6 +55,8 @@ class Network(BaseModel, Displayed, ABC):
         graph.add_nodes_from((n, {"hidden": True} if n in data.hidden else {}) for n in data.states)
         graph.add_edges_from([*drawn.arrows, *drawn.lines])
         graph.add_edges_from((unnamed_parent(*pair), n) for pair in drawn.bidirected for n in pair)
+        if note := remainder.of_graph(data):  # from which `convert` puts back the states
+            graph.graph[remainder.KEY] = str(note)
         return networkx.freeze(graph)
 
     def covariance(self, *, timeout: float | None = None) -> Any:

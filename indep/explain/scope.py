@@ -70,10 +70,10 @@ def _states(model: Model, setting: Setting) -> str:
     sizes = {name: len(states) for name, states in model.states.items() if states}
     if sizes.keys() <= setting.states.keys():
         return ""
-    by_frequency = [size for size, _ in Counter(sizes.values()).most_common()]
-    if len(by_frequency) > 3:
-        return f"the model's own states, from {min(by_frequency)} to {max(by_frequency)} a variable"
-    usual, *unusual = by_frequency
+    counts = Counter(sizes.values())
+    usual, *unusual = (size for size, _ in counts.most_common())
+    if len(sizes) - counts[usual] > _MOST_NAMES:
+        return f"the model's own states, from {min(counts)} to {max(counts)} for a variable"
 
     def having(size: int) -> str:
         return listing((name for name in sizes if sizes[name] == size), _MOST_NAMES)

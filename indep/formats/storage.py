@@ -27,7 +27,6 @@ from indep.formats import (
     hugin,
     native,
     netica,
-    remainder,
     tetrad,
     uai,
     xdsl,
@@ -48,6 +47,7 @@ from indep.formats.writing import as_written, repeating_part
 from indep.kernel.errors import InputError
 from indep.kernel.matrices import Gaussian
 from indep.kernel.model import Model, States
+from indep.models import remainder
 from indep.text.graph_text import Graph
 from indep.text.names import printable, unknown_name
 

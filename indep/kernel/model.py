@@ -244,7 +244,7 @@ class Model(_Sealed):
         budget = Budget(work=WORK_ON_BARE_ROWS)
         tied = (factor for factor in self.fixed if self.directed and not factor.numeric)
         rows: Iterable[Any] = (row for factor in tied for row in factor.by_parents().values())
-        for row in filter(is_bare, chain(rows, self.admissible or ())):
+        for row in filter(is_bare, chain[Any](rows, self.admissible or ())):
             ones = {name: Fraction(1) for _, name in row}
             rest = _put_in({None: Fraction(-1), **ones}, forms, budget)
             last = next((name for name in reversed(rest) if name is not None), None)

@@ -142,6 +142,7 @@ def method(name, *arguments):
 
 OF_THE_GRAPH = {suffix: through_file(suffix) for suffix in ("dot", "dagitty", "graph", "txt")}
 OF_THE_GRAPH |= {"networkx": through_library("networkx"), "symbolic": method("symbolic")}
+OF_THE_GRAPH["attribute"] = lambda model, _: convert(getattr(model, "graph", None))
 CONVERSIONS = {
     **{suffix: through_file(suffix) for suffix in ("json", "bif", "uai", "csv")},
     **{library: through_library(library) for library in ("pgmpy", "pyagrum", "pandas")},

@@ -34,6 +34,9 @@ ASKED = {
     f"{FREE}, with two states for each variable, {POTENTIALS}": lambda: MarkovNet(
         "X -- Z -- Y"
     ).check(CLAIM),
+    f"{FREE}, with the model's own states, from 2 to 9 for a variable": lambda: BayesNet(
+        f"{CHAIN}; A; B; C; D; E; F; G", states=dict(zip("ABCDEFG", range(3, 10), strict=True))
+    ).check(CLAIM),
     f"{FREE}, {POTENTIALS}": lambda: implies(["model X -- Z -- Y"], CLAIM),
     f"{FREE}, {OBSERVED}": lambda: implies(["model X -> Y"], "P(Y | do(X)) = P(Y | X)"),
     "the model's own numbers and every value of its free tables, with two states for each "

@@ -7,11 +7,11 @@ from typing import Any
 
 from indep.api import BayesNet, Covariance, Distribution, MarkovNet
 from indep.api.arguments import switch
-from indep.formats import remainder
 from indep.formats.libraries import agrum, arrays, covariances, frames, network_x, pgmpy
 from indep.formats.storage import AnyModel, model_data, restored
 from indep.kernel.errors import InputError
 from indep.kernel.model import Model
+from indep.models import remainder
 from indep.models.states import StateChoices
 from indep.text.names import unknown_name
 

@@ -3,7 +3,6 @@
 from fractions import Fraction
 from typing import Any
 
-from indep.formats import remainder
 from indep.formats.delimited import listed_outcomes
 from indep.formats.layouts import read_sheet
 from indep.formats.libraries.arrays import is_rounded, state_names, to_floats
@@ -14,6 +13,7 @@ from indep.formats.writing import cannot_hold, joint_table
 from indep.kernel.errors import InputError
 from indep.kernel.model import Model
 from indep.kernel.numbers import write_number
+from indep.models import remainder
 from indep.text.names import unknown_name
 
 

@@ -3,7 +3,6 @@
 from typing import Any
 
 from indep.api import BayesNet, MarkovNet, from_data
-from indep.formats import remainder
 from indep.formats.writing import require_graph
 from indep.kernel.errors import InputError
 from indep.kernel.model import Model
@@ -22,7 +21,4 @@ def from_networkx(source: Any, states: StateChoices | None) -> BayesNet | Markov
 def to_networkx(networkx: Any, model: Model, exact: bool) -> Any:
     require_graph(model, "networkx")
     network: Any = from_data(model)
-    graph = network.graph.copy()
-    if note := remainder.of_graph(model):
-        graph.graph[remainder.KEY] = str(note)
-    return graph
+    return network.graph.copy()

@@ -3,7 +3,6 @@
 from typing import Any
 
 from indep.api import BayesNet, MarkovNet, data_of, from_data
-from indep.formats import remainder
 from indep.formats.declared import ones
 from indep.formats.libraries.arrays import (
     factor_arrays,
@@ -16,6 +15,7 @@ from indep.formats.storage import AnyModel
 from indep.formats.writing import joint_table
 from indep.kernel.errors import InputError
 from indep.kernel.model import Factor, Model
+from indep.models import remainder
 from indep.models.rows import RowSums
 from indep.models.states import refuse_repeats
 from indep.text.graph_text import graph_of

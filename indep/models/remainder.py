@@ -7,6 +7,7 @@ only where it still fits.
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -112,12 +113,14 @@ def restore(model: Model, remainder: Remainder) -> Model:
             given = states[name]
             if given == _usual_states(model, name) or len(given or ()) == len(saved):
                 states[name] = saved
-    factors = list(model.factors)
+    rounded = defaultdict(list)
     for scope, rows in remainder.exact or ():
-        for factor in model.factors_of.get(scope[0], ()) if scope else ():
-            if factor.numeric and sorted(factor.scope) == sorted(scope):
-                place = model.factors.index(factor)
-                factors[place] = _unrounded(factors[place], scope, rows, states[scope[-1]] or ())
+        rounded[tuple(sorted(scope))].append((scope, rows))
+    factors = []
+    for factor in model.factors:
+        for scope, rows in rounded[tuple(sorted(factor.scope))] if factor.numeric else ():
+            factor = _unrounded(factor, scope, rows, states[scope[-1]] or ())
+        factors.append(factor)
     model = replace(model, states=states, factors=tuple(factors), hidden=frozenset(hidden))
     if remainder.mag and model.directed:
         model = Ancestral(model.kind, model.states, model.factors, model.hidden, model.symbols)
