@@ -43,6 +43,7 @@ from indep.formats.files import (
     write_whole,
 )
 from indep.formats.limits import check_length
+from indep.formats.sheets import pass_format
 from indep.formats.writing import as_written, repeating_part
 from indep.kernel.errors import InputError
 from indep.kernel.matrices import Gaussian
@@ -134,7 +135,7 @@ def load(
         return restored(model, kept) if kept else model
     except InputError as error:
         other = announced_format(text)
-        hint = f'\nThis looks like {other}: name the file .{other}, or pass format="{other}".'
+        hint = f"\nThis looks like {other}: name the file .{other}, or {pass_format(str(other))}."
         raise in_file(path, f"{error}{hint if other not in (None, chosen) else ''}") from None
 
 
@@ -150,7 +151,7 @@ def load_discrete(path: FilePath, *, format: str | None = None, symbolic: bool =
 def _choose(path: FilePath, text: str) -> str:
     if foreign := foreign_format(text):
         fix = "write the graph as text such as A -> B, or save it as DOT, BIF or CSV"
-        raise in_file(path, f"this looks like {foreign}, which is not read; {fix}")
+        raise in_file(path, f"cannot read {foreign}, which this looks like; {fix}")
     suffix = _suffix(path)
     if suffix == ".txt":
         return detect_format(text)
