@@ -18,6 +18,7 @@ __all__ = [
     "GraphClass",
     "MarkovNet",
     "data_of",
+    "drawing_of",
     "from_data",
     "from_drawing",
     "from_graph",
@@ -26,6 +27,10 @@ __all__ = [
 
 def data_of(model: BaseModel) -> Model:
     return model._data
+
+
+def drawing_of(graphs: GraphClass) -> Graph:
+    return graphs._drawn
 
 
 def from_graph(graph: Graph, states: StateChoices | None = None) -> BayesNet | MarkovNet:

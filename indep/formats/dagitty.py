@@ -119,9 +119,22 @@ def _text(name: list[Any]) -> str:
 def write_dagitty(model: Model) -> str:
     graph = require_graph(model, "dagitty")
     kind = "mag" if isinstance(model, Ancestral) else "dag" if model.directed else "graph"
+    return _written(graph, kind)
+
+
+def write_class(graph: Graph, kind: str) -> str:
+    """What a GraphClass of this kind holds."""
+    if kind == "graph":
+        return _written(graph, "graph" if graph.lines else "dag")
+    return _written(graph, "pdag" if kind == "cpdag" else kind)
+
+
+def _written(graph: Graph, kind: str) -> str:
+    marks = dict.fromkeys(graph.hidden, " [latent]") | dict.fromkeys(graph.selected, " [selected]")
+    edges = [*signed_edges(graph), *((a, sign, b) for (a, b), sign in graph.circled)]
     lines = [kind + " {"]
-    lines += [_spell(name) + " [latent]" * (name in graph.hidden) for name in graph.nodes]
-    lines += [f"{_spell(a)} {sign} {_spell(b)}" for a, sign, b in signed_edges(graph)]
+    lines += [_spell(name) + marks.get(name, "") for name in graph.nodes]
+    lines += [f"{_spell(a)} {sign} {_spell(b)}" for a, sign, b in edges]
     return "\n".join([*lines, "}\n"])
 
 

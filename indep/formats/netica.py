@@ -22,6 +22,7 @@ _ITEM = re.compile(rf'{_STRING}|([^\s,()"]+)', re.S)
 # Nothing before a comma is an empty entry, which keeps the later ones in their places.
 _ENTRY = re.compile(rf"{_ITEM.pattern}|[(,](?=\s*+,)|,(?=\s*+\))", re.S)
 _NOISY_OR = re.compile(r"[Pp]\((\w+)(?:\|[\w,]*)?\)=NoisyOrDist\(\1,([^()]*)\);?")
+_MOST_DISCONNECTED = 100
 _TRUTHS = [("true", "false"), ("yes", "no"), ("present", "absent"), ("on", "off")]
 
 Fields = dict[str, Any]  # lark's tokens, which know their lines
@@ -108,6 +109,10 @@ def _outside_parent(
         cause = f"the link {quote(link)} is disconnected, so its parent has no table; connect it"
         if link in network.states:
             raise at_line(line, cause)
+        if len(outside) == _MOST_DISCONNECTED:
+            raise at_line(
+                line, f"more than the limit of {_MOST_DISCONNECTED} links are disconnected"
+            )
         network.declare_unmodelled(link, states, line, cause)
         network.tables.append(Table(link, tuple(outside), line, lambda table: ()))
         outside.append(link)

@@ -8,8 +8,10 @@ from indep.api import (
     BayesNet,
     Covariance,
     Distribution,
+    GraphClass,
     MarkovNet,
     data_of,
+    drawing_of,
     from_data,
     from_drawing,
     from_graph,
@@ -187,7 +189,7 @@ def restored(model: AnyModel, kept: remainder.Remainder) -> AnyModel:
     return from_data(remainder.restore(data_of(model), kept))
 
 
-def save(model: AnyModel, path: FilePath, *, format: str | None = None) -> None:
+def save(model: AnyModel | GraphClass, path: FilePath, *, format: str | None = None) -> None:
     """Write a model or a counterexample, in the format of the suffix unless `format` names one.
 
     "json" holds everything. "bif" and "uai" hold numbers, and "csv" the joint table; "dot",
@@ -195,9 +197,14 @@ def save(model: AnyModel, path: FilePath, *, format: str | None = None) -> None:
     compresses. If the write fails, an old file stays whole.
     """
     chosen = written_format(path, format)
-    data = model_data(model)
+    data = model if isinstance(model, GraphClass) else model_data(model)
     try:
-        text = _with_remainder(WRITERS[chosen](data), data, chosen)
+        if not isinstance(data, GraphClass):
+            text = _with_remainder(WRITERS[chosen](data), data, chosen)
+        elif chosen == "dagitty":
+            text = dagitty.write_class(drawing_of(data), data.kind)
+        else:
+            raise InputError(f"{chosen} holds no class of graphs or selection; save it as .dagitty")
         check_length(text, by_line=chosen == "csv")  # what is saved must load again
     except InputError as error:
         raise in_file(path, error) from None

@@ -29,7 +29,7 @@ _COMMENT = re.compile(r"#.*|^[^\S\n]*+c(?:[^\S\n].*)?$", re.M | re.I)
 # pyAgrum departs from the specified order of a table, and its comments give it away. In BAYES it
 # names each scope's child, and sets the tables off and indents them in a way of its own.
 _NAMED_SCOPE = re.compile(r"^[ \t]*+[1-9][0-9 \t]*+#[ \t]*+(\S[^\n]*+)", re.M)
-_AGRUM_LAYOUT = re.compile(r"\d {2,3}# [^\n]*+\n\n\n\d++ *+\n  \d")
+_AGRUM_LAYOUT = re.compile(r"^\d++(?: \d++)*+ {2,3}# [^\n]*+\n\n\n\d++ *+\n  \d", re.M)
 _SAYS_AGRUM = re.compile(r"^[ \t]*+#[ \t]*+pyagrum[ \t]*+$", re.M | re.I)
 # In MARKOV it counts the "nbr Factors", and lists each table's variables again, fastest first.
 _AGRUM_MARKOV = re.compile(r"#[ \t]*+nbr (?:Nodes|Factors)", re.I)
@@ -99,9 +99,9 @@ def _is_agrum_bayes(text: str, scopes: list[Scope]) -> bool:
     if _SAYS_AGRUM.search(text):
         return True
     lines = text.split("\n")
-    names = [_NAMED_SCOPE.match(lines[line - 1]) for _, line in scopes]
+    names = [_NAMED_SCOPE.match(lines[line - 1]) for line in {line for _, line in scopes}]
     order_matters = [line for scope, line in scopes if len(scope) > 2]
-    if not (order_matters and all(names)):
+    if not (order_matters and all(names) and len(names) == len(scopes)):
         return False
     if _AGRUM_LAYOUT.search(text):
         return True

@@ -85,3 +85,10 @@ def test_disconnected_links_lead_to_variables_that_may_be_dependent(read, stub):
 def test_a_node_that_is_not_modelled_does_not_hide_the_graph(read, kind):
     model = read(net(f"{kind} parents = (K, L);"), "dne", symbolic=True)
     assert model == BayesNet("K -> M <- L", states=dict.fromkeys("KL", ("true", "false")))
+
+
+def test_too_many_disconnected_links_are_refused(read):
+    names = [f"P{i}" for i in range(101)]
+    stubs = "".join(f"param {name} {{ states = (a, b); }};" for name in names)
+    with pytest.raises(InputError, match="the limit of 100 links"):
+        read(net(f"states = (a, b); parents = ({', '.join(names)});", stubs), "dne", symbolic=True)

@@ -48,15 +48,24 @@ def test_nothing_answers_as_if_there_were_no_selection(read, tmp_path, suffix, t
         export(graph, "networkx")
 
 
-@pytest.mark.parametrize("suffix", ["json", "dagitty", "dot", "graph"])
-def test_saving_keeps_the_selection_or_refuses(read, tmp_path, suffix):
-    graph, path = read(FILES[0][1], "dagitty"), tmp_path / f"saved.{suffix}"
-    try:
-        save(graph, path)
-    except InputError:
-        assert not path.exists()
-    else:
-        assert load(path) == graph
+@pytest.mark.parametrize(
+    ("suffix", "text"),
+    [
+        *FILES,
+        ("dagitty", "dag { U [latent] S [selected] U -> X -> S X <-> S }"),
+        ("dagitty", "graph { S [selected] X -- S -- Y }"),
+        ("dagitty", "pag { A @-> C <-@ B C -> D E @-@ F }"),
+        ("dagitty", "mag { A -- X -> Y <-> Z }"),
+    ],
+)
+def test_saving_keeps_the_marks_or_refuses(read, tmp_path, suffix, text):
+    graph = read(text, suffix)
+    save(graph, tmp_path / "saved.dagitty")
+    assert load(tmp_path / "saved.dagitty") == graph
+    for other in ("json", "dot", "graph", "bif"):
+        with pytest.raises(InputError, match=r"save it as \.dagitty"):
+            save(graph, tmp_path / f"saved.{other}")
+        assert not (tmp_path / f"saved.{other}").exists()
 
 
 def test_selection_in_an_undirected_graph(read):

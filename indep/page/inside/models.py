@@ -15,6 +15,7 @@ from indep.page.inside.replies import Reply, located_error
 from indep.render.blocks import Block, Text
 from indep.render.display import draw
 from indep.render.html import as_html
+from indep.render.picture.scene import Scene
 from indep.text.graph_text import parse_graph
 from indep.text.names import quote
 from indep.text.reading import parse_claim
@@ -83,6 +84,7 @@ def _overview(around: tuple[str, ...], **model: Any) -> tuple[list[str], str, st
     """The nodes that are drawn, the picture and a summary. Typing a claim must not redraw it."""
     source, _ = model_of(**model)
     blocks: list[Block]
+    scene: Scene | None
     if isinstance(source, GraphClass) and source.kind == "graph":
         scene = source._member._scene(around)
         blocks = [Text(note) for note in source._notes()]
