@@ -10,6 +10,7 @@ from indep.formats import graph_tables
 from indep.formats.margins import TOTAL
 from indep.formats.outcomes import Declared, read_outcomes
 from indep.formats.sheets import Sheet, is_numeral, pass_format, run_on
+from indep.formats.syntax import excerpt
 from indep.formats.weights import AS_LISTED, DOUBTFUL, names_weights, read_weights
 from indep.kernel.errors import InputError
 from indep.kernel.model import Model
@@ -144,9 +145,11 @@ def read_two_way(sheet: Sheet, decimal_mark: str | None) -> Model:
         raise InputError("two columns of this two-way table have the same heading")
     rows, places = [], []
     for number, (label, row) in enumerate(zip(table.labels or (), table.rows, strict=True)):
-        if "" in row:
-            empty = quote(table.header[row.index("")])
-            raise table.fault(number, f"{empty} has no value; write 0 for none")
+        for state, cell in zip(table.header, row, strict=True):
+            if not cell:
+                raise table.fault(number, f"{quote(state)} has no value; write 0 for none")
+            if not is_numeral(cell):
+                raise table.fault(number, f"under {quote(state)}, {excerpt(cell)} is not a number")
         rows += [(label, state, cell) for state, cell in zip(table.header, row, strict=True)]
         places += [table.places[number]] * len(row)
     names = down or "row", across or "column"

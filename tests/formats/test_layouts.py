@@ -107,7 +107,7 @@ def test_edges_of_other_kinds(read):
         ("csv", ",A,B,C\nA,0,1,0\nB,1,0,1\nC,0,0,0\n", "line 3: .* mixes"),
         ("adjacency", "A,B\n0,1\n0,0\n1,1\n", "is square"),
         ("adjacency", ",A,B\nX,0,1\nY,0,0\n", "names of its columns"),
-        ("csv", "a\\b,p,q\nx,1,2\ny,3,n/a\n", "line 3: .* not a number"),
+        ("csv", "a\\b,p,q\nx,1,2\ny,3,n/a\n", "line 3: under q, .* not a number"),
         ("edges", "from,to\nA,B\nb,C\n", "one node or two"),
         ("edges", "from,to,weight\nA,B,1\nB,C,0\n", "weight may say that a row is no edge"),
         ("edges", "from,to,strength\nA,B,0.9\nB,C,0.01\n", "strength may say"),
