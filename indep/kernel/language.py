@@ -1,6 +1,6 @@
 """All that can be asked. The classes are a closed set: each `match` ends in `assert_never`.
 
-Each class declares its `saved_kind`, which stands in saved files and so may never change.
+Each class declares its `_saved_kind`, which stands in saved files and so may never change.
 """
 
 from __future__ import annotations
@@ -32,7 +32,7 @@ GraphRelation = Literal["imap", "minimal_imap", "factorizes", "equivalent"]
 
 @dataclass(frozen=True)
 class Probability:
-    saved_kind = "probability"
+    _saved_kind = "probability"
 
     events: tuple[Event, ...]
     given: tuple[Event, ...] = ()
@@ -45,7 +45,7 @@ class Intervention:
     It is no kind of `Probability`, so that nothing can take it for one.
     """
 
-    saved_kind = "intervention"
+    _saved_kind = "intervention"
 
     events: tuple[Event, ...]
     do: tuple[Event, ...]
@@ -54,7 +54,7 @@ class Intervention:
 
 @dataclass(frozen=True)
 class Product:
-    saved_kind = "product"
+    _saved_kind = "product"
 
     factors: tuple[Expression, ...]
     divisors: tuple[Expression, ...] = ()
@@ -62,14 +62,14 @@ class Product:
 
 @dataclass(frozen=True)
 class Addition:
-    saved_kind = "addition"
+    _saved_kind = "addition"
 
     terms: tuple[tuple[int, Expression], ...]  # each with its sign, 1 or -1
 
 
 @dataclass(frozen=True)
 class Sum:
-    saved_kind = "sum"
+    _saved_kind = "sum"
 
     names: tuple[Slot, ...]
     body: Expression
@@ -79,7 +79,7 @@ class Sum:
 class Applied:
     """A declared function, which is never negative; with no arguments, a positive constant."""
 
-    saved_kind = "applied"
+    _saved_kind = "applied"
 
     name: str
     arguments: tuple[Event, ...] = ()
@@ -89,7 +89,7 @@ class Applied:
 class Parameter:
     """A symbol of the model's tables."""
 
-    saved_kind = "parameter"
+    _saved_kind = "parameter"
 
     name: str
 
@@ -98,7 +98,7 @@ class Parameter:
 class Information:
     """I(x; y | z) in bits. The sets may overlap: the entropy H(x | z) is I(x; x | z)."""
 
-    saved_kind = "information"
+    _saved_kind = "information"
 
     x: Names
     y: Names
@@ -112,7 +112,7 @@ class Independence:
     Two statements are equal if they differ only by symmetry and the order of names.
     """
 
-    saved_kind = "independence"
+    _saved_kind = "independence"
 
     x: Names
     y: Names
@@ -142,7 +142,7 @@ class Independence:
 class Equation:
     """The two sides are equal at all states where both are defined."""
 
-    saved_kind = "equation"
+    _saved_kind = "equation"
 
     left: Expression
     right: Expression
@@ -152,7 +152,7 @@ class Equation:
 class Inequality:
     """It holds at all states where both sides are defined."""
 
-    saved_kind = "inequality"
+    _saved_kind = "inequality"
 
     left: Expression
     right: Expression
@@ -163,7 +163,7 @@ class Inequality:
 class Proportional:
     """Where both are defined, the sides differ by a positive factor that is free of `names`."""
 
-    saved_kind = "proportional"
+    _saved_kind = "proportional"
 
     left: Expression
     right: Expression
@@ -172,21 +172,21 @@ class Proportional:
 
 @dataclass(frozen=True)
 class Not:
-    saved_kind = "not"
+    _saved_kind = "not"
 
     denied: Claim
 
 
 @dataclass(frozen=True)
 class Or:
-    saved_kind = "or"
+    _saved_kind = "or"
 
     parts: tuple[Claim, ...]
 
 
 @dataclass(frozen=True)
 class And:
-    saved_kind = "and"
+    _saved_kind = "and"
 
     parts: tuple[Claim, ...]
 
@@ -195,7 +195,7 @@ class And:
 class GraphClaim:
     """How the model stands to a graph. Only the graph's hidden variables may have states."""
 
-    saved_kind = "graph_claim"
+    _saved_kind = "graph_claim"
 
     relation: GraphRelation
     graph: Model
@@ -205,7 +205,7 @@ class GraphClaim:
 class Identifiable:
     """On the model's graph, with any numbers of states, the observed distribution fixes this."""
 
-    saved_kind = "identifiable"
+    _saved_kind = "identifiable"
 
     query: Intervention
 

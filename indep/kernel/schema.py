@@ -4,7 +4,7 @@ A dataclass is an object with a key for each field. A node of the language, or a
 "kind", and leaves out a field that is None. A tuple is a list, a number is text, and a table whose
 keys are not text is a list of pairs.
 
-Saved names never change. A node declares its `saved_kind`, and a rule its `name`. A field is saved
+Saved names never change. A node declares its `_saved_kind`, and a rule its `name`. A field is saved
 under its own name unless it declares a "key" in its metadata, as one that is renamed must.
 """
 
@@ -40,7 +40,7 @@ class MalformedError(CertificateError):
 @cache
 def kind_of(cls: Any) -> str | None:
     is_rule = hasattr(cls, "apply")
-    return getattr(cls, "name" if is_rule else "saved_kind", None)
+    return getattr(cls, "name" if is_rule else "_saved_kind", None)
 
 
 def key_of(field: Field[Any]) -> str:
