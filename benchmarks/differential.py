@@ -20,7 +20,7 @@ from pathlib import Path
 SECONDS_A_READING = 2e-5
 _readings, _real_clock = count(), time.monotonic
 time.monotonic = lambda: next(_readings) * SECONDS_A_READING
-import indep.search.scheduler  # noqa: E402
+import indep.search.core.scheduler  # noqa: E402
 
 time.monotonic = _real_clock
 
@@ -31,14 +31,14 @@ sys.path[0] = str(Path(__file__).parent.parent / "tests")  # whose names this fo
 
 def _watch_searches():
     """A list whose last item is the search that last handed something to the kernel."""
-    names, findings = [], indep.search.scheduler.Job.findings
+    names, findings = [], indep.search.core.scheduler.Job.findings
 
     def watched(job):
         for search, finding in findings(job):
             names.append(search.name)
             yield search, finding
 
-    indep.search.scheduler.Job.findings = watched
+    indep.search.core.scheduler.Job.findings = watched
     return names
 
 

@@ -21,8 +21,8 @@ from time import process_time
 from measuring import expect
 
 from indep import check_proof, implies
-from indep.kernel import language
-from indep.kernel.question import Question
+from indep.kernel.core import language
+from indep.kernel.core.question import Question
 
 SECONDS, SECONDS_FOR_Z3 = 10, 1
 SAMPLES = 40

@@ -27,9 +27,9 @@ from implication_cases import CASES, MATROIDS, chained_cases, fresh_cases, spell
 from measuring import best_seconds, expect
 
 from indep import closure, construct, implies
-from indep.search.implication.four import STATEMENTS, pattern
-from indep.search.implication.triples import bits, ordered, places
-from indep.search.implication.weights import Table
+from indep.search.independence.four_variables import STATEMENTS, pattern
+from indep.search.independence.triples import bits, ordered, places
+from indep.search.independence.weights import WeightTable
 
 ALL = (1 << len(STATEMENTS)) - 1
 
@@ -46,7 +46,9 @@ def four() -> None:
     closed = {ALL}
     for entry in data["distributions"]:
         for order in permutations(bits(15)):
-            true = pattern(filter(Table.of(order, entry["weights"].items()).holds, STATEMENTS))
+            true = pattern(
+                filter(WeightTable.of(order, entry["weights"].items()).holds, STATEMENTS)
+            )
             closed |= {true & other for other in closed}
     rules: Counter[str] = Counter()
     for order in permutations("ABCD"):

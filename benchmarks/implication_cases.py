@@ -11,11 +11,11 @@ from pathlib import Path
 from random import Random
 
 from indep import Statement
-from indep.kernel.budget import Budget
-from indep.search.implication.coins import shared_coin
-from indep.search.implication.effort import Effort
-from indep.search.implication.elementary import ElementaryClosure
-from indep.search.implication.triples import Frame, Triple, bits, elementary, places, support
+from indep.kernel.core.budget import Budget
+from indep.search.core.quota import StepQuota
+from indep.search.independence.coins import shared_coin
+from indep.search.independence.elementary import ElementaryClosure
+from indep.search.independence.triples import Frame, Triple, bits, elementary, places, support
 
 CASES = Path(__file__).parents[1] / "tests" / "cases"
 PREMISE_COUNTS = {5: (5, 7, 9, 12), 6: (10, 16, 22, 30), 7: (25, 40, 60)}  # as in the stored cases
@@ -84,9 +84,9 @@ def _planted(size: int, rules: list[list[Triple]], random: Random) -> list[Tripl
 
 
 def _is_easy(claim: Triple, premises: list[Triple], positive: bool) -> bool:
-    effort = Effort(Budget(), 10**9)
-    closed = ElementaryClosure(premises, positive, effort)
-    return claim in closed or shared_coin(premises, claim, effort) is not None
+    quota = StepQuota(Budget(), 10**9)
+    closed = ElementaryClosure(premises, positive, quota)
+    return claim in closed or shared_coin(premises, claim, quota) is not None
 
 
 def fresh_cases(

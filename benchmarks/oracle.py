@@ -57,7 +57,7 @@ def shard(command, folder, first, count):
     trials = {"ask": Trials, "forge": Forgeries}[command](seen=set(before))
     gc.freeze()
     gc.set_threshold(50_000, 20, 100)
-    with patch("indep.kernel.budget.monotonic", _ticking()):
+    with patch("indep.kernel.core.budget.monotonic", _ticking()):
         for seed in range(int(first), int(first) + int(count)):
             trials.timeout, began = TIMEOUT if seed % 100 else LONG_TIMEOUT, time.process_time()
             try:

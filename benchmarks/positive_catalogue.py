@@ -1,4 +1,4 @@
-"""Regenerate indep/implication/positive.json, the positive distributions on four variables.
+"""Regenerate indep/search/independence/positive.json, the positive distributions on four variables.
 
     python benchmarks/positive_catalogue.py
 
@@ -18,18 +18,18 @@ from pathlib import Path
 
 import numpy as np
 
-from indep.kernel.budget import Budget
-from indep.kernel.question import Question, Setting
-from indep.search.implication import catalogue
-from indep.search.implication.effort import Effort, OutOfEffortError
-from indep.search.implication.elementary import ElementaryClosure
-from indep.search.implication.four import RELABELLINGS, STATEMENTS, pattern, relabel
-from indep.search.implication.generic import generic_tables
-from indep.search.implication.shannon import sets_of
-from indep.search.implication.triples import Variables, bits, places, support
-from indep.search.implication.weights import Table, shrink
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.question import Question, Setting
+from indep.search.core.quota import QuotaError, StepQuota
+from indep.search.core.scheduler import PROVES, Job, Plan
+from indep.search.independence import catalogue
+from indep.search.independence.elementary import ElementaryClosure
+from indep.search.independence.four_variables import RELABELLINGS, STATEMENTS, pattern, relabel
+from indep.search.independence.generic import generic_tables
+from indep.search.independence.shannon import sets_of
+from indep.search.independence.triples import Variables, bits, places, support
+from indep.search.independence.weights import WeightTable, shrink
 from indep.search.registry import SEARCHES
-from indep.search.scheduler import PROVES, Job, Plan
 
 BUDGET = Budget()
 ALL = (1 << len(STATEMENTS)) - 1
@@ -54,7 +54,7 @@ def graphoid_types() -> list[int]:
     seen, types = {0}, [0]
     for true in types:
         for more in bits(ALL ^ true):
-            closed = ElementaryClosure(statements(true | more), True, Effort(BUDGET, 100))
+            closed = ElementaryClosure(statements(true | more), True, StepQuota(BUDGET, 100))
             if (found := pattern(closed.origin)) not in seen:
                 seen |= orbit(found)
                 types.append(found)
@@ -68,7 +68,7 @@ def is_provable(true: int, claim: int) -> bool:
     return Job(question, Budget(), Plan(SEARCHES, PROVES)).solve().status == "proved"
 
 
-def size(table: Table) -> tuple[int, int]:
+def size(table: WeightTable) -> tuple[int, int]:
     return len(table.rows), sum(table.rows.values())
 
 
@@ -76,7 +76,7 @@ class Shelf:
     """The smallest table seen for each set of statements."""
 
     def __init__(self) -> None:
-        self.tables: dict[int, Table] = {}
+        self.tables: dict[int, WeightTable] = {}
         self.patterns: set[int] = set()
 
     def unrefuted(self, true: int) -> int:
@@ -89,7 +89,7 @@ class Shelf:
         known = self.tables.get(min(orbit(true)))
         return known is None or measure < size(known)
 
-    def add(self, table: Table) -> None:
+    def add(self, table: WeightTable) -> None:
         true = pattern(filter(table.holds, STATEMENTS))
         if table.is_positive and self.is_better(true, size(table)):
             table = shrink(table, statements(true), statements(ALL ^ true), True, BUDGET)
@@ -97,9 +97,9 @@ class Shelf:
             self.patterns |= orbit(true)
 
 
-def table_of(weights: np.ndarray) -> Table:
+def table_of(weights: np.ndarray) -> WeightTable:
     cells = product(*map(range, weights.shape))
-    return Table.of(catalogue.LETTERS, zip(cells, weights.ravel().tolist(), strict=True))
+    return WeightTable.of(catalogue.LETTERS, zip(cells, weights.ravel().tolist(), strict=True))
 
 
 def add_contrasts(shelf: Shelf, random: np.random.Generator) -> None:
@@ -187,7 +187,7 @@ def in_floats(
 
 def newton_tables(
     true: int, claim: int, shape: tuple[int, ...], random: np.random.Generator
-) -> Iterator[Table]:
+) -> Iterator[WeightTable]:
     """Solve in floats, then round conditional probabilities until one solution is left."""
     if (solved := in_floats(true, claim, shape, random)) is None:
         return
@@ -235,8 +235,8 @@ def main() -> None:
     shelf, random = Shelf(), np.random.default_rng(0)
     types = graphoid_types()
     for true in types:
-        with suppress(OutOfEffortError):
-            for table in generic_tables(statements(true), 15, Effort(BUDGET, 20_000)):
+        with suppress(QuotaError):
+            for table in generic_tables(statements(true), 15, StepQuota(BUDGET, 20_000)):
                 shelf.add(table)
     for _ in range(1500):
         add_contrasts(shelf, random)

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from indep.inference import order as _order
-from indep.kernel import elimination as _elimination
+from indep.kernel.tables import elimination as _elimination
 
 if TYPE_CHECKING:
     from indep.api import BayesNet, Distribution, GraphClass, MarkovNet
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from indep.api.statement import Statement
     from indep.api.verdict import Verdict
     from indep.formats import convert, export, load, save
-    from indep.kernel.errors import CertificateError, InputError, LimitError
+    from indep.kernel.core.errors import CertificateError, InputError, LimitError
     from indep.proofs import check_proof, grade, write_proof
     from indep.verification import verify
 
@@ -48,7 +48,7 @@ __all__ = [
 ]
 
 _HOMES = {
-    **dict.fromkeys(("CertificateError", "InputError", "LimitError"), "kernel.errors"),
+    **dict.fromkeys(("CertificateError", "InputError", "LimitError"), "kernel.core.errors"),
     **dict.fromkeys(("BayesNet", "Distribution", "GraphClass", "MarkovNet"), "api"),
     **{n: f"api.{n.lower()}" for n in ("Statement", "Verdict", "closure", "construct", "implies")},
     **dict.fromkeys(("convert", "export", "load", "save"), "formats"),

@@ -21,10 +21,10 @@ from indep.api import BayesNet, Distribution, MarkovNet
 from indep.api.base import BaseModel
 from indep.api.network import Network
 from indep.api.statement import Statement
-from indep.kernel.budget import Budget
-from indep.kernel.errors import InputError
-from indep.kernel.language import Event
-from indep.kernel.question import Question
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.language import Event
+from indep.kernel.core.question import Question
 from indep.models.states import BINARY, read_names, refuse_repeats
 from indep.search.vacuity import why_vacuous
 from indep.text.declarations import Declarations

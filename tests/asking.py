@@ -1,9 +1,9 @@
 """Questions put straight to the scheduler."""
 
-from indep.kernel.budget import Budget
-from indep.kernel.question import Question, Setting
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.question import Question, Setting
+from indep.search.core.scheduler import PROVES, Cost, Job, Plan
 from indep.search.registry import SEARCHES
-from indep.search.scheduler import PROVES, Cost, Job, Plan
 from indep.text.reading import parse_claim
 
 

@@ -2,8 +2,8 @@
 
 import json
 
-import brute
 import networkx
+from oracle import definitions as brute
 
 from indep import Statement, verify
 

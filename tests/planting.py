@@ -6,10 +6,10 @@ from math import prod
 
 from kernel.building import BINARY, TERNARY, P, Q, one_minus
 
-from indep.kernel.budget import Budget
-from indep.kernel.language import Independence
-from indep.kernel.model import Factor, Model
-from indep.search.prove.structured import Reduction
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.language import Independence
+from indep.kernel.core.model import Factor, Model
+from indep.search.factor.structured import Reduction
 
 KINDS = ("free", "free", "numbers", "zeros", "function", "product", "switch", "repeated", "tied")
 

@@ -17,10 +17,10 @@ from command import run
 from sympy import Rational
 
 from indep import BayesNet, Distribution, InputError, LimitError, check_proof, implies, verify
-from indep.kernel import budget, check
-from indep.kernel.errors import FaultError
-from indep.kernel.rules import factor
-from indep.search.prove import splitting
+from indep.kernel.core import budget, check
+from indep.kernel.core.errors import FaultError
+from indep.kernel.factor import factor
+from indep.search.factor import splitting
 
 CASES = json.loads((Path(__file__).parent / "cases" / "faults_core.json").read_text())
 TIMED = ("proof-timeout-makes-it-slower",)  # counted below instead

@@ -7,7 +7,7 @@ from indep.api.covariance import Covariance
 from indep.api.distribution import Distribution
 from indep.api.kinds import from_data
 from indep.api.markov import MarkovNet
-from indep.kernel.model import Model
+from indep.kernel.core.model import Model
 from indep.models.states import StateChoices
 from indep.text.graph_text import Graph
 

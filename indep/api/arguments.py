@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from numbers import Integral
 
-from indep.kernel.budget import Budget
-from indep.kernel.errors import InputError
-from indep.kernel.language import Claim, GraphClaim
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.language import Claim, GraphClaim
 from indep.models.states import StateChoices, read_states
 from indep.text.declarations import Declarations, header_word
 from indep.text.reading import Reading, read_question

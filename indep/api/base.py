@@ -17,12 +17,10 @@ from indep.api.verdict import Verdict, ask
 from indep.graphs.separation import Separation, separation_of
 from indep.inference.packed import with_packing
 from indep.inference.posterior import Posterior
-from indep.kernel.budget import Budget, check_size
-from indep.kernel.door import check_model, check_node, has_information
-from indep.kernel.elimination import picker
-from indep.kernel.errors import InputError
-from indep.kernel.interventions import check_causal
-from indep.kernel.language import (
+from indep.kernel.causal.interventions import check_causal
+from indep.kernel.core.budget import Budget, check_size
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.language import (
     Claim,
     Equation,
     GraphClaim,
@@ -31,13 +29,16 @@ from indep.kernel.language import (
     events_in,
     free_names,
 )
-from indep.kernel.meaning import assignments, evaluate
-from indep.kernel.model import Factor, Model
-from indep.kernel.question import Question
-from indep.kernel.symbolic import SymbolicJoint, joint_for
+from indep.kernel.core.model import Factor, Model
+from indep.kernel.core.question import Question
+from indep.kernel.core.wellformed import check_node, has_information
+from indep.kernel.polynomials.rational import SymbolicJoint, joint_for
+from indep.kernel.tables.elimination import picker
+from indep.kernel.tables.evaluate import assignments, evaluate
+from indep.kernel.wellformed import check_model
 from indep.models.states import read_names
 from indep.models.symbols import any_number_of_states, symbolic_entropy, value_to_sympy
-from indep.search.discovery import minimal_imap, perfect_map
+from indep.search.graphs.discovery import minimal_imap, perfect_map
 from indep.text.declarations import Declarations
 from indep.text.graph_text import graph_of
 from indep.text.printer import slots_of

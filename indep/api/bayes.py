@@ -16,11 +16,11 @@ from indep.api.verdict import Verdict
 from indep.graphs.adjustment import Adjustment
 from indep.graphs.classes import mag_of
 from indep.graphs.equivalence import essential_graph
-from indep.kernel.budget import Budget
-from indep.kernel.errors import InputError, LimitError
-from indep.kernel.interventions import network_of
-from indep.kernel.model import Factor, Model, is_bare
-from indep.kernel.question import Setting
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import InputError, LimitError
+from indep.kernel.core.model import Factor, Model, is_bare
+from indep.kernel.core.question import Setting
+from indep.kernel.core.settings import network_of
 from indep.models.conditionals import read_table
 from indep.models.entries import with_tables
 from indep.models.rows import RowSums

@@ -13,12 +13,12 @@ from indep.api.markov import MarkovNet
 from indep.api.statement import Statement, as_statement
 from indep.api.verdict import Verdict, ask
 from indep.graphs import classes, equivalence
-from indep.kernel.budget import Budget
-from indep.kernel.errors import InputError
-from indep.kernel.interventions import Ancestral
-from indep.kernel.language import And, Claim, Independence, conjuncts, events_in
-from indep.kernel.model import Model
-from indep.kernel.question import Question, Setting
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.language import And, Claim, Independence, conjuncts, events_in
+from indep.kernel.core.model import Model
+from indep.kernel.core.question import Question, Setting
+from indep.kernel.core.settings import Ancestral
 from indep.models.states import read_names
 from indep.text.declarations import Declarations
 from indep.text.graph_text import Graph, parse_graph, write_graph

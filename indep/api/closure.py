@@ -10,18 +10,18 @@ from indep.api.few import NotFewError, alphabet_of, literal, names_in, texts_of
 from indep.api.statement import Statement, as_statement
 from indep.api.verdict import Verdict
 from indep.derived import judge
-from indep.kernel.budget import Budget
-from indep.kernel.errors import InputError, LimitError
-from indep.kernel.language import Claim, Independence, Names, conjuncts
-from indep.kernel.question import Question, Setting, family_of
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import InputError, LimitError
+from indep.kernel.core.language import Claim, Independence, Names, conjuncts
+from indep.kernel.core.question import Question, Setting, family_of
+from indep.search.core.quota import QuotaError, StepQuota
+from indep.search.core.scheduler import Answer
 from indep.search.gaussian.closure import GaussoidClosure
-from indep.search.implication.attempt import number_premises
-from indep.search.implication.axiom_closure import AxiomClosure
-from indep.search.implication.effort import Effort, OutOfEffortError
-from indep.search.implication.elementary import ElementaryClosure
-from indep.search.implication.few import MAX_FEW
-from indep.search.implication.triples import Triple, Variables, ordered
-from indep.search.scheduler import Answer
+from indep.search.independence.axiom_closure import AxiomClosure
+from indep.search.independence.elementary import ElementaryClosure
+from indep.search.independence.goal import number_premises
+from indep.search.independence.small_closure import MAX_FEW
+from indep.search.independence.triples import Triple, Variables, ordered
 from indep.text.printer import write_claim
 from indep.text.reading import located, parse_claim
 
@@ -49,7 +49,7 @@ class Closure(Set[Statement]):
                 if setting.family == "gaussian"
                 else AxiomClosure(premises, positive, budget, MAX_ELEMENTARY)
             )
-        except OutOfEffortError:
+        except QuotaError:
             raise LimitError(
                 f"the closure is past the limit of {MAX_ELEMENTARY:,} statements about two single "
                 "variables; ask implies about one statement instead"
@@ -88,7 +88,7 @@ class Closure(Set[Statement]):
         if isinstance(self._closed, GaussoidClosure):
             return (member for member in self if len(member.x + member.y) == 2)
         triples = number_premises(self._premises, self._closed.variables)
-        closed = ElementaryClosure(triples, self._positive, Effort(Budget(), MAX_ELEMENTARY))
+        closed = ElementaryClosure(triples, self._positive, StepQuota(Budget(), MAX_ELEMENTARY))
         return self._listed(closed.origin)
 
     def __hash__(self) -> int:

@@ -3,10 +3,8 @@
 from collections.abc import Iterator
 from typing import Any, cast
 
-from indep.kernel.budget import Budget
-from indep.kernel.definedness import is_defined
-from indep.kernel.joint import Joint
-from indep.kernel.language import (
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.language import (
     Equation,
     Expression,
     Independence,
@@ -15,11 +13,13 @@ from indep.kernel.language import (
     Sum,
     operands,
 )
-from indep.kernel.meaning import Assignment, assignments, compare_all, evaluate
-from indep.kernel.model import Model
-from indep.kernel.symbolic import Function, joint_for
+from indep.kernel.core.model import Model
+from indep.kernel.polynomials.rational import RationalFunction, joint_for
+from indep.kernel.sums.definedness import is_defined
+from indep.kernel.tables.evaluate import Assignment, assignments, compare_all, evaluate
+from indep.kernel.tables.joint import Joint
 from indep.models.symbols import polynomial_to_sympy
-from indep.search.prove.structured import without_idle_parents
+from indep.search.factor.structured import without_idle_parents
 
 
 def conditions(model: Model, claim: Independence | Equation, budget: Budget) -> list[Any]:
@@ -34,7 +34,7 @@ def conditions(model: Model, claim: Independence | Equation, budget: Budget) -> 
     for cell, left, right, _ in compare_all(joint, claim):
         if not (difference := left - right):
             continue
-        if not isinstance(difference, Function):
+        if not isinstance(difference, RationalFunction):
             return [sympy.Integer(1)]
         vanishing = [difference]
         if isinstance(claim, Equation):  # it holds too where a side ceases to be defined
@@ -42,7 +42,9 @@ def conditions(model: Model, claim: Independence | Equation, budget: Budget) -> 
                 g for side in (claim.left, claim.right) for g in _guards(joint, side, cell)
             ]
         factors: dict[Any, Any] = {}
-        for value in (value for value in vanishing if isinstance(value, Function) and value):
+        for value in (
+            value for value in vanishing if isinstance(value, RationalFunction) and value
+        ):
             top = value.top / value.top.leading_coefficient()
             for factor in sympy.Mul.make_args(polynomial_to_sympy(top, value, model)):
                 factors.setdefault(factor.as_base_exp()[0], factor)

@@ -9,13 +9,13 @@ from indep.api import Distribution
 from indep.api.arguments import Claims, numbered, read_without_model
 from indep.api.follow_ups import falsehood
 from indep.api.verdict import Verdict, seek_counterexample
-from indep.kernel.budget import Budget
-from indep.kernel.errors import InputError
-from indep.kernel.language import Independence, alternatives
-from indep.kernel.question import Question
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.language import Independence, alternatives
+from indep.kernel.core.question import Question
 from indep.models.states import StateChoices
 from indep.render.blocks import Block, Formulas, Heading, Row, Text, as_text
-from indep.search.connectives import CONTRADICTORY
+from indep.search.core.connectives import CONTRADICTORY
 from indep.text.building import any_of
 from indep.text.notation import words
 from indep.text.printer import printed

@@ -9,13 +9,14 @@ from indep.api.arguments import Claims, numbered
 from indep.api.frozen import Frozen
 from indep.api.kinds import CLASSES
 from indep.api.verdict import Verdict, ask
-from indep.explain.gaussians import matrix
-from indep.kernel.budget import Budget, check_size
-from indep.kernel.door import check_node
-from indep.kernel.language import Claim
-from indep.kernel.matrices import Gaussian, Rows, check_definite, inverse
-from indep.kernel.model import Factor, Model
-from indep.kernel.question import Question
+from indep.explain.gaussian.minors import matrix
+from indep.kernel.core.budget import Budget, check_size
+from indep.kernel.core.covariance import Gaussian, Rows
+from indep.kernel.core.language import Claim
+from indep.kernel.core.model import Factor, Model
+from indep.kernel.core.question import Question
+from indep.kernel.core.wellformed import check_node
+from indep.kernel.gaussian.matrices import check_definite, inverse
 from indep.render.blocks import Block, as_text
 from indep.render.display import Displayed
 from indep.text.declarations import Declarations

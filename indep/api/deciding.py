@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from indep.kernel.budget import Budget
-from indep.kernel.errors import InputError
-from indep.kernel.question import Question
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.question import Question
+from indep.search.core.scheduler import Answer
 from indep.search.presuppositions import also_refutes, presupposed
 from indep.search.registry import decide
-from indep.search.scheduler import Answer
 from indep.search.vacuity import why_a_premise_is_void
 
 _WRITTEN_OUT = (

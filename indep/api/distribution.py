@@ -10,11 +10,11 @@ from indep.api.base import BaseModel
 from indep.api.statement import Statement, as_statement
 from indep.api.table import Table
 from indep.explain.overview import summary
-from indep.kernel.budget import Budget
-from indep.kernel.elimination import picker
-from indep.kernel.errors import InputError
-from indep.kernel.model import Cell, Entry, Factor, Model
-from indep.kernel.topology import elementary
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.model import Cell, Entry, Factor, Model
+from indep.kernel.graphs.separation import elementary
+from indep.kernel.tables.elimination import picker
 from indep.models.admissible import with_range
 from indep.models.entries import check_cell, read_cell, read_entry
 from indep.models.states import StateChoices, read_names, read_states, refuse_repeats
@@ -22,7 +22,7 @@ from indep.models.symbols import Symbols, to_sympy
 from indep.render.blocks import Block
 from indep.render.display import Displayed
 from indep.render.figures import counted
-from indep.search.oracle import Oracle
+from indep.search.graphs.oracle import Oracle
 from indep.text.names import listing, quote
 from indep.text.reading import parse_events
 

@@ -8,10 +8,10 @@ from typing import Any
 
 from indep.api.arguments import numbered, read_without_model
 from indep.api.statement import Statement, as_statement
-from indep.kernel.errors import InputError
-from indep.kernel.language import Claim, Independence, Names
-from indep.search.implication.few import MAX_FEW, letters
-from indep.search.implication.triples import Variables
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.language import Claim, Independence, Names
+from indep.search.independence.small_closure import MAX_FEW, letters
+from indep.search.independence.triples import Variables
 
 _NAME = r"[A-Za-z][A-Za-z0-9]{0,40}(?:_[0-9]{1,9})?"
 _LIST = rf" ?{_NAME}(?: ?, ?{_NAME})* ?"

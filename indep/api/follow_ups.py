@@ -6,12 +6,9 @@ from fractions import Fraction
 from random import Random
 
 from indep.explain.refutations import tables_of
-from indep.kernel.budget import Budget
-from indep.kernel.door import has_information
-from indep.kernel.errors import CertificateError, InputError, LimitError
-from indep.kernel.instances import joint_of
-from indep.kernel.judgement import Judgement
-from indep.kernel.language import (
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import CertificateError, InputError, LimitError
+from indep.kernel.core.language import (
     Addition,
     Claim,
     Equation,
@@ -26,14 +23,17 @@ from indep.kernel.language import (
     events_in,
     free_names,
 )
-from indep.kernel.meaning import evaluate
-from indep.kernel.question import Question, Setting
+from indep.kernel.core.question import Question, Setting
+from indep.kernel.core.wellformed import has_information
+from indep.kernel.judgement import Judgement
+from indep.kernel.tables.evaluate import evaluate
+from indep.kernel.tables.instances import joint_of
 from indep.render.blocks import Block, Text
 from indep.render.figures import valued
+from indep.search.core.scheduler import DECIDES, PROVES, Cost, Job, Plan
 from indep.search.presuppositions import presupposed
-from indep.search.refute.parameters import Parameters
 from indep.search.registry import SEARCHES
-from indep.search.scheduler import DECIDES, PROVES, Cost, Job, Plan
+from indep.search.tables.parameters import Parameters
 from indep.text.notation import abridged
 from indep.text.printer import printed
 

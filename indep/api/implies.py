@@ -2,10 +2,10 @@
 
 from indep.api.arguments import Claims, numbered, read_without_model
 from indep.api.verdict import Verdict, ask
-from indep.explain.remarks import remarks_on_names, remarks_on_numbers
-from indep.kernel.budget import Budget
-from indep.kernel.language import Claim
-from indep.kernel.question import Question
+from indep.explain.core.remarks import remarks_on_names, remarks_on_numbers
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.language import Claim
+from indep.kernel.core.question import Question
 from indep.models.states import StateChoices
 
 

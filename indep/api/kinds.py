@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from indep.kernel.matrices import Gaussian
-from indep.kernel.model import Model
+from indep.kernel.core.covariance import Gaussian
+from indep.kernel.core.model import Model
 
 if TYPE_CHECKING:
     from indep.api import BayesNet, Covariance, Distribution, MarkovNet

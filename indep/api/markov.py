@@ -12,11 +12,11 @@ from typing import Any
 from indep.api.network import Network
 from indep.api.table import Table, table_of
 from indep.inference.packed import with_packing
-from indep.kernel.budget import Budget
-from indep.kernel.errors import InputError
-from indep.kernel.joint import Joint
-from indep.kernel.model import Factor, Model
-from indep.kernel.symbolic import SymbolicJoint
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.model import Factor, Model
+from indep.kernel.polynomials.rational import SymbolicJoint
+from indep.kernel.tables.joint import Joint
 from indep.models.entries import by_cell, read_cell, read_entry, with_tables
 from indep.models.sources import read_graph, states_for
 from indep.models.states import StateChoices, read_names, refuse_repeats

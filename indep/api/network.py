@@ -15,8 +15,8 @@ from indep.explain.overview import summary
 from indep.graphs import separators
 from indep.graphs.listing import LISTINGS, blanket
 from indep.graphs.paths import Path, paths
-from indep.kernel.budget import Budget
-from indep.kernel.errors import InputError
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import InputError
 from indep.models import remainder
 from indep.models.linear import symbolic_covariance
 from indep.models.states import read_names
@@ -129,7 +129,7 @@ class Network(BaseModel, Displayed, ABC):
         return draw(self._scene(read_names(around, self._data.states)))
 
     def _scene(self, around: tuple[str, ...] = ()) -> Scene:
-        from indep.explain.drawing import network_scene
+        from indep.explain.graphs.drawing import network_scene
 
         return network_scene(self._graph, around)
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from indep.kernel.errors import InputError
-from indep.kernel.language import Independence
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.language import Independence
 from indep.models.states import read_names, refuse_repeats
 from indep.render.blocks import Block, formulas
 from indep.render.display import Displayed

@@ -6,9 +6,9 @@ from functools import partial
 from math import prod
 from typing import Any
 
-from indep.kernel.errors import InputError
-from indep.kernel.model import Cell, Factor, Model
-from indep.kernel.numbers import as_fraction
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.model import Cell, Factor, Model
+from indep.kernel.core.numbers import as_fraction
 from indep.models.entries import read_cell
 from indep.models.symbols import cells, entry_label, spell_out, to_sympy
 from indep.render.blocks import Block, Grid, Text, Typeset, as_text

@@ -17,31 +17,32 @@ from indep.api.kinds import from_data, from_matrix
 from indep.api.progress import terminal_progress
 from indep.api.statement import Statement, as_statement
 from indep.api.table import Table
-from indep.explain.opening import opening
+from indep.explain.core.opening import opening
+from indep.explain.core.remarks import remarks_on_failure
+from indep.explain.core.scope import scope_of
 from indep.explain.refutations import argument, failing_statement
-from indep.explain.remarks import remarks_on_failure
-from indep.explain.scope import scope_of
-from indep.kernel.allowance import padded
-from indep.kernel.budget import Budget
-from indep.kernel.door import check_question, has_information
-from indep.kernel.errors import CertificateError, InputError, LimitError
-from indep.kernel.instances import joint_of
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.covariance import Gaussian
+from indep.kernel.core.errors import CertificateError, InputError, LimitError
+from indep.kernel.core.language import Equation, Identifiable, Independence, Node, intervenes
+from indep.kernel.core.model import Instance
+from indep.kernel.core.question import Question
+from indep.kernel.core.rule import model_of
+from indep.kernel.core.schema import write
+from indep.kernel.core.wellformed import has_information
 from indep.kernel.judgement import Judgement, Status
-from indep.kernel.language import Equation, Identifiable, Independence, Node, intervenes
-from indep.kernel.matrices import Gaussian
-from indep.kernel.model import Instance
-from indep.kernel.question import Question
-from indep.kernel.rule import model_of
-from indep.kernel.saved import FORMAT, READING, SavedVerdict, Trees
-from indep.kernel.schema import write
+from indep.kernel.tables.instances import joint_of
+from indep.kernel.wellformed import check_question
 from indep.models.circuits import tables_of
 from indep.models.linear import vanishing_minors
 from indep.models.symbols import to_sympy
 from indep.models.witnesses import instance_model, on_all_variables
 from indep.render.blocks import Block, Text, as_text
 from indep.render.display import Displayed, draw
-from indep.search.connectives import CONTRADICTORY
-from indep.search.scheduler import Answer
+from indep.saved.records import FORMAT, READING, SavedVerdict, Trees
+from indep.saved.size_limit import padded
+from indep.search.core.connectives import CONTRADICTORY
+from indep.search.core.scheduler import Answer
 from indep.search.vacuity import remarks_on_vacuity, why_vacuous
 from indep.text.notation import Math
 from indep.text.printer import printed
@@ -166,7 +167,7 @@ class Verdict(Frozen, Displayed):
         claim, step = self._question.claim, self._judgement.derivation
         if self.status != "proved" or step is None or not isinstance(claim, Identifiable):
             return None
-        return str(printed(step.shown))
+        return str(printed(step.details))
 
     @cached_property
     def _witnesses(self) -> tuple[Instance, ...]:
@@ -273,7 +274,7 @@ class Verdict(Frozen, Displayed):
         ]
 
     def _scene(self) -> Scene | None:
-        from indep.explain.drawing import effect_scene, verdict_scene
+        from indep.explain.graphs.drawing import effect_scene, verdict_scene
 
         if self._question.setting.causal and self.status == "refuted":
             scene = effect_scene(self._question, self._judgement.derivation)

@@ -9,10 +9,10 @@ from contextlib import contextmanager
 from indep.api.arguments import numbered
 from indep.cli.running import read_input
 from indep.formats.files import in_file
-from indep.kernel.budget import Budget
-from indep.kernel.door import check_question
-from indep.kernel.model import Model
-from indep.kernel.question import Question
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.model import Model
+from indep.kernel.core.question import Question
+from indep.kernel.wellformed import check_question
 from indep.text.declarations import Declarations
 from indep.text.names import printable
 from indep.text.reading import located, read_question, with_hints

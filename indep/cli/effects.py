@@ -12,9 +12,9 @@ from indep.cli.running import AsJson, Latex, Timeout, exit_code, writer
 from indep.cli.with_models import Format, ModelArgument, read_model
 from indep.formats.files import write_whole
 from indep.formats.roles import marked_effect
-from indep.kernel.errors import InputError
-from indep.kernel.interventions import sets_of
-from indep.kernel.language import Intervention
+from indep.kernel.causal.interventions import sets_of
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.language import Intervention
 from indep.text.names import listing, printable
 from indep.text.printer import write_claim
 from indep.text.reading import read_query

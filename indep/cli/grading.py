@@ -16,8 +16,8 @@ import typer
 from indep.cli.running import AsJson, exit_code
 from indep.cli.workers import in_processes
 from indep.formats.files import files_in, in_file
-from indep.kernel.budget import Budget
-from indep.kernel.errors import InputError
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import InputError
 from indep.proofs.grades import Grade
 from indep.proofs.grading import grade_one, read_exercise
 from indep.text.names import printable

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from indep.formats import load
 from indep.formats.files import as_path, in_file, read_text
-from indep.kernel.errors import InputError
+from indep.kernel.core.errors import InputError
 
 # Pictures cannot be loaded, and are known by their first and last lines. A paper that holds one
 # is no picture.

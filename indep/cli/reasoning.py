@@ -23,8 +23,8 @@ from indep.cli.running import (
     writer,
 )
 from indep.formats.files import files_in, in_file
-from indep.kernel.budget import Budget
-from indep.kernel.errors import CertificateError, InputError
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import CertificateError, InputError
 from indep.text.names import printable
 from indep.verification.files import saved_objects, sentence_on
 

@@ -13,7 +13,7 @@ import typer
 from indep.api.verdict import Verdict
 from indep.cli import BAD_INPUT, INTERRUPTED, PIPE_CLOSED, PROVED, REFUTED, UNKNOWN, Finished, fault
 from indep.formats.files import decode, read_text
-from indep.kernel.errors import InputError, LimitError
+from indep.kernel.core.errors import InputError, LimitError
 from indep.proofs import write_proof
 from indep.text.names import printable
 

@@ -17,7 +17,7 @@ from indep.explain.overview import overview
 from indep.formats import SUFFIXES, load
 from indep.formats.files import write_whole
 from indep.formats.storage import load_discrete
-from indep.kernel.errors import InputError
+from indep.kernel.core.errors import InputError
 from indep.render.blocks import as_text
 from indep.text.graph_text import parse_graph
 from indep.text.names import printable, quote

@@ -7,15 +7,15 @@ reject a good certificate, or explain one badly, but cannot make a false claim p
 from indep.derived.back_door import BackDoor
 from indep.derived.definition import Definition
 from indep.derived.hedge import Hedge
-from indep.kernel import schema
-from indep.kernel.budget import Budget
-from indep.kernel.errors import require
+from indep.kernel.causal.parities import Circuits
+from indep.kernel.causal.truncation import Formula
+from indep.kernel.core import schema
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import require
+from indep.kernel.core.question import Question, Witness
+from indep.kernel.core.rule import DerivedRule, Rule
 from indep.kernel.judgement import Judgement, Status
-from indep.kernel.question import Question, Witness
-from indep.kernel.rule import DerivedRule, Rule
 from indep.kernel.rules import RULES
-from indep.kernel.rules.parities import Circuits
-from indep.kernel.rules.truncation import Formula
 
 DERIVED_RULES: tuple[type[DerivedRule], ...] = (Definition, BackDoor, Hedge)
 # The kinds that a certificate may have. Two primitives stand only in expansions.

@@ -3,11 +3,13 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from indep.kernel.budget import Budget
-from indep.kernel.districts import splits
-from indep.kernel.errors import require
-from indep.kernel.interventions import sets_of
-from indep.kernel.language import (
+from indep.kernel.causal.districts import splits
+from indep.kernel.causal.identification import query_of
+from indep.kernel.causal.interventions import sets_of
+from indep.kernel.causal.truncation import Formula, Truncation
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import require
+from indep.kernel.core.language import (
     Equation,
     Event,
     Expression,
@@ -17,11 +19,9 @@ from indep.kernel.language import (
     Product,
     Sum,
 )
-from indep.kernel.model import ancestors
-from indep.kernel.question import Question, Trait
-from indep.kernel.rule import DISCRETE, ON_A_NETWORK, DerivedRule, Rule, model_of
-from indep.kernel.rules.identification import query_of
-from indep.kernel.rules.truncation import Formula, Truncation
+from indep.kernel.core.model import ancestors
+from indep.kernel.core.question import Question, Trait
+from indep.kernel.core.rule import DISCRETE, ON_A_NETWORK, DerivedRule, Rule, model_of
 
 
 def adjustment_formula(

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from indep.kernel.budget import Budget
-from indep.kernel.errors import require
-from indep.kernel.language import Equation, Probability, Product, events_in
-from indep.kernel.question import Question, Trait
-from indep.kernel.rule import DISCRETE, DerivedRule, Rule, model_of, shaped
-from indep.kernel.rules.tables import Tables
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import require
+from indep.kernel.core.language import Equation, Probability, Product, events_in
+from indep.kernel.core.question import Question, Trait
+from indep.kernel.core.rule import DISCRETE, DerivedRule, Rule, expect_type, model_of
+from indep.kernel.sums.tables import Tables
 
 
 @dataclass(frozen=True)
@@ -22,17 +22,17 @@ class Definition(DerivedRule):
     flipped: bool  # the product is on the left
 
     def expand(self, goal: Question, budget: Budget) -> Rule:
-        claim, model = shaped(goal.claim, Equation, "the claim is no equation"), model_of(goal)
+        claim, model = expect_type(goal.claim, Equation, "the claim is no equation"), model_of(goal)
         require(model.directed, "the definition gives an equation in a Bayesian network")
         left, right = (claim.right, claim.left) if self.flipped else (claim.left, claim.right)
-        joint = shaped(left, Probability, "the equation is not a factorization")
-        tables = shaped(right, Product, "the equation is not a factorization")
+        joint = expect_type(left, Probability, "the equation is not a factorization")
+        tables = expect_type(right, Product, "the equation is not a factorization")
         plain = all(state is None for _, state in events_in(claim))
         require(plain and not joint.given and not tables.divisors, "the factorization is not plain")
         names = {name for name, _ in joint.events}
         remaining = set(names)
         for factor in tables.factors:
-            table = shaped(factor, Probability, "a factor is not the table of one variable")
+            table = expect_type(factor, Probability, "a factor is not the table of one variable")
             require(len(table.events) == 1, "a factor is not the table of one variable")
             child, given = table.events[0][0], {name for name, _ in table.given}
             is_table = child in remaining and given == set(model.parents[child])

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from indep.kernel.budget import Budget
-from indep.kernel.districts import Projection
-from indep.kernel.errors import require
-from indep.kernel.interventions import sets_of
-from indep.kernel.language import Names
-from indep.kernel.question import Question
-from indep.kernel.rule import DerivedRule, Rule, model_of
-from indep.kernel.rules.parities import Circuits, Gate, denied_query
+from indep.kernel.causal.districts import Projection
+from indep.kernel.causal.interventions import sets_of
+from indep.kernel.causal.parities import Circuits, Gate, denied_query
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import require
+from indep.kernel.core.language import Names
+from indep.kernel.core.question import Question
+from indep.kernel.core.rule import DerivedRule, Rule, model_of
 
 
 @dataclass(frozen=True)

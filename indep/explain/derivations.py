@@ -2,23 +2,20 @@
 
 from collections.abc import Callable, Sequence
 
-from indep.explain import (
-    chains,
-    effects,
-    entropies,
-    gaussians,
-    graph_claims,
-    normal_forms,
-    products,
-    signs,
-    structure,
-)
-from indep.explain.posteriors import posterior
-from indep.explain.values import computed_values
-from indep.kernel.check import Derivation
-from indep.kernel.language import Equation, Independence
-from indep.kernel.question import Question
-from indep.kernel.rules.logic import is_given
+from indep.explain.calculus import chains
+from indep.explain.causal import effects
+from indep.explain.factor import products, structure
+from indep.explain.gaussian import minors as gaussians
+from indep.explain.graphs import graph_claims
+from indep.explain.independence import entropies
+from indep.explain.signs import proofs as signs
+from indep.explain.signs.posteriors import posterior
+from indep.explain.sums import normal_forms
+from indep.explain.tables.values import computed_values
+from indep.kernel.core.check import Derivation
+from indep.kernel.core.language import Equation, Independence
+from indep.kernel.core.logic import is_given
+from indep.kernel.core.question import Question
 from indep.render.blocks import Block, Prose, Text, formulas
 from indep.text.notation import joined, listed
 from indep.text.printer import events_of, printed

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from math import prod
 
-from indep.explain.products import in_reading_order, table_name
-from indep.kernel.language import Independence
-from indep.kernel.model import Model
+from indep.explain.factor.products import in_reading_order, table_name
+from indep.kernel.core.language import Independence
+from indep.kernel.core.model import Model
 from indep.render.blocks import WIDTH, Block, Formulas, Row, Text, formulas
 from indep.render.figures import counted
 from indep.text.graph_text import graph_of

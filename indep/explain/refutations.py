@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from math import prod
 from typing import Any, cast
 
-from indep.explain import gaussians
+from indep.explain.causal.effects import wrong_adjustment
 from indep.explain.derivations import explain_proof
-from indep.explain.differences import two_numbers
-from indep.explain.effects import wrong_adjustment
+from indep.explain.gaussian import minors as gaussians
+from indep.explain.tables.differences import two_numbers
 from indep.graphs.paths import Path, describe
 from indep.graphs.separation import separation_of
-from indep.kernel.judgement import Judgement
-from indep.kernel.language import (
+from indep.kernel.core.covariance import Gaussian
+from indep.kernel.core.language import (
     And,
     Claim,
     GraphClaim,
@@ -23,9 +23,9 @@ from indep.kernel.language import (
     negation,
     parameters_in,
 )
-from indep.kernel.matrices import Gaussian
-from indep.kernel.model import Factor, Instance, Model, ancestors
-from indep.kernel.question import Question
+from indep.kernel.core.model import Factor, Instance, Model, ancestors
+from indep.kernel.core.question import Question
+from indep.kernel.judgement import Judgement
 from indep.render.blocks import Block, Formulas, Grid, Row, Text
 from indep.render.figures import number_style
 from indep.render.grids import grid
@@ -77,7 +77,7 @@ def argument(judgement: Judgement) -> list[Block]:
         step, claim = step.parts[0], claim.parts[step.rule.index]
         blocks.append(Text("This part fails: ", abridged(printed(claim), 300), "."))
     parts = alternatives(claim)
-    failures = step.shown if step.rule.name == "counterexample" else [None] * len(parts)
+    failures = step.details if step.rule.name == "counterexample" else [None] * len(parts)
     for part, failure in zip(parts, failures, strict=True):
         if failure is not None:
             blocks += two_numbers(question, part, failure, own=instance.states)

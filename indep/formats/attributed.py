@@ -8,8 +8,8 @@ from xml.etree.ElementTree import SubElement, tostring
 from indep.formats.edges import Drawing
 from indep.formats.markup import Element, parse_xml
 from indep.formats.syntax import at_line
-from indep.kernel.errors import InputError
-from indep.kernel.model import Model
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.model import Model
 from indep.models.marks import sign_of_shapes
 from indep.models.sources import graph_from_networkx
 from indep.models.states import refuse_repeats

@@ -7,11 +7,11 @@ from functools import partial
 from itertools import chain, product
 from typing import Any
 
-from indep.formats.declared import ListedRow, Network, Table, Words, split_words
+from indep.formats.declared import DeclaredNetwork, DeclaredTable, ListedRow, Words, split_words
 from indep.formats.syntax import at_line, blank_comments, excerpt, parse
 from indep.formats.writing import cannot_hold, decimal_tables, require_numbers
-from indep.kernel.errors import InputError
-from indep.kernel.model import Model
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.model import Model
 from indep.text.names import quote
 
 # The // of an address in a property begins no comment.
@@ -35,7 +35,7 @@ _WORDS = {
 
 
 def read_bif(text: str, symbolic: bool) -> Model:
-    network = Network()
+    network = DeclaredNetwork()
     commented = "//" in text or "/*" in text
     blocks = parse(blank_comments(text, _COMMENT) if commented else text, "bif", _WORDS)
     for _, name, *entries in (block for block in blocks if block[0] == "variable"):
@@ -43,13 +43,13 @@ def read_bif(text: str, symbolic: bool) -> Model:
     for _, scope, *entries in (block for block in blocks if block[0] == "probability"):
         child, *parents = _scope(scope, network)
         rows = partial(_rows, network, entries)
-        network.tables.append(Table(child, tuple(parents), scope.line, rows))
+        network.tables.append(DeclaredTable(child, tuple(parents), scope.line, rows))
     for second in [block for block in blocks if block[0] == "network"][1:]:
         raise at_line(second[1].line, "the file holds a second network")
     return network.model(symbolic)
 
 
-def _declare(network: Network, token: Any, types: list[Any]) -> None:
+def _declare(network: DeclaredNetwork, token: Any, types: list[Any]) -> None:
     name = token.strip('"') if token[0] == '"' else token.strip()
     if len(types) != 1:
         example = "type discrete [ 2 ] { yes, no };"
@@ -77,7 +77,7 @@ def _names(text: str, count: int) -> Words:
     return names if len(names) == count and "" not in names else split_words(text)
 
 
-def _scope(token: Any, network: Network) -> Words:
+def _scope(token: Any, network: DeclaredNetwork) -> Words:
     """The child and then its parents, from `( C | A, B )` or `( "C" "A" "B" )`."""
     text = token.rstrip()
     if not text.endswith(")"):
@@ -92,7 +92,9 @@ def _scope(token: Any, network: Network) -> Words:
     return tuple(name for side in sides for name in side)
 
 
-def _rows(network: Network, entries: list[Any], table: Table) -> Iterator[ListedRow]:
+def _rows(
+    network: DeclaredNetwork, entries: list[Any], table: DeclaredTable
+) -> Iterator[ListedRow]:
     for entry in entries:
         if entry.type == "ROW":
             labels, closed, numbers = entry[1:-1].rpartition(")")

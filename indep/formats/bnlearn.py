@@ -4,7 +4,7 @@ import re
 
 from indep.formats.edges import Drawing
 from indep.formats.syntax import at_line
-from indep.kernel.model import Model
+from indep.kernel.core.model import Model
 from indep.text.graph_text import Graph
 from indep.text.names import quote
 from indep.text.scanner import point_at

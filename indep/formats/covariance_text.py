@@ -9,9 +9,10 @@ from indep.formats.headers import Record
 from indep.formats.limits import Numbers
 from indep.formats.sheets import is_numeral
 from indep.formats.syntax import at_line
-from indep.kernel.budget import Budget, check_size
-from indep.kernel.errors import IllFormedError, InputError, LimitError
-from indep.kernel.matrices import Gaussian, check_definite
+from indep.kernel.core.budget import Budget, check_size
+from indep.kernel.core.covariance import Gaussian
+from indep.kernel.core.errors import IllFormedError, InputError, LimitError
+from indep.kernel.gaussian.matrices import check_definite
 from indep.models.states import refuse_repeats
 from indep.text.names import quote
 

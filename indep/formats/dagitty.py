@@ -10,8 +10,8 @@ from indep.formats.edges import Drawing, signed_edges
 from indep.formats.old_dagitty import is_old_dagitty, read_old_dagitty, read_old_roles
 from indep.formats.syntax import at_line, check_depth, parse
 from indep.formats.writing import cannot_hold, require_graph
-from indep.kernel.interventions import Ancestral
-from indep.kernel.model import Model
+from indep.kernel.core.model import Model
+from indep.kernel.core.settings import Ancestral
 from indep.text.graph_text import Graph
 from indep.text.names import quote
 

@@ -11,9 +11,9 @@ from math import prod
 
 from indep.formats.limits import MAX_ENTRIES, Numbers, check_sizes
 from indep.formats.syntax import at_line
-from indep.kernel.door import MAX_STATES
-from indep.kernel.errors import InputError
-from indep.kernel.model import Cell, Factor, Model, States
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.model import Cell, Factor, Model, States
+from indep.kernel.core.wellformed import MAX_STATES
 from indep.models.rows import RowSums
 from indep.models.states import BINARY
 from indep.text.graph_text import Graph
@@ -40,13 +40,13 @@ def tables_at_fault() -> Iterator[None]:
 
 
 @dataclass(frozen=True)
-class Table:
+class DeclaredTable:
     """A conditional table as a file declares it. Its rows are read only if they are wanted."""
 
     child: str
     parents: tuple[str, ...]
     line: int
-    rows: Callable[["Table"], Iterable[ListedRow]]
+    rows: Callable[["DeclaredTable"], Iterable[ListedRow]]
 
     @property
     def scope(self) -> tuple[str, ...]:
@@ -57,7 +57,7 @@ class Table:
         return f"P({quote(self.child)} | {given})" if given else f"P({quote(self.child)})"
 
 
-class Network:
+class DeclaredNetwork:
     """A Bayesian network's variables and tables, in any order."""
 
     def __init__(self, proportional: bool = False) -> None:
@@ -65,7 +65,7 @@ class Network:
         self.reader = _RowReader(proportional)
         self.states: dict[str, tuple[str, ...]] = {}
         self.lines: dict[str, int] = {}
-        self.tables: list[Table] = []
+        self.tables: list[DeclaredTable] = []
         self.state_count = 0
         self.unmodelled: list[InputError] = []
 
@@ -97,7 +97,7 @@ class Network:
 
     def flat_rows(
         self,
-        table: Table,
+        table: DeclaredTable,
         words: Words,
         line: int,
         child_slowest: bool,
@@ -144,12 +144,12 @@ class Network:
         reader.sums.warn()
         return Model("bayes", self.states, tuple(factors[name] for name in self.states))
 
-    def _first_tables(self) -> dict[str, Table]:
+    def _first_tables(self) -> dict[str, DeclaredTable]:
         """Each variable's table, once it is sure that they make one acyclic graph."""
         if not self.states:
             raise InputError("the file declares no variables")
         graph = Graph(dict.fromkeys(self.states))
-        tables: dict[str, Table] = {}
+        tables: dict[str, DeclaredTable] = {}
         for table in self.tables:
             for name in table.scope:
                 if name not in self.states:
@@ -164,14 +164,14 @@ class Network:
         graph.parents()
         return tables
 
-    def _factors(self, tables: dict[str, Table], reader: "_RowReader") -> dict[str, Factor]:
+    def _factors(self, tables: dict[str, DeclaredTable], reader: "_RowReader") -> dict[str, Factor]:
         for table in self.tables:
             if table is not tables[table.child]:
                 raise at_line(table.line, _second_table(tables[table.child]))
         check_sizes(([len(self.states[n]) for n in t.scope], t.line) for t in self.tables)
         return {table.child: self._factor(table, reader) for table in self.tables}
 
-    def _factor(self, table: Table, reader: "_RowReader") -> Factor:
+    def _factor(self, table: DeclaredTable, reader: "_RowReader") -> Factor:
         states = self.states[table.child]
         # Looking a row up gives back the declared names, so the file's copies can be freed.
         missing = {cell: cell for cell in self.cells(table.parents)}
@@ -190,7 +190,7 @@ class Network:
             raise at_line(table.line, f"the row {table.row_name(cell)} is missing{others}")
         return Factor(table.scope, entries)
 
-    def _stray_row(self, table: Table, cell: Cell) -> object:
+    def _stray_row(self, table: DeclaredTable, cell: Cell) -> object:
         if len(cell) != len(table.parents):
             found = f"names {len(cell)} states for {len(table.parents)} parents"
             return f"a row of {quote(table.child)} {found}"
@@ -200,7 +200,9 @@ class Network:
         return f"the row {table.row_name(cell)} is given twice"
 
 
-def _with_default(table: Table, missing: Iterable[Cell]) -> Iterator[tuple[Cell, Words, int]]:
+def _with_default(
+    table: DeclaredTable, missing: Iterable[Cell]
+) -> Iterator[tuple[Cell, Words, int]]:
     """The listed rows, and then the default row, if any, for each that is still missing."""
     default = None
     for cell, words, line in table.rows(table):
@@ -222,7 +224,9 @@ class _RowReader:
         self.weight = Numbers().__getitem__
         self.exact: dict[Words, list[tuple[int, Fraction]]] = {}
 
-    def read(self, table: Table, cell: Cell, words: Words, line: int) -> list[tuple[int, Fraction]]:
+    def read(
+        self, table: DeclaredTable, cell: Cell, words: Words, line: int
+    ) -> list[tuple[int, Fraction]]:
         """The row's nonzero entries, with their positions."""
         nonzero = self.exact.get(words)
         if nonzero is not None:
@@ -252,5 +256,5 @@ def commonest(names: Iterable[str]) -> str:
     return Counter(names).most_common(1)[0][0]
 
 
-def _second_table(first: Table) -> str:
+def _second_table(first: DeclaredTable) -> str:
     return f"{quote(first.child)} already has a table on line {first.line}"

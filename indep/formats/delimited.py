@@ -18,9 +18,9 @@ from indep.formats.sheets import Sheet
 from indep.formats.syntax import at_line
 from indep.formats.weights import AS_LISTED, names_weights
 from indep.formats.writing import cannot_hold, exact_decimal, joint, repeating_part
-from indep.kernel.errors import InputError
-from indep.kernel.model import Cell, Model
-from indep.kernel.numbers import write_number
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.model import Cell, Model
+from indep.kernel.core.numbers import write_number
 from indep.text.graph_text import Graph
 
 _DELIMITERS = "\t;,|"  # a tie goes to the one least likely to stand inside a cell

@@ -9,8 +9,8 @@ from typing import Any
 from indep.formats.edges import Drawing, signed_edges
 from indep.formats.syntax import at_line, check_depth, parse
 from indep.formats.writing import cannot_hold, require_graph
-from indep.kernel.errors import InputError
-from indep.kernel.model import Model
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.model import Model
 from indep.models.marks import has_meaning, is_hidden, sign_of
 from indep.text.graph_text import Graph
 

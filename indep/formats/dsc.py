@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from indep.formats.declared import ListedRow, Network, Table, split_words
+from indep.formats.declared import DeclaredNetwork, DeclaredTable, ListedRow, split_words
 from indep.formats.syntax import at_line, blank_comments, excerpt, parse
-from indep.kernel.model import Model
+from indep.kernel.core.model import Model
 from indep.text.names import quote
 
 _COMMENT = re.compile(r'"[^"\n]*"|(?P<comment>//[^\n]*|/\*.*?(?:\*/|\Z))', re.S)
@@ -20,7 +20,7 @@ _WORDS = {"NAME": "a name", "SCOPE": "( node | parents )", "ENTRY": "an entry th
 
 
 def read_dsc(text: str, symbolic: bool) -> Model:
-    network = Network()
+    network = DeclaredNetwork()
     for kind, *parts in parse(blank_comments(text, _COMMENT), "dsc", _WORDS):
         if kind == "node":
             _declare(network, parts[0].strip().strip('"'), parts[1:], parts[0].line)
@@ -29,11 +29,11 @@ def read_dsc(text: str, symbolic: bool) -> Model:
             names = [name.strip().strip('"') for name in (child, *given.split(","))]
             rows = partial(_rows, network, parts[1:])
             parents = tuple(filter(None, names[1:]))
-            network.tables.append(Table(names[0], parents, parts[0].line, rows))
+            network.tables.append(DeclaredTable(names[0], parents, parts[0].line, rows))
     return network.model(symbolic)
 
 
-def _declare(network: Network, name: str, entries: list[Any], line: int) -> None:
+def _declare(network: DeclaredNetwork, name: str, entries: list[Any], line: int) -> None:
     types = [found for entry in entries if (found := _TYPE.fullmatch(entry))]
     if len(types) != 1:
         raise at_line(line, f"{quote(name)} needs one type : discrete [ count ] = {{ states }};")
@@ -43,7 +43,9 @@ def _declare(network: Network, name: str, entries: list[Any], line: int) -> None
     network.declare(name, states, line)
 
 
-def _rows(network: Network, entries: list[Any], table: Table) -> Iterator[ListedRow]:
+def _rows(
+    network: DeclaredNetwork, entries: list[Any], table: DeclaredTable
+) -> Iterator[ListedRow]:
     """A row names its parents' states by their positions, from 0."""
     numbered = [{str(i): s for i, s in enumerate(network.states[p])} for p in table.parents]
     for entry in entries:

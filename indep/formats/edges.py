@@ -3,8 +3,8 @@
 from collections.abc import Collection
 
 from indep.formats.syntax import at_line
-from indep.kernel.errors import InputError
-from indep.kernel.model import Factor, Model
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.model import Factor, Model
 from indep.text.graph_text import Graph
 
 MAX_EDGES = 2_000_000

@@ -11,7 +11,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from indep.kernel.errors import InputError
+from indep.kernel.core.errors import InputError
 from indep.text.names import printable
 
 FilePath = str | os.PathLike[str]

@@ -5,7 +5,7 @@ from typing import Any
 
 from indep.formats.edges import Drawing
 from indep.formats.syntax import at_line, excerpt, parse
-from indep.kernel.model import Model
+from indep.kernel.core.model import Model
 from indep.text.graph_text import Graph
 from indep.text.names import unknown_name
 

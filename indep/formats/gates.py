@@ -5,16 +5,16 @@ from fractions import Fraction
 from itertools import accumulate, pairwise
 from math import prod
 
-from indep.formats.declared import ListedRow, Network, Table
+from indep.formats.declared import DeclaredNetwork, DeclaredTable, ListedRow
 from indep.formats.syntax import at_line
-from indep.kernel.numbers import write_number
+from indep.kernel.core.numbers import write_number
 from indep.text.names import quote, unknown_name
 
 Row = Sequence[Fraction]
 
 
 def deterministic_rows(
-    network: Network, table: Table, results: Sequence[str], line: int
+    network: DeclaredNetwork, table: DeclaredTable, results: Sequence[str], line: int
 ) -> Iterator[ListedRow]:
     """`results` has the child's state for each row. The last parent changes fastest."""
     states, cells = network.states[table.child], list(network.cells(table.parents))
@@ -28,8 +28,8 @@ def deterministic_rows(
 
 
 def noisy_max_rows(
-    network: Network,
-    table: Table,
+    network: DeclaredNetwork,
+    table: DeclaredTable,
     causes: Sequence[tuple[str, Mapping[str, Row]]],
     leak: Row,
     line: int,

@@ -8,8 +8,8 @@ from dataclasses import replace
 from indep.formats.edges import Drawing
 from indep.formats.sheets import Sheet, is_numeral, plain_spelling, run_on
 from indep.formats.syntax import excerpt
-from indep.kernel.errors import InputError
-from indep.kernel.model import Cell, Model
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.model import Cell, Model
 from indep.models.marks import CIRCLED, SIGNS
 from indep.models.states import refuse_repeats
 from indep.text.graph_text import Graph

@@ -7,7 +7,7 @@ from indep.formats.outcomes import MISSING
 from indep.formats.sheets import Sheet, is_numeral, pass_format, run_on
 from indep.formats.syntax import at_line
 from indep.formats.weights import names_weights
-from indep.kernel.model import Cell
+from indep.kernel.core.model import Cell
 
 Record = tuple[int, Cell]  # the line, and the cells
 

@@ -7,9 +7,9 @@ from itertools import accumulate, pairwise
 from operator import mul
 from typing import Any
 
-from indep.formats.declared import ListedRow, Network, Table, Words, split_words
+from indep.formats.declared import DeclaredNetwork, DeclaredTable, ListedRow, Words, split_words
 from indep.formats.syntax import at_line, blank_comments, excerpt, parse
-from indep.kernel.model import Model
+from indep.kernel.core.model import Model
 from indep.text.names import quote
 
 _STRING = r'"((?:[^"\\]|\\.)*+)(?:"|\\?\Z)'
@@ -22,7 +22,7 @@ Attributes = dict[str, Any]  # lark's tokens, which know their lines
 
 
 def read_net(text: str, symbolic: bool) -> Model:
-    network = Network(proportional=True)  # Hugin itself divides each row by its sum
+    network = DeclaredNetwork(proportional=True)  # Hugin itself divides each row by its sum
     for kind, *parts in parse(blank_comments(text, _COMMENT), "net", _WORDS):
         if kind == "unmodelled":
             cause = f"{excerpt(parts[0])} is not modelled; only discrete chance nodes are"
@@ -38,7 +38,7 @@ def read_net(text: str, symbolic: bool) -> Model:
             if len(heads) != 1:
                 raise at_line(parts[0].line, "a potential needs exactly one node before its bar")
             rows = partial(_rows, network, _attributes(parts[1:]))
-            network.tables.append(Table(heads[0], parents, parts[0].line, rows))
+            network.tables.append(DeclaredTable(heads[0], parents, parts[0].line, rows))
     return network.model(symbolic)
 
 
@@ -73,7 +73,9 @@ def _states(attributes: Attributes) -> list[str]:
     return [label or value for label, value in zip(labels, values, strict=True)]
 
 
-def _rows(network: Network, attributes: Attributes, table: Table) -> Iterator[ListedRow]:
+def _rows(
+    network: DeclaredNetwork, attributes: Attributes, table: DeclaredTable
+) -> Iterator[ListedRow]:
     child = quote(table.child)
     if _labels(attributes.get("model_data", "")):
         cause = f"the table of {child} is an expression (model_data), which is not modelled"

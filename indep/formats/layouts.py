@@ -12,8 +12,8 @@ from indep.formats.outcomes import Declared, read_outcomes
 from indep.formats.sheets import Sheet, is_numeral, pass_format, run_on
 from indep.formats.syntax import excerpt
 from indep.formats.weights import AS_LISTED, DOUBTFUL, names_weights, read_weights
-from indep.kernel.errors import InputError
-from indep.kernel.model import Model
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.model import Model
 from indep.text.graph_text import Graph
 from indep.text.names import quote
 

@@ -7,9 +7,9 @@ from itertools import islice
 from math import log10, prod
 
 from indep.formats.syntax import at_line
-from indep.kernel.budget import MAX_TABLE
-from indep.kernel.errors import InputError
-from indep.kernel.numbers import read_number
+from indep.kernel.core.budget import MAX_TABLE
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.numbers import read_number
 
 MAX_WORDS = 5_000_000
 MAX_ENTRIES = 4_000_000  # in all the tables of a file

@@ -3,8 +3,8 @@
 import re
 from fractions import Fraction
 
-from indep.kernel.errors import InputError
-from indep.kernel.model import Cell
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.model import Cell
 from indep.text.names import quote
 
 Totals = dict[Cell, Fraction]

@@ -7,10 +7,10 @@ from typing import Any
 from indep.formats.declared import commonest
 from indep.formats.syntax import at_line
 from indep.formats.writing import require_graph
-from indep.kernel.errors import CertificateError, InputError
-from indep.kernel.interventions import Ancestral
-from indep.kernel.model import Model
-from indep.kernel.schema import MAX_NESTING, read, write
+from indep.kernel.core.errors import CertificateError, InputError
+from indep.kernel.core.model import Model
+from indep.kernel.core.schema import MAX_NESTING, read, write
+from indep.kernel.core.settings import Ancestral
 from indep.models.documents import without_zeros
 from indep.text.graph_text import Graph, parse_graph, write_graph
 from indep.text.names import quote

@@ -8,12 +8,12 @@ from functools import partial
 from itertools import pairwise, zip_longest
 from typing import Any
 
-from indep.formats.declared import ListedRow, Network, Table, Words
+from indep.formats.declared import DeclaredNetwork, DeclaredTable, ListedRow, Words
 from indep.formats.gates import deterministic_rows, noisy_max_rows
 from indep.formats.syntax import at_line, blank_comments, excerpt, parse
-from indep.kernel.errors import InputError
-from indep.kernel.model import Model
-from indep.kernel.numbers import read_number, write_number
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.model import Model
+from indep.kernel.core.numbers import read_number, write_number
 from indep.text.names import quote
 
 _STRING = r'"((?:[^"\\]|\\.)*+)(?:"|\\?\Z)'
@@ -42,7 +42,7 @@ def read_dne(text: str, symbolic: bool) -> Model:
                 stubs[str(name)] = fields
             else:
                 nodes.append((str(name), fields, name.line))
-    network, outside = Network(), list[str]()
+    network, outside = DeclaredNetwork(), list[str]()
     for name, fields, line in nodes:
         if _kind(fields) == "constant":  # a title or a parameter
             continue
@@ -53,7 +53,9 @@ def read_dne(text: str, symbolic: bool) -> Model:
             else parent
             for link, parent in _links(fields, line)
         ]
-        network.tables.append(Table(name, tuple(parents), line, partial(_rows, network, fields)))
+        network.tables.append(
+            DeclaredTable(name, tuple(parents), line, partial(_rows, network, fields))
+        )
     return network.model(symbolic)
 
 
@@ -98,7 +100,7 @@ def _links(fields: Fields, line: int) -> list[tuple[str, str]]:
 
 
 def _outside_parent(
-    network: Network, outside: list[str], link: str, stub: Fields, line: int
+    network: DeclaredNetwork, outside: list[str], link: str, stub: Fields, line: int
 ) -> str:
     """A disconnected link leads to a variable outside the file, which takes the link's name.
 
@@ -114,12 +116,12 @@ def _outside_parent(
                 line, f"more than the limit of {_MOST_DISCONNECTED} links are disconnected"
             )
         network.declare_unmodelled(link, states, line, cause)
-        network.tables.append(Table(link, tuple(outside), line, lambda table: ()))
+        network.tables.append(DeclaredTable(link, tuple(outside), line, lambda table: ()))
         outside.append(link)
     return link
 
 
-def _declare(network: Network, name: str, fields: Fields, line: int) -> None:
+def _declare(network: DeclaredNetwork, name: str, fields: Fields, line: int) -> None:
     if set(_list(fields, "delays")) - {"0"}:
         raise at_line(line, f"{quote(name)} has time delays, which are not modelled; expand them")
     if fields.keys() & {"evidence", "likelihood"}:
@@ -140,7 +142,7 @@ def _is_continuous(fields: Fields) -> bool:
     return bool(fields.get("discrete", "").strip().lower() == "false")
 
 
-def _states(network: Network, name: str, fields: Fields, line: int) -> Words:
+def _states(network: DeclaredNetwork, name: str, fields: Fields, line: int) -> Words:
     levels = _list(fields, "levels")
     if _is_continuous(fields):
         levels = tuple(f"{low} to {high}" for low, high in pairwise(levels))
@@ -158,7 +160,7 @@ def _states(network: Network, name: str, fields: Fields, line: int) -> Words:
     return tuple(next(filter(None, choice), str(place)) for place, choice in enumerate(choices))
 
 
-def _rows(network: Network, fields: Fields, table: Table) -> Iterator[ListedRow]:
+def _rows(network: DeclaredNetwork, fields: Fields, table: DeclaredTable) -> Iterator[ListedRow]:
     """Netica infers from a table, whatever equation it was made from."""
     key = "probs" if "probs" in fields else "functable"
     for word in {"@imposs", "@undef", "*"}.intersection(_list(fields, key)):
@@ -199,7 +201,9 @@ def _level(word: str) -> Fraction | float:
     return float(word) if re.fullmatch("-?INFINITY", word, re.A | re.I) else read_number(word)
 
 
-def _noisy_or(network: Network, fields: Fields, table: Table) -> Iterator[ListedRow]:
+def _noisy_or(
+    network: DeclaredNetwork, fields: Fields, table: DeclaredTable
+) -> Iterator[ListedRow]:
     """NoisyOrDist(child, leak, cause, chance, ...), where a cause is Parent or Parent == state."""
     line, child = fields["equation"].line, quote(table.child)
     refusal = at_line(

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from indep.formats.edges import Drawing
 from indep.formats.syntax import at_line
-from indep.kernel.model import Model
+from indep.kernel.core.model import Model
 from indep.text.graph_text import Graph
 from indep.text.names import unknown_name
 

@@ -19,10 +19,10 @@ from indep.formats.weights import (
     read_weights,
     weight_column,
 )
-from indep.kernel.budget import MAX_TABLE
-from indep.kernel.door import MAX_STATES
-from indep.kernel.errors import InputError
-from indep.kernel.model import Cell, Entry, Factor, Model
+from indep.kernel.core.budget import MAX_TABLE
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.model import Cell, Entry, Factor, Model
+from indep.kernel.core.wellformed import MAX_STATES
 from indep.models.rows import TOLERANCE, RowSums
 from indep.text.names import quote
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from indep.formats.dagitty import read_roles
 from indep.formats.files import read_text
-from indep.kernel.errors import InputError
+from indep.kernel.core.errors import InputError
 
 
 def marked_effect(path: str) -> tuple[list[str], list[str]]:

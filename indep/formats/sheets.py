@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from unicodedata import normalize
 
-from indep.kernel.errors import InputError
-from indep.kernel.model import Cell
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.model import Cell
 
 _NUMERAL = re.compile(r"[-+]?[.,]?\d[\d.,'’\s]*+(?:[eE][-+]?\d+|/\s*\d+)?\s*%?")
 # By format: what a table may be, and how to say so in the table itself.

@@ -47,9 +47,9 @@ from indep.formats.files import (
 from indep.formats.limits import check_length
 from indep.formats.sheets import pass_format
 from indep.formats.writing import as_written, repeating_part
-from indep.kernel.errors import InputError
-from indep.kernel.matrices import Gaussian
-from indep.kernel.model import Model, States
+from indep.kernel.core.covariance import Gaussian
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.model import Model, States
 from indep.models import remainder
 from indep.text.graph_text import Graph
 from indep.text.names import printable, unknown_name

@@ -7,8 +7,8 @@ from typing import Any
 
 from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken
 
-from indep.kernel.errors import InputError
-from indep.kernel.schema import MAX_NESTING
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.schema import MAX_NESTING
 from indep.text.names import printable
 from indep.text.scanner import point_at
 

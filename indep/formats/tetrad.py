@@ -4,8 +4,8 @@ import re
 
 from indep.formats.edges import Drawing
 from indep.formats.syntax import at_line, excerpt
-from indep.kernel.errors import InputError
-from indep.kernel.model import Model
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.model import Model
 from indep.models.marks import CIRCLED, SIGNS
 from indep.text.graph_text import Graph
 from indep.text.names import unknown_name

@@ -7,9 +7,9 @@ from functools import cache, partial
 from math import prod
 
 from indep.formats.declared import (
+    DeclaredNetwork,
+    DeclaredTable,
     ListedRow,
-    Network,
-    Table,
     Words,
     commonest,
     ones,
@@ -19,8 +19,8 @@ from indep.formats.declared import (
 from indep.formats.limits import Numbers, check_sizes
 from indep.formats.syntax import at_line, excerpt
 from indep.formats.writing import decimal_tables, require_numbers
-from indep.kernel.errors import InputError
-from indep.kernel.model import Factor, Model
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.model import Factor, Model
 
 Scope = tuple[tuple[str, ...], int]  # the variables, and the line
 
@@ -70,7 +70,7 @@ def read_uai(text: str, symbolic: bool) -> Model:
     kind = reader.take(1, "BAYES or MARKOV")[0].upper()
     if kind not in ("BAYES", "MARKOV"):
         raise at_line(reader.line, f"expected BAYES or MARKOV, not {excerpt(kind)}")
-    network = Network()
+    network = DeclaredNetwork()
     numbered = cache(lambda count: tuple(map(str, range(count))))
     for name in map(str, range(reader.count("the number of variables"))):
         count = reader.count(f"the number of states of variable {name}")
@@ -87,7 +87,7 @@ def read_uai(text: str, symbolic: bool) -> Model:
     for scope, line in scopes:
         if not scope:
             raise at_line(line, "a conditional table needs a variable")
-        network.tables.append(Table(scope[-1], scope[:-1], line, rows))
+        network.tables.append(DeclaredTable(scope[-1], scope[:-1], line, rows))
     model = network.model(symbolic)
     if not symbolic:
         with tables_at_fault():
@@ -128,7 +128,7 @@ def _agrum_orders(text: str, scopes: list[Scope]) -> list[Scope]:
     return [(order, line) for order, (_, line) in zip(orders, scopes, strict=True)]
 
 
-def _scope(reader: _Reader, network: Network) -> Scope:
+def _scope(reader: _Reader, network: DeclaredNetwork) -> Scope:
     size = reader.count("the size of a scope")
     scope = tuple(str(reader.count("the index of a variable")) for _ in range(size))
     for name in scope:
@@ -140,7 +140,7 @@ def _scope(reader: _Reader, network: Network) -> Scope:
     return scope, reader.line
 
 
-def _table(reader: _Reader, network: Network, scope: tuple[str, ...]) -> tuple[Words, int]:
+def _table(reader: _Reader, network: DeclaredNetwork, scope: tuple[str, ...]) -> tuple[Words, int]:
     """The next table's numbers, and the line that it starts on."""
     name = f"the table over ({' '.join(scope)})"
     size = prod(len(network.states[variable]) for variable in scope)
@@ -150,7 +150,9 @@ def _table(reader: _Reader, network: Network, scope: tuple[str, ...]) -> tuple[W
     return reader.take(size, f"{size:,} numbers for {name}"), line
 
 
-def _rows(reader: _Reader, network: Network, by_agrum: bool, table: Table) -> Iterator[ListedRow]:
+def _rows(
+    reader: _Reader, network: DeclaredNetwork, by_agrum: bool, table: DeclaredTable
+) -> Iterator[ListedRow]:
     words, line = _table(reader, network, table.scope)
     return network.flat_rows(table, words, line, child_slowest=False, first_parent_fastest=by_agrum)
 
@@ -162,7 +164,7 @@ def _check_end(reader: _Reader) -> None:
 
 
 def _markov(
-    reader: _Reader, network: Network, scopes: list[Scope], symbolic: bool, by_agrum: bool
+    reader: _Reader, network: DeclaredNetwork, scopes: list[Scope], symbolic: bool, by_agrum: bool
 ) -> Model:
     states = network.states
     covered = {name for scope, _ in scopes for name in scope}

@@ -9,7 +9,7 @@ from math import prod
 from indep.formats.limits import Numbers
 from indep.formats.sheets import Sheet, is_numeral
 from indep.formats.syntax import excerpt
-from indep.kernel.errors import InputError
+from indep.kernel.core.errors import InputError
 from indep.text.names import quote
 
 AS_LISTED = " (as listed)"  # after a heading: nothing in the table is other than it seems

@@ -10,10 +10,10 @@ from typing import Any
 
 from indep.formats.limits import MAX_ENTRIES
 from indep.inference.packed import with_packing
-from indep.kernel.budget import MAX_TABLE, Budget
-from indep.kernel.errors import InputError
-from indep.kernel.joint import Joint
-from indep.kernel.model import Cell, Factor, Model
+from indep.kernel.core.budget import MAX_TABLE, Budget
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.model import Cell, Factor, Model
+from indep.kernel.tables.joint import Joint
 from indep.text.graph_text import Graph, graph_of
 from indep.text.names import listing, quote
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from indep.formats.declared import ListedRow, Network, Table
+from indep.formats.declared import DeclaredNetwork, DeclaredTable, ListedRow
 from indep.formats.gates import deterministic_rows, noisy_max_rows
 from indep.formats.markup import Element, parse_xml
 from indep.formats.syntax import at_line
-from indep.kernel.model import Model
+from indep.kernel.core.model import Model
 from indep.text.names import quote
 
 # A noisy adder has a place in the graph, though its table is not read.
@@ -24,7 +24,7 @@ def read_xdsl(data: bytes, symbolic: bool) -> Model:
     root = parse_xml(data, "SMILE", "XDSL")
     for plate in root.all("DYNAMIC"):
         raise at_line(plate.line, "a dynamic network is not modelled; unroll it in GeNIe")
-    network, agrum = Network(), _agrum_version(data, root)
+    network, agrum = DeclaredNetwork(), _agrum_version(data, root)
     for node in root.one("NODES").children:
         name = node.attributes.get("ID", "")
         states = [state.attributes.get("ID", "") for state in node.all("STATE")]
@@ -39,7 +39,7 @@ def read_xdsl(data: bytes, symbolic: bool) -> Model:
         else:
             raise at_line(node.line, cause)
         rows = partial(_rows, network, node, agrum)
-        network.tables.append(Table(name, node.words("PARENTS"), node.line, rows))
+        network.tables.append(DeclaredTable(name, node.words("PARENTS"), node.line, rows))
     return network.model(symbolic)
 
 
@@ -55,7 +55,7 @@ def _agrum_version(data: bytes, root: Element) -> tuple[int, ...] | None:
 
 
 def _rows(
-    network: Network, node: Element, agrum: tuple[int, ...] | None, table: Table
+    network: DeclaredNetwork, node: Element, agrum: tuple[int, ...] | None, table: DeclaredTable
 ) -> Iterator[ListedRow]:
     if node.tag == "CPT":
         words, line = node.words("PROBABILITIES"), node.one("PROBABILITIES").line
@@ -75,7 +75,9 @@ def _rows(
     raise at_line(node.line, f"{quote(table.child)} is a noisy adder, which is not modelled")
 
 
-def _noisy_max(network: Network, node: Element, table: Table) -> Iterator[ListedRow]:
+def _noisy_max(
+    network: DeclaredNetwork, node: Element, table: DeclaredTable
+) -> Iterator[ListedRow]:
     """Each parent has a row for each state, in the order of `strengths`. The leak comes last."""
     child, line = quote(table.child), node.one("PARAMETERS").line
     strengths, words = node.words("STRENGTHS"), node.words("PARAMETERS")

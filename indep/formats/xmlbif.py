@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from functools import partial
 
-from indep.formats.declared import ListedRow, Network, Table, split_words
+from indep.formats.declared import DeclaredNetwork, DeclaredTable, ListedRow, split_words
 from indep.formats.markup import Element, parse_xml
 from indep.formats.syntax import at_line, excerpt
-from indep.kernel.model import Model
+from indep.kernel.core.model import Model
 from indep.text.names import quote
 
 
 def read_xmlbif(data: bytes, symbolic: bool) -> Model:
     root = parse_xml(data, "BIF", "XMLBIF")
     body = root.one("NETWORK")
-    network = Network()
+    network = DeclaredNetwork()
     for variable in body.all("VARIABLE"):
         name = variable.one("NAME").text
         kinds = [variable.attributes.get("TYPE", "nature"), *(t.text for t in variable.all("TYPE"))]
@@ -30,12 +30,12 @@ def read_xmlbif(data: bytes, symbolic: bool) -> Model:
                 raise at_line(child.line, f"<{child.tag}> does not belong in <{element.tag}>")
         parents = tuple(given.text for given in element.all("GIVEN"))
         rows = partial(_rows, network, element, root.attributes.get("VERSION"))
-        network.tables.append(Table(element.one("FOR").text, parents, element.line, rows))
+        network.tables.append(DeclaredTable(element.one("FOR").text, parents, element.line, rows))
     return network.model(symbolic)
 
 
 def _rows(
-    network: Network, element: Element, version: str | None, table: Table
+    network: DeclaredNetwork, element: Element, version: str | None, table: DeclaredTable
 ) -> Iterator[ListedRow]:
     old = element.tag == "PROBABILITY"
     for entry in element.all("TABLE", "ENTRY", "DEFAULT"):

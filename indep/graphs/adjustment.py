@@ -10,8 +10,8 @@ from typing import NamedTuple
 from indep.graphs.paths import Path, describe
 from indep.graphs.separation import Separation, separation_of
 from indep.graphs.separators import minimal_separators
-from indep.kernel.interventions import sets_of
-from indep.kernel.language import (
+from indep.kernel.causal.interventions import sets_of
+from indep.kernel.core.language import (
     Claim,
     Equation,
     Intervention,
@@ -21,7 +21,7 @@ from indep.kernel.language import (
     Sum,
     event_of,
 )
-from indep.kernel.model import Factor, Model, ancestors
+from indep.kernel.core.model import Factor, Model, ancestors
 
 
 class Adjustment:

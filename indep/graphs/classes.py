@@ -6,11 +6,11 @@ from itertools import combinations, product
 from indep.graphs.equivalence import orient
 from indep.graphs.separation import Separation, separation_of
 from indep.graphs.separators import minimal_separators
-from indep.kernel.budget import Budget
-from indep.kernel.errors import InputError
-from indep.kernel.language import Independence
-from indep.kernel.model import ancestors
-from indep.kernel.topology import usual_separator
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.language import Independence
+from indep.kernel.core.model import ancestors
+from indep.kernel.graphs.separation import usual_separator
 from indep.text.graph_text import Edge, Graph
 from indep.text.names import quote
 

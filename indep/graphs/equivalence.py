@@ -7,8 +7,8 @@ from itertools import combinations
 from indep.graphs.separation import Separation
 from indep.graphs.separators import minimal_separators
 from indep.graphs.structure import Structure
-from indep.kernel.budget import Budget
-from indep.kernel.language import Independence
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.language import Independence
 from indep.text.graph_text import Graph, write_graph
 
 

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from indep.graphs.separation import Separation
 from indep.graphs.separators import minimal_separators
-from indep.kernel.language import Independence
+from indep.kernel.core.language import Independence
 
 
 def blanket(graph: Separation, name: str) -> frozenset[str]:

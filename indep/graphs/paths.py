@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from indep.graphs.structure import Structure
-from indep.kernel.model import ancestors
+from indep.kernel.core.model import ancestors
 from indep.text.names import listing, quote
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 from indep.graphs.structure import Structure
-from indep.kernel.model import Model, ancestors
+from indep.kernel.core.model import Model, ancestors
 
 # Ancestor bit sets take quadratic memory, so larger graphs are searched edge by edge.
 _MOST_NODES_FOR_BIT_SETS = 4096

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable
 from functools import cached_property
 from graphlib import TopologicalSorter
 
-from indep.kernel.model import Model, ancestors
+from indep.kernel.core.model import Model, ancestors
 
 Adjacency = dict[str, dict[str, None]]  # the inner dicts are ordered sets
 

@@ -6,12 +6,12 @@ from math import prod
 from random import Random
 
 from indep.inference.packed import eliminate_packed
-from indep.kernel.budget import Budget
-from indep.kernel.elimination import Weights, observe
-from indep.kernel.joint import Joint
-from indep.kernel.language import Independence, Names
-from indep.kernel.model import Model
-from indep.kernel.patterns import is_product
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.language import Independence, Names
+from indep.kernel.core.model import Model
+from indep.kernel.factor.table_structure import is_product
+from indep.kernel.tables.elimination import Weights, observe
+from indep.kernel.tables.joint import Joint
 
 _FEW_CELLS = 500
 _SAMPLES = 12

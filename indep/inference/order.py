@@ -10,7 +10,7 @@ from heapq import heapify, heappop, heappush
 from math import inf, prod
 from random import Random
 
-from indep.kernel.budget import Budget
+from indep.kernel.core.budget import Budget
 
 _MOST_NEIGHBOURS = 30  # past this a variable waits, unscored
 _FEW_CELLS = 16  # so small a sum is taken first, whatever the rest of the order

@@ -11,9 +11,15 @@ from itertools import count, repeat
 from typing import Any
 
 from indep.inference.order import good_order
-from indep.kernel.budget import Budget, check_size
-from indep.kernel.elimination import STEPS_BETWEEN_PAYMENTS, Weights, eliminate, prune, weight_cost
-from indep.kernel.joint import Joint
+from indep.kernel.core.budget import Budget, check_size
+from indep.kernel.tables.elimination import (
+    STEPS_BETWEEN_PAYMENTS,
+    Weights,
+    eliminate,
+    prune,
+    weight_cost,
+)
+from indep.kernel.tables.joint import Joint
 
 Packed = tuple[int, dict[int, Any]]  # the mask of a table's variables, and its rows
 

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 
 from indep.inference.numeric_independence import connected
 from indep.inference.packed import eliminate_packed
-from indep.kernel.budget import Budget
-from indep.kernel.elimination import Weights, observe, picker, prune
-from indep.kernel.joint import Joint
-from indep.kernel.language import Names, Node, Probability
-from indep.kernel.meaning import Assignment, state_at
-from indep.kernel.model import Cell, Factor
-from indep.kernel.patterns import is_product
-from indep.kernel.symbolic import SymbolicJoint
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.language import Names, Node, Probability
+from indep.kernel.core.model import Cell, Factor
+from indep.kernel.factor.table_structure import is_product
+from indep.kernel.polynomials.rational import SymbolicJoint
+from indep.kernel.tables.elimination import Weights, observe, picker, prune
+from indep.kernel.tables.evaluate import Assignment, state_at
+from indep.kernel.tables.joint import Joint
 
 _GREEDY_TRIES = 30
 

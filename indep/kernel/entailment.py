@@ -8,8 +8,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from fractions import Fraction
 from typing import assert_never
 
-from indep.kernel.judgement import Judgement
-from indep.kernel.language import (
+from indep.kernel.core.language import (
     Addition,
     Applied,
     Claim,
@@ -26,8 +25,9 @@ from indep.kernel.language import (
     conjuncts,
     events_in,
 )
-from indep.kernel.question import Question
-from indep.kernel.schema import write
+from indep.kernel.core.question import Question
+from indep.kernel.core.schema import write
+from indep.kernel.judgement import Judgement
 
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "!=": "!="}
 

@@ -5,17 +5,19 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from indep.kernel import gaussians, instances, schema
-from indep.kernel.budget import Budget
-from indep.kernel.check import Checker, Derivation
-from indep.kernel.door import check_question
-from indep.kernel.errors import require
-from indep.kernel.language import GraphClaim, Identifiable, negation
-from indep.kernel.matrices import Gaussian
-from indep.kernel.model import Instance
-from indep.kernel.question import Question, Witness
-from indep.kernel.rule import Rule, shaped
+from indep.kernel.core import schema
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.check import Checker, Derivation
+from indep.kernel.core.covariance import Gaussian
+from indep.kernel.core.errors import require
+from indep.kernel.core.language import GraphClaim, Identifiable, negation
+from indep.kernel.core.model import Instance
+from indep.kernel.core.question import Question, Witness
+from indep.kernel.core.rule import Rule, expect_type
+from indep.kernel.gaussian import instances as gaussians
 from indep.kernel.rules import RULES
+from indep.kernel.tables import instances
+from indep.kernel.wellformed import check_question
 
 Status = Literal["proved", "refuted", "unknown"]
 
@@ -61,7 +63,7 @@ class Judgement:
         require(instance is None or status == "refuted", "only a refutation has a counterexample")
         if status in ("proved", "refuted"):
             goal = question if status == "proved" else _denial(question, instance)
-            rule = shaped(proof, Rule, "the proof is no rule")  # type: ignore[type-abstract]
+            rule = expect_type(proof, Rule, "the proof is no rule")  # type: ignore[type-abstract]
             derivation = _CHECKER.derive(goal, rule, budget)
         else:
             require(status == "unknown" and proof is None, "the status has no certificate")

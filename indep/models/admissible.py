@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from indep.kernel.model import Entry, Model, symbols_in
+from indep.kernel.core.model import Entry, Model, symbols_in
 
 Row = tuple[Entry, ...]
 

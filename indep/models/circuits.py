@@ -4,10 +4,10 @@ from fractions import Fraction
 from itertools import count, islice, product
 from math import prod
 
-from indep.kernel.budget import check_size
-from indep.kernel.language import Intervention, events_in
-from indep.kernel.model import Factor, Instance, Model
-from indep.kernel.rules.parities import NOISE, Circuit
+from indep.kernel.causal.parities import NOISE, Circuit
+from indep.kernel.core.budget import check_size
+from indep.kernel.core.language import Intervention, events_in
+from indep.kernel.core.model import Factor, Instance, Model
 
 _HALF = Fraction(1, 2)
 _COINS = {

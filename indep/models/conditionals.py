@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
-from indep.kernel.budget import Budget
-from indep.kernel.door import WORK_ON_ENTRIES, is_zero
-from indep.kernel.errors import InputError
-from indep.kernel.model import Cell, Entry, Factor, Model, is_bare
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.model import Cell, Entry, Factor, Model, is_bare
+from indep.kernel.polynomials.entries import WORK_ON_ENTRIES, is_zero
 from indep.models.entries import by_cell, named_cell, read_entry
 from indep.models.rows import RowSums
 from indep.models.symbols import Symbols, cells, to_sympy

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
-from indep.kernel.model import Cell
-from indep.kernel.schema import read
+from indep.kernel.core.model import Cell
+from indep.kernel.core.schema import read
 
 
 def without_zeros(data: object) -> dict[str, Any]:

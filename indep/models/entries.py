@@ -7,11 +7,11 @@ from fractions import Fraction
 from numbers import Rational, Real
 from typing import Any
 
-from indep.kernel.budget import Budget
-from indep.kernel.door import WORK_ON_ENTRIES, check_formula, is_zero
-from indep.kernel.errors import InputError
-from indep.kernel.model import Cell, Entry, Factor, Model, symbols_in, value_of
-from indep.kernel.numbers import as_fraction, read_number
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.model import Cell, Entry, Factor, Model, symbols_in, value_of
+from indep.kernel.core.numbers import as_fraction, read_number
+from indep.kernel.polynomials.entries import WORK_ON_ENTRIES, check_formula, is_zero
 from indep.models.admissible import with_range
 from indep.models.symbols import Symbols, from_sympy, spell_out
 from indep.render.figures import approximate

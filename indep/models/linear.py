@@ -5,11 +5,11 @@ from functools import cache
 from graphlib import TopologicalSorter
 from typing import Any
 
-from indep.kernel.budget import Budget, check_size
-from indep.kernel.errors import LimitError
-from indep.kernel.language import Independence
-from indep.kernel.model import Model, ancestors
-from indep.kernel.topology import component, edges
+from indep.kernel.core.budget import Budget, check_size
+from indep.kernel.core.errors import LimitError
+from indep.kernel.core.language import Independence
+from indep.kernel.core.model import Model, ancestors
+from indep.kernel.graphs.separation import component, edges
 from indep.text.graph_text import graph_of
 from indep.text.names import quote
 

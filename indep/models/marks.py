@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from indep.kernel.errors import InputError
+from indep.kernel.core.errors import InputError
 
 SIGNS = {
     **dict.fromkeys(("->", "-->", "directed"), "->"),

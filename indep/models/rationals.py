@@ -7,7 +7,7 @@ import sympy
 from sympy.printing.latex import LatexPrinter
 from sympy.printing.str import StrPrinter
 
-from indep.kernel.numbers import as_fraction, bit_length, write_number
+from indep.kernel.core.numbers import as_fraction, bit_length, write_number
 
 _PRINTABLE_BITS = 14_000
 

@@ -13,10 +13,10 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any
 
-from indep.kernel.errors import CertificateError, InputError
-from indep.kernel.interventions import Ancestral
-from indep.kernel.model import OPTIONAL, Cell, Factor, Model, States
-from indep.kernel.schema import read, write
+from indep.kernel.core.errors import CertificateError, InputError
+from indep.kernel.core.model import OPTIONAL, Cell, Factor, Model, States
+from indep.kernel.core.schema import read, write
+from indep.kernel.core.settings import Ancestral
 from indep.models.states import BINARY
 
 KEY = "indep"

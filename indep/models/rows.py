@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from math import lcm
 
-from indep.kernel.errors import InputError
+from indep.kernel.core.errors import InputError
 from indep.render.figures import approximate
 
 TOLERANCE = Fraction(1, 1000)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from indep.kernel.errors import InputError
+from indep.kernel.core.errors import InputError
 from indep.models.marks import is_hidden, sign_of, sign_of_marks
 from indep.models.states import BINARY, StateChoices, read_names, read_states, refuse_repeats
 from indep.text.graph_text import Graph, parse_graph

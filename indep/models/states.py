@@ -7,8 +7,8 @@ from itertools import islice
 from numbers import Integral
 from typing import Any
 
-from indep.kernel.door import MAX_STATES
-from indep.kernel.errors import InputError
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.wellformed import MAX_STATES
 from indep.text.names import quote, unknown_name
 
 BINARY = ("0", "1")

@@ -7,15 +7,15 @@ from itertools import product
 from math import prod
 from typing import Any, cast
 
-from indep.kernel.budget import Budget, check_size
-from indep.kernel.entropy import Bits
-from indep.kernel.errors import InputError, LimitError
-from indep.kernel.language import Equation, Expression
-from indep.kernel.model import ASSUMPTIONS, Cell, Entry, Factor, Model
-from indep.kernel.numbers import as_fraction, read_number
-from indep.kernel.rules.information import Bound, bound_of
-from indep.kernel.schema import MAX_NESTING
-from indep.kernel.symbolic import Function, SymbolicJoint
+from indep.kernel.core.budget import Budget, check_size
+from indep.kernel.core.errors import InputError, LimitError
+from indep.kernel.core.language import Equation, Expression
+from indep.kernel.core.model import ASSUMPTIONS, Cell, Entry, Factor, Model
+from indep.kernel.core.numbers import as_fraction, read_number
+from indep.kernel.core.schema import MAX_NESTING
+from indep.kernel.independence.inequality import Bound, bound_of
+from indep.kernel.polynomials.rational import RationalFunction, SymbolicJoint
+from indep.kernel.tables.logsum import LogSum
 from indep.text.names import listing, printable, quote
 from indep.text.notation import Math, applied, joined, math
 from indep.text.printer import events_of
@@ -174,7 +174,7 @@ def factors_of(polynomial: Any) -> tuple[Any, list[tuple[Any, int]]]:
     return found
 
 
-def polynomial_to_sympy(polynomial: Any, like: Function, model: Model) -> Any:
+def polynomial_to_sympy(polynomial: Any, like: RationalFunction, model: Model) -> Any:
     """A FLINT polynomial in the ring of `like`, factored unless it is very long."""
     import sympy
 
@@ -224,7 +224,7 @@ def symbolic_entropy(joint: SymbolicJoint, expression: Expression, model: Model)
     return total / sympy.log(2) + to_sympy(bound.constant, {})
 
 
-def _logarithms(value: Bits) -> Any:
+def _logarithms(value: LogSum) -> Any:
     import sympy
 
     found = Counter[Any]()
@@ -239,10 +239,10 @@ def _logarithms(value: Bits) -> Any:
     return sympy.Add(*(w if n == 2 else w * sympy.log(n) / sympy.log(2) for n, w in found.items()))
 
 
-def value_to_sympy(value: Function | Bits | Fraction | int, model: Model) -> Any:
-    if isinstance(value, Bits):
+def value_to_sympy(value: RationalFunction | LogSum | Fraction | int, model: Model) -> Any:
+    if isinstance(value, LogSum):
         return _logarithms(value)
-    if not isinstance(value, Function):
+    if not isinstance(value, RationalFunction):
         return to_sympy(Fraction(value), {})
     top, bottom = (polynomial_to_sympy(part, value, model) for part in (value.top, value.bottom))
     return top / bottom

@@ -3,11 +3,12 @@
 from fractions import Fraction
 from math import prod
 
-from indep.kernel.budget import Budget
-from indep.kernel.joint import Joint
-from indep.kernel.matrices import Gaussian, inverse
-from indep.kernel.model import Factor, Instance, Model
-from indep.kernel.question import Question
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.covariance import Gaussian
+from indep.kernel.core.model import Factor, Instance, Model
+from indep.kernel.core.question import Question
+from indep.kernel.gaussian.matrices import inverse
+from indep.kernel.tables.joint import Joint
 from indep.models.states import BINARY
 
 _MOST_OUTCOMES_TO_SPELL_OUT = 1 << 16

@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from indep.explain.drawing import network_scene
+from indep.explain.graphs.drawing import network_scene
 from indep.formats.files import files_in, in_file, read_bytes
 from indep.graphs.separation import Separation
 from indep.page.examples import SAMPLE_EXERCISES

@@ -13,7 +13,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from indep.kernel.errors import InputError
+from indep.kernel.core.errors import InputError
 from indep.page import npm
 from indep.page.runtime import PLATFORM, PYTHON, Pin
 

@@ -6,7 +6,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
-from indep.kernel.errors import InputError
+from indep.kernel.core.errors import InputError
 
 # A browser keeps work in progress by the address, so the same port is tried each time.
 USUAL_PORT = 8000

@@ -6,10 +6,10 @@ from functools import partial
 from pathlib import Path
 
 from indep.api import data_of
-from indep.kernel.budget import Budget
-from indep.kernel.errors import InputError
-from indep.kernel.ledger import Ledger
-from indep.kernel.model import Model
+from indep.checker.proof_state import ProofState
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.model import Model
 from indep.proofs.examiner import Examiner
 from indep.proofs.report import ProofReport
 from indep.text.clock import ReadingClock
@@ -42,13 +42,15 @@ def report_on(name: str, text: str, load: Callable[[str], Model], clock: Budget)
         script = parse_proof(text, load, clock=ReadingClock(clock))
     except LineError as error:
         raise InputError(f"{name}, {error}" if name else str(error)) from None
-    ledger = Ledger(script.entries, script.setting, None, clock)
-    examiner = Examiner(ledger, clock)
+    proof_state = ProofState(script.entries, script.setting, None, clock)
+    examiner = Examiner(proof_state, clock)
     steps = examiner.walk()
     # A step that is not proved might have needed any of them.
-    assumed = [e for e in script.entries if e.role == "assume" and ledger.status == "valid"]
+    assumed = [e for e in script.entries if e.role == "assume" and proof_state.status == "valid"]
     unused = [entry for entry in assumed if entry.label not in examiner.used]
-    return ProofReport(name, text, script, ledger, steps, clock, examiner.reasons, unused, True)
+    return ProofReport(
+        name, text, script, proof_state, steps, clock, examiner.reasons, unused, True
+    )
 
 
 def model_file(folder: Path, name: str) -> Model:

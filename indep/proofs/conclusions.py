@@ -5,16 +5,16 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
+from indep.checker.proof_state import Evidence, Line, ProofState, StepStatus
 from indep.derived import judge
-from indep.kernel.budget import Budget
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import LimitError
+from indep.kernel.core.question import Question, Witness, pick
 from indep.kernel.entailment import entails
-from indep.kernel.errors import LimitError
 from indep.kernel.judgement import Judgement
-from indep.kernel.ledger import Evidence, Ledger, Line, StepStatus
-from indep.kernel.question import Question, Witness, pick
+from indep.search.core.scheduler import PROVES, REFUTES, Cost, Job, Plan
 from indep.search.presuppositions import also_refutes, presupposed
 from indep.search.registry import SEARCHES
-from indep.search.scheduler import PROVES, REFUTES, Cost, Job, Plan
 from indep.text.exercises import Exercise
 
 Steps = Sequence[tuple[Line, StepStatus, Evidence]]
@@ -49,23 +49,27 @@ def proofs_in(steps: Steps) -> list[Judgement]:
     return [evidence.proof for _, _, evidence in steps if evidence.proof]
 
 
-def conclude(exercise: Exercise, ledger: Ledger, steps: Steps) -> Conclusion | None:
+def conclude(exercise: Exercise, proof_state: ProofState, steps: Steps) -> Conclusion | None:
     """None where the steps settle the grade by themselves, or nothing more is found."""
     question, proofs = question_of(exercise), proofs_in(steps)
-    if ledger.status == "invalid" or entails(question, proofs):
+    if proof_state.status == "invalid" or entails(question, proofs):
         return None
-    assumed = tuple(place for place, line in enumerate(ledger.lines) if line.role == "assume")
+    assumed = tuple(place for place, line in enumerate(proof_state.lines) if line.role == "assume")
     attempts = [(assumed, REFUTES)]
-    if ledger.status == "valid":
-        alike = tuple(_places_like_goal(ledger))
+    if proof_state.status == "valid":
+        alike = tuple(_places_like_goal(proof_state))
         attempts = [(alike, PROVES), (assumed + alike, PROVES), *attempts, (assumed, PROVES)]
-    most = Cost.LONG if ledger.status == "valid" else Cost.MODERATE
+    most = Cost.LONG if proof_state.status == "valid" else Cost.MODERATE
     for uses, wanted in attempts:
         plan = Plan(SEARCHES, wanted, most)
-        answer = Job(_goal_from(uses, exercise, ledger), ledger.clock.renewed(), plan).solve()
+        answer = Job(
+            _goal_from(uses, exercise, proof_state), proof_state.clock.renewed(), plan
+        ).solve()
         if answer.status == "refuted":
             # A goal is not false merely because an assumption may have no value.
-            settled = also_refutes(answer.judgement, presupposed(question), ledger.clock.renewed())
+            settled = also_refutes(
+                answer.judgement, presupposed(question), proof_state.clock.renewed()
+            )
         else:
             settled = entails(question, [*proofs, answer.judgement])
         if settled:
@@ -73,21 +77,21 @@ def conclude(exercise: Exercise, ledger: Ledger, steps: Steps) -> Conclusion | N
     return None
 
 
-def _places_like_goal(ledger: Ledger) -> Iterator[int]:
-    for place, line in enumerate(ledger.lines):
+def _places_like_goal(proof_state: ProofState) -> Iterator[int]:
+    for place, line in enumerate(proof_state.lines):
         with suppress(LimitError):
-            if line.role != "assume" and ledger.resembles_goal(line.claim):
+            if line.role != "assume" and proof_state.resembles_goal(line.claim):
                 yield place
 
 
 def recheck(
-    saved: SavedConclusion, exercise: Exercise, ledger: Ledger, clock: Budget
+    saved: SavedConclusion, exercise: Exercise, proof_state: ProofState, clock: Budget
 ) -> Conclusion:
-    goal = _goal_from(saved.uses, exercise, ledger)
+    goal = _goal_from(saved.uses, exercise, proof_state)
     evidence = saved.certificate, saved.counterexample
     return Conclusion(judge(goal, saved.status, *evidence, clock.renewed()), saved.uses)
 
 
-def _goal_from(uses: Sequence[int], exercise: Exercise, ledger: Ledger) -> Question:
-    premises = tuple(pick(ledger.lines, place, "line").claim for place in uses)
+def _goal_from(uses: Sequence[int], exercise: Exercise, proof_state: ProofState) -> Question:
+    premises = tuple(pick(proof_state.lines, place, "line").claim for place in uses)
     return Question(exercise.task.goal, premises, exercise.script.setting)

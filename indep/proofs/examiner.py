@@ -4,20 +4,20 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
+from indep.checker.proof_state import MODEL, Evidence, Line, ProofState, StepStatus
 from indep.derived import judge
-from indep.kernel.budget import Budget
-from indep.kernel.errors import CertificateError, LimitError
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import CertificateError, LimitError
+from indep.kernel.core.language import Equation, Independence, events_in
+from indep.kernel.core.question import Question
+from indep.kernel.core.schema import write
+from indep.kernel.independence.axioms import AXIOMS
 from indep.kernel.judgement import Judgement
-from indep.kernel.language import Equation, Independence, events_in
-from indep.kernel.ledger import MODEL, Evidence, Ledger, Line, StepStatus
-from indep.kernel.question import Question
-from indep.kernel.rules.axioms import AXIOMS
-from indep.kernel.schema import write
 from indep.proofs import hints
 from indep.proofs.repairs import repairs
+from indep.search.core.scheduler import PROVES, REFUTES, Cost, Job, Plan, Proof
 from indep.search.presuppositions import also_refutes, presupposed
 from indep.search.registry import SEARCHES
-from indep.search.scheduler import PROVES, REFUTES, Cost, Job, Plan, Proof
 from indep.search.vacuity import remarks_on_divisors, why_vacuous
 
 # A step with no `by` tries the facts nearest to it first, so that a long proof takes linear time.
@@ -28,12 +28,12 @@ _MOST_FACTS_TO_PRUNE = 24
 class Examiner:
     """Each search or check has its own allowance of work, and all share one deadline."""
 
-    def __init__(self, ledger: Ledger, clock: Budget) -> None:
-        self.ledger, self.clock = ledger, clock
+    def __init__(self, proof_state: ProofState, clock: Budget) -> None:
+        self.proof_state, self.clock = proof_state, clock
         self.used: set[str] = set()
         self.reasons: dict[int, str] = {}  # by the identity of a line
         self.limit = ""  # what last stopped a search on this step
-        self._links = Counter(line.label for line in ledger.lines if line.role == "link")
+        self._links = Counter(line.label for line in proof_state.lines if line.role == "link")
         # For each variable, the assumptions and the proved steps that name it.
         self._naming: dict[tuple[str, bool], list[str]] = {}
         self._place: dict[str, int] = {}
@@ -41,7 +41,7 @@ class Examiner:
 
     def walk(self) -> list[tuple[Line, StepStatus, Evidence]]:
         """Repairs are sought last, so that under a timeout they cost no step its verdict."""
-        steps = self.ledger.walk(self.examine)
+        steps = self.proof_state.walk(self.examine)
         for entry, refutation in self._false:
             found = repairs(refutation, self.clock)
             self.reasons[id(entry)] = " ".join([self.reasons[id(entry)], *found])
@@ -53,61 +53,63 @@ class Examiner:
         try:
             found, self.reasons[id(entry)] = self._weigh(entry)
         except LimitError as limit:
-            found = Evidence(open=not self.ledger.is_read_off(entry))
+            found = Evidence(open=not self.proof_state.is_read_off(entry))
             self.reasons[id(entry)] = f"The test of its reason stopped at {limit}."
         return found
 
     def _weigh(self, entry: Line) -> tuple[Evidence, str]:
         if self.clock.expired:
-            if self.ledger.is_read_off(entry) and self.ledger.is_miscited(entry):
+            if self.proof_state.is_read_off(entry) and self.proof_state.is_miscited(entry):
                 return Evidence(), f"It is not {entry.rule} of what it cites."
             late = f"It was not tried, as the timeout of {self.clock.timeout:g} s had passed."
             return Evidence(open=True), late
-        if self.ledger.is_miscited(entry):
+        if self.proof_state.is_miscited(entry):
             return self._explain(entry)
-        if self.ledger.task and entry.role != "ends":
+        if self.proof_state.task and entry.role != "ends":
             # What is nowhere defined is true, and could be rearranged into any equation.
-            for remark in remarks_on_divisors(self.ledger.header_question(entry), self.clock):
+            for remark in remarks_on_divisors(self.proof_state.header_question(entry), self.clock):
                 return Evidence(open=True), remark
         proof = self._prove_as_cited(entry)
         if not proof:
             return self._explain(entry)
-        graded = self.ledger.task is not None
-        if not graded and (cause := why_vacuous(self.ledger.header_question(entry), self.clock)):
+        graded = self.proof_state.task is not None
+        if not graded and (
+            cause := why_vacuous(self.proof_state.header_question(entry), self.clock)
+        ):
             return Evidence(open=True), f"{cause}."
         return proof, ""
 
     def _explain(self, entry: Line) -> tuple[Evidence, str]:
         """Why a step is not proved."""
-        ledger = self.ledger
+        proof_state = self.proof_state
         # A true step has no counterexample, so do not spend the search on it.
-        tried = entry.cites is None and not ledger.needs_reason(entry)
+        tried = entry.cites is None and not proof_state.needs_reason(entry)
         true = None if tried else self._prove_from_all(entry)
-        refutation = self._refute(ledger.header_question(entry)) if true is None else None
+        refutation = self._refute(proof_state.header_question(entry)) if true is None else None
         if refutation is not None:
-            whole = len(ledger.links) == self._links[entry.label]
-            reason = hints.for_false_step(ledger, entry, whole)
+            whole = len(proof_state.links) == self._links[entry.label]
+            reason = hints.for_false_step(proof_state, entry, whole)
             if entry.role != "ends" and refutation.instance is not None:
                 self._false.append((entry, refutation))
             return Evidence(refutation=refutation), reason
         needs = None if true is None else self._pruned(entry, true.uses, true.uses)
-        cited = ledger.cited_facts(entry)
-        if ledger.is_miscited(entry):
-            if not ledger.unproved_citations(entry) and (
-                ledger.task or entry.rule not in AXIOMS or not entry.cites
+        cited = proof_state.cited_facts(entry)
+        if proof_state.is_miscited(entry):
+            if not proof_state.unproved_citations(entry) and (
+                proof_state.task or entry.rule not in AXIOMS or not entry.cites
             ):
                 proof = true.proof if true else None
-                return Evidence(), hints.for_step_with_no_reason(ledger, entry, proof)
+                return Evidence(), hints.for_step_with_no_reason(proof_state, entry, proof)
             enough = true is not None and self._prove(entry, cited, quick=False) is not None
             near = self._nearest(entry, _NEAREST[-1])
-            return Evidence(), hints.for_miscited_step(ledger, entry, near, enough, needs)
-        if not tried and (gap := self._refute(ledger.question(entry, cited))):
-            return Evidence(gap=gap), hints.for_gap(ledger, entry, needs)
-        zero = " ".join(remarks_on_divisors(ledger.header_question(entry), self.clock))
+            return Evidence(), hints.for_miscited_step(proof_state, entry, near, enough, needs)
+        if not tried and (gap := self._refute(proof_state.question(entry, cited))):
+            return Evidence(gap=gap), hints.for_gap(proof_state, entry, needs)
+        zero = " ".join(remarks_on_divisors(proof_state.header_question(entry), self.clock))
         return Evidence(), hints.for_unknown_step(zero or self.limit, needs)
 
     def _prove_as_cited(self, entry: Line) -> Evidence | None:
-        if self.ledger.needs_reason(entry) and (use := self.ledger.use_of(entry)):
+        if self.proof_state.needs_reason(entry) and (use := self.proof_state.use_of(entry)):
             self.used.update(use.labels)
             if use.rule in AXIOMS and isinstance(claim := entry.claim, Independence):
                 stated = write((claim.x, claim.y, claim.z))
@@ -115,22 +117,28 @@ class Examiner:
                 if found := self._checked(entry, use.labels, {"kind": "axioms", "steps": [step]}):
                     return found
             return self._prove(entry, use.labels, quick=False)
-        if entry.role == "ends" and self.ledger.task and (found := self._prove_by_links(entry)):
+        if (
+            entry.role == "ends"
+            and self.proof_state.task
+            and (found := self._prove_by_links(entry))
+        ):
             return found
         if entry.cites is None:
             found = self._prove_from_all(entry)
         else:
-            found = self._prove(entry, self.ledger.cited_facts(entry), quick=False)
+            found = self._prove(entry, self.proof_state.cited_facts(entry), quick=False)
         if found is None and entry.role == "ends":
             found = self._prove_by_links(entry)
         if found is not None and entry.cites is None:
-            unused = [n for n in found.uses if n in self.ledger.assumptions and n not in self.used]
+            unused = [
+                n for n in found.uses if n in self.proof_state.assumptions and n not in self.used
+            ]
             self.used.update(self._pruned(entry, found.uses, unused))
         return found
 
     def _prove_by_links(self, entry: Line) -> Evidence | None:
         """Step through the chain if each middle is defined; else let the links serve as facts."""
-        links = list(self.ledger.links)
+        links = list(self.proof_state.links)
         if len(links) == self._links[entry.label]:
             for flipped, side, order in (
                 (False, 0, range(len(links) - 1)),
@@ -150,13 +158,13 @@ class Examiner:
         facts = (
             self._nearest(entry, _NEAREST[-1])
             if entry.cites is None
-            else self.ledger.cited_facts(entry)
+            else self.proof_state.cited_facts(entry)
         )
         quick = isinstance(entry.claim, Equation)
         return self._prove(entry, [*links, *facts], quick=quick) if links else None
 
     def _checked(self, entry: Line, uses: Sequence[str], proof: Proof) -> Evidence | None:
-        question = self.ledger.question(entry, uses)
+        question = self.proof_state.question(entry, uses)
         try:
             verdict = judge(question, "proved", proof, None, self.clock.renewed())
         except CertificateError:
@@ -168,25 +176,29 @@ class Examiner:
 
     def _prove(self, entry: Line, uses: Sequence[str], quick: bool) -> Evidence | None:
         most = Cost.QUICK if quick else Cost.MODERATE
-        found = self._solve(self.ledger.question(entry, uses), Plan(SEARCHES, PROVES, most))
+        found = self._solve(self.proof_state.question(entry, uses), Plan(SEARCHES, PROVES, most))
         return Evidence(found, tuple(uses)) if found else None
 
     def _prove_from_all(self, entry: Line) -> Evidence | None:
         for count in _NEAREST:
-            if len(self.ledger.facts) > count and (
+            if len(self.proof_state.facts) > count and (
                 found := self._prove(entry, self._nearest(entry, count), quick=True)
             ):
                 return found
-        everything = [label for label in (*self.ledger.facts, MODEL) if self.ledger.is_fact(label)]
+        everything = [
+            label for label in (*self.proof_state.facts, MODEL) if self.proof_state.is_fact(label)
+        ]
         return self._prove(entry, everything, quick=False)
 
     def _nearest(self, entry: Line, count: int) -> list[str]:
         """The facts that share most variables with the step, the latest first, and the model."""
-        facts = self.ledger.facts
+        facts = self.proof_state.facts
         for label in list(islice(reversed(facts), len(facts) - len(self._place)))[::-1]:
             self._place[label] = len(self._place)
             for name in dict.fromkeys(name for name, _ in events_in(facts[label])):
-                self._naming.setdefault((name, label in self.ledger.assumptions), []).append(label)
+                self._naming.setdefault((name, label in self.proof_state.assumptions), []).append(
+                    label
+                )
         names = dict.fromkeys(name for name, _ in events_in(entry.claim))
         chosen = []
         for assumed in (True, False):
@@ -194,7 +206,9 @@ class Examiner:
                 n for name in names for n in self._naming.get((name, assumed), [])[-count:]
             )
             chosen += sorted(shared, key=lambda n: (shared[n], self._place[n]))[-count // 2 :]
-        return sorted(chosen, key=self._place.__getitem__) + [MODEL] * self.ledger.is_fact(MODEL)
+        return sorted(chosen, key=self._place.__getitem__) + [MODEL] * self.proof_state.is_fact(
+            MODEL
+        )
 
     def _pruned(self, entry: Line, uses: Sequence[str], doubtful: Sequence[str]) -> list[str]:
         """The facts without those doubtful ones that the proof can do without."""

@@ -4,16 +4,16 @@ from collections.abc import Iterable, Sequence
 from typing import cast
 
 from indep.api.verdict import Verdict, ask
-from indep.explain.products import in_reading_order
-from indep.kernel.budget import Budget
-from indep.kernel.check import Derivation
-from indep.kernel.errors import InputError
-from indep.kernel.language import Equation, Identifiable, Independence, operands
-from indep.kernel.ledger import MODEL
-from indep.kernel.model import Factor, Model
-from indep.kernel.reasons import FACT, REASONS
-from indep.kernel.rules.factor import Factorization
-from indep.kernel.rules.restating import defining_equation
+from indep.checker.proof_state import MODEL
+from indep.checker.reasons import FACT, REASONS
+from indep.explain.factor.products import in_reading_order
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.check import Derivation
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.language import Equation, Identifiable, Independence, operands
+from indep.kernel.core.model import Factor, Model
+from indep.kernel.factor.factor import Factorization
+from indep.kernel.sums.rewriting import defining_equation
 from indep.proofs.checking import check_proof
 from indep.proofs.stepping import Single, single_steps
 from indep.text.citations import read_allowed
@@ -45,7 +45,7 @@ def write_proof(verdict: Verdict, *, allow: str | Iterable[str] | None = None) -
     claim, model = question.claim, question.model
     if isinstance(claim, Identifiable):  # what is written is the equation with its formula
         return write_proof(
-            ask(question.about(Equation(claim.query, step.shown)), Budget()), allow=allow
+            ask(question.about(Equation(claim.query, step.details)), Budget()), allow=allow
         )
     if question.setting.matrix is not None:
         raise InputError("a proof file cannot hold a matrix; save the verdict with to_dict()")
@@ -117,7 +117,7 @@ def _graph_text(model: Model) -> str:
 def _axioms(step: Derivation, labels: list[str]) -> list[str]:
     labels, steps = list(labels), []
     for number, axiom in enumerate(step.rule.steps, 1):
-        derived, cited = step.shown[len(labels)], ", ".join(labels[n] for n in axiom.from_)
+        derived, cited = step.details[len(labels)], ", ".join(labels[n] for n in axiom.from_)
         labels.append(f"s{number}")
         steps.append((f"have s{number}: {write_claim(derived)}", f"by {axiom.rule} {cited}"))
     width = max(len(claim) for claim, _ in steps)

@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from indep.api.verdict import Verdict
+from indep.checker.proof_state import ProofState
+from indep.kernel.core.schema import write
 from indep.kernel.entailment import entails
 from indep.kernel.judgement import Judgement
-from indep.kernel.ledger import Ledger
-from indep.kernel.schema import write
 from indep.proofs.conclusions import Conclusion, Steps, proofs_in, question_of
 from indep.proofs.report import ProofReport, Step
 from indep.render.blocks import Block, Text, as_text
@@ -26,7 +26,7 @@ class Grade(ProofReport):
         file: str,
         text: str,
         exercise: Exercise,
-        checked: tuple[Script, Ledger, Steps] | None = None,
+        checked: tuple[Script, ProofState, Steps] | None = None,
         reasons: Mapping[int, str] | None = None,
         *,
         problem: str = "",
@@ -36,10 +36,10 @@ class Grade(ProofReport):
     ) -> None:
         """With no steps `checked`, it has the `status` of its `problem`, or of its `answer`."""
         own = replace(exercise.script, notes=())
-        script, ledger, steps = checked or (own, Ledger(own.entries, own.setting), ())
-        super().__init__(file, text, script, ledger, steps, ledger.clock, reasons)
+        script, proof_state, steps = checked or (own, ProofState(own.entries, own.setting), ())
+        super().__init__(file, text, script, proof_state, steps, proof_state.clock, reasons)
         self._exercise, self._problem, self._answer = exercise, problem, answer
-        self._status, self._reached = ledger.status if checked else status, ledger.reached
+        self._status, self._reached = proof_state.status if checked else status, proof_state.reached
         self._conclusion, question = conclusion, question_of(exercise)
         last = [conclusion.judgement] if conclusion else []
         self._goal_is_false = any((j.question, j.status) == (question, "refuted") for j in last)

@@ -5,9 +5,9 @@ from functools import partial
 from pathlib import Path
 
 from indep.api.follow_ups import contradict
-from indep.kernel.budget import Budget
-from indep.kernel.errors import InputError, LimitError, OversizeError
-from indep.kernel.ledger import Ledger
+from indep.checker.proof_state import ProofState
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import InputError, LimitError, OversizeError
 from indep.proofs.checking import model_file
 from indep.proofs.conclusions import conclude
 from indep.proofs.examiner import Examiner
@@ -70,10 +70,10 @@ def grade_one(exercise: Exercise, submission: Source, timeout: float | None) -> 
         return Grade(name, "", exercise, problem=str(error).removeprefix(f"{name}: "))
     if isinstance(script := read_submission(exercise, name, text, clock), Grade):
         return script
-    ledger = Ledger(script.entries, script.setting, exercise.task, clock)
-    examiner = Examiner(ledger, clock)
+    proof_state = ProofState(script.entries, script.setting, exercise.task, clock)
+    examiner = Examiner(proof_state, clock)
     steps = examiner.walk()
-    checked, conclusion = (script, ledger, steps), conclude(exercise, ledger, steps)
+    checked, conclusion = (script, proof_state, steps), conclude(exercise, proof_state, steps)
     return Grade(name, text, exercise, checked, examiner.reasons, conclusion=conclusion)
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from itertools import chain, combinations
 
-from indep.kernel.check import Judgement
-from indep.kernel.language import Equation, Independence, Not, alternatives, negation, operands
-from indep.kernel.ledger import MODEL, Ledger, Line, Use
-from indep.kernel.question import Question
-from indep.kernel.reasons import FACT, REASONS
-from indep.kernel.rules.axioms import AXIOMS, is_instance
+from indep.checker.proof_state import MODEL, Line, ProofState, Use
+from indep.checker.reasons import FACT, REASONS
+from indep.kernel.core.language import Equation, Independence, Not, alternatives, negation, operands
+from indep.kernel.core.question import Question
+from indep.kernel.independence.axioms import AXIOMS, is_instance
+from indep.kernel.judgement import Judgement
 from indep.proofs.stepping import single_steps
 from indep.text.printer import write_claim
 
@@ -27,35 +27,37 @@ def _spoken(label: str) -> str:
     return f"line {label[1:]}" if label.startswith("#") else label
 
 
-def _lacks_positivity(ledger: Ledger, entry: Line) -> bool:
+def _lacks_positivity(proof_state: ProofState, entry: Line) -> bool:
     """Whether the step would be a use of intersection under a `positive` line."""
-    if ledger.positive:
+    if proof_state.positive:
         return False
     choices: Iterable[Sequence[str]] = [entry.cites or ()]
     if entry.rule == "intersection" and entry.cites is None:
-        latest = list(ledger.facts)[-_MOST_FACTS:]
+        latest = list(proof_state.facts)[-_MOST_FACTS:]
         choices = chain(combinations(latest, 1), combinations(latest, 2))
-    return any(ledger.fits_rule(entry, "intersection", labels) for labels in choices)
+    return any(proof_state.fits_rule(entry, "intersection", labels) for labels in choices)
 
 
-def _lacks_gaussian(ledger: Ledger, entry: Line) -> str:
-    lacking = entry.rule and REASONS[entry.rule].gaussian and ledger.setting.family != "gaussian"
+def _lacks_gaussian(proof_state: ProofState, entry: Line) -> str:
+    lacking = (
+        entry.rule and REASONS[entry.rule].gaussian and proof_state.setting.family != "gaussian"
+    )
     return f"{entry.rule} holds only for Gaussians, and there is no `gaussian` line." * bool(
         lacking
     )
 
 
-def _bad_citations(ledger: Ledger, entry: Line) -> str:
-    bad = ledger.unproved_citations(entry)
+def _bad_citations(proof_state: ProofState, entry: Line) -> str:
+    bad = proof_state.unproved_citations(entry)
     return (
         f"It cites {_labels(bad)}, which {'were' if bad[1:] else 'was'} not proved." if bad else ""
     )
 
 
-def for_false_step(ledger: Ledger, entry: Line, links_hold: bool) -> str:
-    if _lacks_positivity(ledger, entry):
+def for_false_step(proof_state: ProofState, entry: Line, links_hold: bool) -> str:
+    if _lacks_positivity(proof_state, entry):
         return _NEEDS_POSITIVE
-    if lack := _lacks_gaussian(ledger, entry):
+    if lack := _lacks_gaussian(proof_state, entry):
         return f"The step is false: {lack}"
     if entry.role == "ends" and not isinstance(entry.claim, Equation):
         return "What the chain says of its two ends is false."
@@ -66,7 +68,7 @@ def for_false_step(ledger: Ledger, entry: Line, links_hold: bool) -> str:
         )
     if entry.role == "ends":
         return "The two ends of the chain are not equal."
-    if ledger.task is not None and entry.claim == Not(ledger.task.goal):
+    if proof_state.task is not None and entry.claim == Not(proof_state.task.goal):
         return (
             "The step is false in some distribution that the exercise allows. If you mean that the "
             "goal does not follow, hand in the line `counterexample` and then a table."
@@ -74,7 +76,11 @@ def for_false_step(ledger: Ledger, entry: Line, links_hold: bool) -> str:
     return " ".join(
         filter(
             None,
-            ("The step is false.", _bad_citations(ledger, entry), _missing_fact(ledger, entry)),
+            (
+                "The step is false.",
+                _bad_citations(proof_state, entry),
+                _missing_fact(proof_state, entry),
+            ),
         )
     )
 
@@ -88,7 +94,7 @@ def _what_would_do(needs: Sequence[str] | None) -> str:
 
 
 def for_miscited_step(
-    ledger: Ledger,
+    proof_state: ProofState,
     entry: Line,
     near: Sequence[str],
     cited_enough: bool,
@@ -96,18 +102,18 @@ def for_miscited_step(
 ) -> str:
     """`needs` are facts from which it does follow, if any were found."""
     cites = entry.cites or ()
-    if bad := _bad_citations(ledger, entry):
+    if bad := _bad_citations(proof_state, entry):
         return bad + _what_would_do(needs)
-    if entry.rule == "intersection" and not ledger.positive:
+    if entry.rule == "intersection" and not proof_state.positive:
         return _NEEDS_POSITIVE + _what_would_do(needs)
     opening = f"It is not {entry.rule} of {_labels(cites)}."
-    rules = [r for r in AXIOMS if r != "intersection" or ledger.positive]
+    rules = [r for r in AXIOMS if r != "intersection" or proof_state.positive]
     rules.sort(key=lambda rule: rule != entry.rule)
     choices = [cites, *((*cites, n) for n in near), *combinations(cites, 1), *combinations(near, 1)]
     for labels in [*choices, *combinations(near, 2)]:
-        for rule in (rule for rule in rules if ledger.fits_rule(entry, rule, labels)):
+        for rule in (rule for rule in rules if proof_state.fits_rule(entry, rule, labels)):
             return f"{opening} It is true, and `by {rule} {_labels(labels)}` would give it."
-    opening = f"{opening} {_missing_fact(ledger, entry)}".strip()
+    opening = f"{opening} {_missing_fact(proof_state, entry)}".strip()
     return opening + _what_would_do(cites if cited_enough else needs)
 
 
@@ -117,15 +123,15 @@ def _written(use: Use) -> str:
     return f"`by {' '.join([use.rule] * (use.rule != FACT) + [', '.join(labels)]).strip()}`"
 
 
-def for_step_with_no_reason(ledger: Ledger, entry: Line, proof: Judgement | None) -> str:
+def for_step_with_no_reason(proof_state: ProofState, entry: Line, proof: Judgement | None) -> str:
     """It is not one use of the reason that it names, or of any that is allowed."""
-    allowed = [FACT, *ledger.task.allow] if ledger.task else list(REASONS)
+    allowed = [FACT, *proof_state.task.allow] if proof_state.task else list(REASONS)
     rules = sorted((r for r in REASONS if r in allowed), key=lambda rule: rule != entry.rule)
     if entry.rule is not None and entry.rule not in allowed:
         opening = f"This exercise does not allow {entry.rule}."
-    elif entry.rule == "intersection" and not ledger.positive:
+    elif entry.rule == "intersection" and not proof_state.positive:
         opening = _NEEDS_POSITIVE
-    elif lack := _lacks_gaussian(ledger, entry):
+    elif lack := _lacks_gaussian(proof_state, entry):
         opening = f"The reason {lack}"
     elif entry.rule is not None:
         cited = f" on {_labels(entry.cites)}" if entry.cites else ""
@@ -134,20 +140,24 @@ def for_step_with_no_reason(ledger: Ledger, entry: Line, proof: Judgement | None
         opening = (
             f"It is not one use of {'what it cites' if entry.cites else 'any allowed reason'}."
         )
-    if right := ledger.find_use(entry, rules, None):
+    if right := proof_state.find_use(entry, rules, None):
         return f"{opening} The right reason is {_written(right)}."
     if entry.rule is None or entry.rule in allowed:
-        barred = ledger.find_use(entry, [rule for rule in REASONS if rule not in allowed], None)
+        barred = proof_state.find_use(
+            entry, [rule for rule in REASONS if rule not in allowed], None
+        )
         opening += (
             f" It is one use of {barred.rule}, which this exercise does not allow."
             if barred
             else ""
         )
-    elif ledger.find_use(entry, [entry.rule], None):
+    elif proof_state.find_use(entry, [entry.rule], None):
         return opening
     if proof is None:
-        return f"{opening} {_missing_fact(ledger, entry)}".strip()
-    steps = single_steps(entry.claim, ledger.facts, ledger.setting, allowed, ledger.clock)
+        return f"{opening} {_missing_fact(proof_state, entry)}".strip()
+    steps = single_steps(
+        entry.claim, proof_state.facts, proof_state.setting, allowed, proof_state.clock
+    )
     if not steps:
         return f"{opening} It is true, but too large for one step."
     between = (
@@ -160,12 +170,12 @@ def for_step_with_no_reason(ledger: Ledger, entry: Line, proof: Judgement | None
     )
 
 
-def _missing_fact(ledger: Ledger, entry: Line) -> str:
+def _missing_fact(proof_state: ProofState, entry: Line) -> str:
     """The second input of a contraction or an intersection, of which one input is cited."""
     claim = entry.claim
     if not isinstance(claim, Independence):
         return ""
-    for fact in map(ledger.facts.get, entry.cites or ()):
+    for fact in map(proof_state.facts.get, entry.cites or ()):
         if not isinstance(fact, Independence):
             continue
         for x, y in ((claim.x, claim.y), (claim.y, claim.x)):
@@ -178,14 +188,14 @@ def _missing_fact(ledger: Ledger, entry: Line) -> str:
     return ""
 
 
-def for_gap(ledger: Ledger, entry: Line, needs: Sequence[str] | None) -> str:
-    cited = ledger.cited_facts(entry)
+def for_gap(proof_state: ProofState, entry: Line, needs: Sequence[str] | None) -> str:
+    cited = proof_state.cited_facts(entry)
     opening = (
         f"It does not follow from {_labels(cited) if cited else 'the laws of probability'} alone."
     )
-    if _lacks_positivity(ledger, entry):
+    if _lacks_positivity(proof_state, entry):
         opening += f" {_NEEDS_POSITIVE}"
-    if ledger.task and needs:  # citing them all would not be one use
+    if proof_state.task and needs:  # citing them all would not be one use
         return f"{opening} It is true, but too large for one step."
     return opening + _what_would_do(needs)
 

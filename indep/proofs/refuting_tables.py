@@ -6,17 +6,17 @@ from graphlib import TopologicalSorter
 
 from indep.api.verdict import Verdict
 from indep.derived import judge
-from indep.kernel.budget import Budget
-from indep.kernel.errors import CertificateError, InputError, LimitError
-from indep.kernel.instances import complete
-from indep.kernel.joint import Joint
-from indep.kernel.language import Independence
-from indep.kernel.meaning import holds
-from indep.kernel.model import Instance, Model
-from indep.kernel.question import Question
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import CertificateError, InputError, LimitError
+from indep.kernel.core.language import Independence
+from indep.kernel.core.model import Instance, Model
+from indep.kernel.core.question import Question
+from indep.kernel.tables.evaluate import holds
+from indep.kernel.tables.instances import complete
+from indep.kernel.tables.joint import Joint
 from indep.proofs.conclusions import question_of
+from indep.search.core.scheduler import Answer
 from indep.search.presuppositions import is_not_false, is_true
-from indep.search.scheduler import Answer
 from indep.search.signs.mixtures import conditional_table
 from indep.text.exercises import Exercise
 from indep.text.names import listing, quote

@@ -7,16 +7,13 @@ from fractions import Fraction
 from itertools import chain, combinations, islice, product
 from typing import cast
 
+from indep.checker import laws
+from indep.checker.uninterpreted import Uninterpreted, chances_in
 from indep.graphs.paths import describe
 from indep.graphs.separation import separation_of
-from indep.kernel import laws
-from indep.kernel.budget import Budget
-from indep.kernel.check import Judgement
-from indep.kernel.door import check_node, has_information
-from indep.kernel.errors import CertificateError, InputError, LimitError
-from indep.kernel.formal import Formal, chances_in
-from indep.kernel.instances import joint_of
-from indep.kernel.language import (
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import CertificateError, InputError, LimitError
+from indep.kernel.core.language import (
     Claim,
     Equation,
     Event,
@@ -36,12 +33,15 @@ from indep.kernel.language import (
     rebuilt,
     slot_of,
 )
-from indep.kernel.meaning import compare_all, holds
-from indep.kernel.question import Question
-from indep.kernel.topology import elementary
+from indep.kernel.core.question import Question
+from indep.kernel.core.wellformed import check_node, has_information
+from indep.kernel.graphs.separation import elementary
+from indep.kernel.judgement import Judgement
+from indep.kernel.tables.evaluate import compare_all, holds
+from indep.kernel.tables.instances import joint_of
 from indep.proofs.stepping import splits, tidy
+from indep.search.core.scheduler import PROVES, REFUTES, Cost, Job, Plan
 from indep.search.registry import SEARCHES
-from indep.search.scheduler import PROVES, REFUTES, Cost, Job, Plan
 from indep.text.names import listing
 from indep.text.printer import events_of, slots_of, write_claim
 
@@ -168,7 +168,7 @@ class _Repairer:
                     ):
                         continue  # all that was claimed has been taken away
                     self.mended = mended
-                    trivial = Formal(self.budget).same(mended.left, mended.right)
+                    trivial = Uninterpreted(self.budget).same(mended.left, mended.right)
                     yield f"{cause}." if trivial else f"{cause}. {_is_so(mended)}"
 
     def _factorization(self, claim: Equation) -> Iterator[str]:

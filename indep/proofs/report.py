@@ -11,13 +11,15 @@ from typing import TYPE_CHECKING, Any
 
 from indep.api.follow_ups import contradict
 from indep.api.verdict import Verdict
-from indep.explain.scope import scope_of, unwritten_limits
-from indep.kernel.allowance import padded
-from indep.kernel.budget import Budget
+from indep.checker.proof_state import Evidence, Line, ProofState, StepStatus
+from indep.explain.core.scope import scope_of, unwritten_limits
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.language import Comparing
+from indep.kernel.core.schema import write
 from indep.kernel.judgement import Judgement
-from indep.kernel.language import Comparing
-from indep.kernel.ledger import Evidence, Ledger, Line, StepStatus
-from indep.kernel.saved import (
+from indep.render.blocks import Block, Formulas, Heading, Row, Text, as_text, formulas
+from indep.render.display import Displayed
+from indep.saved.records import (
     FORMAT,
     READING,
     Reading,
@@ -26,10 +28,8 @@ from indep.kernel.saved import (
     SavedStep,
     place_in_text,
 )
-from indep.kernel.schema import write
-from indep.render.blocks import Block, Formulas, Heading, Row, Text, as_text, formulas
-from indep.render.display import Displayed
-from indep.search.scheduler import Answer
+from indep.saved.size_limit import padded
+from indep.search.core.scheduler import Answer
 from indep.text.graph_text import printed_graph
 from indep.text.notation import Math, math, named
 from indep.text.printer import printed
@@ -98,7 +98,7 @@ class ProofReport(Displayed):
         file: str,
         text: str,
         script: Script,
-        ledger: Ledger,
+        proof_state: ProofState,
         steps: Sequence[tuple[Line, StepStatus, Evidence]],
         clock: Budget,
         reasons: Mapping[int, str] | None = None,
@@ -108,10 +108,10 @@ class ProofReport(Displayed):
         """`reasons` are keyed by the identity of a line."""
         self._file, self._text, self._unused = file, text, tuple(unused)
         self._searching, self._timeout = searching, clock.timeout
-        self._script, self._setting, self._status = script, ledger.setting, ledger.status
+        self._script, self._setting, self._status = script, proof_state.setting, proof_state.status
         claims = [line.claim for line in script.entries]
-        spelled = spelling(claims, ledger.setting.declared, ledger.setting.functions)
-        self._headers = headers_of(ledger.setting, spelled)
+        spelled = spelling(claims, proof_state.setting.declared, proof_state.setting.functions)
+        self._headers = headers_of(proof_state.setting, spelled)
         self._steps = tuple(
             Step(
                 entry.line,

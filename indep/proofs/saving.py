@@ -3,17 +3,17 @@
 from functools import partial
 from typing import Any
 
-from indep.kernel.budget import Budget
-from indep.kernel.errors import CertificateError, InputError, OversizeError, require
-from indep.kernel.ledger import Ledger
-from indep.kernel.model import Model
-from indep.kernel.rule import shaped
-from indep.kernel.saved import READING, SavedReport
-from indep.kernel.schema import read, write
+from indep.checker.proof_state import ProofState
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import CertificateError, InputError, OversizeError, require
+from indep.kernel.core.model import Model
+from indep.kernel.core.rule import expect_type
+from indep.kernel.core.schema import read, write
 from indep.proofs.conclusions import SavedConclusion, conclude, recheck
 from indep.proofs.grades import Grade
 from indep.proofs.grading import read_submission
 from indep.proofs.report import NOT_COMPARED, ProofReport
+from indep.saved.records import READING, SavedReport
 from indep.text.exercises import Exercise
 from indep.text.graph_text import graph_of
 from indep.text.names import printable
@@ -21,7 +21,7 @@ from indep.text.scripts import Script, parse_proof
 
 
 def _model_of(saved: Model | None, _: str) -> Model:
-    return shaped(saved, Model, "the report lacks the model that its text names")
+    return expect_type(saved, Model, "the report lacks the model that its text names")
 
 
 def reread(text: str, from_file: Model | None, released: bool, clock: Budget) -> Script:
@@ -37,26 +37,26 @@ def read_report(data: dict[str, Any], clock: Budget) -> ProofReport:
     if "exercise" in data:
         return _read_grade(data, clock)
     saved: SavedReport = read(SavedReport, data)
-    ledger, steps = saved.judge(clock)
+    proof_state, steps = saved.judge(clock)
 
     def report_on(script: Script) -> ProofReport:
-        report = ProofReport(printable(saved.file), saved.text, script, ledger, steps, clock)
+        report = ProofReport(printable(saved.file), saved.text, script, proof_state, steps, clock)
         report._reading = saved.reading
         return report
 
     try:
         script = reread(saved.text, saved.model, saved.reading == "released", clock)
-        return _held_against(saved, script, ledger, report_on(script))
+        return _held_against(saved, script, proof_state, report_on(script))
     except CertificateError:
         if saved.reading in (READING, "released"):  # the reader of format 1 is frozen
             raise
-    return report_on(_script_of_trees(saved, ledger))
+    return report_on(_script_of_trees(saved, proof_state))
 
 
-def _script_of_trees(saved: SavedReport, ledger: Ledger) -> Script:
+def _script_of_trees(saved: SavedReport, proof_state: ProofState) -> Script:
     """For a file whose text today's reader takes in another way."""
     graph = graph_of(saved.model) if saved.model else None
-    return Script(False, graph, list(saved.lines), ledger.setting, (NOT_COMPARED,))
+    return Script(False, graph, list(saved.lines), proof_state.setting, (NOT_COMPARED,))
 
 
 def _read_grade(data: dict[str, Any], clock: Budget) -> ProofReport:
@@ -79,15 +79,17 @@ def _read_grade(data: dict[str, Any], clock: Budget) -> ProofReport:
         same = all(own[key] == data[key] for key in data.keys() - {"file", "reading"})
         require(same, "the submission gets another grade")
     else:
-        ledger, steps = saved.judge(clock, exercise.task)
+        proof_state, steps = saved.judge(clock, exercise.task)
         conclusion = None
         if concluded is not None:
-            conclusion = recheck(read(SavedConclusion, concluded), exercise, ledger, clock)
+            conclusion = recheck(read(SavedConclusion, concluded), exercise, proof_state, clock)
         elif accepted and saved.reading != READING:  # it was saved before grades had a conclusion
-            conclusion = conclude(exercise, ledger, steps)
-        report = Grade(name, saved.text, exercise, (script, ledger, steps), conclusion=conclusion)
-        _held_against(saved, script, ledger, report)
-        overruled = accepted and ledger.status == "valid" and report.status != "valid"
+            conclusion = conclude(exercise, proof_state, steps)
+        report = Grade(
+            name, saved.text, exercise, (script, proof_state, steps), conclusion=conclusion
+        )
+        _held_against(saved, script, proof_state, report)
+        overruled = accepted and proof_state.status == "valid" and report.status != "valid"
         require(not overruled, "it was accepted, but its steps do not give the goal")
         require(saved.status == report.status, "the steps give the proof another status")
     report._reading = saved.reading
@@ -96,9 +98,9 @@ def _read_grade(data: dict[str, Any], clock: Budget) -> ProofReport:
 
 
 def _held_against(
-    saved: SavedReport, script: Script, ledger: Ledger, report: ProofReport
+    saved: SavedReport, script: Script, proof_state: ProofState, report: ProofReport
 ) -> ProofReport:
-    same = write(script.setting) == write(ledger.setting) and write(script.entries) == write(
+    same = write(script.setting) == write(proof_state.setting) and write(script.entries) == write(
         saved.lines
     )
     require(same, "the text of the proof is not what its trees say")

@@ -7,11 +7,13 @@ from heapq import heappop, heappush
 from itertools import combinations, count
 from typing import NamedTuple
 
-from indep.kernel import laws
-from indep.kernel.budget import Budget
-from indep.kernel.errors import CertificateError, LimitError
-from indep.kernel.formal import Formal, chance, chances_in, put
-from indep.kernel.language import (
+from indep.checker import laws
+from indep.checker.proof_state import MODEL, Use
+from indep.checker.reasons import FACT, REASONS
+from indep.checker.uninterpreted import Uninterpreted, canonical_probability, chances_in, put
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import CertificateError, LimitError
+from indep.kernel.core.language import (
     Claim,
     Equation,
     Event,
@@ -26,12 +28,10 @@ from indep.kernel.language import (
     rebuilt,
     slot_of,
 )
-from indep.kernel.ledger import MODEL, Use
-from indep.kernel.question import Question, Setting, family_of
-from indep.kernel.reasons import FACT, REASONS
-from indep.kernel.rules.restating import defining_equation
-from indep.kernel.topology import is_blocked
-from indep.search.implication.axiom_closure import closure_of
+from indep.kernel.core.question import Question, Setting, family_of
+from indep.kernel.graphs.separation import is_blocked
+from indep.kernel.sums.rewriting import defining_equation
+from indep.search.independence.axiom_closure import closure_of
 
 _WORK = 4_000_000
 _MOST_EVENTS = 5
@@ -162,7 +162,7 @@ class _Chain:
     ) -> None:
         self.claim, self.setting, self.rules, self.budget = claim, setting, rules, budget
         self.facts = dict(list(facts.items())[-12:])
-        self.algebra, model = Formal(budget), setting.model
+        self.algebra, model = Uninterpreted(budget), setting.model
         named = (name for own in (claim, *self.facts.values()) for name, _ in events_in(own))
         self.names = list(dict.fromkeys([*named, *(model.states if model else ())]))
 
@@ -226,23 +226,48 @@ class _Chain:
         )
         model = self.setting.model if "d_separation" in self.rules else None
         for own in present:
-            pairs = [(own, chance(own.events, rest)) for _, rest in splits(own.given)]
-            pairs += [(own, chance(part, own.given)) for part, rest in splits(own.events) if rest]
+            pairs = [
+                (own, canonical_probability(own.events, rest)) for _, rest in splits(own.given)
+            ]
+            pairs += [
+                (own, canonical_probability(part, own.given))
+                for part, rest in splits(own.events)
+                if rest
+            ]
             for pair in pairs if model else ():
                 found = laws.d_separation(pair, self.setting, self.budget)
                 yield from (("d_separation", rewrite) for rewrite in found if rewrite.old == own)
         for own in present:
             x, given = list(own.events), list(own.given)
             for y, rest in splits(given):
-                ratio = Product((chance(x + y, rest),), (chance(y, rest),))
+                ratio = Product(
+                    (canonical_probability(x + y, rest),), (canonical_probability(y, rest),)
+                )
                 yield "definition" if "definition" in self.rules else "product_rule", (own, ratio)
-                turned = Product((chance(y, x + rest), chance(x, rest)), (chance(y, rest),))
+                turned = Product(
+                    (canonical_probability(y, x + rest), canonical_probability(x, rest)),
+                    (canonical_probability(y, rest),),
+                )
                 yield "bayes", (own, turned)
             for y, rest in (pair for pair in splits(x) if pair[1]):
-                yield "product_rule", (own, Product((chance(y, given), chance(rest, y + given))))
+                yield (
+                    "product_rule",
+                    (
+                        own,
+                        Product(
+                            (
+                                canonical_probability(y, given),
+                                canonical_probability(rest, y + given),
+                            )
+                        ),
+                    ),
+                )
             absent = [(name, None) for name in self.names if name not in dict(x + given)]
             for y, _ in splits(absent) if absent else ():
-                yield "marginalize", (own, Sum(tuple(map(slot_of, y)), chance(x + y, given)))
+                yield (
+                    "marginalize",
+                    (own, Sum(tuple(map(slot_of, y)), canonical_probability(x + y, given))),
+                )
         for whole in (own for own in nodes_in(node) if isinstance(own, Sum)):
             yield from (("marginalize", (whole, own)) for own in _summed_out(whole))
 
@@ -260,7 +285,7 @@ def _summed_out(whole: Sum) -> Iterator[Expression]:
         own = holders[0] if len(holders) == 1 and holders[0] in body.factors else None
         if isinstance(own, Probability) and slot not in map(slot_of, own.given):
             left = [event for event in own.events if slot_of(event) != slot]
-            smaller = chance(left, own.given) if left else Fraction(1)
+            smaller = canonical_probability(left, own.given) if left else Fraction(1)
             inner = Product(tuple(smaller if f is own else f for f in body.factors), body.divisors)
             names = tuple(name for name in whole.names if name != slot)
             yield Sum(names, inner) if names else inner

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any
 
-from indep.kernel.model import Cell
+from indep.kernel.core.model import Cell
 from indep.render.blocks import Grid
 from indep.text.notation import Math, applied, math
 from indep.text.printer import events_of

@@ -10,12 +10,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 
-from indep.kernel.budget import Budget
-from indep.kernel.definedness import is_defined, rescued
-from indep.kernel.errors import CertificateError, LimitError
-from indep.kernel.instances import joint_of
-from indep.kernel.judgement import Judgement
-from indep.kernel.language import (
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import CertificateError, LimitError
+from indep.kernel.core.language import (
     Addition,
     And,
     Claim,
@@ -37,8 +34,11 @@ from indep.kernel.language import (
     negation,
     operands,
 )
-from indep.kernel.meaning import holds
-from indep.kernel.question import Question
+from indep.kernel.core.question import Question
+from indep.kernel.judgement import Judgement
+from indep.kernel.sums.definedness import is_defined, masked_by_zero
+from indep.kernel.tables.evaluate import holds
+from indep.kernel.tables.instances import joint_of
 from indep.text.building import all_of, any_of
 
 _OPPOSITE: dict[Sign, Sign] = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
@@ -68,7 +68,7 @@ def conditions_for_a_value(comparison: Comparing, positive: bool) -> list[Claim]
     if all(is_defined(side, [outcome], positive, budget) for side in sides):
         return []
     divisors = [d for d in dict.fromkeys(divisors_of(comparison)) if not is_constant(d)]
-    if rescued(comparison, budget, positive) or any(map(free_names, divisors)):
+    if masked_by_zero(comparison, budget, positive) or any(map(free_names, divisors)):
         return [Not(_opposite(comparison))]
     return [
         Inequality(divisor, Fraction(0), ">" if isinstance(divisor, Probability) else "!=")

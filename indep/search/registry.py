@@ -2,16 +2,22 @@
 
 from collections.abc import Callable
 
-from indep.kernel.budget import Budget
-from indep.kernel.question import Question
-from indep.search import bounds, connectives, mapping
-from indep.search.causal import deciding as causal
-from indep.search.gaussian import stages as gaussian
-from indep.search.implication import stages
-from indep.search.prove import deduction, expansion, factored, splitting, structured
-from indep.search.refute import distributions, on_models
-from indep.search.scheduler import Answer, Job, Plan
-from indep.search.signs import deciding, mixtures
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.question import Question
+from indep.search.calculus import deduction
+from indep.search.causal import searches as causal
+from indep.search.core import connectives
+from indep.search.core.scheduler import Answer, Job, Plan
+from indep.search.factor import splitting, structured
+from indep.search.gaussian import searches as gaussian
+from indep.search.graphs import graph_claims as mapping
+from indep.search.independence import entropy_bounds as bounds
+from indep.search.independence import searches as stages
+from indep.search.polynomials import expansion
+from indep.search.signs import mixtures
+from indep.search.signs import searches as deciding
+from indep.search.sums import factored
+from indep.search.tables import distributions, on_models
 
 SEARCHES = (
     gaussian.IN_THE_MATRIX,

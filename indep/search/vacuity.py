@@ -5,12 +5,10 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import cast
 
-from indep.kernel.budget import Budget
-from indep.kernel.definedness import top
-from indep.kernel.door import has_information
-from indep.kernel.errors import CertificateError, LimitError
-from indep.kernel.judgement import Judgement
-from indep.kernel.language import (
+from indep.kernel.calculus.relations import is_product
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import CertificateError, LimitError
+from indep.kernel.core.language import (
     Addition,
     And,
     Claim,
@@ -31,15 +29,18 @@ from indep.kernel.language import (
     negation,
     nodes_in,
 )
-from indep.kernel.meaning import compare_all
-from indep.kernel.model import Factor, Model
-from indep.kernel.question import Question, Setting
-from indep.kernel.rules.logic import Premise
-from indep.kernel.rules.maps import is_positive
-from indep.kernel.rules.relations import is_product
-from indep.kernel.rules.tables import Tables
-from indep.kernel.symbolic import joint_for
+from indep.kernel.core.logic import Premise
+from indep.kernel.core.model import Factor, Model
+from indep.kernel.core.question import Question, Setting
+from indep.kernel.core.wellformed import has_information
+from indep.kernel.graphs.maps import is_positive
+from indep.kernel.judgement import Judgement
+from indep.kernel.polynomials.rational import joint_for
+from indep.kernel.sums.definedness import top
+from indep.kernel.sums.tables import Tables
+from indep.kernel.tables.evaluate import compare_all
 from indep.models.states import BINARY
+from indep.search.core.scheduler import DECIDES, PROVES, Cost, Job, Plan
 from indep.search.presuppositions import (
     also_refutes,
     conditions_for_a_value,
@@ -50,7 +51,6 @@ from indep.search.presuppositions import (
     presupposed,
 )
 from indep.search.registry import SEARCHES
-from indep.search.scheduler import DECIDES, PROVES, Cost, Job, Plan
 from indep.text.building import any_of
 from indep.text.notation import abridged
 from indep.text.printer import printed

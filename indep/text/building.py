@@ -7,8 +7,8 @@ from fractions import Fraction
 from itertools import filterfalse
 from typing import Any
 
-from indep.kernel.errors import InputError
-from indep.kernel.language import (
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.language import (
     Addition,
     And,
     Claim,

@@ -7,10 +7,10 @@ from fractions import Fraction
 from itertools import islice
 from typing import Any
 
-from indep.kernel.errors import InputError, OversizeError
-from indep.kernel.language import Event
-from indep.kernel.meaning import SIGNS
-from indep.kernel.numbers import read_number
+from indep.kernel.core.errors import InputError, OversizeError
+from indep.kernel.core.language import Event
+from indep.kernel.core.numbers import read_number
+from indep.kernel.tables.evaluate import SIGNS
 from indep.text.events import EventReader, Scope, is_one_name
 from indep.text.indices import MAX_EXPANSION
 from indep.text.names import quote, unknown_name

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Collection, Mapping
 
-from indep.kernel.errors import InputError
-from indep.kernel.ledger import MODEL
-from indep.kernel.reasons import FACT, REASONS
-from indep.kernel.rules.axioms import AXIOMS
+from indep.checker.proof_state import MODEL
+from indep.checker.reasons import FACT, REASONS
+from indep.kernel.core.errors import InputError
+from indep.kernel.independence.axioms import AXIOMS
 from indep.text.names import printable, unknown_name
 
 NAMED = tuple(name for name in REASONS if name != FACT)

@@ -1,7 +1,7 @@
 """How a timeout bears on reading."""
 
-from indep.kernel.budget import Budget
-from indep.kernel.errors import LimitError
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import LimitError
 
 STEPS_FOR_A_PIECE = 25
 _STEPS_FOR_A_LOOK = 5  # at the clock, which the parser takes a few times for each piece

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from indep.kernel.door import MAX_STATES
-from indep.kernel.errors import InputError
-from indep.kernel.gaussians import NO_STATES
-from indep.kernel.language import Names
-from indep.kernel.model import Factor, Model
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.language import Names
+from indep.kernel.core.model import Factor, Model
+from indep.kernel.core.settings import NO_STATES
+from indep.kernel.core.wellformed import MAX_STATES
 from indep.text.indices import Expansion, Indices
 from indep.text.names import BEFORE_WORD, BUILT_IN, KEYWORDS, listing, lowered, quote, unknown_name
 from indep.text.parser import Parser

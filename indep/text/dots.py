@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from indep.kernel.errors import OversizeError
+from indep.kernel.core.errors import OversizeError
 from indep.text.scanner import Place, Span, Syntax, Word, walk
 
 MAX_FILLED = 200_000  # nodes that dots may stand for, in one line

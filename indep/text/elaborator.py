@@ -7,8 +7,8 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import cast
 
-from indep.kernel.errors import OversizeError
-from indep.kernel.language import (
+from indep.kernel.core.errors import OversizeError
+from indep.kernel.core.language import (
     And,
     Applied,
     Claim,
@@ -29,8 +29,8 @@ from indep.kernel.language import (
     nodes_in,
     slot_of,
 )
-from indep.kernel.numbers import read_number
-from indep.kernel.schema import MAX_NESTING
+from indep.kernel.core.numbers import read_number
+from indep.kernel.core.schema import MAX_NESTING
 from indep.text.building import all_of, any_of, independence, signed
 from indep.text.events import ONE_STATE, Further, Scope
 from indep.text.expressions import ExpressionReader

@@ -8,9 +8,9 @@ from fractions import Fraction
 from itertools import count
 from unicodedata import normalize
 
-from indep.kernel.errors import InputError
-from indep.kernel.language import Event, Names, Primed
-from indep.kernel.model import ancestors
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.language import Event, Names, Primed
+from indep.kernel.core.model import ancestors
 from indep.text.declarations import Declarations
 from indep.text.indices import Indices
 from indep.text.names import in_quotes, listing, lowered, quote, run_together, unknown_name

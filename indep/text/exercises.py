@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from indep.kernel.budget import Budget
-from indep.kernel.errors import InputError
-from indep.kernel.ledger import MODEL, Task
-from indep.kernel.model import Model
-from indep.kernel.schema import write
+from indep.checker.proof_state import MODEL, Task
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.model import Model
+from indep.kernel.core.schema import write
 from indep.text.citations import NAMED, read_allowed
 from indep.text.graph_text import Graph, open_model, parse_graph
 from indep.text.lines import QUOTED, LineError, Source, grouped, without_comment

@@ -11,8 +11,8 @@ from itertools import chain, count, product
 from math import log10, prod
 from typing import Any
 
-from indep.kernel.errors import OversizeError
-from indep.kernel.language import (
+from indep.kernel.core.errors import OversizeError
+from indep.kernel.core.language import (
     Addition,
     Applied,
     Event,
@@ -26,8 +26,8 @@ from indep.kernel.language import (
     Sum,
     slot_of,
 )
-from indep.kernel.numbers import MAX_DIGITS, bit_length, read_number
-from indep.kernel.schema import MAX_NESTING
+from indep.kernel.core.numbers import MAX_DIGITS, bit_length, read_number
+from indep.kernel.core.schema import MAX_NESTING
 from indep.text.building import plus, signed, times, under
 from indep.text.cases import EMPTY, CaseReader, Cube, number_of
 from indep.text.declarations import Declarations

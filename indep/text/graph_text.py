@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from graphlib import CycleError, TopologicalSorter
 from itertools import combinations, islice, product
 
-from indep.kernel.budget import MAX_TABLE, Budget
-from indep.kernel.door import MAX_STATES
-from indep.kernel.errors import InputError
-from indep.kernel.model import Factor, Model
+from indep.kernel.core.budget import MAX_TABLE, Budget
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.model import Factor, Model
+from indep.kernel.core.wellformed import MAX_STATES
 from indep.text.indices import Expansion, Indices
 from indep.text.names import quote
 from indep.text.notation import Math, joined, math, named, words

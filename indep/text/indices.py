@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from math import prod
 
-from indep.kernel.budget import Budget
-from indep.kernel.errors import OversizeError
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import OversizeError
 from indep.text.clock import STEPS_FOR_A_PIECE
 from indep.text.scanner import Place, Span, Word
 

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from indep.kernel.errors import InputError
-from indep.kernel.ledger import MODEL
-from indep.kernel.rules.axioms import AXIOMS
+from indep.checker.proof_state import MODEL
+from indep.kernel.core.errors import InputError
+from indep.kernel.independence.axioms import AXIOMS
 from indep.text.citations import reason_in
 from indep.text.names import BARE_NAME, KEYWORDS, QUOTED_NAME, QUOTED_OR_UNCLOSED, unknown_name
 from indep.text.parser import RELATION

@@ -9,9 +9,8 @@ from itertools import product
 from math import prod
 from typing import TYPE_CHECKING, Any
 
-from indep.kernel.budget import Budget
-from indep.kernel.joint import Joint
-from indep.kernel.language import (
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.language import (
     Addition,
     Expression,
     Product,
@@ -21,7 +20,8 @@ from indep.kernel.language import (
     is_constant,
     nodes_in,
 )
-from indep.kernel.meaning import evaluate
+from indep.kernel.tables.evaluate import evaluate
+from indep.kernel.tables.joint import Joint
 from indep.text.building import plus, times
 from indep.text.cases import Cube, number_of
 from indep.text.events import Scope

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 
-from indep.kernel.errors import InputError
+from indep.kernel.core.errors import InputError
 
 # `\w` leaves out the combining marks that many scripts need inside a word.
 _MARKS = (

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import cache
 from typing import Literal, NamedTuple
 
-from indep.kernel.numbers import write_number
+from indep.kernel.core.numbers import write_number
 from indep.text.names import in_quotes, quote
 
 Kind = Literal["name", "quoted", "number", "sign", "space", "function", "words", "power", "sum"]

@@ -9,9 +9,9 @@ from functools import cached_property
 from itertools import takewhile
 from typing import Any, TypeVar
 
-from indep.kernel.budget import Budget
-from indep.kernel.errors import InputError
-from indep.kernel.schema import MAX_NESTING
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.schema import MAX_NESTING
 from indep.text.dots import Filler
 from indep.text.names import BARE_NAME, QUOTED_OR_UNCLOSED
 from indep.text.scanner import WORD_END, Place, Scanner, Span, Syntax

@@ -6,7 +6,7 @@ Each gives None for any other text, and else just what the parser and the elabor
 import re
 from collections.abc import Mapping
 
-from indep.kernel.language import Independence, Names, Probability
+from indep.kernel.core.language import Independence, Names, Probability
 
 _LONGEST = 2000
 _NAME = r"(?!(?:not|or|by|and|iff|implies|for|do)\b)[A-Za-z0-9]\w*"

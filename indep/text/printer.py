@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import starmap
 from typing import Any, assert_never
 
-from indep.kernel.language import (
+from indep.kernel.core.language import (
     Addition,
     And,
     Applied,
@@ -34,7 +34,7 @@ from indep.kernel.language import (
     nodes_in,
     slot_of,
 )
-from indep.kernel.numbers import write_number
+from indep.kernel.core.numbers import write_number
 from indep.text.graph_text import graph_of, printed_graph
 from indep.text.names import BUILT_IN, KEYWORDS, lowered
 from indep.text.notation import (

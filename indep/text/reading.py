@@ -4,10 +4,9 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar, cast
 
-from indep.kernel.budget import Budget
-from indep.kernel.door import UnknownNameError
-from indep.kernel.errors import InputError, OversizeError
-from indep.kernel.language import (
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import InputError, OversizeError
+from indep.kernel.core.language import (
     Claim,
     GraphClaim,
     GraphRelation,
@@ -16,8 +15,9 @@ from indep.kernel.language import (
     Node,
     events_in,
 )
-from indep.kernel.model import Model
-from indep.kernel.question import Setting, family_of
+from indep.kernel.core.model import Model
+from indep.kernel.core.question import Setting, family_of
+from indep.kernel.core.wellformed import UnknownNameError
 from indep.text.clock import ReadingClock
 from indep.text.declarations import Declarations, header_word
 from indep.text.elaborator import Elaborator

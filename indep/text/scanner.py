@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any, NamedTuple, cast
 
-from indep.kernel.budget import Budget
-from indep.kernel.errors import InputError
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import InputError
 from indep.text.advice import advice
 from indep.text.commands import NEEDS_TRANSLATING, UnknownCommandError, translate
 from indep.text.names import BARE_NAME, QUOTED_NAME, RESERVED, printable, unquote

@@ -5,16 +5,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from indep.kernel.budget import Budget
-from indep.kernel.door import check_node
-from indep.kernel.errors import InputError
-from indep.kernel.interventions import check_causal
-from indep.kernel.language import Claim, events_in, intervenes
-from indep.kernel.ledger import MODEL, Line
-from indep.kernel.model import Factor, Model
-from indep.kernel.question import Question, Setting
-from indep.kernel.reasons import REASONS
-from indep.kernel.rules.axioms import AXIOMS
+from indep.checker.proof_state import MODEL, Line
+from indep.checker.reasons import REASONS
+from indep.kernel.causal.interventions import check_causal
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.language import Claim, events_in, intervenes
+from indep.kernel.core.model import Factor, Model
+from indep.kernel.core.question import Question, Setting
+from indep.kernel.core.wellformed import check_node
+from indep.kernel.independence.axioms import AXIOMS
 from indep.text.building import all_of
 from indep.text.citations import read_citation
 from indep.text.declarations import Declarations

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from itertools import chain
 
-from indep.kernel.language import (
+from indep.kernel.core.language import (
     Applied,
     Claim,
     Event,
@@ -22,7 +22,7 @@ from indep.kernel.language import (
     free_names,
     nodes_in,
 )
-from indep.kernel.question import Setting
+from indep.kernel.core.question import Setting
 from indep.text.names import lowered, quote, run_together
 from indep.text.notation import (
     Math,

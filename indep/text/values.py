@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
 
-from indep.kernel.errors import InputError
-from indep.kernel.language import Event, Names, Primed
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.language import Event, Names, Primed
 from indep.text.names import listing, lowered, quote, spelled_out
 
 

@@ -5,9 +5,8 @@ from typing import Any
 
 from indep.api.arguments import switch
 from indep.api.verdict import Verdict
-from indep.kernel.allowance import PADDING, Allowance, Rationed
-from indep.kernel.budget import Budget
-from indep.kernel.errors import (
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import (
     CertificateError,
     IllFormedError,
     InputError,
@@ -15,12 +14,13 @@ from indep.kernel.errors import (
     OversizeError,
     require,
 )
-from indep.kernel.saved import READING, SavedVerdict
-from indep.kernel.schema import read, write
+from indep.kernel.core.schema import read, write
 from indep.proofs import ProofReport
 from indep.proofs.report import NOT_COMPARED
 from indep.proofs.saving import read_report
-from indep.search.scheduler import Answer
+from indep.saved.records import READING, SavedVerdict
+from indep.saved.size_limit import PADDING, SizeLimit, SizeLimitedBudget
+from indep.search.core.scheduler import Answer
 from indep.text.names import printable
 from indep.verification import format1
 
@@ -42,8 +42,10 @@ def verify(
         raise UncheckedError(f"expected the dict of to_dict(), not {type(data).__name__}{fix}")
     try:
         own, released = dict(data), type(data.get("format")) is int and data["format"] == 1
-        allowance = Allowance(dict(data))
-        budget = Budget(timeout) if switch("patient", patient) else Rationed(allowance, timeout)
+        allowance = SizeLimit(dict(data))
+        budget = (
+            Budget(timeout) if switch("patient", patient) else SizeLimitedBudget(allowance, timeout)
+        )
         read(str, own.pop(PADDING, ""))
         try:
             if "steps" in own:

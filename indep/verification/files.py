@@ -6,7 +6,7 @@ from typing import Any
 
 from indep.api.verdict import Verdict
 from indep.formats.files import in_file
-from indep.kernel.model import Model
+from indep.kernel.core.model import Model
 from indep.proofs import ProofReport
 from indep.proofs.report import NOT_COMPARED
 from indep.text.graph_text import graph_of, write_graph

@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
-from indep.kernel.budget import Budget
-from indep.kernel.errors import CertificateError, InputError, OversizeError, require
-from indep.kernel.language import Claim, Independence, Names, Not, Triple, alternatives
-from indep.kernel.model import Model
-from indep.kernel.saved import READING, place_in_text
-from indep.kernel.schema import read, write
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import CertificateError, InputError, OversizeError, require
+from indep.kernel.core.language import Claim, Independence, Names, Not, Triple, alternatives
+from indep.kernel.core.model import Model
+from indep.kernel.core.schema import read, write
 from indep.models.documents import without_zeros
 from indep.proofs.saving import reread
+from indep.saved.records import READING, place_in_text
 from indep.text.printer import write_claim
 from indep.text.reading import parse_released_claim
 from indep.text.spelling import spelling

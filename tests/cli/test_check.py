@@ -5,9 +5,9 @@ import os
 import subprocess
 import sys
 
-import brute
 import pytest
 from command import assert_refused, run
+from oracle import definitions as brute
 
 import indep
 

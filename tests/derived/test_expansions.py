@@ -6,17 +6,17 @@ from itertools import pairwise
 from random import Random
 
 import pytest
-from causal.mutilating import random_graph, random_query, written
 from kernel.building import PREMISE, ask, effect, prove, rejected
+from oracle.interventions import random_graph, random_query, written
 
 from indep import BayesNet, derived
-from indep.kernel.budget import Budget
-from indep.kernel.errors import CertificateError, LimitError
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import CertificateError, LimitError
+from indep.kernel.core.logic import Parts, Premise
+from indep.kernel.core.rule import DISCRETE, DerivedRule, Outcome, Rule
+from indep.kernel.core.schema import read
 from indep.kernel.judgement import Judgement
-from indep.kernel.rule import DISCRETE, DerivedRule, Outcome, Rule
-from indep.kernel.rules.logic import Parts, Premise
-from indep.kernel.schema import read
-from indep.search.scheduler import PROVES, Cost, Job, Plan, Search, proved
+from indep.search.core.scheduler import PROVES, Cost, Job, Plan, Search, proved
 
 GIVEN, NOT_GIVEN = ask("A _||_ B", "A _||_ B"), ask("A _||_ B")
 
@@ -29,7 +29,7 @@ class Boasting(DerivedRule):
         return Premise()
 
     def apply(self, goal, budget):
-        return Outcome(shown="anything")
+        return Outcome(details="anything")
 
 
 class Endless(Boasting):
@@ -44,7 +44,7 @@ class Impostor(Premise):
 
 def test_only_the_expansion_of_a_derived_rule_counts():
     step = Judgement(GIVEN, "proved", Boasting()).derivation
-    assert (step.rules(), step.expansion.rules(), step.shown) == ({"boasting"}, {"premise"}, None)
+    assert (step.rules(), step.expansion.rules(), step.details) == ({"boasting"}, {"premise"}, None)
     with rejected("not a premise"):
         Judgement(NOT_GIVEN, "proved", Boasting())
 

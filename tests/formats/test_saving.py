@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from indep import BayesNet, Distribution, InputError, MarkovNet, load, save
 from indep.api import data_of, from_data
-from indep.kernel.model import Factor, Model
+from indep.kernel.core.model import Factor, Model
 from indep.text.graph_text import Graph
 
 QUICK = settings(max_examples=60, derandomize=True, deadline=None, database=None)

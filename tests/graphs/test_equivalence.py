@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 
-import brute
 import pytest
 from checking import audited, decided, triples
 from hypothesis import given, settings
+from oracle import definitions as brute
 
 from indep import BayesNet, MarkovNet
 from indep.strategies import dags, undirected_graphs

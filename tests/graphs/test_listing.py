@@ -2,12 +2,12 @@
 
 from itertools import combinations, islice
 
-import brute
 import networkx
 import pytest
 from checking import triples
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from oracle import definitions as brute
 
 from indep import BayesNet, MarkovNet
 from indep.strategies import dags, statements, undirected_graphs

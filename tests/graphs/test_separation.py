@@ -2,11 +2,11 @@
 
 from itertools import pairwise
 
-import brute
 import networkx
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from oracle import definitions as brute
 
 from indep import BayesNet, InputError, MarkovNet
 from indep.api import data_of

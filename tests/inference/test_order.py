@@ -1,7 +1,7 @@
 from itertools import product
 
 from indep.inference.order import good_order
-from indep.kernel.budget import Budget
+from indep.kernel.core.budget import Budget
 
 
 def test_leaves_go_before_their_hub_and_what_is_kept_stays():

@@ -5,9 +5,9 @@ from kernel.sparse_tables import by_enumeration, full, random_tables
 
 from indep import BayesNet
 from indep.inference.packed import eliminate_packed
-from indep.kernel.budget import Budget
-from indep.kernel.elimination import Weights, eliminate
-from indep.kernel.errors import FaultError, LimitError
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import FaultError, LimitError
+from indep.kernel.tables.elimination import Weights, eliminate
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -34,7 +34,7 @@ def test_a_long_chain_reuses_its_fields():
 
 @pytest.mark.parametrize(("work", "complaint"), [(5000, "work limit"), (10**6, "table limit")])
 def test_a_large_product_stops_midway(monkeypatch, work, complaint):
-    monkeypatch.setattr("indep.kernel.budget.MAX_TABLE", 5000)
+    monkeypatch.setattr("indep.kernel.core.budget.MAX_TABLE", 5000)
     with pytest.raises(LimitError, match=complaint):
         eliminate_packed([full("ABCDEFG"), full("HIJKLMN")], "ABCDEFGHIJKLMN", Budget(work=work))
 

@@ -5,16 +5,16 @@ from fractions import Fraction
 from itertools import product
 from math import prod
 
-import brute
 import pytest
+from oracle import definitions as brute
 
 from indep import derived
-from indep.kernel.budget import MAX_WORK, Budget
-from indep.kernel.errors import CertificateError
-from indep.kernel.language import Claim, GraphClaim, Identifiable, Independence, intervenes
-from indep.kernel.model import Factor, Instance, Model
-from indep.kernel.question import Question, Setting
-from indep.kernel.schema import read, write
+from indep.kernel.core.budget import MAX_WORK, Budget
+from indep.kernel.core.errors import CertificateError
+from indep.kernel.core.language import Claim, GraphClaim, Identifiable, Independence, intervenes
+from indep.kernel.core.model import Factor, Instance, Model
+from indep.kernel.core.question import Question, Setting
+from indep.kernel.core.schema import read, write
 from indep.text.declarations import Declarations
 from indep.text.graph_text import parse_graph
 from indep.text.reading import parse_claim, read_question

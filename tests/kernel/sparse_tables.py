@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import product
 from math import prod
 
-from indep.kernel.elimination import Weights
+from indep.kernel.tables.elimination import Weights
 
 
 def by_enumeration(tables, names):

@@ -22,10 +22,9 @@ from kernel.building import (
     table,
 )
 
-from indep.kernel.budget import Budget
-from indep.kernel.door import check_question
-from indep.kernel.errors import IllFormedError
-from indep.kernel.language import (
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import IllFormedError
+from indep.kernel.core.language import (
     And,
     Applied,
     Equation,
@@ -36,8 +35,9 @@ from indep.kernel.language import (
     Proportional,
     Sum,
 )
-from indep.kernel.model import Factor
-from indep.kernel.question import Question, Setting
+from indep.kernel.core.model import Factor
+from indep.kernel.core.question import Question, Setting
+from indep.kernel.wellformed import check_question
 
 A, H, ONE = parse_expression("P(A)"), parse_expression("H(A)"), Fraction(1)
 

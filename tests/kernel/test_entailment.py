@@ -1,8 +1,8 @@
 import pytest
 from kernel.building import NOISY, PREMISE, ask, instance, judge, parse_claim
 
+from indep.kernel.core.question import Question
 from indep.kernel.entailment import entails
-from indep.kernel.question import Question
 
 AB, OTHER = "A _||_ B", "A _||_ C"
 

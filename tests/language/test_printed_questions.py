@@ -9,9 +9,8 @@ from fractions import Fraction
 from random import Random
 
 from indep import InputError
-from indep.kernel.budget import Budget
-from indep.kernel.door import check_question
-from indep.kernel.language import (
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.language import (
     Addition,
     Applied,
     Equation,
@@ -29,8 +28,9 @@ from indep.kernel.language import (
     intervenes,
     negation,
 )
-from indep.kernel.model import Factor, Model
-from indep.kernel.question import Question, Setting
+from indep.kernel.core.model import Factor, Model
+from indep.kernel.core.question import Question, Setting
+from indep.kernel.wellformed import check_question
 from indep.render.blocks import Formulas, Row
 from indep.render.latex import as_latex, formula
 from indep.text.building import all_of, any_of, times

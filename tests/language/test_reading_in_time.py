@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from indep import BayesNet, InputError, LimitError, check_proof, closure, construct, implies
-from indep.kernel.numbers import read_number
+from indep.kernel.core.numbers import read_number
 
 CHAIN = "X_i _||_ X_{i+1} for i = 1..300000"
 

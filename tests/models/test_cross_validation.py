@@ -1,16 +1,16 @@
 """The two methods, separation, networkx, sympy and brute force all give one answer."""
 
-import brute
 import networkx
 import pytest
 import sympy
 from checking import audited, decided, joint_of, statement
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from oracle import definitions as brute
 
 from indep import BayesNet, InputError, MarkovNet
 from indep.api import data_of
-from indep.search.prove.splitting import factor_proof
+from indep.search.factor.splitting import factor_proof
 from indep.strategies import (
     claims,
     dags,

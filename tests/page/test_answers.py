@@ -15,14 +15,14 @@ from formats.samples import BIF
 from page.questions_of_each_kind import CLAIMS, EXERCISES, PROOFS, ROOT
 
 import indep
-from indep.kernel.budget import Budget
+from indep.kernel.core.budget import Budget
 from indep.page.examples import sample_certificates
 from indep.page.exercises import read_exercises
 from indep.page.inside import claims
 from indep.page.inside.answering import answer
 from indep.page.inside.parts import PARTS
 from indep.page.runtime import ARCHIVES, PINS
-from indep.search import linear
+from indep.search.core import linear
 
 
 def ask(kind, **request):

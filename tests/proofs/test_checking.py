@@ -2,8 +2,8 @@ import json
 import pickle
 from pathlib import Path
 
-import brute
 import pytest
+from oracle import definitions as brute
 
 from indep import BayesNet, CertificateError, InputError, check_proof, save, verify
 

@@ -5,12 +5,12 @@ from itertools import product
 from pathlib import Path
 from random import Random
 
-import brute
 import pytest
 import questions
+from oracle import definitions as brute
 
 from indep import CertificateError, check_proof, grade, verify
-from indep.kernel.ledger import Ledger
+from indep.checker.proof_state import ProofState
 from indep.proofs import examiner, stepping
 
 RELEASED = json.loads((Path(__file__).parents[1] / "fixtures" / "grades.json").read_text("utf-8"))
@@ -131,8 +131,8 @@ def cheat(rng, left, right):
 def test_no_random_false_goal_is_accepted(lax, monkeypatch):
     if lax:
         monkeypatch.setattr(examiner, "remarks_on_divisors", lambda *_: ())
-        monkeypatch.setattr(Ledger, "needs_reason", lambda *_: False)
-        monkeypatch.setattr(Ledger, "reaches_goal", lambda *_: True)
+        monkeypatch.setattr(ProofState, "needs_reason", lambda *_: False)
+        monkeypatch.setattr(ProofState, "reaches_goal", lambda *_: True)
     monkeypatch.setattr(examiner, "repairs", lambda *_: [])  # only hints depend on these two
     monkeypatch.setattr(stepping, "_WORK", 20_000)
     rng, every_step_proved = Random(1), 0

@@ -6,10 +6,10 @@ from functools import cache
 from itertools import product
 from pathlib import Path
 
-import brute
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from oracle import definitions as brute
 
 from indep import BayesNet, InputError, check_proof, implies, strategies, write_proof
 

@@ -27,11 +27,11 @@ from soundness import newer
 from soundness.newer import NAMES, chance, some
 
 from indep import CertificateError, InputError, LimitError
-from indep.kernel.budget import Budget
-from indep.kernel.language import Not
-from indep.kernel.question import Trait
-from indep.kernel.rules.polynomial_signs import responding, translated
-from indep.kernel.schema import write
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.language import Not
+from indep.kernel.core.question import Trait
+from indep.kernel.core.schema import write
+from indep.kernel.signs.rules import responding, translated
 from indep.search.signs.tree import Tree
 
 NO_TREE = {"polynomials": [], "identities": [], "branches": [{"steps": [], "split": None}]}

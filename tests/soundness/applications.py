@@ -21,13 +21,13 @@ from trust.traps import PREMISES, trap
 
 from indep import CertificateError, InputError, verify
 from indep.derived import read_rule
-from indep.kernel.budget import Budget
-from indep.kernel.language import Independence
-from indep.kernel.question import Trait
-from indep.kernel.rules import maps
-from indep.kernel.rules.structure import at_state
-from indep.kernel.saved import SavedVerdict
-from indep.kernel.schema import read, write
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.language import Independence
+from indep.kernel.core.question import Trait
+from indep.kernel.core.schema import read, write
+from indep.kernel.factor.structure import at_state
+from indep.kernel.graphs import maps
+from indep.saved.records import SavedVerdict
 from indep.text.spelling import headers_of
 
 COMPUTE, POLYNOMIAL = {"kind": "counterexample"}, {"kind": "polynomial"}
@@ -295,7 +295,7 @@ def summed(rng, traits):
     fields, claim = fields | {"kind": "summed", "proof": PREMISE}, "1 = 1"
     with suppress(CertificateError, InputError):
         goal = ask(claim, premises, positive=Trait.POSITIVE in traits)
-        ((left, _),) = read_rule(fields).apply(goal, Budget()).left
+        ((left, _),) = read_rule(fields).apply(goal, Budget()).subgoals
         claim = left.premises[-1]
     return Case(claim, fields, premises)
 

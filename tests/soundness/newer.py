@@ -7,9 +7,9 @@ zero, so that only a guard stands between them and a wrong verdict.
 import json
 from fractions import Fraction
 
-from trust import worlds
+from oracle import worlds
 
-from indep.kernel.question import Trait
+from indep.kernel.core.question import Trait
 
 NAMES = "XYZ"
 FUNCTIONS = ("function f(X, Y)", "function g(Y, Z)", "function h(X)", "constant K")

@@ -5,21 +5,21 @@ from collections import Counter
 from random import Random
 
 import pytest
-from causal.mutilating import World, check_witnesses, random_graph, random_query, written
 from kernel.building import ask, effect, spelled
+from oracle.interventions import World, check_witnesses, random_graph, random_query, written
 from soundness.applications import application
 
 from indep import BayesNet, CertificateError, verify
 from indep.api.verdict import Verdict
 from indep.derived import SAVED_RULES
-from indep.kernel.budget import Budget
+from indep.kernel.causal.truncation import Formula
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.language import Probability, Product, Sum, events_in
+from indep.kernel.core.question import Trait
+from indep.kernel.core.schema import read, write
 from indep.kernel.judgement import Judgement
-from indep.kernel.language import Probability, Product, Sum, events_in
-from indep.kernel.question import Trait
-from indep.kernel.rules.truncation import Formula
-from indep.kernel.saved import SavedVerdict
-from indep.kernel.schema import read, write
-from indep.search.scheduler import Answer
+from indep.saved.records import SavedVerdict
+from indep.search.core.scheduler import Answer
 
 ABOUT_DO = {rule.name for rule in SAVED_RULES if Trait.CAUSAL in rule.needs}
 KNOWING = [rule for rule in SAVED_RULES if Trait.CAUSAL in rule.needs | rule.allows]
@@ -89,7 +89,7 @@ def test_what_is_accepted_of_changed_certificates_is_true():
             if found.status == "refuted":
                 check_witnesses(Verdict(Answer(found), Budget()).to_dict())
             else:
-                query, formula = data["question"]["claim"]["query"], write(found.derivation.shown)
+                query, formula = data["question"]["claim"]["query"], write(found.derivation.details)
                 assert world.meets({"left": query, "right": formula}, observed), (text, proof)
     assert len(tally) == 6 and min(tally.values()) >= 3, tally
 

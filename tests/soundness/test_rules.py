@@ -14,20 +14,20 @@ from random import Random
 import corpus
 import pytest
 from kernel.building import PAIR, ask, bayes, document, instance, markov, rejected, stated
+from oracle import worlds
+from oracle.instances import instances, saved
+from oracle.truth import truth
 from soundness.applications import GENERATORS, application
 from soundness.newer import enriched
-from trust import worlds
 from trust.forging import Forger
-from trust.instances import instances, saved
-from trust.truth import truth
 
 from indep import CertificateError, InputError, LimitError
 from indep.derived import SAVED_RULES
-from indep.kernel.budget import Budget
-from indep.kernel.language import GraphClaim, Not, negation
-from indep.kernel.question import Setting, Trait
-from indep.kernel.saved import SavedVerdict, Trees
-from indep.kernel.schema import read
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.language import GraphClaim, Not, negation
+from indep.kernel.core.question import Setting, Trait
+from indep.kernel.core.schema import read
+from indep.saved.records import SavedVerdict, Trees
 
 TRIALS = int(os.environ.get("INDEP_TRIALS", "60"))
 # tests/gaussian/test_rules.py has the others, and tries these under Gaussians.

@@ -4,7 +4,7 @@ import json
 import re
 from fractions import Fraction
 
-from trust.worlds import events_of, free, has, nodes, slot
+from oracle.worlds import events_of, free, has, nodes, slot
 
 NUMBERS = ("0", "1", "1", "2", "1/2", "1/4", "1/3", "3/4")
 RELATIONS = ("=", "<", "<=", ">", ">=", "!=")

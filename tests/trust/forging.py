@@ -12,10 +12,10 @@ from contextlib import suppress
 from trust.neighbours import MOVES
 
 from indep import CertificateError, InputError
-from indep.kernel.budget import Budget
-from indep.kernel.saved import place_in_text
-from indep.kernel.schema import write
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.schema import write
 from indep.proofs.saving import reread
+from indep.saved.records import place_in_text
 from indep.text.printer import write_claim
 
 NAMES = "XYZWABCD"

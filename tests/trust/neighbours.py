@@ -2,8 +2,8 @@
 
 import json
 
+from oracle.instances import is_causal, variables
 from trust.claims import Claims, denial
-from trust.instances import is_causal, variables
 
 
 def _graph(data):

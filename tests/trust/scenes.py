@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 import networkx
 import sympy
+from oracle.instances import instances, parents_of
+from oracle.worlds import named
 from trust.claims import Claims, compare, joined, shifted
-from trust.instances import instances, parents_of
 from trust.spelling import Speller, graph_text
-from trust.worlds import named
 
 from indep import BayesNet, Distribution, MarkovNet, check_proof, construct, implies
 

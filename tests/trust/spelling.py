@@ -4,8 +4,8 @@ import re
 from fractions import Fraction
 from itertools import pairwise
 
+from oracle.worlds import free, mentions, named, nodes, slot
 from trust.claims import chance, denial, shifted, times
-from trust.worlds import free, mentions, named, nodes, slot
 
 SIGNS = {
     "_||_": ("_||_", "⊥", r"\perp\!\!\!\perp"),

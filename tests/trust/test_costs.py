@@ -7,7 +7,7 @@ from command import run
 from trust.costly import COSTLY, computed, listed
 
 from indep import CertificateError, InputError, check_proof, implies, verify
-from indep.kernel import allowance
+from indep.saved import size_limit as allowance
 
 
 @pytest.fixture(autouse=True)

@@ -9,12 +9,12 @@ from random import Random
 
 import corpus
 import pytest
+from oracle.truth import truth
 from trust.forging import Forger
 from trust.neighbours import MOVES
 from trust.scenes import Scene
 from trust.traps import trap
 from trust.trials import KINDS, Forgeries, released, verified
-from trust.truth import truth
 
 from indep import CertificateError, InputError, implies, verify
 

@@ -20,11 +20,11 @@ from kernel.building import (
 )
 
 from indep import BayesNet, CertificateError, InputError, LimitError, implies, verify
-from indep.kernel.budget import Budget
-from indep.kernel.errors import OversizeError
-from indep.kernel.model import Factor, Model
-from indep.kernel.schema import read, write
-from indep.kernel.symbolic import SymbolicJoint
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import OversizeError
+from indep.kernel.core.model import Factor, Model
+from indep.kernel.core.schema import read, write
+from indep.kernel.polynomials.rational import SymbolicJoint
 
 COMPUTE = {"kind": "counterexample"}
 PREMISE, POLYNOMIAL = {"kind": "premise"}, {"kind": "polynomial"}

@@ -5,9 +5,9 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
+from oracle.truth import examine
 from trust.scenes import FAMILIES, Scene
 from trust.trials import EVIDENCE, Trials
-from trust.truth import examine
 
 TIMEOUT = 0.1  # what it cuts short is unknown, and no test counts on a slow search
 

@@ -9,13 +9,13 @@ from random import Random
 
 import pytest
 from kernel.building import ask, stated
-from trust import worlds
-from trust.instances import instances
+from oracle import worlds
+from oracle.instances import instances
 
 from indep import CertificateError, InputError, verify
-from indep.kernel.question import Setting
-from indep.kernel.saved import Trees
-from indep.kernel.schema import read
+from indep.kernel.core.question import Setting
+from indep.kernel.core.schema import read
+from indep.saved.records import Trees
 
 TREES = int(os.environ.get("INDEP_TREES", "150"))
 # Names that could be taken for values or keywords. Those known to clash have a test of their own.

@@ -7,17 +7,17 @@ from hashlib import blake2b
 from random import Random
 
 import corpus
+from oracle.instances import has_numbers_alone, is_causal, variables
+from oracle.truth import examine, steps_of, truth
 from trust.forging import Forger
-from trust.instances import has_numbers_alone, is_causal, variables
-from trust.truth import examine, steps_of, truth
 
 from indep import BayesNet, CertificateError, Distribution, InputError, LimitError, implies, verify
 from indep.api.verdict import Verdict
 from indep.derived import SAVED_RULES
-from indep.kernel.budget import Budget
-from indep.kernel.saved import SavedVerdict
-from indep.kernel.schema import read
-from indep.search.scheduler import Answer
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.schema import read
+from indep.saved.records import SavedVerdict
+from indep.search.core.scheduler import Answer
 
 EVIDENCE = ("status", "counterexample", "formula", "witnesses", "steps")
 KINDS = {rule.name for rule in SAVED_RULES}

@@ -9,8 +9,8 @@ from indep.api import BayesNet, Covariance, Distribution, MarkovNet
 from indep.api.arguments import switch
 from indep.formats.libraries import agrum, arrays, covariances, frames, network_x, pgmpy
 from indep.formats.storage import AnyModel, model_data, restored
-from indep.kernel.errors import InputError
-from indep.kernel.model import Model
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.model import Model
 from indep.models import remainder
 from indep.models.states import StateChoices
 from indep.text.names import unknown_name

@@ -8,9 +8,9 @@ from indep.api import from_data
 from indep.formats.declared import ones
 from indep.formats.libraries.arrays import factor_arrays, is_rounded, read_factor, state_names
 from indep.formats.storage import AnyModel
-from indep.kernel.budget import MAX_TABLE
-from indep.kernel.errors import InputError
-from indep.kernel.model import Factor, Model, States
+from indep.kernel.core.budget import MAX_TABLE
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.model import Factor, Model, States
 from indep.models import remainder
 from indep.models.rows import RowSums
 

@@ -8,9 +8,9 @@ from typing import Any
 from indep.api import Distribution
 from indep.formats.limits import MAX_SCOPE
 from indep.formats.writing import dense, joint, require_numbers, shape_of, warn_of_rounding
-from indep.kernel.budget import MAX_TABLE
-from indep.kernel.errors import InputError
-from indep.kernel.model import Cell, Factor, Model, States
+from indep.kernel.core.budget import MAX_TABLE
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.model import Cell, Factor, Model, States
 from indep.models.entries import exact
 from indep.models.rows import RowSums
 from indep.models.states import StateChoices, read_names, read_states, refuse_repeats

@@ -5,9 +5,9 @@ from fractions import Fraction
 from typing import Any
 
 from indep.api import Covariance
-from indep.kernel.budget import check_size
-from indep.kernel.errors import IllFormedError, InputError, LimitError
-from indep.kernel.matrices import Gaussian
+from indep.kernel.core.budget import check_size
+from indep.kernel.core.covariance import Gaussian
+from indep.kernel.core.errors import IllFormedError, InputError, LimitError
 from indep.models.entries import exact
 from indep.models.states import read_names, refuse_repeats
 from indep.text.names import quote

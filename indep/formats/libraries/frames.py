@@ -10,9 +10,9 @@ from indep.formats.sheets import Sheet
 from indep.formats.storage import AnyModel, as_model
 from indep.formats.weights import AS_LISTED
 from indep.formats.writing import cannot_hold, joint_table
-from indep.kernel.errors import InputError
-from indep.kernel.model import Model
-from indep.kernel.numbers import write_number
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.model import Model
+from indep.kernel.core.numbers import write_number
 from indep.models import remainder
 from indep.text.names import unknown_name
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from indep.api import BayesNet, MarkovNet, from_data
 from indep.formats.writing import require_graph
-from indep.kernel.errors import InputError
-from indep.kernel.model import Model
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.model import Model
 from indep.models.sources import graph_from_networkx
 from indep.models.states import StateChoices
 

@@ -13,8 +13,8 @@ from indep.formats.libraries.arrays import (
 )
 from indep.formats.storage import AnyModel
 from indep.formats.writing import joint_table
-from indep.kernel.errors import InputError
-from indep.kernel.model import Factor, Model
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.model import Factor, Model
 from indep.models import remainder
 from indep.models.rows import RowSums
 from indep.models.states import refuse_repeats

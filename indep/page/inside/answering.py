@@ -6,7 +6,7 @@ import traceback
 from collections.abc import Callable
 from functools import lru_cache
 
-from indep.kernel.errors import InputError, LimitError
+from indep.kernel.core.errors import InputError, LimitError
 from indep.page.inside.certificates import verify_file
 from indep.page.inside.claims import check_claim
 from indep.page.inside.models import describe_model

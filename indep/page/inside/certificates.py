@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from indep.api.verdict import Verdict
-from indep.kernel.errors import CertificateError, InputError
+from indep.kernel.core.errors import CertificateError, InputError
 from indep.page.inside.opened import read_opened
 from indep.page.inside.replies import Reply
 from indep.proofs import ProofReport

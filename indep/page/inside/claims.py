@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from indep.api.implies import implies
-from indep.kernel.errors import InputError
+from indep.kernel.core.errors import InputError
 from indep.page.inside.models import model_of
 from indep.page.inside.replies import Reply, located_error
 

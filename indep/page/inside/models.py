@@ -6,10 +6,10 @@ from functools import lru_cache
 from typing import Any
 
 from indep.api import BayesNet, Distribution, GraphClass, MarkovNet, data_of, from_graph
-from indep.explain.drawing import class_scene
+from indep.explain.graphs.drawing import class_scene
 from indep.explain.overview import summary
-from indep.kernel.errors import InputError
-from indep.kernel.language import Independence
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.language import Independence
 from indep.page.inside.opened import opened_model
 from indep.page.inside.replies import Reply, located_error
 from indep.render.blocks import Block, Text

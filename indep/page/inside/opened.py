@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, TypeVar
 
-from indep.kernel.errors import InputError
+from indep.kernel.core.errors import InputError
 
 if TYPE_CHECKING:
     from indep.formats.storage import AnyModel

@@ -7,9 +7,9 @@ from itertools import groupby
 from typing import Any
 
 from indep.api import data_of
-from indep.kernel.budget import Budget
-from indep.kernel.errors import InputError
-from indep.kernel.model import Model
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.model import Model
 from indep.page.inside.opened import opened_model
 from indep.page.inside.replies import Reply, located_error
 from indep.proofs.checking import report_on

@@ -1,6 +1,6 @@
 """A graph as a TikZ picture, which needs only tikz and amsmath."""
 
-from indep.kernel.errors import InputError
+from indep.kernel.core.errors import InputError
 from indep.render.latex import name
 from indep.render.picture.layout import lay_out
 from indep.render.picture.scene import Edge, Sign

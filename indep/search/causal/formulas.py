@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from indep.graphs.separation import separation_of
-from indep.kernel.districts import Projection
-from indep.kernel.interventions import sets_of
-from indep.kernel.language import Intervention, Names
-from indep.kernel.model import Model, ancestors
-from indep.search.scheduler import Proof
+from indep.kernel.causal.districts import Projection
+from indep.kernel.causal.interventions import sets_of
+from indep.kernel.core.language import Intervention, Names
+from indep.kernel.core.model import Model, ancestors
+from indep.search.core.scheduler import Proof
 
 
 class Stall(NamedTuple):

@@ -11,14 +11,14 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from indep.graphs.separation import separation_of
-from indep.kernel.budget import Budget
-from indep.kernel.districts import Projection, parents_first
-from indep.kernel.errors import FaultError
-from indep.kernel.interventions import sets_of
-from indep.kernel.language import Intervention, Names
-from indep.kernel.model import Model, ancestors
+from indep.kernel.causal.districts import Projection, parents_first
+from indep.kernel.causal.interventions import sets_of
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import FaultError
+from indep.kernel.core.language import Intervention, Names
+from indep.kernel.core.model import Model, ancestors
 from indep.search.causal.formulas import Stall, by_districts
-from indep.search.scheduler import Proof
+from indep.search.core.scheduler import Proof
 
 Bit = tuple[str, object]  # a variable, and which of its bits
 Walk = list[tuple[str, bool]]  # each variable, and whether it was entered from a parent

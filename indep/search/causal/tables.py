@@ -7,14 +7,14 @@ from math import prod
 from random import Random
 
 from indep.graphs.adjustment import attempted_adjustment
-from indep.kernel.budget import Budget
-from indep.kernel.instances import complete
-from indep.kernel.interventions import has_numbers_alone
-from indep.kernel.language import Primed
-from indep.kernel.model import Factor, Instance, Model, ancestors
-from indep.kernel.question import Question
-from indep.kernel.rule import model_of
-from indep.search.refute.parameters import Parameters
+from indep.kernel.causal.interventions import has_numbers_alone
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.language import Primed
+from indep.kernel.core.model import Factor, Instance, Model, ancestors
+from indep.kernel.core.question import Question
+from indep.kernel.core.rule import model_of
+from indep.kernel.tables.instances import complete
+from indep.search.tables.parameters import Parameters
 
 _TRIES = 24
 _MOST_ROWS = 256

@@ -6,7 +6,7 @@ from itertools import permutations
 
 from indep.search.gaussian.problem import pairs
 from indep.search.gaussian.solving import minor_of, value
-from indep.search.implication.triples import Triple, elementary
+from indep.search.independence.triples import Triple, elementary
 
 # Lower triangles, row by row, up to the order of the variables. They were found by listing the
 # integer matrices with a diagonal of at most 4, and stand smallest first.

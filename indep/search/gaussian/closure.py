@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 
-from indep.kernel.budget import Budget
-from indep.kernel.errors import LimitError
-from indep.kernel.language import Independence
-from indep.kernel.question import Question
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import LimitError
+from indep.kernel.core.language import Independence
+from indep.kernel.core.question import Question
+from indep.search.core.quota import QuotaError, StepQuota
+from indep.search.core.scheduler import Proof
 from indep.search.gaussian.gaussoids import Case, common_consequences
 from indep.search.gaussian.problem import Problem
 from indep.search.gaussian.splitting import argue, certificate
-from indep.search.implication.attempt import number_premises
-from indep.search.implication.effort import Effort, OutOfEffortError
-from indep.search.implication.elementary import ElementaryClosure
-from indep.search.implication.triples import Triple, Variables
-from indep.search.scheduler import Proof
+from indep.search.independence.elementary import ElementaryClosure
+from indep.search.independence.goal import number_premises
+from indep.search.independence.triples import Triple, Variables
 
 
 class GaussoidClosure:
@@ -22,8 +22,8 @@ class GaussoidClosure:
     def __init__(self, premises: tuple[Independence, ...], budget: Budget, most: int) -> None:
         self.variables, self._premises, self._most = Variables(premises), premises, most
         stated = list(number_premises(premises, self.variables))
-        common = common_consequences(stated, Effort(budget, most))
-        self._closure = ElementaryClosure(common, True, Effort(budget, 2 * most))
+        common = common_consequences(stated, StepQuota(budget, most))
+        self._closure = ElementaryClosure(common, True, StepQuota(budget, 2 * most))
 
     def __contains__(self, claim: Independence) -> bool:
         if not (claim.x and claim.y):
@@ -37,9 +37,12 @@ class GaussoidClosure:
     def prove(self, claim: Independence, budget: Budget) -> Proof | None:
         if claim not in self:
             return None
-        problem, effort = Problem(Question(claim, self._premises)), Effort(budget, 10 * self._most)
+        problem, quota = (
+            Problem(Question(claim, self._premises)),
+            StepQuota(budget, 10 * self._most),
+        )
         try:
-            found = argue(problem, Case(problem.premises, effort), effort, "axioms")
-        except OutOfEffortError:
+            found = argue(problem, Case(problem.premises, quota), quota, "axioms")
+        except QuotaError:
             raise LimitError("the limit on the cases of one derivation") from None
         return certificate(problem, found) if found else None

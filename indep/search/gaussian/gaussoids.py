@@ -7,20 +7,13 @@ from copy import copy
 from functools import partial
 from typing import NamedTuple
 
-from indep.kernel.budget import Budget
+from indep.kernel.core.budget import Budget
+from indep.search.core.quota import QuotaError, StepQuota
 from indep.search.gaussian.orienting import MAX_ORIENTED, prove_by_signs
-from indep.search.implication.derivation import Derivation, Step
-from indep.search.implication.effort import Effort, OutOfEffortError
-from indep.search.implication.elementary import ElementaryClosure
-from indep.search.implication.shannon import forced_terms, nearby_terms, prove_inequality
-from indep.search.implication.triples import (
-    Triple,
-    bits,
-    elementary,
-    ordered,
-    support,
-    union,
-)
+from indep.search.independence.derivation import AxiomUse, Derivation
+from indep.search.independence.elementary import ElementaryClosure
+from indep.search.independence.shannon import forced_terms, nearby_terms, prove_inequality
+from indep.search.independence.triples import Triple, bits, elementary, ordered, support, union
 
 MAX_FULL_PROGRAMME = 7  # variables; with more, only the terms near the statements are tried
 
@@ -49,15 +42,15 @@ class Case:
     """
 
     def __init__(
-        self, premises: Sequence[Triple], effort: Effort, lemmas: Iterable[Step] = ()
+        self, premises: Sequence[Triple], quota: StepQuota, lemmas: Iterable[AxiomUse] = ()
     ) -> None:
         self.premises = list(premises)
         self._lemmas = {step.claim: step for step in lemmas}
         self._composed: set[Triple] = set()
-        self._forced: dict[Triple, partial[Step | None]] = {}  # proved only if they are needed
-        self._signs: dict[Triple, Step] = {}
-        self.closure = ElementaryClosure([], True, effort)
-        self._add([*premises, *self._lemmas], effort)
+        self._forced: dict[Triple, partial[AxiomUse | None]] = {}  # proved only if they are needed
+        self._signs: dict[Triple, AxiomUse] = {}
+        self.closure = ElementaryClosure([], True, quota)
+        self._add([*premises, *self._lemmas], quota)
 
     def __contains__(self, triple: Triple) -> bool:
         return triple in self.closure
@@ -67,21 +60,21 @@ class Case:
         """Those about two single variables."""
         return self.closure.origin
 
-    def _add(self, statements: list[Triple], effort: Effort) -> None:
+    def _add(self, statements: list[Triple], quota: StepQuota) -> None:
         while statements:
-            self.closure.extend(statements, effort)
-            effort.spend(len(self.statements) // 8)
+            self.closure.extend(statements, quota)
+            quota.spend(len(self.statements) // 8)
             joint = ((a, others, k) for (a, k), others in self.closure.partners.items())
             statements = [own for own in joint if own not in self.closure]
             self._composed.update(statements)
 
-    def choosing(self, option: Triple, effort: Effort) -> Case:
+    def choosing(self, option: Triple, quota: StepQuota) -> Case:
         other = copy(self)
         other.premises, other.closure = [*self.premises, option], copy(self.closure)
         other._composed, other._forced = set(self._composed), dict(self._forced)
         other._signs = dict(self._signs)
         vars(other.closure).update({key: copy(own) for key, own in vars(self.closure).items()})
-        other._add([option], effort)
+        other._add([option], quota)
         return other
 
     def forks(self) -> Iterator[Fork]:
@@ -93,31 +86,31 @@ class Case:
                 if (a, b, given ^ c) in known and not any(own in known for own in fork.options):
                     yield fork
 
-    def add_inequalities(self, goals: Iterable[Triple], effort: Effort) -> bool:
+    def add_inequalities(self, goals: Iterable[Triple], quota: StepQuota) -> bool:
         """Learn what information inequalities force, and tell whether that was anything."""
         known = list(self.statements)
         everything = union(map(support, known))
         if everything.bit_count() <= MAX_FULL_PROGRAMME:
             terms = elementary(everything)
         else:
-            terms = nearby_terms([*known, *goals], 0, effort)
+            terms = nearby_terms([*known, *goals], 0, quota)
         terms = [term for term in dict.fromkeys(terms) if term not in self]
-        effort.spend(2 * (len(terms) + len(known)))
-        forced = forced_terms(known, terms, effort.budget)
+        quota.spend(2 * (len(terms) + len(known)))
+        forced = forced_terms(known, terms, quota.budget)
         for term in forced:
             self._forced[term] = partial(prove_inequality, known, term, terms)
-        self._add(forced, effort)
+        self._add(forced, quota)
         return bool(forced)
 
-    def add_signs(self, wanted: Iterable[Triple], effort: Effort) -> bool:
+    def add_signs(self, wanted: Iterable[Triple], quota: StepQuota) -> bool:
         """Learn one of these statements about two single variables from signs, if any follows."""
         for pair in (pair for pair in wanted if pair not in self):
             everything = union(map(support, (*self.statements, pair)))
             if 4 < everything.bit_count() <= MAX_ORIENTED and (
-                step := prove_by_signs(self.statements, pair, everything, effort)
+                step := prove_by_signs(self.statements, pair, everything, quota)
             ):
                 self._signs[pair] = step
-                self._add([pair], effort)
+                self._add([pair], quota)
                 return True
         return False
 
@@ -147,7 +140,7 @@ class Case:
                     self._derive(used, found, budget)
                 found.add(step)
             else:
-                raise OutOfEffortError  # the floats promised an inequality that is not there
+                raise QuotaError  # the floats promised an inequality that is not there
         if goal not in found:
             self.closure.derive(goal, found)
 
@@ -158,20 +151,20 @@ def compose(goal: Triple, found: Derivation) -> None:
     for a in bits(x):
         for b in bits(y & (y - 1)):
             before = y & (b - 1)
-            found.add(Step((a, before | b, z), ((a, before, z), (a, b, z)), "composition"))
+            found.add(AxiomUse((a, before | b, z), ((a, before, z), (a, b, z)), "composition"))
         if above := x & (a - 1):
-            found.add(Step((above | a, y, z), ((above, y, z), (a, y, z)), "composition"))
+            found.add(AxiomUse((above | a, y, z), ((above, y, z), (a, y, z)), "composition"))
 
 
-def common_consequences(premises: Sequence[Triple], effort: Effort) -> list[Triple]:
+def common_consequences(premises: Sequence[Triple], quota: StepQuota) -> list[Triple]:
     """The statements about two single variables that hold in every gaussoid with the premises."""
-    pending, common = [Case(premises, effort)], None
+    pending, common = [Case(premises, quota)], None
     while pending:
         case = pending.pop()
         if common is not None and all(own in case.statements for own in common):
             continue
         if fork := next(case.forks(), None):
-            pending += [case.choosing(option, effort) for option in fork.options]
+            pending += [case.choosing(option, quota) for option in fork.options]
         else:
             common = [own for own in common or case.statements if own in case.statements]
     return common or []

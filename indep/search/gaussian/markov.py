@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from functools import partial
 from graphlib import TopologicalSorter
 
-from indep.kernel.model import Model, ancestors
-from indep.kernel.question import Question
-from indep.kernel.topology import edges
+from indep.kernel.core.model import Model, ancestors
+from indep.kernel.core.question import Question
+from indep.kernel.graphs.separation import edges
+from indep.search.core.quota import StepQuota
+from indep.search.core.scheduler import Proof
+from indep.search.factor.splitting import factor_proof
 from indep.search.gaussian.problem import Problem
-from indep.search.implication.derivation import Spelling, Step
-from indep.search.implication.effort import Effort
-from indep.search.implication.triples import Triple, bits, elementary, ordered, union
-from indep.search.prove.splitting import factor_proof
-from indep.search.scheduler import Proof
+from indep.search.independence.derivation import AxiomUse, Spelling
+from indep.search.independence.triples import Triple, bits, elementary, ordered, union
 
 _MOST_TO_LIST = 8  # variables, among which every statement is tried
 
@@ -39,7 +39,7 @@ def defining(model: Model, problem: Problem) -> list[Triple]:
     return found
 
 
-def lemmas(question: Question, problem: Problem, effort: Effort) -> Iterator[Step]:
+def lemmas(question: Question, problem: Problem, quota: StepQuota) -> Iterator[AxiomUse]:
     """The statements near the question that the factor method proves."""
     if (model := question.model) is None:
         return
@@ -48,9 +48,9 @@ def lemmas(question: Question, problem: Problem, effort: Effort) -> Iterator[Ste
     seen = asked | union(variables.bit[n] for n in variables.names if n not in model.hidden)
     among = next((own for own in (seen, asked) if own.bit_count() <= _MOST_TO_LIST), 0)
     for triple in dict.fromkeys([*problem.goals, *elementary(among)]):
-        effort.spend(1 + len(variables.names) // 8)
+        quota.spend(1 + len(variables.names) // 8)
         if all(triple[:2]) and (proof := factor_proof(model, variables.decode(triple))):
-            yield Step(triple, (), partial(_as_written, proof))
+            yield AxiomUse(triple, (), partial(_as_written, proof))
 
 
 def _as_written(proof: Proof, _: Spelling) -> Proof:

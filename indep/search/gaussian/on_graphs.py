@@ -7,13 +7,14 @@ from itertools import pairwise
 from random import Random
 
 from indep.graphs.separation import separation_of
-from indep.kernel.budget import Budget
-from indep.kernel.language import Independence
-from indep.kernel.matrices import Gaussian, Pair, inverse
-from indep.kernel.model import Factor, Model
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.covariance import Gaussian
+from indep.kernel.core.language import Independence
+from indep.kernel.core.model import Factor, Model
+from indep.kernel.gaussian.matrices import Pair, inverse
 from indep.search.gaussian.problem import Problem
 from indep.search.gaussian.realising import MAX_DENSE
-from indep.search.implication.triples import bits, readings
+from indep.search.independence.triples import bits, readings
 
 _TRIES = 8
 

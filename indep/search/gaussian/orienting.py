@@ -6,11 +6,11 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple
 
-from indep.kernel.rules.gaussian import signs_clash
-from indep.search.implication.derivation import Spelling, Step
-from indep.search.implication.effort import Effort
-from indep.search.implication.triples import Triple, bits, elementary, ordered
-from indep.search.scheduler import Proof
+from indep.kernel.gaussian.rules import signs_clash
+from indep.search.core.quota import StepQuota
+from indep.search.core.scheduler import Proof
+from indep.search.independence.derivation import AxiomUse, Spelling
+from indep.search.independence.triples import Triple, bits, elementary, ordered
 
 MAX_ORIENTED = 6  # variables
 _EITHER = (False, True)
@@ -42,15 +42,15 @@ def _relations(everything: int) -> dict[Triple, list[_Relation]]:
 
 
 class _Search:
-    def __init__(self, everything: int, effort: Effort) -> None:
-        self.relations, self.effort = _relations(everything), effort
+    def __init__(self, everything: int, quota: StepQuota) -> None:
+        self.relations, self.quota = _relations(everything), quota
         self.signs: dict[Triple, int] = {}
         self.barred: dict[Triple, dict[int, _Tree]] = {own: {} for own in self.relations}
         self.clashes: Counter[Triple] = Counter()
 
     def choose(self, pair: Triple, sign: int) -> list[tuple[Triple, int]]:
         """Give the signs of other pairs that this bars."""
-        self.effort.spend(4)
+        self.quota.spend(4)
         signs, barred = self.signs, []
         signs[pair] = sign
         for relation in self.relations[pair]:
@@ -113,10 +113,10 @@ def _steps(tree: _Tree, signed: int, spelling: Spelling) -> list[Proof]:
 
 
 def prove_by_signs(
-    zeros: Iterable[Triple], goal: Triple, everything: int, effort: Effort
-) -> Step | None:
+    zeros: Iterable[Triple], goal: Triple, everything: int, quota: StepQuota
+) -> AxiomUse | None:
     """All are about two single variables, and the zeros are closed under the axioms."""
-    search = _Search(everything, effort)
+    search = _Search(everything, quota)
     for zero in zeros:
         search.choose(zero, 0)
         search.clashes.update(term for own in search.relations[zero] for term in own.terms)
@@ -127,4 +127,4 @@ def prove_by_signs(
     def write(spelling: Spelling) -> Proof:
         return {"kind": "orientation", "steps": _steps(tree, goal[0] | goal[1], spelling)}
 
-    return Step(goal, tuple(sorted(tree.uses - {goal})), write)
+    return AxiomUse(goal, tuple(sorted(tree.uses - {goal})), write)

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
-from indep.kernel.language import Independence, alternatives, events_in, negation
-from indep.kernel.question import Question
-from indep.search.connectives import denied_statement
-from indep.search.implication.attempt import number_premises
-from indep.search.implication.triples import Triple, Variables, bits, ordered
-from indep.search.scheduler import Proof
+from indep.kernel.core.language import Independence, alternatives, events_in, negation
+from indep.kernel.core.question import Question
+from indep.search.core.connectives import denied_statement
+from indep.search.core.scheduler import Proof
+from indep.search.independence.goal import number_premises
+from indep.search.independence.triples import Triple, Variables, bits, ordered
 
 
 class Problem:

@@ -6,12 +6,12 @@ from fractions import Fraction
 from itertools import chain, combinations, islice
 from random import Random
 
-from indep.kernel.matrices import Gaussian
+from indep.kernel.core.covariance import Gaussian
+from indep.search.core.quota import QuotaError, StepQuota
 from indep.search.gaussian.catalogue import look_up
 from indep.search.gaussian.problem import Problem, pairs
 from indep.search.gaussian.solving import solutions
-from indep.search.implication.effort import Effort, OutOfEffortError
-from indep.search.implication.triples import Frame, Triple, bits, restricted, support, union
+from indep.search.independence.triples import Frame, Triple, bits, restricted, support, union
 
 MAX_DENSE = 40  # variables in a covariance matrix that is written out
 _MOST_SUBSETS = 200
@@ -44,7 +44,7 @@ def _can_fail(problem: Problem, kept: int) -> bool:
 
 
 def from_catalogue(
-    problem: Problem, holding: Sequence[Triple], effort: Effort
+    problem: Problem, holding: Sequence[Triple], quota: StepQuota
 ) -> Iterator[Gaussian]:
     """On each four variables, those of the goals first. With no more than four, it misses none."""
     asked = union(x | y for x, y, _ in problem.goals)
@@ -52,7 +52,7 @@ def from_catalogue(
     order = [*bits(asked), *bits(near & ~asked), *bits(problem.everything & ~near)]
     subsets = map(union, islice(combinations(order, min(4, len(order))), 50 * _MOST_SUBSETS))
     for kept in islice((own for own in subsets if _can_fail(problem, own)), _MOST_SUBSETS):
-        effort.spend(10 + len(holding) // 4)
+        quota.spend(10 + len(holding) // 4)
         view = View(problem, holding, kept)
         for matrix in islice(look_up(view.holding, view.failing), 1):
             yield view.gaussian(matrix)
@@ -69,17 +69,17 @@ def _subsets(problem: Problem, holding: Sequence[Triple], random: Random) -> Ite
 
 
 def by_solving(
-    problem: Problem, cases: Sequence[Sequence[Triple]], effort: Effort
+    problem: Problem, cases: Sequence[Sequence[Triple]], quota: StepQuota
 ) -> Iterator[Gaussian]:
     """Take turns among the cases, each a list of statements to meet, until the effort is spent."""
     random = Random(0)
     while True:
         for holding in cases:
-            effort.spend(1 + len(holding))
+            quota.spend(1 + len(holding))
             subsets = list(_subsets(problem, holding, random))
             for kept in dict.fromkeys(chain(subsets[:1], subsets[-1:], subsets[1:3])):
                 view = View(problem, holding, kept)
-                starts = solutions(view.size, view.holding, view.failing, random, effort)
+                starts = solutions(view.size, view.holding, view.failing, random, quota)
                 for matrix in filter(None, islice(starts, 12 if kept == subsets[-1] else 3)):
                     yield view.gaussian(_smallest(matrix, starts))
 
@@ -90,7 +90,7 @@ def _smallest(matrix: list[list[int]], starts: Iterator[list[list[int]] | None])
     def largest(own: list[list[int]]) -> int:
         return max(map(max, own), default=0)
 
-    with suppress(OutOfEffortError):
+    with suppress(QuotaError):
         for other in islice(starts, 150 if len(matrix) < 9 else 6):
             if largest(matrix) <= _SMALL_ENTRY:
                 break

@@ -10,9 +10,9 @@ from math import gcd, lcm
 from random import Random
 from typing import Any
 
+from indep.search.core.quota import StepQuota
 from indep.search.gaussian.problem import pairs
-from indep.search.implication.effort import Effort
-from indep.search.implication.triples import Triple, places
+from indep.search.independence.triples import Triple, places
 
 Matrix = list[list[Any]]  # of integers, or FLINT's fractions
 Minor = tuple[int, int, tuple[int, ...]]  # the rows are i and K, and the columns j and K
@@ -66,7 +66,7 @@ def _in_order(minors: Sequence[Minor], random: Random) -> list[Minor]:
 
 
 def _solve(
-    matrix: Matrix, minor: Minor, solved: Sequence[Minor], random: Random, effort: Effort
+    matrix: Matrix, minor: Minor, solved: Sequence[Minor], random: Random, quota: StepQuota
 ) -> bool:
     """Change one entry so that the minor vanishes, and those that were solved still do."""
     if not (before := value(matrix, minor)):
@@ -74,7 +74,7 @@ def _solve(
     first, *others = _linear_entries(minor)
     random.shuffle(others)
     for i, j in [first, *others] if random.random() < 0.9 else [*others, first]:
-        effort.spend(1 + len(solved) // 4 + len(minor[2]) ** 3 // 100)
+        quota.spend(1 + len(solved) // 4 + len(minor[2]) ** 3 // 100)
         old = matrix[i][j]
         matrix[i][j] = matrix[j][i] = old + 1
         if slope := value(matrix, minor) - before:
@@ -84,11 +84,11 @@ def _solve(
                 return True
         matrix[i][j] = matrix[j][i] = old
     sides = random.sample(minor[:2], 2)
-    return any(_solve_row(matrix, side, [*solved, minor], random, effort) for side in sides)
+    return any(_solve_row(matrix, side, [*solved, minor], random, quota) for side in sides)
 
 
 def _solve_row(
-    matrix: Matrix, v: int, minors: Sequence[Minor], random: Random, effort: Effort
+    matrix: Matrix, v: int, minors: Sequence[Minor], random: Random, quota: StepQuota
 ) -> bool:
     """The minors with v as a side are linear in its whole row. Its variance can mend one other."""
     import flint
@@ -97,7 +97,7 @@ def _solve_row(
     fixed = {v, *(n for i, j, given in others[1:] for n in (i, j, *given))}
     free = sorted({n for i, j, given in linear for n in (i, j, *given)} - fixed)
     random.shuffle(free)
-    effort.spend(2 + len(free) * len(linear) * (1 + len(matrix) ** 3 // 500) // 2)
+    quota.spend(2 + len(free) * len(linear) * (1 + len(matrix) ** 3 // 500) // 2)
     old, columns = list(matrix[v]), [[value(matrix, m) for m in linear]]
     for n in free:
         matrix[v][n] = matrix[n][v] = old[n] + 1
@@ -159,7 +159,11 @@ def _swept(statements: Iterable[Triple], block: int) -> list[Triple]:
 
 
 def solutions(
-    size: int, holding: Sequence[Triple], failing: Sequence[Triple], random: Random, effort: Effort
+    size: int,
+    holding: Sequence[Triple],
+    failing: Sequence[Triple],
+    random: Random,
+    quota: StepQuota,
 ) -> Iterator[list[list[int]] | None]:
     """For each random start, a positive definite matrix or None. `holding` are about pairs."""
     import flint
@@ -169,7 +173,7 @@ def solutions(
         return sum(min(own, 3) for own in sizes) * (1 + random.random() / 4)
 
     while True:
-        effort.spend(size**2 // 4 + size**3 // 50 + len(holding) + len(holding) ** 2 // 50)
+        quota.spend(size**2 // 4 + size**3 // 50 + len(holding) + len(holding) ** 2 // 50)
         blocks = [0, (1 << size) - 1, *(random.getrandbits(size) for _ in range(4))]
         block = min(random.sample(blocks, random.choice((1, 3, 6))), key=weight)
         minors = _in_order([minor_of(own) for own in _swept(holding, block)], random)
@@ -184,7 +188,7 @@ def solutions(
                 entry = random.choice((1, -1)) * random.choice(spread) * (random.random() >= zeros)
                 matrix[i][j] = matrix[j][i] = flint.fmpq(entry)
         found = (
-            all(_solve(matrix, m, minors[:n], random, effort) for n, m in enumerate(minors))
+            all(_solve(matrix, m, minors[:n], random, quota) for n, m in enumerate(minors))
             and all(_sweep(matrix, k) for k in places(block))
             and all(fails(matrix, statement) for statement in failing)
             and _is_definite(matrix)

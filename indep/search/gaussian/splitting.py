@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
 
-from indep.kernel.language import Or
-from indep.kernel.schema import write
+from indep.kernel.core.language import Or
+from indep.kernel.core.schema import write
+from indep.search.core.quota import QuotaError, StepQuota
+from indep.search.core.scheduler import Proof
 from indep.search.gaussian.gaussoids import Case, Fork, compose
 from indep.search.gaussian.problem import Problem, pairs
-from indep.search.implication.derivation import Derivation, write_steps
-from indep.search.implication.effort import Effort, OutOfEffortError
-from indep.search.implication.saturation import saturate
-from indep.search.implication.triples import Triple, ordered
-from indep.search.scheduler import Proof
+from indep.search.independence.derivation import Derivation, write_steps
+from indep.search.independence.saturation import saturate
+from indep.search.independence.triples import Triple, ordered
 
 Means = Literal["axioms", "inequalities", "signs"]  # each includes those before it
 
@@ -30,35 +30,35 @@ class Argument(NamedTuple):
 
 
 def argue(
-    problem: Problem, case: Case, effort: Effort, means: Means, depth: int = 0
+    problem: Problem, case: Case, quota: StepQuota, means: Means, depth: int = 0
 ) -> Argument | None:
     goal = _reached(problem, case)
     while not goal and not (fork := _best_fork(problem, case)):
-        if not _learn(problem, case, effort, means):
+        if not _learn(problem, case, quota, means):
             return None
         goal = _reached(problem, case)
     if goal:
-        steps = case.derivation([goal], effort.budget)
+        steps = case.derivation([goal], quota.budget)
         return Argument(steps, goal, frozenset(steps.leaves(goal)))
     if depth > _MOST_NESTED_FORKS or fork is None:
-        raise OutOfEffortError
+        raise QuotaError
     branches: list[Argument] = []
     for option in fork.options:
-        found = argue(problem, case.choosing(option, effort), effort, means, depth + 1)
+        found = argue(problem, case.choosing(option, quota), quota, means, depth + 1)
         if found is None or option not in found.uses:  # the second: the fork was not needed
             return found
         branches.append(found)
-    steps = case.derivation(fork.inputs, effort.budget)
+    steps = case.derivation(fork.inputs, quota.budget)
     uses = {own for given in fork.inputs for own in steps.leaves(given)}
     uses.update(own for branch in branches for own in branch.uses if own not in fork.options)
     return Argument(steps, fork, frozenset(uses), tuple(branches))
 
 
-def _learn(problem: Problem, case: Case, effort: Effort, means: Means) -> bool:
+def _learn(problem: Problem, case: Case, quota: StepQuota, means: Means) -> bool:
     wanted = (pair for goal in problem.goals for pair in pairs(goal))
-    if means != "axioms" and case.add_inequalities(problem.goals, effort):
+    if means != "axioms" and case.add_inequalities(problem.goals, quota):
         return True
-    return means == "signs" and case.add_signs(wanted, effort)
+    return means == "signs" and case.add_signs(wanted, quota)
 
 
 def _reached(problem: Problem, case: Case) -> Triple | None:
@@ -71,28 +71,28 @@ def _best_fork(problem: Problem, case: Case) -> Fork | None:
     return max(case.forks(), key=lambda fork: len(wanted & {*fork.options}), default=None)
 
 
-def open_cases(problem: Problem, root: Case, effort: Effort) -> Iterator[Case]:
+def open_cases(problem: Problem, root: Case, quota: StepQuota) -> Iterator[Case]:
     """The cases that no argument closes. Any counterexample lies in one of them."""
     pending = [root]
     while pending:
         if _reached(problem, case := pending.pop()):
             continue
         if fork := _best_fork(problem, case):
-            pending += [case.choosing(option, effort) for option in fork.options]
-        elif case.add_inequalities(problem.goals, effort):
+            pending += [case.choosing(option, quota) for option in fork.options]
+        elif case.add_inequalities(problem.goals, quota):
             pending.append(case)
         else:
             yield case
 
 
-def pair_by_pair(problem: Problem, goal: Triple, effort: Effort) -> Argument | None:
+def pair_by_pair(problem: Problem, goal: Triple, quota: StepQuota) -> Argument | None:
     """With no closure, so that statements may be wide: the graphoid axioms, then composition."""
-    steps = saturate(problem.premises, goal, True, effort) if goal[0] and goal[1] else None
+    steps = saturate(problem.premises, goal, True, quota) if goal[0] and goal[1] else None
     if steps is None:
         steps = Derivation(problem.premises)
         for pair in pairs(goal):
-            effort.spend(1 + len(problem.premises) // 8)
-            if (found := saturate(problem.premises, pair, True, effort)) is None:
+            quota.spend(1 + len(problem.premises) // 8)
+            if (found := saturate(problem.premises, pair, True, quota)) is None:
                 return None
             for step in found.needed(pair):
                 steps.add(step)

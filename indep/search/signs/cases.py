@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from copy import copy
 from dataclasses import dataclass
 
-from indep.kernel.signs import (
+from indep.kernel.signs.conditions import (
     ANY,
     ZERO,
     Condition,
@@ -22,10 +22,10 @@ from indep.search.signs.identities import Factored, Identities, Solved
 
 
 @dataclass(eq=False)
-class Step:
+class SignStep:
     number: int
     reason: Condition | None  # None for what a case supposes
-    grounds: list[Step]
+    grounds: list[SignStep]
 
 
 class Case:
@@ -34,9 +34,9 @@ class Case:
     def __init__(self, identities: Identities, conditions: Iterable[Condition]) -> None:
         self.identities, self.budget = identities, identities.budget
         self.known: dict[int, Signs] = {}
-        self.why: dict[int, Step] = {}
-        self.steps: list[Step] = []
-        self.conflict: Step | None = None
+        self.why: dict[int, SignStep] = {}
+        self.steps: list[SignStep] = []
+        self.conflict: SignStep | None = None
         self.live: dict[int, None] = {}
         self.solved: list[Solved] = []
         self.wanted = list(conditions)  # those that the live primes' signs do not yet ensure
@@ -46,7 +46,7 @@ class Case:
             for number in identities.members[id(condition)]:
                 self.admit(number)
 
-    def supposing(self, number: int, signs: Signs) -> tuple[Case, Step]:
+    def supposing(self, number: int, signs: Signs) -> tuple[Case, SignStep]:
         self.budget.spend(100 + len(self.known))
         case = copy(self)
         vars(case).update(
@@ -56,7 +56,10 @@ class Case:
                 if isinstance(value, dict | list | deque)
             }
         )
-        case.steps, step = [], Step(number, None, [self.why[number]] if number in self.why else [])
+        case.steps, step = (
+            [],
+            SignStep(number, None, [self.why[number]] if number in self.why else []),
+        )
         case.wanted.append(Signed((number,), signs))
         case._learn(step, signs)
         return case, step
@@ -71,7 +74,7 @@ class Case:
         if identity is not None:
             self._pending.append(identity)
 
-    def _learn(self, step: Step, signs: Signs) -> None:
+    def _learn(self, step: SignStep, signs: Signs) -> None:
         self.known[step.number], self.why[step.number] = signs, step
         self._pending += self.identities.holding[step.number]
         if not signs:
@@ -86,7 +89,7 @@ class Case:
                 self.budget.spend(20 + 15 * len(numbers) ** 2)
                 for number in numbers:
                     if (signs := narrowed(condition, number, known)) != known[number]:
-                        step = Step(number, condition, [why[n] for n in numbers if n in why])
+                        step = SignStep(number, condition, [why[n] for n in numbers if n in why])
                         self.steps.append(step)
                         self._learn(step, signs)
                         if not signs:

@@ -8,15 +8,15 @@ from math import lcm
 from random import Random
 from typing import Any
 
-from indep.kernel.errors import CertificateError
-from indep.kernel.instances import complete
-from indep.kernel.joint import Joint
-from indep.kernel.model import Factor, Instance
-from indep.kernel.numbers import as_fraction
-from indep.kernel.question import Question
-from indep.kernel.translation import Translation
-from indep.search.refute.parameters import Parameters, with_solved
+from indep.kernel.core.errors import CertificateError
+from indep.kernel.core.model import Factor, Instance
+from indep.kernel.core.numbers import as_fraction
+from indep.kernel.core.question import Question
+from indep.kernel.signs.sign_conditions import Translation
+from indep.kernel.tables.instances import complete
+from indep.kernel.tables.joint import Joint
 from indep.search.signs.tables import Choice
+from indep.search.tables.parameters import Parameters, with_solved
 
 _TOTALS = (4, 6, 8, 10, 12, 16, 20, 30, 50, 100, 1000)
 

@@ -4,9 +4,9 @@ from collections import defaultdict
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from indep.kernel.numbers import as_fraction
-from indep.kernel.signs import Condition, Term, Vanishing, members
-from indep.kernel.translation import Translation
+from indep.kernel.core.numbers import as_fraction
+from indep.kernel.signs.conditions import Condition, Term, Vanishing, members
+from indep.kernel.signs.sign_conditions import Translation
 
 
 class Factored(NamedTuple):

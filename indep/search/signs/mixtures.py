@@ -6,19 +6,25 @@ from itertools import product
 from math import lcm, prod
 from typing import Any
 
-from indep.kernel.budget import Budget
-from indep.kernel.instances import joint_of
-from indep.kernel.joint import Joint
-from indep.kernel.language import Addition, Expression, GraphClaim, Inequality, Probability, Product
-from indep.kernel.model import Cell, Factor, Instance, Model
-from indep.kernel.question import Question
-from indep.kernel.rule import model_of, shaped
-from indep.kernel.rules.hidden_causes import over
-from indep.kernel.schema import write
-from indep.kernel.spaces import with_responses
-from indep.search.linear import INFINITY, combination, minimise
-from indep.search.refute.on_models import Refuter
-from indep.search.scheduler import (
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.language import (
+    Addition,
+    Expression,
+    GraphClaim,
+    Inequality,
+    Probability,
+    Product,
+)
+from indep.kernel.core.model import Cell, Factor, Instance, Model
+from indep.kernel.core.question import Question
+from indep.kernel.core.rule import expect_type, model_of
+from indep.kernel.core.schema import write
+from indep.kernel.graphs.hidden_causes import over
+from indep.kernel.signs.parametrizations import with_responses
+from indep.kernel.tables.instances import joint_of
+from indep.kernel.tables.joint import Joint
+from indep.search.core.linear import INFINITY, combination, minimise
+from indep.search.core.scheduler import (
     DECIDES,
     PROVES,
     Cost,
@@ -30,6 +36,7 @@ from indep.search.scheduler import (
     undecided,
 )
 from indep.search.signs.tables import count_responses
+from indep.search.tables.on_models import Refuter
 
 _MOST_RESPONSES = 5_000
 _INSTANCES = 4
@@ -147,7 +154,7 @@ def conditional_table(joint: Joint, scope: tuple[str, ...]) -> Factor:
 
 def _run(job: Job) -> Iterator[Finding]:
     question, model, refuter = job.question, model_of(job.question), Refuter(job)
-    graph = shaped(question.claim, GraphClaim, "expected a claim about a graph").graph
+    graph = expect_type(question.claim, GraphClaim, "expected a claim about a graph").graph
     numeric = all(factor.numeric for factor in model.factors)
     for instance in filter(
         None,

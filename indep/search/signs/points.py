@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from indep.kernel.signs import ANY, NONZERO, Condition, Signs, may_hold, members
+from indep.kernel.signs.conditions import ANY, NONZERO, Condition, Signs, may_hold, members
 from indep.search.signs.cases import Case
 
 _DENOMINATORS = (

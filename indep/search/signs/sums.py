@@ -6,9 +6,9 @@ from itertools import combinations, combinations_with_replacement, product
 from math import comb, prod
 from typing import Any, NamedTuple
 
-from indep.kernel.numbers import as_fraction
-from indep.kernel.signs import ANY, NONZERO, ZERO, Term
-from indep.search.linear import INFINITY, express, minimise
+from indep.kernel.core.numbers import as_fraction
+from indep.kernel.signs.conditions import ANY, NONZERO, ZERO, Term
+from indep.search.core.linear import INFINITY, express, minimise
 from indep.search.signs.cases import Case
 
 _FEW_PRODUCTS, _MOST_PRODUCTS = 400, 5_000

@@ -6,8 +6,7 @@ from itertools import islice, permutations
 from math import prod
 from typing import NamedTuple
 
-from indep.kernel.door import has_information
-from indep.kernel.language import (
+from indep.kernel.core.language import (
     Claim,
     GraphClaim,
     Independence,
@@ -20,15 +19,16 @@ from indep.kernel.language import (
     nodes_in,
     parameters_in,
 )
-from indep.kernel.model import Model, ancestors
-from indep.kernel.question import Question
-from indep.kernel.rules.polynomial_signs import responding, with_any_states
-from indep.kernel.rules.restating import Blocks, ordered_statements
-from indep.kernel.schema import write
-from indep.search.connectives import GIVEN
-from indep.search.prove.deduction import Deduction
-from indep.search.prove.factored import sparse_network
-from indep.search.scheduler import Job, Proof
+from indep.kernel.core.model import Model, ancestors
+from indep.kernel.core.question import Question
+from indep.kernel.core.schema import write
+from indep.kernel.core.wellformed import has_information
+from indep.kernel.signs.rules import responding, with_any_states
+from indep.kernel.sums.rewriting import Blocks, ordered_statements
+from indep.search.calculus.deduction import Deduction
+from indep.search.core.connectives import GIVEN
+from indep.search.core.scheduler import Job, Proof
+from indep.search.sums.factored import sparse_network
 
 MAX_ENTRIES = 300
 _MOST_ORDERS = 120

@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from indep.kernel.numbers import as_fraction
-from indep.kernel.rules.polynomial_signs import MAX_NESTED_CASES
-from indep.kernel.schema import write
-from indep.kernel.signs import (
+from indep.kernel.core.numbers import as_fraction
+from indep.kernel.core.schema import write
+from indep.kernel.signs.conditions import (
     ANY,
     FALSE,
     NONZERO,
@@ -19,9 +18,10 @@ from indep.kernel.signs import (
     Term,
     Vanishing,
 )
-from indep.kernel.translation import Translation
-from indep.search.scheduler import Proof
-from indep.search.signs.cases import Case, Step
+from indep.kernel.signs.rules import MAX_NESTED_CASES
+from indep.kernel.signs.sign_conditions import Translation
+from indep.search.core.scheduler import Proof
+from indep.search.signs.cases import Case, SignStep
 from indep.search.signs.identities import Identities
 from indep.search.signs.points import Points
 from indep.search.signs.sums import Sums
@@ -33,8 +33,8 @@ Split = tuple[int, Signs]
 class Closed:
     """A case shown to be absurd, with only the steps that this takes."""
 
-    steps: list[Step] = field(default_factory=list)
-    borrowed: set[Step] = field(default_factory=set)  # from the cases around it
+    steps: list[SignStep] = field(default_factory=list)
+    borrowed: set[SignStep] = field(default_factory=set)  # from the cases around it
     split: Split | None = None
     cases: tuple["Closed", ...] = ()
 

@@ -1,0 +1,286 @@
+"""The rules of a written proof: what is a fact, what a step may use, and what its status then is.
+
+Checking a proof and rechecking its saved report both pass through here.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import combinations, product
+from typing import Literal, NamedTuple, cast
+
+from indep.checker.do_calculus import with_marks
+from indep.checker.reasons import FACT, REASONS
+from indep.checker.uninterpreted import Uninterpreted
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import CertificateError, LimitError, require
+from indep.kernel.core.language import (
+    Claim,
+    Comparing,
+    Equation,
+    Inequality,
+    Sign,
+    conjuncts,
+    events_in,
+    intervenes,
+)
+from indep.kernel.core.question import Question, Setting
+from indep.kernel.independence.axioms import AXIOMS
+from indep.kernel.judgement import Judgement
+
+MODEL = "model"  # the label under which a step cites the model
+_WORK_ON_A_REASON = 5_000_000
+_MIRRORED = str.maketrans("<>", "><")
+
+StepStatus = Literal["proved", "refuted", "unjustified", "unknown"]
+
+
+@dataclass(frozen=True)
+class Line:
+    """An assumption, a step, one link of a chain, or a chain's two ends, which follow its links."""
+
+    role: Literal["assume", "step", "link", "ends"]
+    line: int
+    label: str
+    claim: Claim
+    rule: str | None = None
+    cites: tuple[str, ...] | None = None  # None where there is no `by`
+
+
+@dataclass(frozen=True)
+class Evidence:
+    proof: Judgement | None = None  # from the facts in `uses`
+    uses: tuple[str, ...] = ()
+    refutation: Judgement | None = None  # under all the header lines
+    gap: Judgement | None = None  # a counterexample that meets all that the step cites
+    open: bool = False  # a limit stopped the test of its reason
+
+
+@dataclass(frozen=True)
+class Task:
+    """What an exercise asks. Each step must then be one use of an allowed reason, or of a fact."""
+
+    goal: Claim
+    allow: tuple[str, ...]
+
+
+class Use(NamedTuple):
+    rule: str
+    labels: tuple[str, ...]
+
+
+class ProofState:
+    def __init__(
+        self,
+        lines: Sequence[Line],
+        setting: Setting,
+        task: Task | None = None,
+        clock: Budget | None = None,
+    ) -> None:
+        self.task, self.clock = task, clock or Budget()
+        self._uses: dict[int, Use | None] = {}
+        self.lines, self.setting, self.positive = lines, setting, setting.family != "any"
+        self._last_step: Line | None = None  # the line before, if it is a step and now a fact
+        self.assumptions = {line.label: line.claim for line in lines if line.role == "assume"}
+        self.facts: dict[str, Claim] = {}
+        self.links: dict[str, Claim] = {}  # the proved links of the current chain
+        self.status, self.reached = "valid", True  # `reached` is false if only the goal is lacking
+        self._undecided: set[str] = set()  # labels that are no facts, but might have been
+        labels = [line.label for line in lines if line.role != "link"]
+        require(all(line.rule in (None, *REASONS) for line in lines), "a reason is unknown")
+        require(len({*labels, MODEL}) == len(labels) + 1, "a label is used twice")
+        if task is not None and setting.causal:  # or a step could rule out the exercise's zeros
+            require(intervenes(task.goal, *self.assumptions.values()), "the exercise has no do")
+
+    def question(self, line: Line, uses: Sequence[str]) -> Question:
+        """What the step claims to follow from these facts."""
+        known = all(key in self.links or self.is_fact(key) for key in uses)
+        require(known, f"line {line.line} uses what it may not")
+        premises = tuple(self.links.get(key) or self.facts[key] for key in uses if key != MODEL)
+        setting = self.setting if MODEL in uses else self.setting.without_model()
+        return Question(line.claim, premises, setting)
+
+    def header_question(self, line: Line) -> Question:
+        return Question(line.claim, tuple(self.assumptions.values()), self.setting)
+
+    def is_fact(self, label: str) -> bool:
+        return label in self.facts or (label == MODEL and self.setting.model is not None)
+
+    def cited_facts(self, line: Line) -> list[str]:
+        """All that the step may use, links aside. With a reason, that is what the reason takes."""
+        if self.needs_reason(line) and (use := self.use_of(line)):
+            return list(use.labels)
+        return list(
+            filter(self.is_fact, [*self.facts, MODEL] if line.cites is None else line.cites)
+        )
+
+    def unproved_citations(self, line: Line) -> list[str]:
+        """The ends of a chain cite nothing themselves; they may use what the links may."""
+        cites = () if line.role == "ends" else line.cites or ()
+        return [label for label in cites if not self.is_fact(label)]
+
+    def fits_rule(
+        self, line: Line, rule: str, labels: Sequence[str], budget: Budget | None = None
+    ) -> bool:
+        reason = REASONS[rule]
+        facts = [label for label in labels if label != MODEL or not reason.of_model]
+        if len(facts) not in reason.facts or not all(label in self.facts for label in facts):
+            return False
+        claims = [line.claim, *(self.facts[label] for label in facts)]
+        claim, *premises = map(with_marks, claims) if self.setting.causal else claims
+        step = Question(claim, tuple(premises), self.setting)
+        return reason.fits(step, budget or self.clock.renewed(_WORK_ON_A_REASON))
+
+    def find_use(self, line: Line, rules: Iterable[str], cites: Sequence[str] | None) -> Use | None:
+        """One of these rules, on what is cited or else on any facts, that gives the step."""
+        clock = Budget() if self.is_read_off(line) else self.clock
+        budget, names = clock.renewed(_WORK_ON_A_REASON), set(dict(events_in(line.claim)))
+        budget.spend(0 if cites is not None else 10 * len(self.facts))
+        facts = () if cites is not None else reversed(self.facts.items())
+        near = [label for label, fact in facts if not names.isdisjoint(dict(events_in(fact)))]
+        for count, rule in product(range(3), rules):
+            usable = self.setting.model is not None or not REASONS[rule].of_model
+            if (
+                usable
+                and count in REASONS[rule].facts
+                and (rule != "intersection" or self.positive)
+                and (self.setting.family == "gaussian" or not REASONS[rule].gaussian)
+            ):
+                for labels in combinations(near, count) if cites is None else [tuple(cites)]:
+                    if self.fits_rule(line, rule, labels, budget):
+                        own = (*labels, MODEL) if REASONS[rule].of_model else labels
+                        return Use(rule, tuple(dict.fromkeys(own)))
+        return None
+
+    def is_read_off(self, line: Line) -> bool:
+        """Whether it names an axiom and its facts, so that no timeout can leave its fit open."""
+        return self.task is None and line.cites is not None and line.rule in AXIOMS
+
+    def needs_reason(self, line: Line) -> bool:
+        return line.role != "ends" and (line.rule is not None or self.task is not None)
+
+    def use_of(self, line: Line) -> Use | None:
+        """For a step that needs a reason, the one that it has. May raise LimitError."""
+        if id(line) not in self._uses:
+            allowed = [FACT, *self.task.allow] if self.task else list(REASONS)
+            rules = [rule for rule in REASONS if rule in allowed and line.rule in (None, rule)]
+            use = self.find_use(line, rules, line.cites)
+            self._uses[id(line)] = use or self._continued_use(line, rules)
+        return self._uses[id(line)]
+
+    def _continued_use(self, line: Line, rules: Sequence[str]) -> Use | None:
+        """In an exercise, a step `a = c` straight after `a = b` counts as the link `b = c`."""
+        last, claim = self._last_step, line.claim
+        if not (self.task and last and isinstance(claim, Equation)):
+            return None
+        if not isinstance(last.claim, Equation):
+            return None
+        if last.claim.left == claim.left:
+            link = replace(claim, left=last.claim.right)
+        elif last.claim.right == claim.right:
+            link = replace(claim, right=last.claim.left)
+        else:
+            return None
+        cites = [label for label in line.cites or () if label != last.label] or None
+        use = self.find_use(replace(line, claim=link), rules, cites)
+        return use and Use(use.rule, tuple(dict.fromkeys((last.label, *use.labels))))
+
+    def is_miscited(self, line: Line) -> bool:
+        """Whether the step cites what is no fact, or is not one use of its reason."""
+        return bool(self.unproved_citations(line)) or (
+            self.needs_reason(line) and self.use_of(line) is None
+        )
+
+    def reaches_goal(self, claims: Sequence[Claim]) -> bool:
+        """Whether each part of the goal is among these, rearranged at most within its sides.
+
+        That is a test of form. Whether they give the goal is for `entailment.entails` to say.
+        """
+        parts = [part for claim in reversed(claims) for part in conjuncts(claim)]
+        goal = conjuncts(self.task.goal) if self.task else ()
+        return all(any(self._is_alike(wanted, part) for part in parts) for wanted in goal)
+
+    def resembles_goal(self, claim: Claim) -> bool:
+        """Whether a part of it has the form of a part of the goal."""
+        goal = conjuncts(self.task.goal) if self.task else ()
+        return any(self._is_alike(*pair) for pair in product(goal, conjuncts(claim)))
+
+    def _is_alike(self, wanted: Claim, claim: Claim) -> bool:
+        if not (isinstance(wanted, Comparing) and isinstance(claim, Comparing)):
+            return wanted == claim
+        turned = replace(claim, left=claim.right, right=claim.left)
+        if isinstance(turned, Inequality):
+            turned = replace(turned, sign=cast(Sign, turned.sign.translate(_MIRRORED)))
+        algebra = Uninterpreted(self.clock.renewed(_WORK_ON_A_REASON))
+        with suppress(CertificateError):  # a divisor is formally zero
+            return any(
+                replace(written, left=wanted.left, right=wanted.right) == wanted
+                and algebra.same(written.left, wanted.left)
+                and algebra.same(written.right, wanted.right)
+                for written in (claim, turned)
+            )
+        return False
+
+    def _status(self, line: Line, found: Evidence) -> StepStatus:
+        def answers(judgement: Judgement, question: Question, status: str) -> None:
+            same = (judgement.question, judgement.status) == (question, status)
+            require(same, f"line {line.line} is not {status}")
+
+        if found.open and self.needs_reason(line):
+            return "unknown"
+        if found.proof is not None:
+            is_free = line.cites is None and not self.needs_reason(line)
+            usable = found.uses if is_free else self.cited_facts(line)
+            allowed = all(
+                line.role == "ends" if key in self.links else key in usable for key in found.uses
+            )
+            require(
+                allowed and not self.is_miscited(line), f"line {line.line} uses what it may not"
+            )
+            answers(found.proof, self.question(line, found.uses), "proved")
+            return "proved"
+        if found.refutation is not None:
+            answers(found.refutation, self.header_question(line), "refuted")
+            return "refuted"
+        if found.gap is not None:
+            answers(found.gap, self.question(line, self.cited_facts(line)), "refuted")
+        return "unjustified" if found.gap is not None or self.is_miscited(line) else "unknown"
+
+    def _weigh(self, line: Line, status: StepStatus) -> None:
+        """A step that only waits on an undecided one does not make the proof invalid."""
+        sources = self._undecided if line.cites is None and self.needs_reason(line) else line.cites
+        waits = status == "unjustified" and not self._undecided.isdisjoint(sources or ())
+        if status == "unknown" or waits:
+            self._undecided.add(line.label)
+            self.status = "invalid" if self.status == "invalid" else "unknown"
+        elif status != "proved":
+            self.status = "invalid"
+        elif line.role != "link":
+            self._undecided.discard(line.label)
+
+    def walk(self, examine: Callable[[Line], Evidence]) -> list[tuple[Line, StepStatus, Evidence]]:
+        """Each step with its status, in the order of checking."""
+        steps = []
+        for line in self.lines:
+            status: StepStatus = "proved"
+            if line.role != "assume":
+                evidence = examine(line)
+                status = self._status(line, evidence)
+                steps.append((line, status, evidence))
+                self._weigh(line, status)
+            if line.role != "link":
+                self.links.clear()
+            if status == "proved" and line.role == "link":
+                key = f"{line.label}:{line.line}"  # no label has a colon
+                self.links[f"{key}:{len(self.links)}" if key in self.links else key] = line.claim
+            elif status == "proved":
+                self.facts[line.label] = line.claim
+            is_step = line.role in ("step", "ends") and status == "proved"
+            self._last_step = line if is_step else None
+        if self.task is not None and self.status != "invalid":
+            try:
+                self.reached = self.reaches_goal([line.claim for line, _, _ in steps])
+                self.status = self.status if self.reached else "invalid"
+            except LimitError:
+                self.status = "unknown"
+        return steps

@@ -1,0 +1,97 @@
+"""Rearranging alone: each probability is an unknown of its own, and no law relates two of them."""
+
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.language import (
+    Comparing,
+    Event,
+    Expression,
+    Inequality,
+    Information,
+    Intervention,
+    Node,
+    Probability,
+    Proportional,
+    event_of,
+    nodes_in,
+    rebuilt,
+)
+from indep.kernel.sums.normal_form import Irreducible, Label, Laurent, TableEntry
+from indep.kernel.sums.tables import Factored
+
+MARK = ""  # no variable's name. Among conditions, (MARK, X) says that X is set; see do_calculus.py
+
+
+def marked(node: Expression) -> Expression:
+    if isinstance(node, Intervention):
+        marks = tuple((MARK, name) for name, _ in node.do)
+        return Probability(node.events, node.do + node.given + marks)
+    return rebuilt(node, marked)
+
+
+def canonical_probability(events: Iterable[Event], given: Iterable[Event] = ()) -> Probability:
+    """In one order, so that two which differ only in order are equal."""
+    return Probability(*(tuple(sorted(set(own), key=str)) for own in (events, given)))
+
+
+def chances_in(*roots: Node) -> list[Probability]:
+    found = (node for root in roots for node in nodes_in(root) if isinstance(node, Probability))
+    return list(dict.fromkeys(canonical_probability(own.events, own.given) for own in found))
+
+
+def put(node: Expression, old: Expression, new: Expression) -> Expression:
+    same = canonical_probability(node.events, node.given) if isinstance(node, Probability) else node
+    return new if same == old else rebuilt(node, lambda operand: put(operand, old, new))
+
+
+class Uninterpreted(Factored):
+    """Only the conditional `whole`, if one is given, is known to sum to 1."""
+
+    def __init__(self, budget: Budget, whole: Probability | None = None) -> None:
+        super().__init__((), budget)
+        self.whole = whole
+
+    def value(self, node: Expression, bound: Mapping[Event, Label]) -> Laurent:
+        node = marked(node) if isinstance(node, Intervention) else node
+        if isinstance(node, Probability):
+            own = canonical_probability(node.events, node.given)
+            labels = tuple(bound.get(event, event) for event in own.given + own.events)
+            children = len(own.events) * (
+                self.whole is not None and _names(own) == _names(self.whole)
+            )
+            table = TableEntry(len(own.given), tuple(name for name, _ in labels), children)
+        elif isinstance(node, Information):
+            sides = frozenset((frozenset(node.x), frozenset(node.y)))
+            table, labels = TableEntry((sides, frozenset(node.z)), ()), ()
+        else:
+            return super().value(node, bound)
+        atom = self._number(Irreducible("entry", table, labels))
+        return {frozenset([(atom, 1)]): Fraction(1)}
+
+    def difference(self, left: Expression, right: Expression) -> Laurent:
+        first, second = self.value(left, {}), self.value(right, {})
+        return self.add([*first.items(), *((m, -times) for m, times in second.items())])
+
+    def same(self, left: Expression, right: Expression) -> bool:
+        return not self.cleared(self.difference(left, right))
+
+    def shows(self, claim: Comparing, positive: bool) -> bool:
+        """Whether the claim is plain from its form. That it is true is for the rules to say."""
+        if isinstance(claim, Proportional):
+            below = self.inverse(self.value(claim.left, {}))
+            ratio = self.multiply([self.value(claim.right, {}), below])
+            fixed = set(map(event_of, claim.names))
+            return all(fixed.isdisjoint(self.labels[a]) for own in ratio for a, _ in own)
+        if isinstance(claim, Inequality):
+            terms = self.difference(claim.left, claim.right)
+            signs = {">" if times > 0 else "<" for times in terms.values()}
+            one_way = len(signs) == 1 if claim.sign == "!=" else signs <= {claim.sign[0]}
+            never_zero = bool(terms) if positive else frozenset() in terms
+            return one_way and (claim.sign in ("<=", ">=") or never_zero)
+        return self.same(claim.left, claim.right)
+
+
+def _names(own: Probability) -> tuple[list[str], list[str]]:
+    return [name for name, _ in own.events], [name for name, _ in own.given]

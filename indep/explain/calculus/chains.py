@@ -1,0 +1,94 @@
+"""The moves of an equation's proof, as two chains of equalities that meet."""
+
+from itertools import count
+from typing import Any
+
+from indep.kernel.calculus.terms import Piece, Term
+from indep.kernel.core.check import Derivation
+from indep.kernel.core.language import Addition, Primed, operands
+from indep.kernel.core.question import Question
+from indep.kernel.sums.definedness import Atom
+from indep.render.blocks import Block, Formulas, Prose, Row, Text
+from indep.text.notation import Math, abridged, applied, exactly, joined, math, named, summed
+from indep.text.printer import events_of, printed
+
+_MOST_PIECES = 10
+_MOST_LINES = 14
+_LONGEST_REASON = 120  # pieces
+
+
+def equation(step: Derivation) -> list[Block]:
+    (terms, results), goal = step.details, step.goal
+    chains: list[list[tuple[Math, Prose]]] = [[(_term(term), ())] for term in terms]
+    merges = []
+    for (name, place, *details), result in zip(step.rule.moves, results, strict=True):
+        if name == "merge":
+            merges.append(_reason(goal, details[1]))
+        elif name == "refine":
+            chains[place].append((_term(result), _reason(goal, details[1])))
+        else:
+            reason = f"summing {'out' if name == 'sum' else 'over'} ", named(details[-1][0])
+            chains[place].append((_term(result), reason))
+    blocks: list[Block] = []
+    if step.rule.divisors:
+        blocks.append(Text("The sums in the denominators are taken first."))
+    several = any(isinstance(side, Addition) for side in operands(goal.claim))
+    if len(terms) != 2 or len(merges) != 1 or terms[0].coefficient < 0 or several:
+        reasons = [part for why in dict.fromkeys(merges) for part in ("; ", *why)][1:]
+        opening = "Multiplied out, the terms of the two sides cancel: "
+        return [*blocks, Text(opening, *(reasons or ["all are zero"]), ".")]
+    left, right = chains
+    # The right side's moves are read backwards, so each reason belongs one line lower.
+    back = [*merges, *(reason for _, reason in right[:0:-1])]
+    lines = left + [(term, why) for (term, _), why in zip(right[::-1], back, strict=True)]
+    last = len(lines) - 1
+    lines = [own for i, own in enumerate(lines) if i in (0, last) or own[0] != lines[i - 1][0]]
+    if len(lines) > _MOST_LINES:
+        more = f"{len(lines) - _MOST_LINES + 1:,} more steps"
+        lines[_MOST_LINES - 3 : -2] = [(math("..."), (more,))]
+    rows = [Row(math("= " if i else "  ", term), why) for i, (term, why) in enumerate(lines)]
+    opening = "Proof, for any number of states, and wherever both sides are defined:"
+    return [*blocks, Text(opening), Formulas(rows)]
+
+
+def _reason(goal: Question, uses: Any) -> Prose:
+    """The facts that change the product; failing those, the ones that settle its zeros."""
+    numbers = [index for index, _, power in uses if power] or [use[0] for use in uses]
+    facts = (abridged(printed(goal.premises[n]), _LONGEST_REASON) for n in dict.fromkeys(numbers))
+    return ("by ", joined("; ", facts, 5)) if numbers else ("by the definition of a conditional",)
+
+
+def _term(term: Term) -> Math:
+    free = {
+        e for piece in term.pieces for e in piece.top if e[1] is None or isinstance(e[1], Primed)
+    }
+    taken = {(name, value.primes if isinstance(value, Primed) else 0) for name, value in free}
+    names: dict[Any, Math] = {}
+    for event in sorted(term.bound):
+        primes = next(number for number in count() if (event[0], number) not in taken)
+        taken.add((event[0], primes))
+        names[event] = math(named(event[0]), "'" * primes)
+
+    def events(atom: Atom) -> Math:
+        each = (
+            names.get((n, v)) or events_of([(n, str(v) if isinstance(v, int) else v)])
+            for n, v in atom
+        )
+        return joined(", ", sorted(each, key=str), 10)
+
+    def sides(piece: Piece) -> tuple[Math, ...]:
+        up, down = piece.up, piece.down
+        if up == down:
+            return Math(), Math()
+        if down and down < up:
+            return applied("P", events(up - down), events(down)), Math()
+        if up and up < down:
+            return Math(), applied("P", events(down - up), events(up))
+        return tuple(applied("P", events(atom)) if atom else Math() for atom in (up, down))
+
+    above, below = ([s[k] for s in map(sides, term.pieces) if s[k]] for k in (0, 1))
+    if abs(term.coefficient) != 1:
+        above.insert(0, math("(", exactly(abs(term.coefficient)), ")"))
+    whole = summed(joined(", ", names.values(), 8), joined(" ", above, _MOST_PIECES) or math("1"))
+    divisor = joined(" ", below, _MOST_PIECES)
+    return math(whole, " / (", divisor, ")") if below[1:] else joined(" / ", [whole, *below])

@@ -1,0 +1,1 @@
+"""What every verdict says, whatever its subject."""

@@ -1,0 +1,27 @@
+"""What was asked."""
+
+from collections.abc import Callable
+
+from indep.explain.core.scope import scope_of
+from indep.kernel.core.language import Node
+from indep.kernel.core.question import Question
+from indep.render.blocks import Block, Heading, Row, Text, some
+from indep.text.notation import Math, abridged
+from indep.text.spelling import headers_of
+
+_MOST_PREMISES = 12
+_LONGEST_HEADING = 300  # pieces
+
+
+def opening(question: Question, status: str, spelled: Callable[[Node], Math]) -> list[Block]:
+    stated = [
+        *headers_of(question.setting, spelled),
+        *map(spelled, question.premises[: _MOST_PREMISES + 1]),
+    ]
+    rows = [Row(abridged(line, _LONGEST_HEADING)) for line in stated]
+    rows += [Row(Math())] * (len(question.premises) - _MOST_PREMISES - 1)
+    heading = Heading(status, abridged(spelled(question.claim), _LONGEST_HEADING))
+    scope = f"Asked of {scope_of(question.setting, question.claim)}"
+    if not rows:
+        return [heading, Text(f"{scope}.")]
+    return [heading, Text(f"{scope}, given:"), some(rows, _MOST_PREMISES)]

@@ -1,0 +1,80 @@
+"""Proofs from the structure inside tables: which table gave what."""
+
+from typing import cast
+
+from indep.explain.factor.products import table_name
+from indep.kernel.core.check import Derivation
+from indep.kernel.core.language import Independence
+from indep.kernel.core.model import Model
+from indep.kernel.core.rule import model_of
+from indep.kernel.factor.structure import Narrowing
+from indep.render.blocks import Block, Text, formulas
+from indep.text.notation import applied, joined, listed, math, named
+from indep.text.printer import events_of
+
+_MOST_FACTS = 12
+
+
+def _narrowing(model: Model, found: Narrowing) -> Text:
+    opening = "The zeros of ", table_name(model, found.table)
+    if not found.states:
+        return Text(*opening, " then leave no outcome, so both sides of the claim are 0.")
+    if found.fixed and len(found.states) > 1:
+        return Text(*opening, " make ", named(found.name), " a function of what is given.")
+    states = [s for s in model.states[found.name] or () if s in found.states]
+    shown = events_of([(found.name, state) for state in states], 6)
+    return Text(*opening, " leave only ", shown, ".")
+
+
+def structure(step: Derivation) -> list[Block]:
+    claim, model = cast(Independence, step.goal.claim), model_of(step.goal)
+    (narrowings, known, products), left = step.details, set(step.rule.left)
+    facts = [_narrowing(model, found) for found in narrowings]
+    where = (" at ", events_of(claim.context, 6)) if claim.context else ()
+    opening = Text("Look inside the tables", *where, ".")
+    if narrowings and not narrowings[-1].states:
+        return [opening, *_shortened(facts[:-1]), facts[-1]]
+    ignored: dict[str, list[str]] = {}
+    for child, parent in step.rule.ignored:
+        ignored.setdefault(child, []).append(parent)
+    for child, parents in ignored.items():
+        table = table_name(model, model.tables[child])
+        facts.append(Text(table, " does not depend on ", listed(parents, 6), "."))
+    for factor in products:
+        scope = [n for n in factor.scope if n not in ignored.get(factor.scope[-1], ())]
+        first, second = (
+            listed([name for name in scope if name not in known and (name in left) == side], 6)
+            for side in (True, False)
+        )
+        table = table_name(model, factor)
+        facts.append(Text(table, " is a factor in ", first, " times a factor in ", second, "."))
+    whole = applied("P", listed(claim.x + claim.y + claim.given, 8))
+    parts = (
+        applied(name, listed(side + claim.given, 8))
+        for name, side in (("f", claim.x), ("g", claim.y))
+    )
+    summed = len(step.rule.kept or model.states) < len(model.states)
+    start = "Some tables sum to 1, and the rest" if summed else "The tables"
+    return [
+        opening,
+        *_shortened(facts),
+        Text(f"{start} now fall into two groups that share only what is given, so"),
+        formulas([math(whole, " = ", joined(" ", parts))]),
+        Text("A product of that form is the independence."),
+    ]
+
+
+def _shortened(facts: list[Text]) -> list[Text]:
+    more = len(facts) - _MOST_FACTS
+    return (
+        [*facts[:_MOST_FACTS], Text(f"The certificate has {more:,} more.")] if more > 0 else facts
+    )
+
+
+def coarsening(step: Derivation) -> list[Block]:
+    model, smaller = model_of(step.goal), model_of(step.parts[0].goal)
+    fresh = [name for name, table in smaller.tables.items() if table is not model.tables[name]]
+    opening = "Sum out all but ", listed(step.rule.kept, 12)
+    if not fresh:
+        return [Text(*opening, ".")]
+    return [Text(*opening, ". That leaves some table for ", listed(fresh, 8), ", taken as free.")]

@@ -1,0 +1,85 @@
+"""A covariance matrix, and the minors that decide statements in it."""
+
+from fractions import Fraction
+
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.check import Derivation
+from indep.kernel.core.covariance import Gaussian
+from indep.kernel.core.language import Claim, Independence, nodes_in
+from indep.kernel.gaussian.matrices import dependent_pair, eliminate
+from indep.render.blocks import Block, Grid, Row, Text, some
+from indep.text.notation import abridged, exactly, joined, math, named
+from indep.text.printer import printed
+
+_MOST_COLUMNS = 12
+_MOST_ROWS = 12
+
+
+def matrix(gaussian: Gaussian, lead: str) -> list[Block]:
+    names = gaussian.variables
+    if gaussian.covariance is None:
+        entries = gaussian.precision or ()
+        rows = [[named(a), named(b), exactly(value)] for a, b, value in entries[:_MOST_ROWS]]
+        words = f"{lead}, whose inverse has {len(entries):,} nonzero entries up to symmetry"
+        cut = f" (the first {_MOST_ROWS})" * (len(entries) > _MOST_ROWS)
+        return [Text(f"{words}{cut}:"), Grid(["row", "column", "entry"], rows)]
+    kept = list(range(len(names)))
+    if len(kept) > _MOST_COLUMNS:
+        kept = [n for n in kept if sum(map(bool, gaussian.covariance[n])) > 1][:_MOST_COLUMNS]
+        lead += f" (on {len(kept)} of its {len(names):,} variables)"
+    rows = [[named(names[i]), *(exactly(gaussian.covariance[i][j]) for j in kept)] for i in kept]
+    if not rows:
+        return [Text(f"{lead}: all the variables are independent.")]
+    return [Text(f"{lead}:"), Grid(["", *(named(names[n]) for n in kept)], rows)]
+
+
+def _minor(gaussian: Gaussian, a: str, b: str, given: list[str]) -> Fraction:
+    """The product of the pivots of the given variables, and the covariance that they leave."""
+    budget, product = Budget(), Fraction(1)
+    rows, kept = gaussian.rows(budget), {a, b, *given}
+    rows = {n: {m: v for m, v in rows[n].items() if m in kept} for n in kept}
+    for name in given:
+        product *= eliminate(rows, name, budget)[0]
+    return product * rows[a][b]
+
+
+def _reason(gaussian: Gaussian, statement: Independence) -> Row:
+    shown = abridged(printed(statement), 100)
+    if (pair := dependent_pair(gaussian, statement, Budget())) is None:
+        return Row(shown, ("holds: each of its minors is 0",))
+    given = [name for name in statement.z if name in gaussian.variables]
+    rows, columns = (joined(", ", map(named, (own, *given)), 8) for own in pair)
+    value = "not 0" if gaussian.covariance is None else exactly(_minor(gaussian, *pair, given))
+    return Row(
+        shown, ("fails: the minor with rows ", rows, " and columns ", columns, " is ", value)
+    )
+
+
+def minors(gaussian: Gaussian, claim: Claim) -> Block:
+    statements = dict.fromkeys(own for own in nodes_in(claim) if isinstance(own, Independence))
+    rows = [_reason(gaussian, own) for own in list(statements)[:_MOST_ROWS]]
+    return some(rows + [Row(math())] * (len(statements) - len(rows)), _MOST_ROWS)
+
+
+def computed(step: Derivation) -> list[Block]:
+    own = step.goal.setting.matrix
+    return (
+        [] if own is None else [*matrix(own, "The covariance matrix"), minors(own, step.goal.claim)]
+    )
+
+
+def weak_transitivity(step: Derivation) -> list[Block]:
+    first, second = (printed(step.goal.premises[number]) for number in step.rule.from_)
+    return [Text("This is weak transitivity, from ", first, " and ", second, ".")]
+
+
+def orientation(step: Derivation) -> list[Block]:
+    ends = sum(own.third is not None for own in step.rule.steps)
+    return [
+        Text(
+            "Suppose not, and split on the signs of partial covariances. Up to positive factors, ",
+            math("Cov(a,b | K) = Cov(a,b | K,c) + Cov(a,c | K) Cov(b,c | K)"),
+            ", also with b given in the first factor or a in the second. ",
+            f"In each of {ends:,} cases the signs break one such relation.",
+        )
+    ]

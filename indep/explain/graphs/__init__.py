@@ -1,0 +1,1 @@
+"""What to say and to draw of a graph."""

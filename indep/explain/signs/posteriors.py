@@ -1,0 +1,110 @@
+"""A probability that numbers among the premises fix, worked out as a textbook would."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from itertools import product
+from math import prod
+from typing import Any, cast
+
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.check import Derivation
+from indep.kernel.core.language import (
+    Applied,
+    Equation,
+    Inequality,
+    Names,
+    Parameter,
+    Probability,
+    events_in,
+    free_names,
+    nodes_in,
+)
+from indep.kernel.core.model import ancestors
+from indep.kernel.tables.evaluate import evaluate
+from indep.kernel.tables.joint import Joint
+from indep.render.blocks import Block, Formulas, Row, Text
+from indep.render.figures import number_style, valued
+from indep.text.notation import Math, joined, math
+from indep.text.printer import printed
+
+_MOST_TERMS = 8
+
+Key = tuple[tuple[str, str], frozenset[tuple[str, str]]]  # a state, and those of its parents
+
+
+def posterior(step: Derivation) -> list[Block]:
+    """Nothing, unless the claim compares a probability with a number and the entries are given."""
+    claim, goal = step.goal.claim, step.goal
+    if step.rule.name != "signs" or not isinstance(claim, Equation | Inequality):
+        return []
+    asked, number = (claim.left, claim.right)[:: 1 if isinstance(claim.left, Probability) else -1]
+    if not isinstance(asked, Probability) or free_names(claim) or any(events_in(number)):
+        return []
+    if step.rule.blocks is not None:
+        parents = {own[0]: above for own, above in step.rule.blocks if not own[1:]}
+    else:
+        parents = dict(goal.model.parents) if goal.model and goal.model.directed else {}
+    names, states = ancestors(parents, dict(events_in(asked))), goal.setting.declared
+    if not all(name in parents and states.get(name) for name in names):
+        return []
+    family = {name: (states[name] or (), parents[name]) for name in names}
+    if prod(len(family[n][0]) for n in names if n not in dict(asked.given)) > _MOST_TERMS:
+        return []
+    values = _stated(step, family)
+    sums = [list(_products(family, own)) for own in (asked.events + asked.given, asked.given)]
+    sums = sums if asked.given else sums[:1]
+    if not all(key in values for terms in sums for term in terms for key in term):
+        return []
+    totals = [sum(prod(values[key] for key in term) for term in terms) for terms in sums]
+    if not totals[-1] or not all(sums):
+        return []
+    show = number_style(values)
+    in_entries = _ratio([[joined(" ", map(_named, term)) for term in own] for own in sums])
+    numbers = _ratio([[joined(" * ", (show(values[k]) for k in t)) for t in own] for own in sums])
+    value = valued(Fraction(totals[0]) / (totals[1] if asked.given else 1))
+    rows = [Row(math("= ", in_entries), (), printed(asked)), Row(math("= ", numbers)), Row(value)]
+    law = "Bayes' rule" if asked.given else "the law of total probability"
+    return [Text(f"By {law}, with the numbers put in:"), Formulas(rows)]
+
+
+def _stated(step: Derivation, family: Mapping[str, tuple[Names, Names]]) -> dict[Key, Fraction]:
+    values: dict[Key, Fraction] = {}
+    for premise in (step.goal.premises[number] for number in step.rule.premises):
+        if isinstance(premise, Equation) and not free_names(premise):
+            for own, other in ((premise.left, premise.right), (premise.right, premise.left)):
+                number = (
+                    None
+                    if any(events_in(other))
+                    or any(isinstance(n, Applied | Parameter) for n in nodes_in(other))
+                    else evaluate(Joint({}, (), False, Budget()), other, {}, {})
+                )
+                if isinstance(own, Probability) and not own.events[1:] and number is not None:
+                    values[cast(Key, (own.events[0], frozenset(own.given)))] = number
+    for (name, _), given in list(values):
+        row = [((name, state), given) for state in family.get(name, ((), ()))[0]]
+        if len(missing := [key for key in row if key not in values]) == 1:
+            values[missing[0]] = 1 - sum((values[key] for key in row if key in values), Fraction(0))
+    return values
+
+
+def _products(family: Mapping[str, tuple[Names, Names]], events: Any) -> Iterator[list[Key]]:
+    """The entries of each outcome that has these events, the children's first."""
+    order = sorted(family, key=lambda n: -len(ancestors({m: family[m][1] for m in family}, [n])))
+    ranges = (
+        [s for s in family[n][0][::-1] if all(n != e[0] or s == e[1] for e in events)]
+        for n in order
+    )
+    for cell in product(*ranges):
+        at = dict(zip(order, cell, strict=True))
+        yield [((n, at[n]), frozenset((p, at[p]) for p in family[n][1])) for n in order]
+
+
+def _named(key: Key) -> Math:
+    return printed(Probability((key[0],), tuple(sorted(key[1]))))
+
+
+def _ratio(sums: Sequence[Sequence[Math]]) -> Math:
+    if not sums[1:]:
+        return joined(" + ", sums[0])
+    above, below = (joined(" + ", own) for own in sums)
+    return math(math("(", above, ")") if sums[0][1:] else above, " / (", below, ")")

@@ -1,0 +1,111 @@
+"""An identity in the tables of a factorization."""
+
+from typing import Any
+
+from indep.kernel.core.check import Derivation
+from indep.kernel.core.language import Primed, Proportional
+from indep.kernel.sums.normal_form import Algebra, Label, Laurent, Monomial
+from indep.render.blocks import Block, Prose, Text, formulas
+from indep.text.notation import (
+    Math,
+    abridged,
+    applied,
+    exactly,
+    joined,
+    listed,
+    math,
+    named,
+    one,
+    summed,
+)
+from indep.text.printer import events_of, printed
+
+_LONGEST_FORM = 400  # pieces
+
+
+def tables(step: Derivation) -> list[Block]:
+    (algebra, form), rule, claim = step.details, step.rule, step.goal.claim
+    if rule.premise is not None:
+        source: Prose = ("the factors of the premise ", printed(step.goal.premises[rule.premise]))
+    elif rule.blocks is None:
+        source = ("the model's tables",)
+    elif rule.blocks[1:]:
+        factors = (applied("P", listed(names), listed(parents)) for names, parents in rule.blocks)
+        source = ("the factorization ", joined(" ", factors, 12), ", which the premises give")
+    else:
+        source = ("the joint table",)
+    outcome = "both sides come to"
+    if isinstance(claim, Proportional):
+        outcome = "the two sides differ only by positive factors, and the left one is"
+    return [
+        Text("Write each probability in ", *source, f", and take the sums. Then {outcome}"),
+        formulas([normal_form(algebra, form)]),
+        Text("This holds for any number of states, and at zeros by continuity."),
+    ]
+
+
+def normal_form(algebra: Algebra, form: Laurent) -> Math:
+    return abridged(_Writer(algebra).polynomial(form.items()), _LONGEST_FORM)
+
+
+class _Writer:
+    def __init__(self, algebra: Algebra) -> None:
+        self.algebra, self.room = algebra, _LONGEST_FORM
+        self.primes: dict[Label, int] = {}
+
+    def polynomial(self, terms: Any) -> Math:
+        pieces: list[str | Math] = []
+        for monomial, times in sorted(terms, key=lambda term: sorted(term[0]))[:20]:
+            number = math(exactly(abs(times)), " ") if abs(times) != 1 else ""
+            pieces += " - " if times < 0 else " + " * bool(pieces), number, self.product(monomial)
+        return math(*pieces) or math("0")
+
+    def product(self, monomial: Monomial) -> Math:
+        above, below = (
+            [
+                self.atom(a, abs(p), len(monomial) > 1 or p < 0)
+                for a, p in sorted(monomial)
+                if p * sign > 0
+            ]
+            for sign in (1, -1)
+        )
+        whole, divisor = joined(" ", above) or math("1"), joined(" ", below)
+        return math(whole, " / (", divisor, ")") if below[1:] else joined(" / ", [whole, *below])
+
+    def atom(self, number: int, power: int, beside: bool) -> Math:
+        kind, head, body = self.algebra.atoms[number]
+        self.room -= 1
+        if self.room < 0:
+            return math("...")
+        if kind == "entry":
+            events = [self._label(label) for label in body]
+            cut = len(events) - head.children
+            shown = applied("P", joined(", ", events[cut:]), joined(", ", events[:cut]))
+            if not head.children:
+                name = named(head.name) if isinstance(head.name, str) else math("phi")
+                shown = math(name, "(", joined(", ", events), ")") if events else name
+        elif kind == "sum":
+            outer = dict(self.primes)
+            taken = [
+                label for label in self.algebra.labels[number] if not isinstance(label[1], str)
+            ]
+            for label in sorted(head):
+                used = {self._count(own) for own in taken if own[0] == label[0]}
+                self.primes[label] = min(set(range(len(used) + 1)) - used)
+                taken.append(label)
+            shown = summed(joined(", ", map(self._label, sorted(head)), 8), self.product(body))
+            shown, self.primes = math("(", shown, ")") if beside or power > 1 else shown, outer
+        else:
+            shown = math("(", self.polynomial(body), ")")
+        return math(shown, one("power", str(power))) if power > 1 else shown
+
+    def _count(self, label: Label) -> int:
+        return label[1].primes if isinstance(label[1], Primed) else self.primes.get(label, 0)
+
+    def _label(self, label: Label) -> Math:
+        name, value = label
+        return (
+            events_of([label])
+            if isinstance(value, str)
+            else math(named(name), "'" * self._count(label))
+        )

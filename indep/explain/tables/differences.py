@@ -1,0 +1,83 @@
+"""The two numbers that should have been equal."""
+
+from fractions import Fraction
+
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.language import Claim, Independence, Inequality, Proportional, operands
+from indep.kernel.core.model import States
+from indep.kernel.core.question import Question
+from indep.kernel.core.wellformed import has_information
+from indep.kernel.tables.evaluate import Comparison
+from indep.kernel.tables.logsum import LogSum
+from indep.render.blocks import Block, Formulas, Row, Text
+from indep.render.figures import approximate, pair, valued
+from indep.text.notation import Math, abridged, applied, math, one
+from indep.text.printer import cell_of, events_of, printed
+
+_ROUNDING = Fraction(1, 10**6)
+_LONGEST_SIDE = 70  # pieces
+
+
+def two_numbers(
+    question: Question,
+    claim: Claim,
+    failure: Comparison,
+    learning: str = "should change nothing, but these two differ:",
+    own: States | None = None,
+) -> list[Block]:
+    cell = failure.cell
+    if isinstance(claim, Independence):
+        # A given variable that the cell leaves out is independent of all, so any state will do.
+        declared = question.model.states if question.model else {}
+        at = {name: ((own or {}).get(name) or declared.get(name) or "0")[0] for name in claim.z}
+        at |= {**cell, **dict(claim.context)}
+        x, y, z = ([(n, at[n]) for n in p if n in at] for p in (claim.x, claim.y, claim.given))
+        scale = failure.margins[0] * failure.margins[1]
+        values = Fraction(failure.left, scale), Fraction(failure.right, scale)
+        sides = [applied("P", events_of(x), events_of(given, 10)) for given in (z + y, z)]
+        lead = Text("Learning ", events_of(y), f" {learning}")
+    else:
+        sides = [abridged(printed(side), _LONGEST_SIDE) for side in operands(claim)]
+        if isinstance(claim, Proportional) or has_information(claim):
+            return (_ratios if isinstance(claim, Proportional) else _bits)(sides, failure)
+        values = Fraction(failure.left), Fraction(failure.right)
+        where = ("At ", cell_of(cell, 12), " the") if cell else ("The",)
+        lead = Text(
+            *where, " two sides are:" if isinstance(claim, Inequality) else " two sides differ:"
+        )
+    rows = [Row(value, (), side) for side, value in zip(sides, pair(*values), strict=True)]
+    blocks: list[Block] = [lead, Formulas(rows)]
+    gap = abs(values[0] - values[1])
+    if 0 < gap < _ROUNDING * max(map(abs, values)):
+        remark = f"The difference is only {approximate(gap, 2)}, but it is exact."
+        if question.model is not None and question.model.fixed:
+            remark += (
+                " That is the size of float rounding. If the entries were rounded, enter exact"
+                ' values instead: whole weights, Fraction(1, 3), or text such as "1/3".'
+            )
+        blocks.append(Text(remark))
+    return blocks
+
+
+def _ratios(sides: list[Math], failure: Comparison) -> list[Block]:
+    rows = []
+    for found in (*failure.margins, failure):
+        where = ("at ", cell_of(found.cell, 12))
+        rows += [Row(valued(found.left), where, sides[0]), Row(valued(found.right), (), sides[1])]
+    if failure.margins:
+        return [Text("The two sides are not in the same ratio at these states:"), Formulas(rows)]
+    return [Text("No positive factor turns one side into the other:"), Formulas(rows)]
+
+
+def _bits(sides: list[Math], failure: Comparison) -> list[Block]:
+    def shown(value: LogSum | Fraction) -> Math:
+        own = (LogSum(()) + value).in_lowest_terms(budget := Budget())
+        if all(number.bit_count() == 1 for number in own.terms):
+            return valued(
+                sum((w * (n.bit_length() - 1) for n, w in own.terms.items()), Fraction(0))
+            )
+        nats, bit = (bits.estimate(30, budget)[0] for bits in (own, LogSum(()) + 1))
+        return math("~ ", one("number", approximate(nats / bit, 8)))
+
+    rows = [Row(shown(own), (), side) for side, own in zip(sides, failure[1:3], strict=True)]
+    return [Text("In bits, and compared exactly, the two sides are:"), Formulas(rows)]

@@ -1,0 +1,1 @@
+"""Equations by the laws of probability, one move at a time."""

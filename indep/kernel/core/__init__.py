@@ -1,0 +1,1 @@
+"""What can be asked, what a rule is, and the walk that checks a proof. It imports no subject."""

@@ -1,0 +1,333 @@
+"""All that can be asked. The classes are a closed set: each `match` ends in `assert_never`.
+
+Each class declares its `_saved_kind`, which stands in saved files and so may never change.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import chain, repeat
+from typing import Literal, NamedTuple, assert_never
+
+from indep.kernel.core.errors import well_formed
+from indep.kernel.core.model import Model
+
+Names = tuple[str, ...]
+
+
+class Primed(NamedTuple):
+    """A further free state of a variable, as in x' and x''."""
+
+    primes: int
+
+
+Event = tuple[str, str | Primed | None]  # a variable at a named state, or at a free one
+Slot = str | tuple[str, Primed]  # a free state: a variable's first goes by the variable's name
+Sign = Literal["<", "<=", ">", ">=", "!="]
+Triple = tuple[Names, Names, Names]  # x _||_ y | z, as certificates write it
+GraphRelation = Literal["imap", "minimal_imap", "factorizes", "equivalent"]
+
+
+@dataclass(frozen=True)
+class Probability:
+    _saved_kind = "probability"
+
+    events: tuple[Event, ...]
+    given: tuple[Event, ...] = ()
+
+
+@dataclass(frozen=True)
+class Intervention:
+    """P(events | do(...), given), in the network from which the tables of `do` are cut out.
+
+    It is no kind of `Probability`, so that nothing can take it for one.
+    """
+
+    _saved_kind = "intervention"
+
+    events: tuple[Event, ...]
+    do: tuple[Event, ...]
+    given: tuple[Event, ...] = ()
+
+
+@dataclass(frozen=True)
+class Product:
+    _saved_kind = "product"
+
+    factors: tuple[Expression, ...]
+    divisors: tuple[Expression, ...] = ()
+
+
+@dataclass(frozen=True)
+class Addition:
+    _saved_kind = "addition"
+
+    terms: tuple[tuple[int, Expression], ...]  # each with its sign, 1 or -1
+
+
+@dataclass(frozen=True)
+class Sum:
+    _saved_kind = "sum"
+
+    names: tuple[Slot, ...]
+    body: Expression
+
+
+@dataclass(frozen=True)
+class Applied:
+    """A declared function, which is never negative; with no arguments, a positive constant."""
+
+    _saved_kind = "applied"
+
+    name: str
+    arguments: tuple[Event, ...] = ()
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """A symbol of the model's tables."""
+
+    _saved_kind = "parameter"
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Information:
+    """I(x; y | z) in bits. The sets may overlap: the entropy H(x | z) is I(x; x | z)."""
+
+    _saved_kind = "information"
+
+    x: Names
+    y: Names
+    z: Names = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Independence:
+    """P(x,y,z) P(z) = P(x,z) P(y,z) at all states that agree with the context.
+
+    Two statements are equal if they differ only by symmetry and the order of names.
+    """
+
+    _saved_kind = "independence"
+
+    x: Names
+    y: Names
+    z: Names = ()
+    context: tuple[tuple[str, str], ...] = ()
+
+    def __post_init__(self) -> None:
+        names = self.x + self.y + self.given
+        well_formed(len(set(names)) == len(names), "a statement names a variable twice")
+
+    @property
+    def given(self) -> Names:
+        return self.z + tuple([name for name, _ in self.context]) if self.context else self.z
+
+    def _key(self) -> object:
+        sides = frozenset((frozenset(self.x), frozenset(self.y)))
+        return sides, frozenset(self.z), frozenset(self.context)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Independence) and self._key() == other._key()
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+
+@dataclass(frozen=True)
+class Equation:
+    """The two sides are equal at all states where both are defined."""
+
+    _saved_kind = "equation"
+
+    left: Expression
+    right: Expression
+
+
+@dataclass(frozen=True)
+class Inequality:
+    """It holds at all states where both sides are defined."""
+
+    _saved_kind = "inequality"
+
+    left: Expression
+    right: Expression
+    sign: Sign
+
+
+@dataclass(frozen=True)
+class Proportional:
+    """Where both are defined, the sides differ by a positive factor that is free of `names`."""
+
+    _saved_kind = "proportional"
+
+    left: Expression
+    right: Expression
+    names: tuple[Slot, ...]
+
+
+@dataclass(frozen=True)
+class Not:
+    _saved_kind = "not"
+
+    denied: Claim
+
+
+@dataclass(frozen=True)
+class Or:
+    _saved_kind = "or"
+
+    parts: tuple[Claim, ...]
+
+
+@dataclass(frozen=True)
+class And:
+    _saved_kind = "and"
+
+    parts: tuple[Claim, ...]
+
+
+@dataclass(frozen=True)
+class GraphClaim:
+    """How the model stands to a graph. Only the graph's hidden variables may have states."""
+
+    _saved_kind = "graph_claim"
+
+    relation: GraphRelation
+    graph: Model
+
+
+@dataclass(frozen=True)
+class Identifiable:
+    """On the model's graph, with any numbers of states, the observed distribution fixes this."""
+
+    _saved_kind = "identifiable"
+
+    query: Intervention
+
+
+Leaf = Fraction | Probability | Intervention | Applied | Parameter | Information
+Expression = Leaf | Product | Addition | Sum
+Comparing = Equation | Inequality | Proportional
+Claim = Independence | Comparing | Not | Or | And | GraphClaim | Identifiable
+Node = Claim | Expression
+
+
+def operands(node: Node) -> tuple[Node, ...]:
+    match node:
+        case Independence() | Probability() | GraphClaim():
+            return ()
+        case Not(inner) | Sum(_, inner) | Identifiable(inner):
+            return (inner,)
+        case Or(parts) | And(parts):
+            return parts
+        case Equation(left, right) | Inequality(left, right) | Proportional(left, right):
+            return left, right
+        case Product(factors, divisors):
+            return factors + divisors
+        case Addition(terms):
+            return tuple([term for _, term in terms])
+        case Intervention() | Applied() | Parameter() | Information() | Fraction():
+            return ()  # last, since the test for a Fraction is slow
+    assert_never(node)
+
+
+def nodes_in(node: Node) -> Iterator[Node]:
+    pending = [node]
+    while pending:
+        yield (node := pending.pop())
+        pending += operands(node)[::-1]
+
+
+def rebuilt(node: Expression, change: Callable[[Expression], Expression]) -> Expression:
+    """The expression with each of its operands changed."""
+    match node:
+        case Probability() | Intervention() | Fraction() | Applied() | Parameter() | Information():
+            return node
+        case Sum(names, body):
+            return Sum(names, change(body))
+        case Product(factors, divisors):
+            return Product(tuple(map(change, factors)), tuple(map(change, divisors)))
+        case Addition(terms):
+            return Addition(tuple((sign, change(term)) for sign, term in terms))
+    assert_never(node)
+
+
+def events_in(node: Node, *, free: bool = False) -> Iterator[Event]:
+    """Each mention of a variable; with `free`, those that no sum binds."""
+    match node:
+        case Independence(x, y, z, context):
+            yield from zip(x + y + z, repeat(None))
+            yield from context
+        case Probability(events, given):
+            yield from events + given
+        case Intervention(events, do, given):
+            yield from events + do + given
+        case Identifiable(query):
+            yield from events_in(query)
+        case Applied(_, arguments):
+            yield from arguments
+        case Information(x, y, z):
+            yield from () if free else ((name, None) for name in x + y + z)
+        case Sum(names, body):
+            bound = dict.fromkeys(map(event_of, names))
+            yield from () if free else bound
+            yield from (event for event in events_in(body, free=free) if event not in bound)
+        case Equation(left, right) | Inequality(left, right) | Proportional(left, right):
+            yield from chain(events_in(left, free=free), events_in(right, free=free))
+        case (
+            Product() | Addition() | Not() | Or() | And() | GraphClaim() | Parameter() | Fraction()
+        ):
+            for own in operands(node):
+                yield from events_in(own, free=free)
+        case _:
+            assert_never(node)
+
+
+def event_of(slot: Slot) -> Event:
+    return (slot, None) if isinstance(slot, str) else slot
+
+
+def slot_of(event: Event) -> Slot:
+    return (event[0], event[1]) if isinstance(event[1], Primed) else event[0]
+
+
+def free_names(node: Node) -> tuple[Slot, ...]:
+    """The states over which a claim ranges."""
+    free = (event for event in events_in(node, free=True) if not isinstance(event[1], str))
+    return tuple(dict.fromkeys(map(slot_of, free)))
+
+
+def parameters_in(node: Node) -> list[str]:
+    return [own.name for own in nodes_in(node) if isinstance(own, Parameter)]
+
+
+def intervenes(*nodes: Node) -> bool:
+    return any(isinstance(own, Intervention) for node in nodes for own in nodes_in(node))
+
+
+def is_constant(node: object) -> bool:
+    """Whether it is a positive number, given or declared."""
+    return (
+        node > 0 if isinstance(node, Fraction) else isinstance(node, Applied) and not node.arguments
+    )
+
+
+def negation(claim: Claim) -> Claim:
+    return claim.denied if isinstance(claim, Not) else Not(claim)
+
+
+def alternatives(claim: Claim) -> tuple[Claim, ...]:
+    """The claim says that at least one of these holds."""
+    if isinstance(claim, Not) and isinstance(claim.denied, And):
+        return tuple(map(negation, claim.denied.parts))
+    return claim.parts if isinstance(claim, Or) else (claim,)
+
+
+def conjuncts(claim: Claim) -> tuple[Claim, ...]:
+    """The claim says that all of these hold."""
+    return tuple(map(negation, alternatives(negation(claim))))

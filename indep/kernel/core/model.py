@@ -1,0 +1,323 @@
+"""Models as plain data: a product of tables, each fixed or free."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from itertools import chain
+from math import lcm, prod
+from typing import Any, Literal, NoReturn, TypeVar
+
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import IllFormedError, LimitError, well_formed
+from indep.kernel.core.numbers import bit_length
+
+MAX_TABLE_BITS = 3_000_000_000
+MAX_LISTED_ROWS = 100_000  # a longer conditional table may leave out impossible parents
+
+WORK_ON_BARE_ROWS = 20_000_000
+
+OPTIONAL = {"optional": True}  # marks a field that JSON leaves out when it is None
+
+_Key = TypeVar("_Key")
+_Value = TypeVar("_Value")
+Cell = tuple[str, ...]  # one state for each variable of a scope
+States = Mapping[str, tuple[str, ...]]
+# A number, ("symbol", name), ("+", *entries), ("*", *entries) or ("^", entry, integer).
+Entry = Fraction | tuple[Any, ...]
+
+ASSUMPTIONS: Mapping[str, Callable[[Fraction], bool]] = {
+    "positive": lambda value: value > 0,
+    "negative": lambda value: value < 0,
+    "nonnegative": lambda value: value >= 0,
+    "nonpositive": lambda value: value <= 0,
+    "nonzero": lambda value: value != 0,
+    "integer": lambda value: value.denominator == 1,
+    "above_one": lambda value: value > 1,
+    "exp": lambda value: value > 0,  # the symbol stands for the exponential of a real one
+    **dict.fromkeys(("complex", "finite", "real", "rational"), lambda value: True),
+}
+
+
+class ReadOnly(dict[_Key, _Value]):
+    """The kernel's tables are shared with the searches, which must not be able to change them."""
+
+    def _refuse(self, *_: Any, **__: Any) -> NoReturn:
+        raise TypeError("this table is read-only")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ReadOnly, (dict(self),)
+
+
+class _Sealed:
+    def __post_init__(self) -> None:
+        own = vars(self)
+        for key, value in own.items():
+            if isinstance(value, dict):
+                own[key] = ReadOnly(value)
+
+
+@dataclass(frozen=True, eq=False)
+class Factor(_Sealed):
+    """A table that lists its nonzero entries, or with `rows=None` a table of free symbols."""
+
+    scope: tuple[str, ...]
+    rows: Mapping[Cell, Entry] | None = None
+
+    @cached_property
+    def numeric(self) -> bool:
+        return self.rows is not None and set(map(type, self.rows.values())) <= {Fraction}
+
+    @cached_property
+    def symbols(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(s for v in (self.rows or {}).values() for s in symbols_in(v)))
+
+    @cached_property
+    def integers(self) -> tuple[Mapping[Cell, int], int]:
+        """A numeric table's entries over their common denominator, and that denominator."""
+        rows: Any = self.rows
+        numerators, scale = _over_one_denominator(rows.values())
+        return ReadOnly(zip(rows, numerators, strict=True)), scale
+
+    def is_full(self, states: Mapping[str, Any]) -> bool:
+        return len(self.rows or ()) == prod([len(states[name]) for name in self.scope])
+
+    def by_parents(self) -> dict[Cell, list[Any]]:
+        """The listed entries of each row of a conditional table."""
+        rows = defaultdict(list)
+        for cell, entry in (self.rows or {}).items():
+            rows[cell[:-1]].append(entry)
+        return rows
+
+    def validate(self, states: Mapping[str, Any], tables: Mapping[str, Factor] | None) -> None:
+        """`tables` has each variable's own table, if these are conditional."""
+        scope = self.scope
+        well_formed(len(set(scope)) == len(scope), "a scope has a repeat")
+        well_formed(all(map(states.__contains__, scope)), "a table names an unknown variable")
+        if self.rows is None:
+            return
+        own_states = [states[name] for name in scope]
+        well_formed(all(own_states), "a fixed table needs fixed states")
+        well_formed(set(map(len, self.rows)) == {len(scope)}, "a table is empty or misshapen")
+        columns = map(set, zip(*self.rows, strict=True))
+        well_formed(all(map(set.issubset, columns, own_states)), "a table names an unknown state")
+        signs = [v.numerator > 0 for v in self.rows.values() if not isinstance(v, tuple)]
+        well_formed(all(signs), "a listed entry is not positive")
+        if tables is None:
+            return
+        rows = self.by_parents()
+        listed, wanted = len(rows), prod(map(len, own_states[:-1]))
+        if listed < wanted > MAX_LISTED_ROWS:
+            own = [tables[name].rows if name in tables else None for name in scope[:-1]]
+            possible = [
+                set(states[name]) if cells is None else {cell[-1] for cell in cells if cell}
+                for name, cells in zip(scope, own, strict=False)
+            ]
+            listed = sum(all(map(set.__contains__, possible, row)) for row in rows)
+            wanted = prod(map(len, possible))
+        summing = not self.numeric or all(map(_sums_to_one, rows.values()))
+        well_formed(listed == wanted and summing, "a row does not sum to 1")
+
+
+def is_bare(row: Collection[Entry]) -> bool:
+    """Whether it is two or more distinct symbols, and nothing else but zeros."""
+    symbols = [entry for entry in row if entry]
+    bare = all(isinstance(entry, tuple) and entry[0] == "symbol" for entry in symbols)
+    return bare and len(set(symbols)) == len(symbols) > 1
+
+
+def _put_in(
+    form: Mapping[Any, Fraction], values: Mapping[Any, Any], budget: Budget
+) -> dict[str | None, Fraction]:
+    total: defaultdict[str | None, Fraction] = defaultdict(Fraction)
+    for name, times in form.items():
+        for other, value in values.get(name, {name: Fraction(1)}).items():
+            budget.spend(20 + (bit_length(times) + bit_length(value)) ** 2 // 100_000)
+            total[other] += times * value
+    return {name: value for name, value in total.items() if value}
+
+
+def _over_one_denominator(values: Collection[Fraction]) -> tuple[list[int], int]:
+    ratios, scale = [value.as_integer_ratio() for value in values], 1
+    for denominator in {denominator for _, denominator in ratios}:
+        scale = lcm(scale, denominator)
+        if scale.bit_length() * max(len(values), 2000) > MAX_TABLE_BITS:
+            raise LimitError(
+                f"the limit of {MAX_TABLE_BITS:,} bits in a table over one denominator"
+            )
+    return [numerator * (scale // denominator) for numerator, denominator in ratios], scale
+
+
+def _sums_to_one(row: Sequence[Fraction]) -> bool:
+    if len(row) == 1:
+        return row[0] == 1
+    numerators, scale = _over_one_denominator(row)
+    return sum(numerators) == scale
+
+
+@dataclass(frozen=True, eq=False)
+class Model(_Sealed):
+    """The normalised products of the factors, over all admissible values of their symbols.
+
+    Kind "bayes" has a conditional table for each variable, child last. Kinds "markov" and
+    "table" have weights, and a free one is positive. States of `None` are any finite number.
+
+    `admissible` keeps rows of the model that this one was made from, for their hold on the symbols:
+    no entry is negative or undefined, and a row of bare symbols sums to 1.
+    """
+
+    kind: Literal["bayes", "markov", "table"]
+    states: Mapping[str, tuple[str, ...] | None]
+    factors: tuple[Factor, ...]
+    hidden: frozenset[str] = frozenset()
+    symbols: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # with their assumptions
+    admissible: tuple[tuple[Entry, ...], ...] | None = field(default=None, metadata=OPTIONAL)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        well_formed(self.hidden <= self.states.keys(), "an unknown variable is hidden")
+        for states in {id(own): own for own in self.states.values() if own is not None}.values():
+            well_formed(0 < len(set(states)) == len(states), "states are missing or repeated")
+        well_formed(all(factor.scope for factor in self.factors), "a scope is empty")
+        for factor in self.factors:
+            try:
+                factor.validate(self.states, self.tables if self.directed else None)
+            except IllFormedError as error:
+                raise IllFormedError(f"{error}, in the table of {factor.scope}"[:300]) from None
+        if self.directed:
+            counts = {len(self.states), len(self.parents), len(self.factors)}
+            well_formed(len(counts) == 1, "each variable needs exactly one table")
+            well_formed(len(self.depths) == len(self.states), "the graph has a cycle")
+
+    @property
+    def directed(self) -> bool:
+        return self.kind == "bayes"
+
+    @cached_property
+    def observed(self) -> tuple[str, ...]:
+        return tuple(name for name in self.states if name not in self.hidden)
+
+    @cached_property
+    def parents(self) -> Mapping[str, tuple[str, ...]]:
+        return ReadOnly({factor.scope[-1]: factor.scope[:-1] for factor in self.factors})
+
+    @cached_property
+    def depths(self) -> Mapping[str, int]:
+        """The longest path down to each variable, parents first. Those on a cycle are left out."""
+        waiting = {name: len(above) for name, above in self.parents.items()}
+        children = defaultdict(list)
+        for name, above in self.parents.items():
+            for parent in above:
+                children[parent].append(name)
+        found = [(name, 0) for name, count in waiting.items() if not count]
+        for name, depth in found:  # breadth first, so the last parent to come is the deepest
+            for child in children.get(name, ()):
+                waiting[child] -= 1
+                if not waiting[child]:
+                    found.append((child, depth + 1))
+        return ReadOnly(found)
+
+    @cached_property
+    def tables(self) -> Mapping[str, Factor]:
+        """In a Bayesian network, each variable's own factor."""
+        return ReadOnly({factor.scope[-1]: factor for factor in self.factors})
+
+    @cached_property
+    def fixed(self) -> tuple[Factor, ...]:
+        return tuple(factor for factor in self.factors if factor.rows is not None)
+
+    @cached_property
+    def bounds(self) -> tuple[Entry, ...]:
+        """The entries of `admissible`."""
+        return tuple(chain.from_iterable(self.admissible or ()))
+
+    @cached_property
+    def solved(self) -> Mapping[str, Entry]:
+        """A row of distinct bare symbols sums to 1. That fixes these symbols in terms of others."""
+        forms: dict[str, dict[str | None, Fraction]] = {}  # None is the key of a form's constant
+        held: set[str | None] = set()  # each symbol that some form may hold
+        budget = Budget(work=WORK_ON_BARE_ROWS)
+        tied = (factor for factor in self.fixed if self.directed and not factor.numeric)
+        rows: Iterable[Any] = (row for factor in tied for row in factor.by_parents().values())
+        for row in filter(is_bare, chain[Any](rows, self.admissible or ())):
+            ones = {name: Fraction(1) for _, name in row}
+            rest = _put_in({None: Fraction(-1), **ones}, forms, budget)
+            last = next((name for name in reversed(rest) if name is not None), None)
+            well_formed(last is not None or not rest, "the rows of symbols cannot all sum to 1")
+            if last is not None:
+                new = {last: {name: -v / rest[last] for name, v in rest.items() if name != last}}
+                if last in held:
+                    budget.spend(len(forms))
+                    forms |= {n: _put_in(f, new, budget) for n, f in forms.items() if last in f}
+                forms |= new
+                held.update(rest)
+        return ReadOnly(
+            (
+                name,
+                (
+                    "+",
+                    Fraction(0),
+                    *(v if n is None else ("*", v, ("symbol", n)) for n, v in own.items()),
+                ),
+            )
+            for name, own in forms.items()
+        )
+
+    @cached_property
+    def factors_of(self) -> Mapping[str, tuple[Factor, ...]]:
+        """The factors that hold each variable."""
+        holding: dict[str, list[Factor]] = {name: [] for name in self.states}
+        for factor in self.factors:
+            for name in factor.scope:
+                holding[name].append(factor)
+        return ReadOnly(zip(holding, map(tuple, holding.values()), strict=True))
+
+
+@dataclass(frozen=True)
+class Instance(_Sealed):
+    """One distribution: the normalised product of numeric factors, uniform on other variables."""
+
+    states: States
+    factors: tuple[Factor, ...]
+    parameters: Mapping[str, Fraction] = field(default_factory=dict)
+    functions: Mapping[str, Factor] | None = field(default=None, metadata=OPTIONAL)
+
+
+def ancestors(parents: Mapping[str, Iterable[str]], names: Iterable[str]) -> dict[str, None]:
+    """The names and their ancestors, as an ordered set."""
+    found = dict.fromkeys(names)
+    pending = list(found)
+    for name in pending:
+        for parent in parents.get(name, ()):
+            if parent not in found:
+                found[parent] = None
+                pending.append(parent)
+    return found
+
+
+def symbols_in(entry: object) -> Iterator[str]:
+    if isinstance(entry, tuple):
+        yield from entry[1:] if entry[0] == "symbol" else chain(*map(symbols_in, entry[1:]))
+
+
+def value_of(entry: Entry, symbols: Mapping[str, Any], budget: Budget) -> Any:
+    """An entry at the given values of its symbols. May raise ZeroDivisionError."""
+    if isinstance(entry, Fraction):
+        return entry
+    operator, *parts = entry
+    if operator == "symbol":
+        return symbols[parts[0]]
+    if operator == "^":
+        base, power = value_of(parts[0], symbols, budget), parts[1]
+        if isinstance(base, Fraction):
+            budget.spend_on_number(power * bit_length(base))
+        return base**power
+    budget.spend(len(parts))
+    values = [value_of(part, symbols, budget) for part in parts]
+    budget.spend_on_number(sum(bit_length(v) for v in values if isinstance(v, Fraction)))
+    return sum(values) if operator == "+" else prod(values)

@@ -1,0 +1,116 @@
+"""A question, and what it ranges over."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Flag, auto
+from functools import cache, cached_property, reduce
+from itertools import chain, compress
+from operator import or_
+from typing import Literal, TypeVar
+
+from indep.kernel.core.covariance import Gaussian
+from indep.kernel.core.errors import require
+from indep.kernel.core.language import Claim, Event, GraphClaim, Identifiable, Names, Not, events_in
+from indep.kernel.core.model import Instance, Model, States
+
+Item = TypeVar("Item")
+Witness = Instance | Gaussian
+Family = Literal["any", "positive", "gaussian"]
+
+
+class Trait(Flag):
+    """What sets one question apart from another. A rule lists those that it needs or allows."""
+
+    ZEROS = auto()  # distributions on finitely many states
+    POSITIVE = auto()  # those among them that have no zero
+    GAUSSIAN = auto()  # positive definite covariance matrices
+    MODEL = auto()
+    STATES = auto()  # some are declared
+    FUNCTIONS = auto()
+    INSTANCE = auto()  # narrowed to one distribution, in order to refute
+    GRAPH = auto()  # the claim is about a graph, and so not about one distribution at a time
+    CAUSAL = auto()  # `do` may stand, and the observed distribution has no zero
+
+
+_FAMILIES = {"any": Trait.ZEROS, "positive": Trait.POSITIVE, "gaussian": Trait.GAUSSIAN}
+_FURTHER = Trait.MODEL, Trait.STATES, Trait.FUNCTIONS, Trait.INSTANCE, Trait.CAUSAL, Trait.GRAPH
+
+
+@cache  # arithmetic on flags is slow
+def _traits(family: Family, *has_further: bool) -> Trait:
+    return reduce(or_, compress(_FURTHER, has_further), _FAMILIES[family])
+
+
+def family_of(positive: bool, gaussian: bool | None = False) -> Family:
+    return "gaussian" if gaussian else "positive" if positive else "any"
+
+
+@dataclass(frozen=True)
+class Setting:
+    family: Family = "any"
+    model: Model | None = None
+    states: States = field(default_factory=dict)
+    functions: Mapping[str, Names] = field(default_factory=dict)  # each with its variables
+    instance: Witness | None = None
+    causal: bool = False  # there is a `do` in the question, or anywhere in its proof file
+    matrix: Gaussian | None = None  # the one Gaussian that is asked about
+
+    @property
+    def declared(self) -> Mapping[str, Names | None]:
+        """The states of each variable, where they are fixed."""
+        return self.states if self.model is None else self.model.states
+
+    def without_model(self) -> Setting:
+        """Without its network, a `do` would mean nothing."""
+        return self if self.causal else Setting(self.family, None, self.states, self.functions)
+
+
+@dataclass(frozen=True)
+class Question:
+    """Does the claim hold in every instance of the setting that meets the premises?"""
+
+    claim: Claim
+    premises: tuple[Claim, ...] = ()
+    setting: Setting = Setting()
+
+    @property
+    def positive(self) -> bool:
+        return self.setting.family == "positive"
+
+    @property
+    def gaussian(self) -> bool:
+        return self.setting.family == "gaussian"
+
+    @property
+    def model(self) -> Model | None:
+        return self.setting.model
+
+    @property
+    def traits(self) -> Trait:
+        setting = self.setting
+        stated = self.claim.denied if isinstance(self.claim, Not) else self.claim
+        return _traits(
+            setting.family,
+            setting.model is not None,
+            bool(setting.states),
+            bool(setting.functions),
+            setting.instance is not None or setting.matrix is not None,
+            setting.causal,
+            isinstance(stated, GraphClaim | Identifiable),
+        )
+
+    @cached_property
+    def events(self) -> tuple[Event, ...]:
+        """Each variable and each state that is mentioned, once."""
+        return tuple(dict.fromkeys(chain(*map(events_in, (self.claim, *self.premises)))))
+
+    def about(self, claim: Claim, also: Iterable[Claim] = ()) -> Question:
+        """Another claim, under these premises and perhaps more."""
+        return Question(claim, self.premises + tuple(also), self.setting)
+
+
+def pick(items: Sequence[Item], index: int, what: str = "premise") -> Item:
+    require(0 <= index < len(items), f"there is no such {what}")
+    return items[index]

@@ -1,0 +1,141 @@
+"""That a claim is one that the language can say, about the variables of its setting."""
+
+from fractions import Fraction
+from math import log10
+from typing import assert_never
+
+from indep.kernel.core.errors import IllFormedError, OversizeError, well_formed
+from indep.kernel.core.language import (
+    Addition,
+    And,
+    Applied,
+    Comparing,
+    Equation,
+    Expression,
+    GraphClaim,
+    Identifiable,
+    Independence,
+    Inequality,
+    Information,
+    Intervention,
+    Node,
+    Not,
+    Or,
+    Parameter,
+    Primed,
+    Probability,
+    Product,
+    Proportional,
+    Sum,
+    events_in,
+    free_names,
+    nodes_in,
+    operands,
+)
+from indep.kernel.core.numbers import MAX_DIGITS, bit_length
+from indep.kernel.core.question import Setting
+from indep.kernel.core.settings import check_gaussian_claim, check_intervention
+
+MAX_STATES = 100_000
+MAX_DEPTH = 100  # of a claim's tree
+
+
+class UnknownNameError(IllFormedError):
+    """Its arguments are a variable that the model lacks, or a variable and a state it lacks."""
+
+    def __str__(self) -> str:
+        return f"the question names an unknown {'state' if self.args[1:] else 'variable'}"
+
+
+def check_node(root: Node, setting: Setting) -> None:
+    """A claim or an expression is one that the language can say, about the model's variables."""
+    if setting.family == "gaussian":
+        check_gaussian_claim(root)
+    if not isinstance(root, Independence):  # which has no parts, and always has its shape
+        _check_tree(root, setting)
+    model, matrix, declared = setting.model, setting.matrix, setting.declared
+    for name, state in dict.fromkeys(events_in(root)):
+        if model is not None and name not in declared:
+            raise UnknownNameError(name)
+        if matrix is not None and name not in matrix.variables:
+            raise UnknownNameError(name)
+        if isinstance(state, str) and state not in (declared.get(name) or [state]):
+            raise UnknownNameError(name, state)
+        if isinstance(state, Primed):
+            well_formed(0 < state.primes < 100, "too many primes")
+    if not isinstance(root, Independence):
+        check_linear(root)
+
+
+def _check_tree(root: Node, setting: Setting) -> None:
+    level, bits = [root], 0
+    for _ in range(MAX_DEPTH):
+        well_formed(all(_has_shape(node, setting) for node in level), "a claim cannot be written")
+        bits += sum(bit_length(node) for node in level if isinstance(node, Fraction))
+        if not (level := [operand for node in level for operand in operands(node)]):
+            break
+    else:
+        raise OversizeError(f"a claim is deeper than the limit of {MAX_DEPTH}")
+    if bits * log10(2) > 2 * MAX_DIGITS:
+        raise OversizeError(f"the numbers pass the limit of {2 * MAX_DIGITS:,} digits in all")
+
+
+def check_linear(root: Node) -> None:
+    for node in (node for node in nodes_in(root) if node is root or isinstance(node, Comparing)):
+        if isinstance(node, Comparing | Expression) and has_information(node):
+            linear = not isinstance(node, Proportional) and all(
+                map(_is_linear, operands(node) if isinstance(node, Comparing) else [node])
+            )
+            well_formed(linear, "entropies may only be added, multiplied by numbers and compared")
+
+
+def has_information(root: Node) -> bool:
+    return any(isinstance(node, Information) for node in nodes_in(root))
+
+
+def _is_linear(node: Node) -> bool:
+    if isinstance(node, Product):
+        single = sum(map(has_information, node.factors)) < 2
+        if not single or not all(isinstance(own, Fraction) and own for own in node.divisors):
+            return False
+    plain = isinstance(node, Fraction | Information | Addition | Product)
+    return plain and all(map(_is_linear, operands(node)))
+
+
+def _has_shape(node: Node, setting: Setting) -> bool:
+    match node:
+        case Independence() | Equation() | Inequality():
+            return True
+        case Proportional(names=names):
+            return len(set(names)) == len(names) and set(names) <= set(free_names(node))
+        case Applied(name, arguments):
+            return setting.functions.get(name) == tuple(variable for variable, _ in arguments)
+        case Parameter(name):
+            return (
+                setting.model is not None
+                and name in setting.model.symbols
+                and name not in setting.functions
+            )
+        case Information(x, y, z):
+            return bool(x and y) and all(len(set(own)) == len(own) for own in (x, y, z))
+        case Probability(events):
+            return bool(events)
+        case Product(factors):  # in text, brackets round a product change nothing
+            return bool(factors) and not any(isinstance(factor, Product) for factor in factors)
+        case Addition(terms):
+            signs = [sign for sign, _ in terms]
+            return signs not in ([], [1]) and set(signs) <= {1, -1}
+        case Sum(names):
+            return 0 < len(set(names)) == len(names)
+        case Not(denied):
+            return not isinstance(denied, Not)
+        case Or(parts) | And(parts):
+            return len(parts) > 1
+        case Intervention():
+            check_intervention(node, setting)
+            return True
+        case GraphClaim() | Identifiable():
+            return False
+        case Fraction():
+            return True
+    assert_never(node)

@@ -1,0 +1,1 @@
+"""Independences that follow from how a model's tables fall into two groups."""

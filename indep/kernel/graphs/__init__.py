@@ -1,0 +1,1 @@
+"""Claims about how a graph stands to a model."""

@@ -1,0 +1,113 @@
+"""Whether a table with zeros is a product over cliques (Geiger, Meek and Sturmfels)."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import require
+from indep.kernel.core.language import Names, negation
+from indep.kernel.core.model import Cell, Instance
+from indep.kernel.core.numbers import bit_length
+from indep.kernel.core.question import Question, Trait
+from indep.kernel.core.rule import Outcome, Rule, expect_type, model_of
+from indep.kernel.graphs.maps import ABOUT_A_GRAPH, graph_in
+from indep.kernel.graphs.separation import are_cliques, edges, maximal_cliques
+from indep.kernel.tables.elimination import Weights, eliminate, picker, project
+from indep.kernel.tables.instances import joint_of
+from indep.kernel.tables.joint import Joint
+
+
+def supported(table: Weights, cliques: Sequence[Names], budget: Budget) -> Weights:
+    """The outcomes at which no clique's marginal is zero."""
+    parts = [Weights(c, dict.fromkeys(project(table, c).rows, 1)) for c in cliques]
+    return eliminate(parts, table.scope, budget)
+
+
+def _power_product(pairs: Iterable[tuple[Fraction, Fraction | int]], budget: Budget) -> Fraction:
+    result = Fraction(1)
+    for base, power in pairs:
+        budget.spend_on_number(abs(int(power)) * bit_length(base) + bit_length(result))
+        result *= base ** int(power)
+    return result
+
+
+@dataclass(frozen=True)
+class Potentials(Rule):
+    """Each weight is a product over clique cells of powers of some bases, so a product of real
+    potentials; and setting them to zero where a clique's marginal is zero gives all the zeros.
+    """
+
+    name, needs, allows = "potentials", ABOUT_A_GRAPH, Trait.ZEROS
+    cliques: tuple[Names, ...]
+    bases: tuple[Fraction, ...]
+    powers: tuple[tuple[tuple[Cell, tuple[Fraction, ...]], ...], ...]  # by clique, cell and base
+
+    def apply(self, goal: Question, budget: Budget) -> Outcome:
+        graph, model = graph_in(goal.claim, "imap", "factorizes"), model_of(goal)
+        cliques, covered = self.cliques, {name for clique in self.cliques for name in clique}
+        budget.spend(sum(2 * len(clique) ** 2 for clique in cliques))
+        require(not graph.directed and are_cliques(cliques, edges(graph)), "these are not cliques")
+        require(covered == set(graph.observed), "the cliques miss a variable")
+        require(all(factor.numeric for factor in model.factors), "the model is not numeric")
+        table = Joint(model.states, model.factors, model.directed, budget).weights(
+            model.observed, {}
+        )
+        require(
+            len(supported(table, cliques, budget).rows) == len(table.rows), "a zero is unexplained"
+        )
+        require(all(base > 0 for base in self.bases), "a base is not positive")
+        require(len(self.powers) == len(cliques), "each clique needs its powers")
+        potentials = [
+            (picker(table.scope, clique), dict(rows))
+            for clique, rows in zip(cliques, self.powers, strict=True)
+        ]
+        for cell, weight in table.rows.items():
+            each = [rows.get(part(cell), ()) for part, rows in potentials]
+            require(all(len(own) == len(self.bases) for own in each), "a cell lacks its powers")
+            budget.spend(len(each) * len(self.bases))
+            powers = [sum(own) for own in zip(*each, strict=True)]
+            require(all(power.denominator == 1 for power in powers), "a power is not whole")
+            value = _power_product(zip(self.bases, powers, strict=True), budget)
+            require(value == weight, "the potentials give another weight")
+        return Outcome()
+
+
+@dataclass(frozen=True)
+class Unfactorable(Rule):
+    """A zero outcome that no clique explains, or two products that any potentials make equal."""
+
+    name, needs, allows = "unfactorable", ABOUT_A_GRAPH | Trait.INSTANCE, Trait.ZEROS
+    variables: Names
+    outcome: Cell | None = None
+    binomial: tuple[tuple[Cell, int], ...] | None = None
+
+    def apply(self, goal: Question, budget: Budget) -> Outcome:
+        graph = graph_in(negation(goal.claim), "factorizes")
+        require(not graph.directed and not graph.hidden, "this is for plain undirected graphs")
+        require(sorted(self.variables) == sorted(graph.states), "the variables differ")
+        require((self.outcome is None) != (self.binomial is None), "give an outcome or a binomial")
+        instance = expect_type(goal.setting.instance, Instance, "there is no instance")
+        joint, cliques = joint_of(goal.setting, instance, budget), maximal_cliques(graph, budget)
+
+        def probability(cell: Cell, names: Names) -> Fraction:
+            require(len(cell) == len(self.variables), "an outcome has the wrong length")
+            part = dict(zip(names, picker(self.variables, names)(cell), strict=True))
+            require(all(part[name] in joint.states[name] for name in part), "an unknown state")
+            return Fraction(joint.probability(part, part))
+
+        if self.outcome is not None:
+            require(not probability(self.outcome, self.variables), "the outcome is possible")
+            unexplained = all(probability(self.outcome, clique) for clique in cliques)
+            require(unexplained, "a clique explains the zero")
+            return Outcome()
+        powers = [(probability(cell, self.variables), n) for cell, n in self.binomial or ()]
+        for clique in cliques:
+            counts: Counter[Cell] = Counter()
+            for cell, power in self.binomial or ():
+                counts[picker(self.variables, clique)(cell)] += power
+            require(not any(counts.values()), "the two products use different potentials")
+        require(all(p for p, _ in powers), "the products hold an impossible outcome")
+        require(_power_product(powers, budget) != 1, "the two products are equal")
+        return Outcome()

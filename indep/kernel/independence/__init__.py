@@ -1,0 +1,1 @@
+"""Independences from others: by the axioms, and by inequalities between entropies."""

@@ -1,0 +1,124 @@
+"""Derivations in the graphoid axioms, and arguments inside a context."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import permutations, product
+
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import require
+from indep.kernel.core.language import Independence, Names, Triple, nodes_in
+from indep.kernel.core.question import Question, Setting, pick
+from indep.kernel.core.rule import ANY_FAMILY, DISCRETE, Outcome, Rule, expect_type
+from indep.kernel.independence.supports import can_intersect, nonzero_in
+
+# The conclusion is x _||_ y | z. Each input is (a, b, c), for a _||_ b | c, and every a is x.
+AXIOMS: dict[str, tuple[int, Callable[..., bool]]] = {
+    "symmetry": (1, lambda y, z, b, c: b == y and c == z),
+    "decomposition": (1, lambda y, z, b, c: b >= y and c == z),
+    "weak_union": (1, lambda y, z, b, c: b >= y and c | (b - y) == z),
+    "contraction": (2, lambda y, z, b, c, b2, c2: b | b2 == y and c == z and c2 == z | b),
+    "intersection": (2, lambda y, z, b, c, b2, c2: b | b2 == y and c == z | b2 and c2 == z | b),
+}
+GAUSSIAN_AXIOMS = AXIOMS | {
+    "composition": (2, lambda y, z, b, c, b2, c2: b | b2 == y and c == z == c2)
+}
+
+
+def _readings(statement: Independence) -> Iterator[tuple[frozenset[str], ...]]:
+    x, y, z = frozenset(statement.x), frozenset(statement.y), frozenset(statement.z)
+    yield from ((x, y, z), (y, x, z))
+
+
+def is_instance(rule: str, inputs: Sequence[Independence], conclusion: Independence) -> bool:
+    """Up to symmetry and the order of the inputs.
+
+    Intersection is sound only with few enough zeros, and composition only for Gaussians.
+    """
+    if rule not in GAUSSIAN_AXIOMS or len(inputs) != GAUSSIAN_AXIOMS[rule][0]:
+        return False
+    if any(set(given.context) != set(conclusion.context) for given in inputs):
+        return False
+    return any(
+        all(a == x for a, _, _ in read)
+        and GAUSSIAN_AXIOMS[rule][1](y, z, *(part for _, b, c in read for part in (b, c)))
+        for ordered in permutations(inputs)
+        for (x, y, z), *read in product(*map(_readings, (conclusion, *ordered)))
+    )
+
+
+@dataclass(frozen=True)
+class Axiom:
+    rule: str
+    from_: tuple[int, ...] = field(metadata={"key": "from"})  # numbers of premises, then steps
+    claim: Triple
+
+
+@dataclass(frozen=True)
+class Axioms(Rule):
+    """Each step follows from premises and earlier steps, and keeps their context.
+
+    It shows the premises, and after them the statement of each step.
+    """
+
+    name, allows = "axioms", ANY_FAMILY
+    steps: tuple[Axiom, ...]
+
+    def apply(self, goal: Question, budget: Budget) -> Outcome:
+        claim = expect_type(goal.claim, Independence, "the last step is not the claim")
+        facts = list(goal.premises)
+        for number, step in enumerate(self.steps, 1):
+            budget.spend(10 + sum(map(len, step.claim)) + len(step.from_))
+            complaint = f"step {number} must cite independences"
+            inputs = [
+                expect_type(pick(facts, n, "fact"), Independence, complaint) for n in step.from_
+            ]
+            require(goal.gaussian or step.rule != "composition", "composition needs Gaussians")
+            facts.append(derived := Independence(*step.claim, claim.context))
+            fits = is_instance(step.rule, inputs, derived)
+            require(fits, f"step {number} is no instance of its rule")
+            if step.rule == "intersection" and not (goal.positive or goal.gaussian):
+                budget.spend(20 * sum(1 for fact in goal.premises for _ in nodes_in(fact)))
+                enough = can_intersect(
+                    inputs[0], inputs[1], list(nonzero_in(goal.premises)), budget
+                )
+                require(enough, "intersection needs positivity")
+        require(self.steps and facts[-1] == claim, "the last step is not the claim")
+        return Outcome(details=tuple(facts))
+
+
+def within(question: Question, fixed: Sequence[str]) -> Question:
+    """The question about the law given part of the claim's context. Its rest is set free.
+
+    A premise speaks of that law if it names each fixed variable (by weak union, it may as well
+    be given) and its own context is part of what is fixed.
+    """
+    claim = expect_type(question.claim, Independence, "only an independence has a context")
+    require(dict(claim.context).keys() >= set(fixed), "what is fixed is not in the context")
+    context = {(name, dict(claim.context)[name]) for name in fixed}
+
+    def inside(*parts: Sequence[str]) -> Independence:
+        x, y, z = (tuple(name for name in part if name not in fixed) for part in parts)
+        return Independence(x, y, z)
+
+    premises = tuple(
+        inside(p.x, p.y, p.z)
+        for p in question.premises
+        if isinstance(p, Independence)
+        if set(p.context) <= context and set(fixed) <= {*p.x, *p.y, *p.given}
+    )
+    return Question(
+        inside(claim.x, claim.y, claim.given), premises, Setting(question.setting.family)
+    )
+
+
+@dataclass(frozen=True)
+class Context(Rule):
+    """If the fixed context is impossible the claim says 0 = 0; if not, argue inside it."""
+
+    name, allows = "context", DISCRETE
+    fixed: Names
+    proof: Rule
+
+    def apply(self, goal: Question, budget: Budget) -> Outcome:
+        budget.spend(len(goal.premises) * (1 + len(self.fixed)))
+        return Outcome([(within(goal, self.fixed), self.proof)])

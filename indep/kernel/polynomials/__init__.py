@@ -1,0 +1,1 @@
+"""Claims computed in the entries of a model's tables, as rational functions."""

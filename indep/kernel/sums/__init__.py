@@ -1,0 +1,1 @@
+"""Equations as identities between sums of products of tables, and ways to restate one."""

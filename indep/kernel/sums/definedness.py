@@ -1,0 +1,171 @@
+"""Where an expression surely has a value, and what its having one shows. See `meaning.evaluate`."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import assert_never
+
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.language import (
+    Addition,
+    Applied,
+    Event,
+    Expression,
+    Information,
+    Intervention,
+    Node,
+    Parameter,
+    Primed,
+    Probability,
+    Product,
+    Slot,
+    Sum,
+    event_of,
+    events_in,
+    is_constant,
+    nodes_in,
+    operands,
+)
+
+Value = str | int | Primed | None  # a named state, the number of a summation index, or a free one
+Atom = frozenset[tuple[str, Value]]  # an event; it stands for its probability
+Entailment = tuple[Sequence[Atom], Atom]  # if all of those are possible, so is this
+SURE: Atom = frozenset()
+
+
+class Possible:
+    """The events that must have positive probability, if some given ones do."""
+
+    def __init__(
+        self, atoms: Sequence[Atom], rules: Sequence[Entailment], positive: bool, budget: Budget
+    ) -> None:
+        self.atoms, self.positive, self.budget = [SURE, *atoms], positive, budget
+        pending = list(rules)
+        while pending:
+            waiting = []
+            for rule in pending:
+                if not all(map(self.has, rule[0])):
+                    waiting.append(rule)
+                elif not self.has(rule[1]):
+                    self.atoms.append(rule[1])
+            pending = waiting[::-1] if len(waiting) < len(pending) else []
+
+    def has(self, atom: Atom) -> bool:
+        """Positivity says nothing of an event that gives one variable two values."""
+        self.budget.spend(1 + len(self.atoms) // 8)
+        if self.positive and len(dict(atom)) == len(atom):
+            return True
+        return any(map(atom.issubset, reversed(self.atoms)))
+
+
+def top(probability: Probability) -> Atom:
+    return frozenset(probability.events + probability.given)
+
+
+def unbound(atoms: Iterable[Atom], names: Iterable[Slot]) -> list[Atom]:
+    bound = set(map(event_of, names))
+    return [atom - bound for atom in atoms]
+
+
+def required(expression: Expression, nonzero: bool = False) -> list[Atom]:
+    """Events that are possible wherever the expression is defined (and nonzero, if so asked)."""
+    match expression:
+        case Fraction() | Applied() | Parameter() | Information() | Intervention():
+            return []
+        case Probability(_, given):
+            return [top(expression) if nonzero else frozenset(given)]
+        case Sum(names, body):
+            return unbound(required(body, nonzero), names)
+        case Addition(terms):
+            return [atom for _, term in terms for atom in required(term)]
+        case Product(factors, divisors):
+            atoms = [atom for divisor in divisors for atom in required(divisor, True)]
+            each = [required(f, nonzero) for f in factors if not is_constant(f)]
+            if nonzero or len(each) == 1:
+                return atoms + [atom for own in each for atom in own]
+            # At least one factor is defined, so what all of them need is possible.
+            shared = each and all(each)
+            return [*atoms, frozenset.intersection(*(own[0] for own in each))] if shared else atoms
+    assert_never(expression)
+
+
+def is_defined(expression: Expression, known: list[Atom], positive: bool, budget: Budget) -> bool:
+    """Whether it is surely defined wherever the known events are possible."""
+    possible = Possible(known, (), positive, budget)
+    match expression:
+        case Fraction() | Applied() | Parameter() | Information():
+            return True
+        case Intervention(given=given):  # what is possible when seen says nothing about it
+            return not given
+        case Probability(_, given):
+            return possible.has(frozenset(given))
+        case Sum(names, body):
+            return is_defined(body, unbound(known, names), positive, budget)
+        case Addition(terms):
+            return all(is_defined(term, known, positive, budget) for _, term in terms)
+        case Product(factors, divisors):
+            # If some factor is zero the product is defined, so suppose that none is.
+            rules = [([frozenset(f.given)], top(f)) for f in factors if isinstance(f, Probability)]
+            supposed = Possible(known, rules, positive, budget).atoms
+            return all(is_defined(f, supposed, positive, budget) for f in factors) and all(
+                possible.has(top(d)) if isinstance(d, Probability) else is_constant(d)
+                for d in divisors
+            )
+    assert_never(expression)
+
+
+def masked_by_zero(root: Node, budget: Budget, positive: bool = False) -> list[Expression]:
+    """The factors that may be undefined where another is zero, so that their product is not."""
+    products = (node for node in nodes_in(root) if isinstance(node, Product))
+    several = (p for p in products if sum(not isinstance(f, Fraction) for f in p.factors) > 1)
+    return [f for p in several for f in p.factors if not is_defined(f, [], positive, budget)]
+
+
+def is_bounded(expression: Expression) -> bool:
+    """Whether each divisor in it is a number, or a marginal that is at least a factor beside it."""
+    for node in (node for node in nodes_in(expression) if isinstance(node, Product)):
+        above = [top(f) for f in node.factors if isinstance(f, Probability) and not f.given]
+        for divisor in (d for d in node.divisors if not is_constant(d)):
+            plain = isinstance(divisor, Probability) and not divisor.given
+            smaller = [events for events in above if plain and events >= set(events_in(divisor))]
+            if not smaller:
+                return False
+            above.remove(smaller[0])
+    return True
+
+
+@dataclass(frozen=True)
+class Positivity:
+    """What is surely positive or defined, if it `holds` that no observed outcome is impossible.
+
+    None is then impossible after an intervention: the same hidden states serve, with fewer tables
+    to pass.
+    """
+
+    holds: bool
+    hidden: frozenset[str]
+
+    def _possible(self, events: tuple[Event, ...]) -> bool:
+        if not events:
+            return True
+        one_value_each = len(dict(events)) == len(set(events))
+        return self.holds and one_value_each and self.hidden.isdisjoint(dict(events))
+
+    def positive(self, node: Node) -> bool:
+        if isinstance(node, Probability | Intervention):
+            return self._possible(node.events + node.given)
+        if isinstance(node, Addition) and any(sign < 0 for sign, _ in node.terms):
+            return False
+        if isinstance(node, Addition | Product | Sum):
+            return all(map(self.positive, operands(node)))
+        return is_constant(node)
+
+    def bounded(self, root: Node) -> bool:
+        """Whether each divisor in it is positive."""
+        products = (node for node in nodes_in(root) if isinstance(node, Product))
+        return all(self.positive(divisor) for node in products for divisor in node.divisors)
+
+    def defined(self, root: Node) -> bool:
+        """Whether each divisor in it is positive, and each condition possible."""
+        conditionals = (n for n in nodes_in(root) if isinstance(n, Probability | Intervention))
+        return self.bounded(root) and all(self._possible(node.given) for node in conditionals)

@@ -1,0 +1,274 @@
+"""Rules that put another equation in the place of the claim, or draw statements from a premise."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any, Literal
+
+from indep.kernel.calculus.relations import is_product, relation
+from indep.kernel.calculus.terms import conditional, exponents
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import CertificateError, require
+from indep.kernel.core.language import (
+    Addition,
+    Applied,
+    Claim,
+    Equation,
+    Event,
+    Expression,
+    Independence,
+    Inequality,
+    Names,
+    Probability,
+    Product,
+    Slot,
+    Sum,
+    event_of,
+    events_in,
+    free_names,
+    rebuilt,
+)
+from indep.kernel.core.question import Question, pick
+from indep.kernel.core.rule import DISCRETE, Outcome, Rule, expect_type
+from indep.kernel.sums.definedness import SURE, Atom, is_defined, required, top, unbound
+
+Blocks = tuple[tuple[Names, Names], ...]  # each set of variables with its parents
+
+
+def _sides(claim: Claim) -> list[Expression]:
+    equation = expect_type(claim, Equation, "this rule is for equations")
+    return [equation.left, equation.right]
+
+
+def _same(first: Expression, second: Expression) -> bool:
+    if isinstance(first, Probability) and isinstance(second, Probability):
+        return (top(first), set(first.given)) == (top(second), set(second.given))
+    return first == second
+
+
+@dataclass(frozen=True)
+class Substitution(Rule):
+    """In one side of the claim, put one side of a premise for the other, where it is defined."""
+
+    name, allows = "substitution", DISCRETE
+    premise: int
+    side: int
+    flipped: bool
+    proof: Rule
+
+    def apply(self, goal: Question, budget: Budget) -> Outcome:
+        sides = _sides(goal.claim)
+        old, new = _sides(pick(goal.premises, self.premise))[:: -1 if self.flipped else 1]
+
+        def put(node: Expression, known: list[Atom]) -> Expression:
+            budget.spend(10)
+            if _same(node, old):
+                safe = is_defined(new, known + required(old), goal.positive, budget)
+                require(safe, "what is put in may be undefined where the claim is not")
+                return new
+            if isinstance(node, Product):  # where a marginal is zero, no other factor matters
+                kept = (f for f in node.factors if not _same(f, old))
+                beside = [top(f) for f in kept if isinstance(f, Probability) and not f.given]
+                factors = tuple(put(factor, known + beside) for factor in node.factors)
+                return Product(factors, tuple(put(divisor, known) for divisor in node.divisors))
+            inside = unbound(known, node.names) if isinstance(node, Sum) else known
+            return rebuilt(node, lambda operand: put(operand, inside))
+
+        changed = put(pick(sides, self.side, "side"), required(sides[0]) + required(sides[1]))
+        sides[self.side] = changed
+        return Outcome([(goal.about(Equation(*sides)), self.proof)])
+
+
+@dataclass(frozen=True)
+class Multiple(Rule):
+    """Subtract from each side the same multiple of a side of a premise, where that is defined.
+
+    The multiple is a number `times` the marginals `above`, over the marginals `below`.
+    """
+
+    name, allows = "multiple", DISCRETE
+    premise: int
+    times: Fraction
+    above: tuple[tuple[Event, ...], ...]
+    below: tuple[tuple[Event, ...], ...]
+    proof: Rule
+
+    def apply(self, goal: Question, budget: Budget) -> Outcome:
+        premise = pick(goal.premises, self.premise)
+        sides, others = _sides(goal.claim), _sides(premise)
+        above, below = (tuple(map(Probability, part)) for part in (self.above, self.below))
+        multiple = Product((self.times, *above), below)
+        named = {*events_in(goal.claim), *events_in(premise)}
+        require(named.issuperset(events_in(multiple)), "the multiple has new events")
+        known = required(sides[0]) + required(sides[1])
+        safe = all(is_defined(part, known, goal.positive, budget) for part in (multiple, *others))
+        require(safe, "what is subtracted may be undefined where the claim is not")
+        rests = (
+            Addition(((1, side), (-1, Product((multiple, other)))))
+            for side, other in zip(sides, others, strict=True)
+        )
+        return Outcome([(goal.about(Equation(*rests)), self.proof)])
+
+
+@dataclass(frozen=True)
+class Crossing(Rule):
+    """Multiply both sides by each divisor that holds a sum. Where they are defined it is not 0."""
+
+    name, allows = "crossing", DISCRETE
+    proof: Rule
+
+    def apply(self, goal: Question, budget: Budget) -> Outcome:
+        sides = [s if isinstance(s, Product) else Product((s,)) for s in _sides(goal.claim)]
+        crossed = (
+            Product(
+                own.factors + tuple(d for d in other.divisors if not is_product(d)),
+                tuple(filter(is_product, own.divisors)),
+            )
+            for own, other in (sides, sides[::-1])
+        )
+        return Outcome([(goal.about(Equation(*crossed)), self.proof)])
+
+
+@dataclass(frozen=True)
+class Summed(Rule):
+    """A premise gives another: taken `at` some states, times a marginal, and summed `over` others.
+
+    Where the marginal is zero both sides are, and elsewhere both must be defined. So the new
+    equation holds at every state before it is summed.
+    """
+
+    name, allows = "summed", DISCRETE
+    premise: int
+    at: tuple[tuple[Slot, Event], ...]
+    times: tuple[Event, ...]
+    over: tuple[Slot, ...]
+    proof: Rule
+
+    def apply(self, goal: Question, budget: Budget) -> Outcome:
+        new = {event_of(slot): event for slot, event in self.at}
+        require(all(old[0] == event[0] for old, event in new.items()), "a variable is replaced")
+        require(set(goal.events) >= {*new.values(), *self.times}, "there are new events")
+        sides = [
+            _at_states(side, new, budget) for side in _sides(pick(goal.premises, self.premise))
+        ]
+        if self.times or self.over:
+            known: list[Atom] = [frozenset(self.times)]
+            safe = all(is_defined(side, known, goal.positive, budget) for side in sides)
+            require(safe, "the premise may be undefined at some of the states")
+        if self.times:
+            sides = [Product((Probability(self.times), side)) for side in sides]
+        if self.over:
+            require(len(set(self.over)) == len(self.over), "a sum repeats a variable")
+            require(set(self.over) <= set(free_names(Equation(*sides))), "a sum is over nothing")
+            sides = [Sum(self.over, side) for side in sides]
+        return Outcome([(goal.about(goal.claim, [Equation(*sides)]), self.proof)])
+
+
+def _at_states(node: Expression, new: Mapping[Event, Event], budget: Budget) -> Expression:
+    budget.spend(10 + len(new))
+    if isinstance(node, Probability):
+        return Probability(
+            *(tuple(new.get(e, e) for e in own) for own in (node.events, node.given))
+        )
+    if isinstance(node, Applied):
+        return Applied(node.name, tuple(new.get(event, event) for event in node.arguments))
+    if isinstance(node, Sum):
+        bound = set(map(event_of, node.names))
+        new = {old: event for old, event in new.items() if old not in bound}
+        require(bound.isdisjoint(new.values()), "a sum would capture a state")
+    return rebuilt(node, lambda operand: _at_states(operand, new, budget))
+
+
+@dataclass(frozen=True)
+class Order(Rule):
+    """An equation from the two inequalities, or `!=` from the strict one with this `sign`."""
+
+    name, allows = "order", DISCRETE
+    proofs: tuple[Rule, ...]
+    sign: Literal["<", ">"] | None = None
+
+    def apply(self, goal: Question, budget: Budget) -> Outcome:
+        claim = goal.claim
+        if isinstance(claim, Equation) and self.sign is None:
+            wanted = [Inequality(claim.left, claim.right, sign) for sign in ("<=", ">=")]
+        elif isinstance(claim, Inequality) and claim.sign == "!=" and self.sign:
+            wanted = [replace(claim, sign=self.sign)]
+        else:
+            raise CertificateError("this rule is for = and !=")
+        require(len(wanted) == len(self.proofs), "each inequality needs one proof")
+        return Outcome(zip(map(goal.about, wanted), self.proofs, strict=True))
+
+
+def defining_equation(claim: Independence) -> Equation:
+    x, y, z = (tuple((name, None) for name in part) for part in (claim.x, claim.y, claim.z))
+    given = z + claim.context
+    return Equation(
+        Probability(x + y, given), Product((Probability(x, given), Probability(y, given)))
+    )
+
+
+@dataclass(frozen=True)
+class Unfolding(Rule):
+    """An independence is the equation P(x, y | z) = P(x | z) P(y | z)."""
+
+    name, allows = "unfolding", DISCRETE
+    proof: Rule
+
+    def apply(self, goal: Question, budget: Budget) -> Outcome:
+        claim = expect_type(
+            goal.claim, Independence, "only an independence has a defining equation"
+        )
+        return Outcome([(goal.about(defining_equation(claim)), self.proof)])
+
+
+def ordered_statements(blocks: Blocks, context: tuple[Any, ...] = ()) -> list[Independence]:
+    """Each block is independent of the earlier ones, given its parents."""
+    earlier: Names = ()
+    statements = []
+    for names, parents in blocks:
+        require(set(parents) <= set(earlier), "a block's parents are not earlier")
+        require(set(names).isdisjoint(earlier), "a variable is in two blocks")
+        others = tuple(name for name in earlier if name not in parents)
+        statements.append(Independence(names, others, parents, context))
+        earlier += names
+    return statements
+
+
+@dataclass(frozen=True)
+class Ordering(Rule):
+    """A premise that rearranges to P(V) = the product of P(block | parents) gives each of the
+    ordered statements, and so the proof inside may use them as further premises.
+
+    The premise is defined at each possible outcome of V, so the two sides agree there. That uses
+    up all the probability, so they agree everywhere, and the distribution factorizes.
+    """
+
+    name, allows = "ordering", DISCRETE
+    premise: int
+    blocks: Blocks
+    proof: Rule
+
+    def apply(self, goal: Question, budget: Budget) -> Outcome:
+        premise = expect_type(
+            pick(goal.premises, self.premise), Equation, "the premise is no equation"
+        )
+        found = relation(premise, [SURE], budget)
+        require(
+            all(isinstance(slot, str) for slot in free_names(premise)), "the premise has primes"
+        )
+        context = tuple(dict.fromkeys(e for e in events_in(premise) if e[1] is not None))
+        budget.spend(len(self.blocks) ** 2)
+        statements = ordered_statements(self.blocks, context)
+        known = set(goal.events).issuperset((name, None) for s in statements for name in s.x)
+        require(known, "a block has a new variable")
+
+        def events(names: Sequence[str]) -> Atom:
+            return frozenset((name, None) for name in names)
+
+        whole, given = events([n for s in statements for n in s.x]), frozenset(context)
+        require(all(atom <= whole | given for atom in found.atoms), "the blocks miss a variable")
+        joint = [conditional(whole, given)]
+        tables = [conditional(events(s.x), events(s.z) | given) for s in statements]
+        same = found.powers in (exponents(joint, tables), exponents(tables, joint))
+        require(same, "the premise is not this factorization")
+        return Outcome([(goal.about(goal.claim, statements), self.proof)])

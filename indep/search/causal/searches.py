@@ -1,0 +1,137 @@
+"""The searches that know what `do` means."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from indep.kernel.causal.districts import Projection
+from indep.kernel.causal.identification import query_of
+from indep.kernel.causal.interventions import sets_of
+from indep.kernel.causal.truncation import observational
+from indep.kernel.core.errors import CertificateError
+from indep.kernel.core.language import (
+    Applied,
+    Equation,
+    Identifiable,
+    Intervention,
+    intervenes,
+    nodes_in,
+)
+from indep.kernel.core.rule import model_of
+from indep.search.causal.formulas import Stall, back_door, by_districts
+from indep.search.causal.hedges import witnesses
+from indep.search.causal.tables import instances
+from indep.search.core.scheduler import (
+    DECIDES,
+    PROVES,
+    REFUTES,
+    Cost,
+    Finding,
+    Job,
+    Search,
+    proved,
+    refuted,
+)
+from indep.search.polynomials.expansion import has_fixed_states
+
+_MOST_PREMISES = 24
+
+
+def _identify(job: Job) -> Iterator[Finding]:
+    """Decides whether a query is identifiable, and proves an equation with the formula found."""
+    question, model = job.question, model_of(job.question)
+    asked = isinstance(question.claim, Identifiable)
+    try:
+        query = query_of(question)
+    except CertificateError:
+        return
+    if proof := back_door(model, query):
+        yield proved(proof, guess=not asked)
+    y, _, w = sets_of(query)
+    found = by_districts(graph := Projection(model, y + w, job.budget), query)
+    if not isinstance(found, Stall):
+        yield proved(found, guess=not asked)
+    elif asked:
+        yield refuted(None, witnesses(model, graph, query, found, job.budget))
+
+
+def _is_about_an_effect(job: Job) -> bool:
+    claim = job.question.claim
+    return isinstance(claim, Identifiable) or (
+        isinstance(claim, Equation) and isinstance(claim.left, Intervention)
+    )
+
+
+def _truncate(job: Job) -> Iterator[Finding]:
+    """From the model alone, with one premise either way round, or with a chain of premises."""
+    claim, premises = job.question.claim, job.question.premises
+    equations = [(n, own) for n, own in enumerate(premises) if isinstance(own, Equation)]
+    single = [[[n, sign]] for n, _ in equations[-_MOST_PREMISES:] for sign in (1, -1)]
+    chain, side = [], claim.left if isinstance(claim, Equation) else None
+    for number, premise in equations:
+        if side in (premise.left, premise.right):
+            chain.append([number, 1 if side == premise.left else -1])
+            side = premise.right if side == premise.left else premise.left
+    for added in ([], *[chain] * (len(chain) > 1), *single):
+        yield proved({"kind": "truncation", "added": added}, guess=True)
+
+
+def _without_do(job: Job) -> Iterator[Finding]:
+    question = job.question
+    for positive in (True, False):
+        with suppress(CertificateError):
+            wider = observational(question, positive)
+            most = min(job.plan.most, Cost.MODERATE)
+            if proof := job.child(wider, wanted=PROVES, most=most).solve().proof:
+                yield proved({"kind": "observational", "positive": positive, "proof": proof})
+    if "refuted" in job.plan.wanted:
+        wider = observational(question, False)
+        if not model_of(question).fixed:
+            wider = replace(wider, setting=replace(wider.setting, family="positive"))
+        if instance := job.child(wider, wanted=REFUTES).solve().judgement.instance:
+            yield refuted(instance, guess=True)
+
+
+def _compute(job: Job) -> Iterator[Finding]:
+    claim, model = job.question.claim, model_of(job.question)
+    if has_fixed_states(model, claim) and not any(isinstance(n, Applied) for n in nodes_in(claim)):
+        yield proved({"kind": "polynomial"}, guess=True)
+
+
+def _has_do(job: Job) -> bool:
+    return _is_plain(job) and intervenes(job.question.claim)
+
+
+def _is_plain(job: Job) -> bool:
+    return job.question.setting.causal and not isinstance(job.question.claim, Identifiable)
+
+
+CAUSAL = tuple(
+    search._replace(causal=True)
+    for search in (
+        Search("identification", _is_about_an_effect, Cost.INSTANT, _identify, DECIDES, "tables"),
+        Search(
+            "the truncated factorization",
+            lambda job: _is_plain(job) and isinstance(job.question.claim, Equation),
+            Cost.QUICK,
+            _truncate,
+            PROVES,
+            "tables",
+        ),
+        Search(
+            "the searches that know no do",
+            lambda job: _is_plain(job) and not _has_do(job),
+            Cost.QUICK,
+            _without_do,
+            DECIDES,
+        ),
+        Search(
+            "positive tables",
+            _is_plain,
+            Cost.QUICK,
+            lambda job: (refuted(own, guess=True) for own in instances(job.question, job.budget)),
+            REFUTES,
+        ),
+        Search("the polynomial method", _has_do, Cost.MODERATE, _compute, PROVES, "polynomial"),
+    )
+)

@@ -1,0 +1,1 @@
+"""The one scheduler, and what searches of every subject share."""

@@ -1,0 +1,158 @@
+"""Exact linear algebra, and linear programmes whose answers in floats are then made exact."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import partial
+from itertools import accumulate
+from math import gcd, lcm
+from time import monotonic
+from typing import Any
+
+from indep.kernel.core.budget import Budget
+
+Form = Mapping[Hashable, Any]  # a linear form, as its nonzero coefficients
+INFINITY = float("inf")
+_TINY = 1e-7
+# A classroom proof stays below this, and so spares a browser the 7 MB of FLINT.
+_MOST_CELLS_WITHOUT_FLINT = 1000
+
+
+def form(terms: Iterable[tuple[Hashable, Any]]) -> Form:
+    sums: defaultdict[Hashable, Any] = defaultdict(int)
+    for key, coefficient in terms:
+        sums[key] += coefficient
+    return {key: total for key, total in sums.items() if total}
+
+
+def minimise(
+    costs: Sequence[float],
+    columns: Sequence[Form],
+    bounds: Sequence[tuple[float, float]],
+    rows: Mapping[Hashable, tuple[float, float]],
+    budget: Budget,
+) -> list[float] | None:
+    """A vertex of least cost, with each column's weight and each row's sum within its bounds."""
+    import highspy
+
+    budget.spend(0)
+    place = {key: number for number, key in enumerate(rows)}
+    programme: Any = highspy.HighsLp()
+    programme.num_col_, programme.num_row_ = len(columns), len(rows)
+    programme.col_cost_ = costs
+    programme.col_lower_, programme.col_upper_ = zip(*bounds, strict=True)
+    programme.row_lower_, programme.row_upper_ = zip(*rows.values(), strict=True)
+    matrix = programme.a_matrix_
+    matrix.start_ = [0, *accumulate(map(len, columns))]
+    matrix.index_ = [place[key] for column in columns for key in column]
+    matrix.value_ = [float(value) for column in columns for value in column.values()]
+    solver = highspy.Highs()
+    options: dict[str, Any] = {"output_flag": False, "solver": "simplex"}
+    options["simplex_iteration_limit"] = 20_000
+    if budget.deadline is not None:
+        options["time_limit"] = max(budget.deadline - monotonic(), 0.0) + 0.01
+    for name, value in options.items():
+        solver.setOptionValue(name, value)
+    solver.passModel(programme)
+    solver.run()
+    solver.resetGlobalScheduler(True)  # or its threads would bind the next user of HiGHS
+    budget.spend(0)
+    if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
+        return None
+    return list(solver.getSolution().col_value)
+
+
+def combination(
+    target: Form, signed: Sequence[Form], unsigned: Sequence[Form], budget: Budget
+) -> list[Fraction] | None:
+    """Small exact weights that add the forms up to the target; the unsigned get none below 0."""
+    forms = [*signed, *unsigned]
+    keys = dict.fromkeys(key for column in forms for key in column)
+    if not target or not all(key in keys for key in target):
+        return None if target else [Fraction(0)] * len(forms)
+    columns = forms + [{key: -value for key, value in column.items()} for column in signed]
+    rows = {key: (float(target.get(key, 0)), float(target.get(key, 0))) for key in keys}
+    found = minimise([1] * len(columns), columns, [(0, INFINITY)] * len(columns), rows, budget)
+    if found is None:
+        return None
+    for number, negative in enumerate(found[len(forms) :]):
+        found[number] -= negative
+    rough = {n: weight for n, weight in enumerate(found[: len(forms)]) if abs(weight) > _TINY}
+    exact = {n: Fraction(weight).limit_denominator(1000) for n, weight in rough.items()}
+    total: defaultdict[Hashable, Fraction] = defaultdict(Fraction)
+    for number, weight in exact.items():
+        for key, value in forms[number].items():
+            total[key] += weight * value
+    if {key: value for key, value in total.items() if value} != target:
+        solution = express([forms[number] for number in rough], target, budget)
+        if solution is None:
+            return None
+        exact = {number: solution.get(place, Fraction(0)) for place, number in enumerate(rough)}
+    if any(weight < 0 for number, weight in exact.items() if number >= len(signed)):
+        return None
+    return [exact.get(number, Fraction(0)) for number in range(len(forms))]
+
+
+def _reduced(matrix: Any) -> Iterator[tuple[int, Callable[[int], Fraction]]]:
+    """For each row of the reduced echelon form, the column of its leading 1 and its entries."""
+    reduced, scale, rank = matrix.rref()
+    lead = 0
+    for row in range(rank):
+        while not reduced[row, lead]:
+            lead += 1
+        yield lead, partial(lambda r, column: Fraction(int(reduced[r, column]), int(scale)), row)
+
+
+def echelon(rows: Sequence[Sequence[int]]) -> dict[int, list[Fraction]]:
+    """The reduced rows of an integer matrix, by the column of their leading 1."""
+    import flint
+
+    matrix = flint.fmpz_mat(list(map(list, rows)))
+    return {lead: list(map(entry, range(matrix.ncols()))) for lead, entry in _reduced(matrix)}
+
+
+def express(
+    forms: Sequence[Mapping[Any, int | Fraction]],
+    target: Mapping[Any, int | Fraction],
+    budget: Budget,
+) -> dict[int, Fraction] | None:
+    """Each form's weight, by number, in a sum that is the target. Earlier ones are preferred."""
+    place = {key: n for n, key in enumerate(dict.fromkeys(key for own in forms for key in own))}
+    if not target or not place.keys() >= target.keys():
+        return None if target else {}
+    columns = [*forms, target]
+    budget.spend(10 * sum(map(len, columns)) + len(place) * len(columns) // 8)
+    scale = lcm(*(value.denominator for own in columns for value in own.values()))
+    whole = [
+        {place[key]: v.numerator * (scale // v.denominator) for key, v in own.items() if v}
+        for own in columns
+    ]
+    if len(place) * len(columns) <= _MOST_CELLS_WITHOUT_FLINT:
+        return _last_by_others(whole)
+    import flint
+
+    matrix = flint.fmpz_mat(len(place), len(columns))
+    for number, column in enumerate(whole):
+        for row, value in column.items():
+            matrix[row, number] = value
+    weights = {lead: entry(len(forms)) for lead, entry in _reduced(matrix)}
+    return None if len(forms) in weights else {n: weight for n, weight in weights.items() if weight}
+
+
+def _last_by_others(columns: Sequence[Mapping[int, int]]) -> dict[int, Fraction] | None:
+    """The weights that FLINT would give. A vector's key ~n says how much of column n it holds."""
+    basis: dict[int, dict[int, int]] = {}
+    for number, column in enumerate(columns):
+        vector = {**column, ~number: 1}
+        while (lead := max(vector)) in basis:
+            other = basis[lead]
+            common = gcd(vector[lead], other[lead])
+            mine, theirs = other[lead] // common, vector[lead] // common
+            sums = ((k, mine * vector.get(k, 0) - theirs * other.get(k, 0)) for k in vector | other)
+            vector = {key: value for key, value in sums if value}
+            if (common := gcd(*vector.values())) > 1:
+                vector = {key: value // common for key, value in vector.items()}
+        if lead >= 0:
+            basis[lead] = vector
+    own = vector.pop(~number)
+    return None if lead >= 0 else {~k: Fraction(-vector[k], own) for k in sorted(vector)[::-1]}

@@ -1,0 +1,183 @@
+"""The one loop that runs searches, hands what they find to the kernel, and keeps the time."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from enum import IntEnum
+from operator import attrgetter
+from typing import Any, NamedTuple, TypeVar, get_args
+
+from indep.derived import judge
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.covariance import Gaussian
+from indep.kernel.core.errors import CertificateError, FaultError, LimitError
+from indep.kernel.core.language import Claim, Independence
+from indep.kernel.core.question import Family, Question, Witness
+from indep.kernel.core.rule import Rule
+from indep.kernel.core.schema import MalformedError, write
+from indep.kernel.judgement import Judgement, Status
+from indep.kernel.tables.joint import NoOutcomeError
+
+Proof = dict[str, Any]  # a certificate as plain JSON data
+Shared = TypeVar("Shared")
+
+PROVES, REFUTES = frozenset(["proved"]), frozenset(["refuted"])
+DECIDES = PROVES | REFUTES
+EVERY_FAMILY = get_args(Family)
+
+
+class Cost(IntEnum):
+    INSTANT = 0  # about linear in the question
+    QUICK = 1
+    MODERATE = 2  # polynomials and linear programmes
+    LONG = 3  # it may take a second or more
+
+
+class Finding(NamedTuple):
+    """What a search hands to the kernel. Unless it is a `guess`, a rejection is a fault of ours."""
+
+    status: Status
+    certificate: Rule | Proof | None = None  # either may hold the other
+    instance: Witness | None = None
+    notes: tuple[str, ...] = ()
+    guess: bool = False
+
+
+def proved(certificate: Rule | Proof, *notes: str, guess: bool = False) -> Finding:
+    return Finding("proved", certificate, None, notes, guess)
+
+
+def refuted(
+    instance: Witness | None, proof: Rule | Proof | None = None, guess: bool = False
+) -> Finding:
+    computed = "minors" if isinstance(instance, Gaussian) else "counterexample"
+    return Finding("refuted", proof or {"kind": computed}, instance, (), guess)
+
+
+def undecided(*notes: str) -> Finding:
+    """Why a search got no further."""
+    return Finding("unknown", notes=notes)
+
+
+class Search(NamedTuple):
+    name: str  # shown as progress, and in the list of what was tried
+    applies: Callable[[Job], object]
+    cost: Cost
+    run: Callable[[Job], Iterable[Finding]]
+    gives: frozenset[str]
+    method: str | None = None  # its family, which a plan may choose or leave out
+    whole: bool = False  # it asks the same question in other words, so no search need follow it
+    causal: bool = False  # it knows what `do` means; no other search sees a causal question
+    families: tuple[str, ...] = ("any", "positive")  # it is never run on a question about others
+
+
+class Answer(NamedTuple):
+    judgement: Judgement
+    notes: tuple[str, ...] = ()  # remarks; for unknown, what was tried and what stopped it
+
+    @property
+    def status(self) -> Status:
+        return self.judgement.status
+
+    @property
+    def rule(self) -> Rule | None:
+        """The proof, if the claim is proved. `judgement.rule` has that of a refutation too."""
+        return self.judgement.rule if self.status == "proved" else None
+
+    @property
+    def proof(self) -> Proof | None:
+        return self.judgement.certificate if self.status == "proved" else None
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Which searches to run. Within a class of cost they run in the order given."""
+
+    searches: Sequence[Search]
+    wanted: frozenset[str] = DECIDES
+    most: Cost = Cost.LONG
+    only: str | None = None
+    without: frozenset[str] = frozenset()
+    also: tuple[Claim, ...] = ()  # a counterexample should have the states that these name
+    progress: Callable[[str], None] | None = None
+
+    def chosen(self) -> Iterator[Search]:
+        for search in sorted(self.searches, key=attrgetter("cost")):
+            allowed = self.only in (None, search.method) and search.method not in self.without
+            if allowed and search.cost <= self.most and search.gives & self.wanted:
+                yield search
+
+
+@dataclass
+class Job:
+    """One question being worked on."""
+
+    question: Question
+    budget: Budget
+    plan: Plan
+    # Independences that would have helped and were not proved: leads for a counterexample.
+    leads: list[Independence] = field(default_factory=list)
+    _shared: dict[object, Any] = field(default_factory=dict)
+    _outcomes: dict[str, str] = field(default_factory=dict)
+    _rejected: bool = False
+
+    def shared(self, make: Callable[[Job], Shared]) -> Shared:
+        """What several searches work on, made when the first of them asks."""
+        if make not in self._shared:
+            self._shared[make] = make(self)
+        found: Shared = self._shared[make]
+        return found
+
+    def child(self, question: Question, **changes: Any) -> Job:
+        """A smaller question, paid for from the same budget."""
+        self.budget.spend(20)
+        return Job(question, self.budget, replace(self.plan, **changes) if changes else self.plan)
+
+    def findings(self) -> Iterator[tuple[Search, Finding]]:
+        for search in self.plan.chosen():
+            try:
+                if self.question.setting.family not in search.families:
+                    continue
+                if (self.question.setting.causal and not search.causal) or not search.applies(self):
+                    continue
+                self._outcomes.setdefault(search.name, "")
+                self.budget.spend(0)
+                if self.plan.progress is not None:
+                    self.plan.progress(search.name)
+                for finding in search.run(self):
+                    if finding.status == "unknown":
+                        self._outcomes[search.name] = " ".join(finding.notes).rstrip(".")
+                    elif finding.status in self.plan.wanted:
+                        yield search, finding
+                if search.whole and not self._rejected:
+                    return
+            except LimitError as limit:
+                self._outcomes[search.name] = f"stopped at {limit}"
+                if self.budget.expired:
+                    return
+            except NoOutcomeError as error:
+                self._outcomes[search.name] = f"does not apply: {error}"
+            except CertificateError as error:
+                raise FaultError(f"{search.name} misused the kernel: {error}") from error
+
+    def solve(self) -> Answer:
+        """The first finding that the kernel accepts; else unknown, with how each search ended."""
+        for search, (status, certificate, instance, notes, guess) in self.findings():
+            try:
+                # Even a typed rule is read from plain data, which checks its fields' types.
+                judgement = judge(self.question, status, write(certificate), instance, self.budget)
+                return Answer(judgement, notes)
+            except LimitError as limit:
+                self._outcomes[search.name] = f"stopped at {limit}"
+                if self.budget.expired:
+                    break
+            except CertificateError as error:
+                if not guess or isinstance(error, MalformedError):
+                    raise FaultError(f"the kernel rejects {search.name}: {error}") from error
+                self._rejected = True
+                if status == "proved":
+                    self._outcomes[search.name] = f"gave no proof: {error}"
+        ends = [f"{n[0].upper()}{n[1:]} {end}." for n, end in self._outcomes.items() if end]
+        tried = [f"Tried {'; '.join(self._outcomes)}."] * (len(ends) < len(self._outcomes))
+        return Answer(Judgement(self.question, "unknown"), (*tried, *ends))

@@ -1,1 +1,0 @@
-"""Whether independence statements imply another: proofs, counterexamples and closures."""

@@ -1,0 +1,1 @@
+"""Whether independences and entropies imply another: proofs, counterexamples and closures."""

@@ -1,0 +1,92 @@
+"""The polynomial method: compute both sides in the entries of the tables."""
+
+from collections.abc import Iterator
+from random import Random
+from typing import Any
+
+from indep.inference.packed import with_packing
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.language import (
+    Applied,
+    Equation,
+    Independence,
+    Inequality,
+    Node,
+    Not,
+    Or,
+    Proportional,
+    events_in,
+    nodes_in,
+)
+from indep.kernel.core.model import Model, ancestors
+from indep.kernel.core.rule import model_of
+from indep.kernel.core.schema import write
+from indep.kernel.core.wellformed import has_information
+from indep.kernel.polynomials.identity import never_zero
+from indep.kernel.polynomials.rational import SymbolicJoint, joint_for
+from indep.kernel.tables.evaluate import Assignment, compare_all
+from indep.search.calculus.deduction import Deduction
+from indep.search.core.connectives import denied_statement
+from indep.search.core.scheduler import PROVES, Cost, Finding, Job, Proof, Search, proved, undecided
+from indep.search.factor.splitting import on_a_model
+from indep.search.tables.cells import failing_cell
+from indep.search.tables.parameters import Parameters
+
+
+def differences(
+    model: Model, claim: Independence | Equation, budget: Budget, shifted: bool = False
+) -> Iterator[tuple[Assignment, Any]]:
+    """Each cell whose two sides differ, with the difference: a Function or a number."""
+    for found in compare_all(with_packing(joint_for(model, claim, budget, shifted)), claim):
+        if difference := found.left - found.right:
+            yield found.cell, difference
+
+
+def has_fixed_states(model: Model, node: Node) -> bool:
+    """Whether all that the claim depends on can be computed."""
+    names = ancestors(model.parents, dict(events_in(node))) if model.directed else model.states
+    return all(model.states[name] for name in names)
+
+
+def _polynomial(job: Job) -> Iterator[Finding]:
+    claim, model, proof = job.question.claim, model_of(job.question), {"kind": "polynomial"}
+    if any(isinstance(node, Applied) for node in nodes_in(claim)):
+        yield undecided("does not apply: the claim has a declared function")
+    elif not has_fixed_states(model, claim):
+        yield undecided("does not apply: a variable has any number of states")
+    elif denied := denied_statement(claim):
+        yield from (proved({**proof, "cell": cell}) for cell in _cells(job, model, denied))
+    elif not isinstance(claim, Independence | Equation) or has_information(claim):
+        if not isinstance(joint_for(model, claim, job.budget), SymbolicJoint):
+            yield proved(proof, guess=True)
+    elif isinstance(claim, Equation) and model.symbols:
+        point = Parameters(model, job.budget, Random(0)).next_point(inside=True) or {}
+        yield proved({**proof, "inside": write(point)}, guess=True)
+
+        def identity(statement: Independence) -> Proof | None:
+            fixed = has_fixed_states(model, statement)
+            return proof if fixed and not any(differences(model, statement, job.budget)) else None
+
+        # The laws of probability know their way round zeros; let them ask for identities.
+        yield from Deduction(job.child(job.question), identity).quickly()
+    elif isinstance(claim, Independence | Equation):
+        yield proved(proof, guess=True)
+
+
+def _cells(job: Job, model: Model, denied: Independence) -> Iterator[Assignment]:
+    """Cells at which an independence fails for all values of the symbols."""
+    if isinstance(joint := joint_for(model, denied, job.budget), SymbolicJoint):
+        found = differences(model, denied, job.budget, shifted=True)
+        yield from (dict(cell) for cell, difference in found if never_zero(model, difference))
+    elif (cell := failing_cell(with_packing(joint), denied, Random(0))) is not None:
+        yield dict(cell)
+
+
+POLYNOMIAL = Search(
+    "the polynomial method",
+    on_a_model(Independence, Equation, Inequality, Proportional, Not, Or),
+    Cost.MODERATE,
+    _polynomial,
+    PROVES,
+    "polynomial",
+)

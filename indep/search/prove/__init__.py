@@ -1,1 +1,0 @@
-"""Searches for proofs. None may consult separation."""

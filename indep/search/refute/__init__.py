@@ -1,1 +1,0 @@
-"""Searches for instances in which a claim fails."""

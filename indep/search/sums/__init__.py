@@ -1,0 +1,1 @@
+"""Searches for a factorization in whose tables an equation is an identity."""

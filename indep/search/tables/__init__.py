@@ -1,0 +1,1 @@
+"""Searches for distributions in which a claim fails."""

@@ -1,0 +1,48 @@
+from itertools import permutations
+
+from kernel.building import graph, model_of, parse_expression
+from oracle import definitions as brute
+
+from indep.kernel.causal.districts import Projection, parents_first, splits
+from indep.kernel.core.budget import Budget
+
+
+def projected(text, names):
+    return Projection(graph(text), names, Budget())
+
+
+def test_each_ancestor_comes_once_and_after_its_parents():
+    assert parents_first({"A": "", "B": "A", "C": "BA", "D": "C"}, "CB") == ["A", "B", "C"]
+
+
+def test_parents_and_causes_are_reached_through_hidden_variables_alone():
+    hidden = "U [hidden]; V [hidden]; T [hidden]"
+    own = projected(f"{hidden}; A -> U -> V -> B -> C -> D; A -> B; T -> C; U -> E; T -> F", "CE")
+    assert own.order == ["A", "B", "C", "E"]
+    assert [own.parents[name] for name in own.order] == [(), ("A",), ("B",), ("A",)]
+    assert [own.causes[name] for name in own.order] == [(), ("U",), ("T",), ("U",)]
+
+
+def test_districts_and_ancestors_stay_within_their_set():
+    own = projected("A -> B -> C -> D; A <-> D; D <-> B", "D")
+    assert own.districts("DCBA") == [("A", "B", "D"), ("C",)]
+    assert own.districts("ABC") == [("A",), ("B",), ("C",)]
+    assert own.above("D", "ABC") == set("ABCD") and own.above("D", "AC") == set("CD")
+
+
+def test_a_condition_needs_only_the_districts_that_reach_the_outcome():
+    own = projected("X -> A -> W -> Y; B -> Y; B -> V; C -> V; D -> X", "YWV")
+    for query, wanted in (("P(Y | do(X))", "AWBY"), ("P(Y | do(X), W, V)", "BYCV")):
+        assert sorted(own.needed(parse_expression(query))) == [(name,) for name in sorted(wanted)]
+
+
+def test_splitting_is_separation_in_the_graph_with_arrows_cut():
+    for whole in brute.all_dags("ABC"):
+        model = model_of(whole)
+        for cut, muted in (("", ""), ("A", ""), ("", "A"), ("A", "B"), ("", "AB")):
+            rest = whole.copy()
+            rest.remove_edges_from([(a, b) for a, b in whole.edges if b in cut or a in muted])
+            for x, y, z in permutations("ABC"):
+                for given in ("", z):
+                    found = splits(model, x, y, given, Budget(), cut, muted)
+                    assert found == brute.separated(rest, x, y, given)

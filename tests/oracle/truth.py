@@ -1,0 +1,300 @@
+"""The oracle: whether a saved verdict or report is true. It ignores certificates and indep.
+
+A counterexample is recomputed in full. A proved claim is tried on exact instances that meet its
+premises; if none is found, it is untested. Only the trees are read, and they may be the
+generator's own.
+"""
+
+import json
+import re
+from fractions import Fraction
+from functools import lru_cache
+from graphlib import TopologicalSorter
+from itertools import combinations
+from math import prod
+from typing import NamedTuple
+
+import networkx
+from oracle import definitions as brute
+from oracle import mixtures
+from oracle.instances import (
+    fixed_tables,
+    instances,
+    is_causal,
+    is_in_family,
+    matrix_of,
+    parents_of,
+    rows_sum_to_one,
+    variables,
+)
+from oracle.worlds import World, free, intervenes, named, value_of
+
+ON_INSTANCES = 12, 40  # the most for a claim with arithmetic, and for one about independences
+
+
+class Finding(NamedTuple):
+    truth: str  # "true", "false" or "untested"
+    checks: int = 0  # the instances that might have objected
+    world: object = None  # a sound counterexample
+
+
+def truth(data):
+    if data["format"] == 1 and "steps" not in data:
+        data = data | _trees_of(data["claim"], data["premises"])
+    return _truth_of_report(data) if "steps" in data else examine(data).truth
+
+
+def examine(data, start=0, also=(), typed=False):
+    """A proved claim is tried on `also`, and on some instances from the place `start` on.
+
+    In a saved tree, what is undefined holds. In a question that was `typed`, it is neither true nor
+    false.
+    """
+    if data["status"] == "unknown" or data["question"] is None:
+        return Finding("untested")
+    claim, proved = data["question"]["claim"], data["status"] == "proved"
+    if claim["kind"] == "identifiable":
+        return _identification(data)
+    if "graph" in claim:
+        return _about_a_graph(data)
+
+    def meets(world):
+        return not typed or all(value_of(world, p) > 0 for p in data["question"]["premises"])
+
+    def breaks(world):
+        return value_of(world, claim) < 0 if typed else not world.holds(claim)
+
+    if not proved:
+        world = counterexample(data)
+        sound = world and meets(world) and breaks(world)
+        return Finding("true", 1, world) if sound else Finding("false")
+    most = ON_INSTANCES["left" not in json.dumps(claim)]
+    pool = instances(data, None if start else most)
+    start %= len(pool) or 1
+    pool = list(filter(meets, (pool[start:] + pool[:start])[:most] + list(also)))
+    return _finding(not any(map(breaks, pool)), len(pool))
+
+
+def _finding(right, checks):
+    return Finding("untested" if not checks else "true" if right else "false", checks)
+
+
+def counterexample(data):
+    """Its distribution, if it is in the setting and meets the premises."""
+    found, trees = data["counterexample"], data["question"]
+    if not found or bool(data.get("gaussian")) != ("variables" in found):
+        return None
+    world = _gaussian(data, found) if data.get("gaussian") else _discrete(data, found)
+    return world if world and all(map(world.holds, trees["premises"])) else None
+
+
+def _gaussian(data, found):
+    world, model = matrix_of(found), data["model"]
+    if not world.is_definite():
+        return None
+    if model is None or "variables" in model:
+        return world if model is None or matrix_of(model).rows == world.rows else None
+    if model["kind"] == "bayes":
+        parents = parents_of(model)
+        order = list(TopologicalSorter(parents).static_order())
+        pairs = [(b, a, parents[b]) for a, b in combinations(order, 2) if a not in parents[b]]
+    else:
+        names, scopes = model["states"], [set(own["scope"]) for own in model["factors"]]
+        apart = [p for p in combinations(names, 2) if not any(own >= {*p} for own in scopes)]
+        pairs = [(a, b, [n for n in names if n not in (a, b)]) for a, b in apart]
+    return None if any(world.minor((a, *z), (b, *z)) for a, b, z in pairs) else world
+
+
+def _table(factor):
+    return factor["scope"], {tuple(cell): Fraction(value) for cell, value in factor["rows"]}
+
+
+def _unordered(table):
+    scope, rows = table
+    return {frozenset(zip(scope, cell, strict=True)): value for cell, value in rows.items()}
+
+
+def _discrete(data, found):
+    model, trees, mentioned = data["model"], data["question"], variables(data)
+    declared = trees["states"] | {n: s for n, s in (model["states"] if model else {}).items() if s}
+    states = dict.fromkeys(model["states"] if model else mentioned, ["0", "1"])  # noqa: RUF024
+    states |= declared | found["states"]
+    factors = list(map(_table, found["factors"]))
+    functions = {name: _table(own) for name, own in (found.get("functions") or {}).items()}
+    parameters = {name: Fraction(value) for name, value in found.get("parameters", {}).items()}
+    world = World(states, factors, {n: rows for n, (_, rows) in functions.items()}, parameters)
+    fits = (
+        all(own and len(set(own)) == len(own) for own in states.values())
+        and all(own.issubset(states[name]) for name, own in mentioned.items())
+        and all(sorted(states[name]) == sorted(own) for name, own in declared.items())
+        and {name: scope for name, (scope, _) in functions.items()} == trees["functions"]
+        and all(scope or rows for scope, rows in functions.values())
+        and all(
+            value > 0 and all(s in states[n] for n, s in zip(scope, cell, strict=True))
+            for scope, rows in (*factors, *functions.values())
+            for cell, value in rows.items()
+        )
+        and (model is None or _fits_the_model(world, model))
+        and is_in_family(world, data, is_causal(data))
+    )
+    return world if fits else None
+
+
+def _fits_the_model(world, model):
+    states, rest = world.states, list(world.factors)
+    if (
+        world.parameters.keys() != model["symbols"].keys()
+        or states.keys() != model["states"].keys()
+    ):
+        return False
+    if (fixed := fixed_tables(model, states, world.parameters)) is None:
+        return False
+    directed = model["kind"] == "bayes"
+    for table in fixed:
+        same = (own for own in rest if own == table or _unordered(own) == _unordered(table))
+        same = (own for own in same if not directed or own[0][-1] == table[0][-1])
+        if (own := next(same, None)) is None:
+            return False
+        rest.remove(own)
+    free = [factor["scope"] for factor in model["factors"] if factor["rows"] is None]
+    if not directed:
+        return all(
+            any({*scope} <= {*host} for host in free)
+            and len(rows) == prod(len(states[name]) for name in scope)
+            for scope, rows in rest
+        )
+    families = {scope[-1]: set(scope) for scope in free}
+    return all(
+        families.pop(scope[-1], set()) >= {*scope} and rows_sum_to_one(scope, rows, states)
+        for scope, rows in rest
+    )
+
+
+def _identification(data):
+    """It is about the graph alone, with any numbers of states."""
+    model, trees = data["model"], data["question"]
+    bare = [{"scope": own["scope"], "rows": None} for own in model["factors"]]
+    model = model | {"states": dict.fromkeys(model["states"]), "factors": bare, "symbols": {}}
+    data, query = data | {"model": model}, trees["claim"]["query"]
+    if data["status"] == "proved":
+        if '"' in data.get("formula", ""):  # quoted names are not read here
+            return Finding("untested")
+        if not data.get("formula") or intervenes(formula := brute.tree(data["formula"])):
+            return Finding("false")
+        if not named(formula).keys() <= model["states"].keys() - model["hidden"]:
+            return Finding("false")
+        claim = {"kind": "equation", "left": query, "right": formula}
+        return examine(data | {"question": trees | {"claim": claim}})
+    pair = [counterexample(data | {"counterexample": own}) for own in data.get("witnesses", ())]
+    if len(pair) != 2 or None in pair:
+        return Finding("false")
+    (first, second), seen = pair, tuple(n for n in model["states"] if n not in model["hidden"])
+    shares = [{c: Fraction(w, o.margin(())[()]) for c, w in o.margin(seen).items()} for o in pair]
+    cells = first.cells(sorted(free(query)))
+    differ = (first.value(query, at) != second.value(query, at) for at in cells)
+    return _finding(shares[0] == shares[1] and any(differ), 1)
+
+
+@lru_cache(maxsize=2000)
+def _graph_of(text):
+    model = json.loads(text)
+    graph = networkx.DiGraph() if model["kind"] == "bayes" else networkx.Graph()
+    graph.add_nodes_from(model["states"])
+    for scope in (factor["scope"] for factor in model["factors"]):
+        pairs = combinations(scope, 2)
+        graph.add_edges_from(p for p in pairs if not graph.is_directed() or p[1] == scope[-1])
+    return graph, tuple(sorted(model["states"].keys() - set(model.get("hidden", ()))))
+
+
+_separations = lru_cache(maxsize=2000)(brute.separations)
+
+
+def _is_imap(graph, observed, world):
+    return all(world.independent(*triple) for triple in _separations(graph, observed))
+
+
+def _maps(claim, world):
+    """None where the hidden variables are too many to tell."""
+    graph, observed = _graph_of(json.dumps(claim["graph"]))
+    if not (imap := _is_imap(graph, observed, world)) or claim["relation"] != "factorizes":
+        return imap
+    joint = brute.Joint({name: world.states[name] for name in observed}, world.margin(observed))
+    if not (hidden := [name for name in graph if name not in observed]):
+        return brute.factorizes(joint, graph)
+    size = len(claim["graph"]["states"][hidden[0]] or ())
+    if hidden[1:] or not graph.is_directed() or graph.pred[hidden[0]] or size > 1:
+        return None
+    return mixtures.factorizes(joint, graph, hidden[0], bool(size))
+
+
+def _about_a_graph(data):
+    claim, proved = data["question"]["claim"], data["status"] == "proved"
+    graph, observed = _graph_of(json.dumps(claim["graph"]))
+    if not proved and data["counterexample"] and claim["relation"] != "equivalent":
+        maps = not (world := counterexample(data)) or _maps(claim, world)
+        return _finding(not maps, maps is not None)
+    if claim["relation"] == "equivalent":
+        own, _ = _graph_of(json.dumps(data["model"]))
+        return _finding((_separations(graph, observed) == _separations(own, observed)) == proved, 1)
+    pool = instances(data)
+    if not proved and claim["relation"] != "minimal_imap":
+        return Finding("false")
+    if proved and False in (maps := [_maps(claim, world) for world in pool]):
+        return Finding("false", len(pool))
+    if claim["relation"] != "minimal_imap":
+        return _finding(True, maps.count(True))
+    smaller = (networkx.restricted_view(graph, [], [edge]) for edge in graph.edges)
+    needless = any(all(_is_imap(own, observed, world) for world in pool) for own in smaller)
+    return _finding(needless != proved, len(pool))
+
+
+def _trees_of(claim, premises):
+    """From the text of format 1, as far as each variable is one capital letter."""
+    words = r"=\w+|\b(not|or)\b|sum_|_\|\|_|^\w+:|\[hidden\]|\b[A-Z]\b"
+    for text in (claim, *premises):
+        rest = re.sub(words, " ", text.replace("sum_", " "))
+        if re.search(r"[^-+*/=|,;.(){}<>\d\s]|P\([^A-Z]", rest):
+            return {"question": None}
+    trees = {"claim": brute.tree(claim), "premises": list(map(brute.tree, premises))}
+    return {"question": trees | {"states": {}, "functions": {}}}
+
+
+def steps_of(report):
+    """Each step as a verdict of its own, under all the header lines."""
+    lines = report["lines"]
+    premises = [line["claim"] for line in lines if line["role"] == "assume"]
+    trees = {"premises": premises, "states": report["states"], "functions": report["functions"]}
+    asked = [line for line in lines if line["role"] != "assume"]
+    asked.sort(key=lambda line: (line["line"], line["role"] != "ends"))
+    header = {key: report.get(key) for key in ("positive", "gaussian", "model")}
+    header["variables"] = report.get("variables", ())
+    header["observed_positive"] = intervenes([line["claim"] for line in lines])
+    return [
+        step | header | {"question": trees | {"claim": line["claim"]}}
+        for line, step in zip(asked, report["steps"], strict=True)
+    ]
+
+
+def _steps_of_format_1(report):
+    text = re.sub("#.*", "", report["text"])
+    premises, model = re.findall(r"(?m)^assume \w+: (.*)", text), None
+    for line in re.findall(r"(?m)^model (.*)", text):
+        model = brute.tree(f"imap: {line}")["graph"]
+        further = sorted(set(re.findall(r"[A-Z](?!\()", " ".join(premises))) - {*model["states"]})
+        for name in further if model["kind"] == "bayes" else ():  # it may depend on all
+            model["states"][name] = None
+            model["factors"].append({"scope": list(model["states"]), "rows": None})
+    header = {"positive": "positive" in text.split("\n"), "model": model}
+    if len(report["steps"]) != len(re.findall(r"(?m)^(?:have| +=)", text)):
+        return None
+    return [step | header | _trees_of(step["claim"], premises) for step in report["steps"]]
+
+
+def _truth_of_report(data):
+    """Each proved or refuted step is so under the header lines; only proved steps make it valid."""
+    steps = _steps_of_format_1(data) if data["format"] == 1 else steps_of(data)
+    valid = {step["status"] for step in data["steps"]} == {"proved"}
+    if steps is None or valid != (data["status"] == "valid"):
+        return "false"
+    found = {examine(step).truth for step in steps if step["status"] in ("proved", "refuted")}
+    return "false" if "false" in found else "true" if "true" in found else "untested"
