@@ -57,12 +57,33 @@ class Estimands:
         return self._sum(needed, quotient(parts))
 
     def _sum(self, names: set[str], body: Quotient) -> Quotient:
-        """Each connected group of terms has its own sum, and the others stand outside."""
+        """Each connected group of terms has its own sum, and the others stand outside.
+
+        A long chain may shed one variable after another, so this is a loop and no recursion.
+        """
+        outside, groups = self._grouped(names, body)
+        factors, pending = [outside], groups[::-1]
+        while pending:
+            summed, members = pending.pop()
+            members = self.merged(members)
+            if smaller := self._with_a_marginal(summed, members):
+                outside, groups = self._grouped(*smaller)
+                factors.append(outside)
+                pending += groups[::-1]
+            else:
+                free = frozenset[str]().union(*(term.free for term in members)) - summed
+                factors.append({Term(summed, free, frozenset(members.items())): 1})
+        return quotient(factors)
+
+    def _grouped(
+        self, names: set[str], body: Quotient
+    ) -> tuple[Quotient, list[tuple[frozenset[str], Quotient]]]:
+        """The terms that have none of the names, and the groups that the names join."""
         holding: dict[str, list[Term]] = {name: [] for name in names}
         for term in body:
             for name in term.free & names:
                 holding[name].append(term)
-        sums = []
+        groups = []
         while names:
             group, members = [names.pop()], {}
             for name in group:
@@ -71,19 +92,20 @@ class Estimands:
                         members[term] = body.pop(term)
                         group += (near := term.free & names)
                         names -= near
-            sums.append(self._sealed(frozenset(group), self.merged(members)))
-        return quotient([body, *sums])
+            groups.append((frozenset(group), members))
+        return body, groups
 
-    def _sealed(self, names: frozenset[str], body: Quotient) -> Quotient:
+    def _with_a_marginal(
+        self, names: frozenset[str], body: Quotient
+    ) -> tuple[set[str], Quotient] | None:
         """A sum over what stands only before the bar of one probability is a marginal."""
         counts = Counter(name for term in body for name in term.free & names)
-        for term, power in list(body.items()):
+        for term, power in body.items():
             gone = {name for name in term.head if counts[name] == 1}
             if gone and term.body is None and power == 1:
                 rest = {Term(term.head - gone, term.free - gone): 1} if term.head - gone else {}
-                return self._sum(set(names - gone), quotient([body, rest], [{term: 1}]))
-        free = frozenset[str]().union(*(term.free for term in body)) - names
-        return {Term(names, free, frozenset(body.items())): 1}
+                return set(names - gone), quotient([body, rest], [{term: 1}])
+        return None
 
     def merged(self, body: Quotient) -> Quotient:
         """P(A | C) P(B | A, C) is P(A, B | C), and so P(A, B | C) / P(A | C) is P(B | A, C)."""

@@ -1,3 +1,7 @@
+import inspect
+import sys
+from itertools import pairwise
+
 import pytest
 
 from indep.kernel.causal.estimands import Estimands, Term, quotient
@@ -111,3 +115,15 @@ def test_a_marginal_network_keeps_a_conditional_only_if_no_term_of_it_is_summed(
     network = {"A": formula("A"), "B": formula("B"), "C": formula("BC|A / B"), "D": formula("D|C")}
     marginal = _marginal(algebra(), network.get, tuple("BCD"), {"A"})
     assert marginal("C") == formula("BC / B") and marginal("D") is network["D"]
+
+
+def test_a_long_chain_of_marginals_needs_no_deep_recursion():
+    names = [f"V{number}" for number in range(300)]
+    algebra = Estimands({name: place for place, name in enumerate(names)}, (), Budget())
+    chain = {Term(frozenset([b]), frozenset([a, b])): 1 for a, b in pairwise(names)}
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(len(inspect.stack(0)) + 100)
+    try:
+        assert algebra._sum(set(names[1:]), chain) == {}
+    finally:
+        sys.setrecursionlimit(limit)
