@@ -38,7 +38,7 @@ from indep.kernel.tables.evaluate import assignments, evaluate
 from indep.kernel.wellformed import check_model
 from indep.models.states import read_names
 from indep.models.symbols import any_number_of_states, symbolic_entropy, value_to_sympy
-from indep.search.graphs.discovery import minimal_imap, perfect_map
+from indep.search.discovery import minimal_imap, perfect_map
 from indep.text.declarations import Declarations
 from indep.text.graph_text import graph_of
 from indep.text.printer import slots_of

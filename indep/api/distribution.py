@@ -22,7 +22,7 @@ from indep.models.symbols import Symbols, to_sympy
 from indep.render.blocks import Block
 from indep.render.display import Displayed
 from indep.render.figures import counted
-from indep.search.graphs.oracle import Oracle
+from indep.search.oracle import Oracle
 from indep.text.names import listing, quote
 from indep.text.reading import parse_events
 

@@ -31,9 +31,9 @@ from indep.kernel.tables.instances import joint_of
 from indep.render.blocks import Block, Text
 from indep.render.figures import valued
 from indep.search.core.scheduler import DECIDES, PROVES, Cost, Job, Plan
+from indep.search.instances.parameters import Parameters
 from indep.search.presuppositions import presupposed
 from indep.search.registry import SEARCHES
-from indep.search.tables.parameters import Parameters
 from indep.text.notation import abridged
 from indep.text.printer import printed
 

@@ -14,7 +14,7 @@ from indep.kernel.core.model import Factor, Instance, Model, ancestors
 from indep.kernel.core.question import Question
 from indep.kernel.core.rule import model_of
 from indep.kernel.tables.instances import complete
-from indep.search.tables.parameters import Parameters
+from indep.search.instances.parameters import Parameters
 
 _TRIES = 24
 _MOST_ROWS = 256

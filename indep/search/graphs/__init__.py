@@ -1,1 +1,1 @@
-"""Searches about how a graph stands to a model, and for graphs that fit one."""
+"""Searches about how a graph stands to a model."""

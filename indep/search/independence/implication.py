@@ -20,7 +20,7 @@ from indep.search.independence.namings import instance_of, namings
 from indep.search.independence.products import combine
 from indep.search.independence.triples import Triple, Variables, ordered
 from indep.search.independence.weights import MAX_OUTCOMES, WeightTable
-from indep.search.tables.fitting import fitted
+from indep.search.instances.fitting import fitted
 
 
 class _Route(NamedTuple):

@@ -29,8 +29,8 @@ from indep.search.calculus.deduction import Deduction
 from indep.search.core.connectives import denied_statement
 from indep.search.core.scheduler import PROVES, Cost, Finding, Job, Proof, Search, proved, undecided
 from indep.search.factor.splitting import on_a_model
-from indep.search.tables.cells import failing_cell
-from indep.search.tables.parameters import Parameters
+from indep.search.instances.cells import failing_cell
+from indep.search.instances.parameters import Parameters
 
 
 def differences(

@@ -15,8 +15,8 @@ from indep.kernel.core.question import Question
 from indep.kernel.signs.sign_conditions import Translation
 from indep.kernel.tables.instances import complete
 from indep.kernel.tables.joint import Joint
+from indep.search.instances.parameters import Parameters, with_solved
 from indep.search.signs.tables import Choice
-from indep.search.tables.parameters import Parameters, with_solved
 
 _TOTALS = (4, 6, 8, 10, 12, 16, 20, 30, 50, 100, 1000)
 

@@ -28,10 +28,10 @@ from indep.search.independence.catalogue import stored
 from indep.search.independence.namings import instance_of
 from indep.search.independence.triples import Frame, Variables, bits
 from indep.search.independence.weights import WeightTable
-from indep.search.tables.cells import failure
-from indep.search.tables.fillings import random_table
-from indep.search.tables.fitting import fitted
-from indep.search.tables.stated import stated_numbers, with_numbers
+from indep.search.instances.cells import failure
+from indep.search.instances.fillings import random_table
+from indep.search.instances.fitting import fitted
+from indep.search.instances.stated import stated_numbers, with_numbers
 
 _MOST_VARIABLES = 10
 _MOST_COINS = 200

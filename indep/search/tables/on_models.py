@@ -21,13 +21,13 @@ from indep.kernel.tables.instances import admit, complete
 from indep.search.core.connectives import denied_statement
 from indep.search.core.scheduler import REFUTES, Cost, Finding, Job, Search, refuted
 from indep.search.factor.splitting import factor_proof
+from indep.search.instances.cells import failure
+from indep.search.instances.fillings import parity_table, path_scopes, random_table
+from indep.search.instances.functions import with_functions
+from indep.search.instances.parameters import Parameters, Point
+from indep.search.instances.stated import stated_numbers, with_numbers
 from indep.search.polynomials.expansion import has_fixed_states
-from indep.search.tables.cells import failure
-from indep.search.tables.fillings import parity_table, path_scopes, random_table
-from indep.search.tables.functions import with_functions
-from indep.search.tables.parameters import Parameters, Point
 from indep.search.tables.roots import roots
-from indep.search.tables.stated import stated_numbers, with_numbers
 
 _MOST_TABLES_TO_SHRINK = 30
 _MOST_SUSPECTS = 6

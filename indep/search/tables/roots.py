@@ -8,8 +8,8 @@ from indep.kernel.core.model import Model
 from indep.kernel.core.numbers import as_fraction
 from indep.kernel.polynomials.rational import RationalFunction
 from indep.models.symbols import factors_of
+from indep.search.instances.parameters import Parameters, Point, with_solved
 from indep.search.polynomials.expansion import differences
-from indep.search.tables.parameters import Parameters, Point, with_solved
 
 
 def roots(parameters: Parameters, claim: Independence) -> Iterator[Point]:

@@ -23,9 +23,9 @@ from indep.kernel.core.question import Question, Setting
 from indep.kernel.polynomials.rational import joint_for
 from indep.kernel.tables.evaluate import evaluate
 from indep.kernel.tables.instances import instantiate
+from indep.search.discovery import perfect_map
 from indep.search.factor.splitting import factor_proof
 from indep.search.factor.structured import structure_proof
-from indep.search.graphs.discovery import perfect_map
 
 
 def accepted(model, claim, proof):

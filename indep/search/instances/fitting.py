@@ -9,7 +9,7 @@ from typing import Any, cast
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.model import Cell, Factor, Instance
 from indep.kernel.core.question import Question
-from indep.search.tables.functions import with_functions
+from indep.search.instances.functions import with_functions
 
 _MOST_WAYS = 24
 

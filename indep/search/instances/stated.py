@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from indep.kernel.core.language import Claim, Equation, Event, Expression, Probability, Product
 from indep.kernel.core.model import Factor
-from indep.search.tables.fillings import StatesOf
+from indep.search.instances.fillings import StatesOf
 
 
 class Stated(NamedTuple):

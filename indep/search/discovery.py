@@ -13,7 +13,7 @@ from indep.kernel.core.question import Question, Setting
 from indep.kernel.graphs.maps import is_positive
 from indep.kernel.graphs.separation import elementary
 from indep.models.states import refuse_repeats
-from indep.search.graphs.oracle import Oracle
+from indep.search.oracle import Oracle
 from indep.search.registry import decide
 from indep.text.graph_text import Graph, write_graph
 from indep.text.names import listing, quote

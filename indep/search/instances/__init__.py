@@ -1,0 +1,1 @@
+"""What the searches share to make a numeric instance, and to see where a claim fails in it."""
