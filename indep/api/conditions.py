@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any, cast
 
 from indep.kernel.core.budget import Budget
+from indep.kernel.core.definedness import is_defined
 from indep.kernel.core.language import (
     Equation,
     Expression,
@@ -15,7 +16,6 @@ from indep.kernel.core.language import (
 )
 from indep.kernel.core.model import Model
 from indep.kernel.polynomials.rational import RationalFunction, joint_for
-from indep.kernel.sums.definedness import is_defined
 from indep.kernel.tables.evaluate import Assignment, assignments, compare_all, evaluate
 from indep.kernel.tables.joint import Joint
 from indep.models.symbols import polynomial_to_sympy

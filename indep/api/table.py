@@ -8,8 +8,8 @@ from typing import Any
 
 from indep.kernel.core.errors import InputError
 from indep.kernel.core.model import Cell, Factor, Model
-from indep.kernel.core.numbers import as_fraction
 from indep.models.entries import read_cell
+from indep.models.foreign_numbers import as_fraction
 from indep.models.symbols import cells, entry_label, spell_out, to_sympy
 from indep.render.blocks import Block, Grid, Text, Typeset, as_text
 from indep.render.display import Displayed

@@ -11,7 +11,7 @@ from itertools import permutations
 
 from indep.checker.laws import Rewrite
 from indep.checker.uninterpreted import MARK, marked
-from indep.kernel.causal.districts import splits
+from indep.derived.splitting import splits
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.language import And, Claim, Comparing, Event, Not, Or, Probability
 from indep.kernel.core.model import Model, ancestors

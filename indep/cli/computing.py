@@ -14,7 +14,7 @@ from indep.cli.running import Gaussian, Positive, Timeout
 from indep.cli.with_models import Format, ModelArgument, States, Symbolic, read_model
 from indep.formats.storage import written_format
 from indep.kernel.core.budget import Budget
-from indep.kernel.core.numbers import as_fraction
+from indep.models.foreign_numbers import as_fraction
 from indep.render.blocks import Grid, as_text
 from indep.render.figures import approximate
 

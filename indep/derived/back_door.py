@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from indep.kernel.causal.districts import splits
+from indep.derived.splitting import splits
 from indep.kernel.causal.identification import query_of
 from indep.kernel.causal.interventions import sets_of
 from indep.kernel.causal.truncation import Formula, Truncation

@@ -10,9 +10,10 @@ from typing import Any
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import InputError
 from indep.kernel.core.model import Cell, Entry, Factor, Model, symbols_in, value_of
-from indep.kernel.core.numbers import as_fraction, read_number
+from indep.kernel.core.numbers import read_number
 from indep.kernel.polynomials.entries import WORK_ON_ENTRIES, check_formula, is_zero
 from indep.models.admissible import with_range
+from indep.models.foreign_numbers import as_fraction
 from indep.models.symbols import Symbols, from_sympy, spell_out
 from indep.render.figures import approximate
 from indep.text.names import in_quotes, listing, printable, quote, unknown_name

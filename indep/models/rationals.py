@@ -7,7 +7,8 @@ import sympy
 from sympy.printing.latex import LatexPrinter
 from sympy.printing.str import StrPrinter
 
-from indep.kernel.core.numbers import as_fraction, bit_length, write_number
+from indep.kernel.core.numbers import bit_length, write_number
+from indep.models.foreign_numbers import as_fraction
 
 _PRINTABLE_BITS = 14_000
 

@@ -11,11 +11,12 @@ from indep.kernel.core.budget import Budget, check_size
 from indep.kernel.core.errors import InputError, LimitError
 from indep.kernel.core.language import Equation, Expression
 from indep.kernel.core.model import ASSUMPTIONS, Cell, Entry, Factor, Model
-from indep.kernel.core.numbers import as_fraction, read_number
+from indep.kernel.core.numbers import read_number
 from indep.kernel.core.schema import MAX_NESTING
 from indep.kernel.independence.inequality import Bound, bound_of
 from indep.kernel.polynomials.rational import RationalFunction, SymbolicJoint
 from indep.kernel.tables.logsum import LogSum
+from indep.models.foreign_numbers import as_fraction
 from indep.text.names import listing, printable, quote
 from indep.text.notation import Math, applied, joined, math
 from indep.text.printer import events_of

@@ -11,6 +11,7 @@ from contextlib import suppress
 from fractions import Fraction
 
 from indep.kernel.core.budget import Budget
+from indep.kernel.core.definedness import is_defined, masked_by_zero
 from indep.kernel.core.errors import CertificateError, LimitError
 from indep.kernel.core.language import (
     Addition,
@@ -36,7 +37,6 @@ from indep.kernel.core.language import (
 )
 from indep.kernel.core.question import Question
 from indep.kernel.judgement import Judgement
-from indep.kernel.sums.definedness import is_defined, masked_by_zero
 from indep.kernel.tables.evaluate import holds
 from indep.kernel.tables.instances import joint_of
 from indep.text.building import all_of, any_of

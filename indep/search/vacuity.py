@@ -7,6 +7,7 @@ from typing import cast
 
 from indep.kernel.calculus.relations import is_product
 from indep.kernel.core.budget import Budget
+from indep.kernel.core.definedness import top
 from indep.kernel.core.errors import CertificateError, LimitError
 from indep.kernel.core.language import (
     Addition,
@@ -36,7 +37,6 @@ from indep.kernel.core.wellformed import has_information
 from indep.kernel.graphs.maps import is_positive
 from indep.kernel.judgement import Judgement
 from indep.kernel.polynomials.rational import joint_for
-from indep.kernel.sums.definedness import top
 from indep.kernel.sums.tables import Tables
 from indep.kernel.tables.evaluate import compare_all
 from indep.models.states import BINARY

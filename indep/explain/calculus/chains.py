@@ -5,9 +5,9 @@ from typing import Any
 
 from indep.kernel.calculus.terms import Piece, Term
 from indep.kernel.core.check import Derivation
+from indep.kernel.core.definedness import Atom
 from indep.kernel.core.language import Addition, Primed, operands
 from indep.kernel.core.question import Question
-from indep.kernel.sums.definedness import Atom
 from indep.render.blocks import Block, Formulas, Prose, Row, Text
 from indep.text.notation import Math, abridged, applied, exactly, joined, math, named, summed
 from indep.text.printer import events_of, printed

@@ -2,9 +2,8 @@
 
 from collections import Counter
 
-from indep.kernel.causal.interventions import has_numbers_alone
 from indep.kernel.core.language import Claim, GraphClaim, Identifiable
-from indep.kernel.core.model import Model
+from indep.kernel.core.model import Model, has_numbers_alone
 from indep.kernel.core.question import Setting
 from indep.text.names import listing
 

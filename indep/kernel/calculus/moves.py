@@ -13,11 +13,11 @@ from typing import Literal
 from indep.kernel.calculus.relations import Relation, relation
 from indep.kernel.calculus.terms import Expander, Piece, Term, exponents
 from indep.kernel.core.budget import Budget
+from indep.kernel.core.definedness import SURE, Atom, Entailment, Possible, Value, required
 from indep.kernel.core.errors import require
 from indep.kernel.core.language import Addition, Equation
 from indep.kernel.core.question import Question, pick
 from indep.kernel.core.rule import DISCRETE, Outcome, Rule, expect_type
-from indep.kernel.sums.definedness import SURE, Atom, Entailment, Possible, Value, required
 
 Pieces = Sequence[Piece]
 Uses = Sequence[tuple[Relation, Fraction]]  # each relation with the power to which it is used

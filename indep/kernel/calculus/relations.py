@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from indep.kernel.calculus.terms import Expander, conditional, exponents
 from indep.kernel.core.budget import Budget
+from indep.kernel.core.definedness import Atom, Entailment, Value
 from indep.kernel.core.errors import CertificateError, require
 from indep.kernel.core.language import (
     Claim,
@@ -18,7 +19,6 @@ from indep.kernel.core.language import (
     Product,
     nodes_in,
 )
-from indep.kernel.sums.definedness import Atom, Entailment, Value
 
 
 class Relation(NamedTuple):

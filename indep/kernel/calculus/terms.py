@@ -12,6 +12,7 @@ from math import prod
 from typing import NamedTuple, assert_never
 
 from indep.kernel.core.budget import Budget
+from indep.kernel.core.definedness import SURE, Atom, Value
 from indep.kernel.core.errors import CertificateError, require
 from indep.kernel.core.language import (
     Addition,
@@ -27,7 +28,6 @@ from indep.kernel.core.language import (
     event_of,
 )
 from indep.kernel.core.numbers import bit_length
-from indep.kernel.sums.definedness import SURE, Atom, Value
 
 
 class Piece(NamedTuple):

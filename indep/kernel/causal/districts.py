@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from indep.kernel.causal.interventions import sets_of
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.language import Intervention, Names
-from indep.kernel.core.model import Model, ancestors
+from indep.kernel.core.model import Model
 
 
 def parents_first(parents: Mapping[str, Sequence[str]], names: Iterable[str]) -> list[str]:
@@ -110,34 +110,3 @@ class Projection:
                 kept.add(number)
                 pending += scopes[number]
         return [districts[number] for number in sorted(kept)]
-
-
-def splits(
-    model: Model,
-    first: Collection[str],
-    second: Collection[str],
-    given: Collection[str],
-    budget: Budget,
-    cut: Iterable[str] = (),
-    muted: Collection[str] = (),
-) -> bool:
-    """Whether the tables above three disjoint sets fall into two groups that share only `given`.
-
-    The variables in `cut` have lost their parents, and those in `muted` their children.
-    """
-    budget.spend(5 * len(model.states))
-    parents, silent = {**model.parents, **dict.fromkeys(cut, ())}, set(muted)
-    for name in silent:
-        for child in (factor.scope[-1] for factor in model.factors_of[name]):
-            if not silent.isdisjoint(parents[child]):
-                parents[child] = tuple(parent for parent in parents[child] if parent not in silent)
-    unused = set(ancestors(parents, [*first, *second, *given]))
-    reached, pending = {*first, *given}, list(first)
-    for name in pending:
-        for factor in model.factors_of[name]:
-            child = factor.scope[-1]
-            if child in unused and (child == name or name in parents[child]):
-                unused.remove(child)
-                pending += (new := [n for n in (child, *parents[child]) if n not in reached])
-                reached.update(new)
-    return reached.isdisjoint(second)

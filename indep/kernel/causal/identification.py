@@ -8,10 +8,11 @@ from functools import cache
 
 from indep.kernel.causal.districts import Projection
 from indep.kernel.causal.estimands import Estimands, Network, Quotient, Term, quotient
-from indep.kernel.causal.interventions import has_numbers_alone, sets_of
+from indep.kernel.causal.interventions import sets_of
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import LimitError, require
 from indep.kernel.core.language import Equation, Identifiable, Intervention, Names, events_in
+from indep.kernel.core.model import has_numbers_alone
 from indep.kernel.core.question import Question, Trait
 from indep.kernel.core.rule import DISCRETE, ON_A_NETWORK, Outcome, Rule, expect_type, model_of
 

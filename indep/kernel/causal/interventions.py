@@ -4,43 +4,19 @@ It ranges over the instances whose observed distribution has no zero. A network 
 has one instance, and the question is about that, zeros or not.
 """
 
-from collections.abc import Collection, Mapping, Sequence
-from fractions import Fraction
-from math import prod
-from typing import Any
-
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import IllFormedError, well_formed
 from indep.kernel.core.language import Identifiable, Intervention, Names, events_in
-from indep.kernel.core.model import Factor, Model
+from indep.kernel.core.model import has_numbers_alone
 from indep.kernel.core.question import Question, Setting
 from indep.kernel.core.settings import network_of
-from indep.kernel.tables.joint import Joint
+from indep.kernel.tables.zeros import observed_positive
 
 
 def sets_of(query: Intervention) -> tuple[Names, Names, Names]:
     """The outcomes, the variables that are set, and those that are seen."""
     y, x, w = (tuple(name for name, _ in part) for part in (query.events, query.do, query.given))
     return y, x, w
-
-
-def has_numbers_alone(model: Model) -> bool:
-    return all(factor.numeric for factor in model.factors)
-
-
-def observed_positive(
-    states: Mapping[str, Any], tables: Sequence[Factor], hidden: Collection[str], budget: Budget
-) -> bool:
-    """Whether the zeros of these tables leave each observed outcome possible."""
-    with_zeros = [table for table in tables if not table.is_full(states)]
-    if any(set(table.scope).isdisjoint(hidden) for table in with_zeros):
-        return False
-    supports = [
-        Factor(table.scope, dict.fromkeys(table.rows or (), Fraction(1))) for table in with_zeros
-    ]
-    seen = sorted({name for table in with_zeros for name in table.scope if name not in hidden})
-    possible = Joint(states, supports, False, budget).weights(seen, {}).rows
-    return len(possible) == prod(len(states[name]) for name in seen)
 
 
 def check_causal(question: Question, budget: Budget) -> None:

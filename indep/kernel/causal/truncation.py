@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from indep.kernel.causal.interventions import has_numbers_alone
 from indep.kernel.core.budget import Budget
+from indep.kernel.core.definedness import Positivity
 from indep.kernel.core.errors import require
 from indep.kernel.core.language import (
     Addition,
@@ -20,10 +20,10 @@ from indep.kernel.core.language import (
     is_constant,
     nodes_in,
 )
+from indep.kernel.core.model import has_numbers_alone
 from indep.kernel.core.question import Question, Setting, Trait, pick
 from indep.kernel.core.rule import DISCRETE, ON_A_NETWORK, Outcome, Rule, expect_type, model_of
 from indep.kernel.core.wellformed import check_node
-from indep.kernel.sums.definedness import Positivity
 from indep.kernel.sums.tables import by_model
 
 

@@ -288,6 +288,11 @@ class Instance(_Sealed):
     functions: Mapping[str, Factor] | None = field(default=None, metadata=OPTIONAL)
 
 
+def has_numbers_alone(model: Model) -> bool:
+    """Whether no table is free or has a symbol, so that the model is one distribution."""
+    return all(factor.numeric for factor in model.factors)
+
+
 def ancestors(parents: Mapping[str, Iterable[str]], names: Iterable[str]) -> dict[str, None]:
     """The names and their ancestors, as an ordered set."""
     found = dict.fromkeys(names)

@@ -3,7 +3,6 @@
 import re
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any
 
 from indep.kernel.core.errors import InputError, OversizeError
 
@@ -40,11 +39,6 @@ def _integer(digits: str) -> int:
     half = len(digits) // 2
     scale: int = 10**half
     return _integer(digits[:-half]) * scale + _integer(digits[-half:])
-
-
-def as_fraction(number: Any) -> Fraction:
-    """From a rational of FLINT, sympy or numpy, none of which compares well with a Fraction."""
-    return Fraction(int(number.numerator), int(number.denominator))
 
 
 def bit_length(value: Fraction) -> int:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
 from indep.kernel.core.budget import Budget
+from indep.kernel.core.definedness import Atom, is_defined, required
 from indep.kernel.core.language import (
     Applied,
     Claim,
@@ -18,7 +19,6 @@ from indep.kernel.core.language import (
     is_constant,
     nodes_in,
 )
-from indep.kernel.sums.definedness import Atom, is_defined, required
 
 # The first is not zero at any state where both are defined.
 Nonzero = tuple[Expression, Expression]

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from indep.kernel.core.budget import Budget
+from indep.kernel.core.definedness import is_bounded, masked_by_zero
 from indep.kernel.core.errors import require
 from indep.kernel.core.language import Equation, Independence, Not, negation
 from indep.kernel.core.model import Model, value_of
@@ -13,7 +14,6 @@ from indep.kernel.core.question import Question, Trait
 from indep.kernel.core.rule import DISCRETE, Outcome, Rule, expect_type, model_of
 from indep.kernel.core.wellformed import has_information
 from indep.kernel.polynomials.rational import RationalFunction, SymbolicJoint, joint_for
-from indep.kernel.sums.definedness import is_bounded, masked_by_zero
 from indep.kernel.tables.evaluate import Comparison, compare_all, compare_at, holds
 from indep.kernel.tables.instances import instantiate
 

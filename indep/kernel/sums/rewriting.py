@@ -8,6 +8,7 @@ from typing import Any, Literal
 from indep.kernel.calculus.relations import is_product, relation
 from indep.kernel.calculus.terms import conditional, exponents
 from indep.kernel.core.budget import Budget
+from indep.kernel.core.definedness import SURE, Atom, is_defined, required, top, unbound
 from indep.kernel.core.errors import CertificateError, require
 from indep.kernel.core.language import (
     Addition,
@@ -30,7 +31,6 @@ from indep.kernel.core.language import (
 )
 from indep.kernel.core.question import Question, pick
 from indep.kernel.core.rule import DISCRETE, Outcome, Rule, expect_type
-from indep.kernel.sums.definedness import SURE, Atom, is_defined, required, top, unbound
 
 Blocks = tuple[tuple[Names, Names], ...]  # each set of variables with its parents
 

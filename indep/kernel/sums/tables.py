@@ -7,6 +7,7 @@ from itertools import filterfalse
 from typing import assert_never
 
 from indep.kernel.core.budget import Budget
+from indep.kernel.core.definedness import SURE, is_bounded, masked_by_zero, required, top
 from indep.kernel.core.errors import CertificateError, require
 from indep.kernel.core.language import (
     Addition,
@@ -33,7 +34,6 @@ from indep.kernel.core.model import Model, ancestors
 from indep.kernel.core.question import Question, pick
 from indep.kernel.core.rule import DISCRETE, Outcome, Rule, expect_type, model_of
 from indep.kernel.core.wellformed import check_node
-from indep.kernel.sums.definedness import SURE, is_bounded, masked_by_zero, required, top
 from indep.kernel.sums.normal_form import (
     ONE,
     Algebra,

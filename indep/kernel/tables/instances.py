@@ -4,13 +4,22 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from indep.kernel.causal.interventions import has_numbers_alone, observed_positive
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import CertificateError, require
-from indep.kernel.core.model import ASSUMPTIONS, Factor, Instance, Model, States, is_bare, value_of
+from indep.kernel.core.model import (
+    ASSUMPTIONS,
+    Factor,
+    Instance,
+    Model,
+    States,
+    has_numbers_alone,
+    is_bare,
+    value_of,
+)
 from indep.kernel.core.question import Question, Setting
 from indep.kernel.tables.evaluate import holds
 from indep.kernel.tables.joint import Joint
+from indep.kernel.tables.zeros import observed_positive
 
 
 class _States(dict[str, tuple[str, ...]]):

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from indep.kernel.calculus.relations import Relation, is_product, relation
 from indep.kernel.core.budget import Budget
+from indep.kernel.core.definedness import SURE, Atom
 from indep.kernel.core.errors import CertificateError
 from indep.kernel.core.language import (
     Claim,
@@ -18,7 +19,6 @@ from indep.kernel.core.language import (
     free_names,
 )
 from indep.kernel.core.question import Question
-from indep.kernel.sums.definedness import SURE, Atom
 from indep.search.calculus.vectors import Vector, size_then_text, subtract
 from indep.search.core.scheduler import Proof
 

@@ -8,8 +8,8 @@ from typing import Any
 
 from indep.kernel.calculus.moves import Calculus, Pieces, Uses, renamed, sum_out
 from indep.kernel.calculus.terms import Piece, Term, conditional, exponents
+from indep.kernel.core.definedness import SURE, Atom
 from indep.kernel.core.errors import CertificateError
-from indep.kernel.sums.definedness import SURE, Atom
 from indep.search.calculus.candidates import Candidate, Relations, ordered
 from indep.search.calculus.vectors import Vector, size_then_text, subtract
 from indep.search.core.linear import express

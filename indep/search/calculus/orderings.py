@@ -7,10 +7,10 @@ from typing import Any
 
 from indep.kernel.calculus.relations import is_product, relation
 from indep.kernel.core.budget import Budget
+from indep.kernel.core.definedness import SURE, Atom
 from indep.kernel.core.errors import CertificateError
 from indep.kernel.core.language import Claim, Equation, Independence
 from indep.kernel.core.question import Question
-from indep.kernel.sums.definedness import SURE, Atom
 from indep.search.calculus.restatements import after
 from indep.search.calculus.vectors import subtract
 from indep.search.core.scheduler import Proof

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 from indep.kernel.calculus.moves import Calculus, bring_in
 from indep.kernel.calculus.terms import Expander, Term, conditional
 from indep.kernel.core.budget import Budget
+from indep.kernel.core.definedness import SURE, Atom
 from indep.kernel.core.errors import CertificateError
 from indep.kernel.core.language import Claim, Equation, free_names
 from indep.kernel.core.numbers import write_number
 from indep.kernel.core.question import Question
 from indep.kernel.core.schema import write
-from indep.kernel.sums.definedness import SURE, Atom
 from indep.search.calculus.candidates import Prover, Relations, ordered
 from indep.search.calculus.moves import ALL_STATEMENTS, LAWS_ONLY, PREMISES, Draft, Grounds, Moves
 from indep.search.calculus.restatements import restatements

@@ -14,6 +14,7 @@ from indep.derived import read_rule
 from indep.kernel.calculus.relations import is_product
 from indep.kernel.calculus.terms import Expander, Term, exponents
 from indep.kernel.core.budget import Budget
+from indep.kernel.core.definedness import SURE, required
 from indep.kernel.core.errors import CertificateError
 from indep.kernel.core.language import (
     Addition,
@@ -31,7 +32,6 @@ from indep.kernel.core.language import (
 from indep.kernel.core.numbers import write_number
 from indep.kernel.core.question import Question
 from indep.kernel.core.schema import write
-from indep.kernel.sums.definedness import SURE, required
 from indep.search.calculus.candidates import ordered
 from indep.search.calculus.vectors import size_then_text
 from indep.search.core.scheduler import Proof

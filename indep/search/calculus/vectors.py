@@ -4,7 +4,7 @@ from collections.abc import Hashable, Mapping
 from fractions import Fraction
 from typing import TypeVar
 
-from indep.kernel.sums.definedness import Atom
+from indep.kernel.core.definedness import Atom
 
 Key = TypeVar("Key", bound=Hashable)
 Vector = dict[Atom, Fraction]

@@ -7,10 +7,9 @@ from math import prod
 from random import Random
 
 from indep.graphs.adjustment import attempted_adjustment
-from indep.kernel.causal.interventions import has_numbers_alone
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.language import Primed
-from indep.kernel.core.model import Factor, Instance, Model, ancestors
+from indep.kernel.core.model import Factor, Instance, Model, ancestors, has_numbers_alone
 from indep.kernel.core.question import Question
 from indep.kernel.core.rule import model_of
 from indep.kernel.tables.instances import complete

@@ -10,11 +10,11 @@ from typing import Any
 
 from indep.kernel.core.errors import CertificateError
 from indep.kernel.core.model import Factor, Instance
-from indep.kernel.core.numbers import as_fraction
 from indep.kernel.core.question import Question
 from indep.kernel.signs.sign_conditions import Translation
 from indep.kernel.tables.instances import complete
 from indep.kernel.tables.joint import Joint
+from indep.models.foreign_numbers import as_fraction
 from indep.search.instances.parameters import Parameters, with_solved
 from indep.search.signs.tables import Choice
 

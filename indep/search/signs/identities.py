@@ -4,9 +4,9 @@ from collections import defaultdict
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from indep.kernel.core.numbers import as_fraction
 from indep.kernel.signs.conditions import Condition, Term, Vanishing, members
 from indep.kernel.signs.sign_conditions import Translation
+from indep.models.foreign_numbers import as_fraction
 
 
 class Factored(NamedTuple):

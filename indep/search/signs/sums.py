@@ -6,8 +6,8 @@ from itertools import combinations, combinations_with_replacement, product
 from math import comb, prod
 from typing import Any, NamedTuple
 
-from indep.kernel.core.numbers import as_fraction
 from indep.kernel.signs.conditions import ANY, NONZERO, ZERO, Term
+from indep.models.foreign_numbers import as_fraction
 from indep.search.core.linear import INFINITY, express, minimise
 from indep.search.signs.cases import Case
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from indep.kernel.core.numbers import as_fraction
 from indep.kernel.core.schema import write
 from indep.kernel.signs.conditions import (
     ANY,
@@ -20,6 +19,7 @@ from indep.kernel.signs.conditions import (
 )
 from indep.kernel.signs.rules import MAX_NESTED_CASES
 from indep.kernel.signs.sign_conditions import Translation
+from indep.models.foreign_numbers import as_fraction
 from indep.search.core.scheduler import Proof
 from indep.search.signs.cases import Case, SignStep
 from indep.search.signs.identities import Identities

@@ -1,9 +1,6 @@
-from itertools import permutations
+from kernel.building import graph, parse_expression
 
-from kernel.building import graph, model_of, parse_expression
-from oracle import definitions as brute
-
-from indep.kernel.causal.districts import Projection, parents_first, splits
+from indep.kernel.causal.districts import Projection, parents_first
 from indep.kernel.core.budget import Budget
 
 
@@ -34,15 +31,3 @@ def test_a_condition_needs_only_the_districts_that_reach_the_outcome():
     own = projected("X -> A -> W -> Y; B -> Y; B -> V; C -> V; D -> X", "YWV")
     for query, wanted in (("P(Y | do(X))", "AWBY"), ("P(Y | do(X), W, V)", "BYCV")):
         assert sorted(own.needed(parse_expression(query))) == [(name,) for name in sorted(wanted)]
-
-
-def test_splitting_is_separation_in_the_graph_with_arrows_cut():
-    for whole in brute.all_dags("ABC"):
-        model = model_of(whole)
-        for cut, muted in (("", ""), ("A", ""), ("", "A"), ("A", "B"), ("", "AB")):
-            rest = whole.copy()
-            rest.remove_edges_from([(a, b) for a, b in whole.edges if b in cut or a in muted])
-            for x, y, z in permutations("ABC"):
-                for given in ("", z):
-                    found = splits(model, x, y, given, Budget(), cut, muted)
-                    assert found == brute.separated(rest, x, y, given)

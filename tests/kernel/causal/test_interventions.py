@@ -22,16 +22,16 @@ from kernel.building import (
 )
 
 from indep.kernel.calculus.terms import Expander
-from indep.kernel.causal.interventions import observed_positive
 from indep.kernel.core.budget import Budget
+from indep.kernel.core.definedness import is_defined
 from indep.kernel.core.errors import LimitError
 from indep.kernel.core.language import Equation, Intervention
 from indep.kernel.core.model import Model
 from indep.kernel.core.settings import Ancestral
 from indep.kernel.judgement import Judgement
 from indep.kernel.signs.parametrizations import of_model
-from indep.kernel.sums.definedness import is_defined
 from indep.kernel.sums.tables import Factored
+from indep.kernel.tables.zeros import observed_positive
 
 SAME, EFFECT = "P(B | do(A)) = P(B | A)", effect("P(B | do(A))")
 A, B = ("A", None), ("B", None)

@@ -4,8 +4,8 @@ import pytest
 from kernel.building import BINARY, atom, atoms, enumerated, outcomes, parse_expression
 
 from indep.kernel.core.budget import Budget
+from indep.kernel.core.definedness import Possible, is_defined, required
 from indep.kernel.core.errors import LimitError
-from indep.kernel.sums.definedness import Possible, is_defined, required
 
 # An expression, what is possible where it is defined, and what is where it is also nonzero.
 REQUIRED = [
