@@ -1,19 +1,21 @@
-"""The `indep` command. It imports nothing else until it can catch Ctrl-C."""
+"""The `indep` command. It imports nothing slow until it can catch Ctrl-C."""
 
 import io
 import os
 import sys
-from contextlib import suppress
 
-PROVED, REFUTED, BAD_INPUT, UNKNOWN, FAULT = range(5)
-INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports these signals
+from indep.cli.exits import (
+    BAD_INPUT,
+    INTERRUPTED,
+    PIPE_CLOSED,
+    PROVED,
+    REFUTED,
+    Finished,
+    report_fault,
+)
 
 
-class Finished(SystemExit):
-    """A command's own exit code. Nothing else may end the process with the code for refuted."""
-
-
-def main() -> None:
+def _prepare_streams() -> None:
     for name in ("stdin", "stdout", "stderr"):
         if getattr(sys, name) is None:  # closed by the caller
             setattr(sys, name, open(os.devnull, "r+"))  # noqa: SIM115
@@ -23,6 +25,10 @@ def main() -> None:
             # its encoding, which may not have every script.
             encoding = stream.encoding if stream.isatty() else "utf-8"
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
+
+
+def main() -> None:
+    _prepare_streams()
     try:
         code = _run()
     except KeyboardInterrupt:
@@ -43,18 +49,10 @@ def _run() -> str | int | None:
     except SystemExit as ended:
         if isinstance(ended, Finished) or ended.code != REFUTED:
             return ended.code
+        # typer ends with 1 on a closed pipe and on Ctrl-C, and 1 would read as refuted.
         return PIPE_CLOSED if isinstance(ended.__context__, OSError) else INTERRUPTED
     except OSError:  # the help or the usage could not be written
         return BAD_INPUT
     except Exception:
-        return fault()
+        return report_fault()
     return PROVED
-
-
-def fault() -> int:
-    import traceback
-
-    with suppress(OSError):
-        traceback.print_exc()
-        print("error: this is a fault in indep, and says nothing about the claim", file=sys.stderr)
-    return FAULT

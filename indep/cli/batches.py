@@ -48,7 +48,7 @@ def _lines(file: str) -> list[tuple[str, str]]:
         text = line.strip(_PADDING)
         if cell := _QUOTED_CELL.fullmatch(text):
             text = cell[1].replace('""', '"')
-        if text.strip()[:1] not in ("", "#"):
+        if text.strip() and not text.lstrip().startswith("#"):
             lines.append((text, f"{name}, line {number}"))
     if not lines:
         raise in_file(name, "it has no claims; write one a line, such as A _||_ B | C")

@@ -1,6 +1,7 @@
 """The commands that make something: prob, convert, closure and construct."""
 
 import json
+from collections.abc import Mapping
 from itertools import islice
 from typing import Annotated, Any
 
@@ -8,7 +9,7 @@ import typer
 
 import indep
 from indep.api.table import Table
-from indep.cli import PROVED, REFUTED, UNKNOWN
+from indep.cli.exits import PROVED, REFUTED, UNKNOWN
 from indep.cli.outputs import check_output
 from indep.cli.running import Gaussian, Positive, Timeout
 from indep.cli.with_models import Format, ModelArgument, States, Symbolic, read_model
@@ -43,19 +44,32 @@ def prob(
     """
     loaded = read_model(model, symbolic, format, states)
     value = loaded.prob(expression, assume=assume or (), timeout=timeout)
-    if not isinstance(value, Table):
-        exact, decimal = _written(value)
-        beside = f" ({decimal})" if decimal not in (None, exact) else ""
-        result = {"expression": expression, **_fields(value)}
-        print(json.dumps(result) if as_json else f"{exact}{beside}")
-    elif as_json:
-        rows = [{"states": cell, **_fields(entry)} for cell, entry in value.items()]
-        print(json.dumps({"expression": expression, "variables": value.variables, "rows": rows}))
+    if as_json:
+        print(json.dumps({"expression": expression, **_as_json(value)}))
+    elif isinstance(value, Table):
+        print(as_text([_as_grid(value)]))
     else:
-        lines = [(*cell, *_written(entry)) for cell, entry in value.items()]
-        header = [*value.variables, "value", *["decimal"] * any(line[-1] for line in lines)]
-        print(as_text([Grid(header, [[c or "" for c in ln[: len(header)]] for ln in lines])]))
+        exact, decimal = _written(value)
+        print(exact if decimal in (None, exact) else f"{exact} ({decimal})")
     return PROVED
+
+
+def _as_json(value: Any) -> Mapping[str, object]:
+    if not isinstance(value, Table):
+        return _fields(value)
+    rows = [{"states": cell, **_fields(entry)} for cell, entry in value.items()]
+    return {"variables": value.variables, "rows": rows}
+
+
+def _as_grid(table: Table) -> Grid:
+    """It has a column of decimals if any entry is a number."""
+    rows = [(cell, *_written(entry)) for cell, entry in table.items()]
+    if not any(decimal for _, _, decimal in rows):
+        return Grid([*table.variables, "value"], [[*cell, exact] for cell, exact, _ in rows])
+    return Grid(
+        [*table.variables, "value", "decimal"],
+        [[*cell, exact, decimal or ""] for cell, exact, decimal in rows],
+    )
 
 
 def _written(value: Any) -> tuple[str, str | None]:
@@ -120,7 +134,8 @@ def closure(
       indep closure "A _||_ B | C" "A _||_ C" --elementary
     """
     closed = indep.closure(statements, positive=positive, gaussian=gaussian, timeout=timeout)
-    members, budget = closed.elementary() if elementary else iter(closed), Budget(timeout)
+    members = closed.elementary() if elementary else iter(closed)
+    budget = Budget(timeout)
     listed = []
     for member in islice(members, most):
         budget.spend(0)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from indep.api import BayesNet, data_of
-from indep.cli import PROVED, REFUTED
+from indep.cli.exits import PROVED, REFUTED
 from indep.cli.outputs import picture_files
 from indep.cli.running import AsJson, Latex, Timeout, exit_code, writer
 from indep.cli.with_models import Format, ModelArgument, read_model
@@ -43,16 +43,16 @@ def identify(
       indep identify "X -> M -> Y; X <-> Y" "P(Y | do(X))"
       indep identify study.dagitty --adjust
     """
-    write = writer(as_json, False, latex)
+    write = writer(as_json, as_proof=False, latex=latex)
     if adjust and (as_json or latex or svg):
         raise InputError("--adjust prints a plain list; leave out --json, --latex and --svg")
     pictures = picture_files(svg, 1, [model])
-    net = read_model(model, True, format, None)
+    net = read_model(model, symbolic=True, format=format, states=None)
     if not data_of(net).directed or not isinstance(net, BayesNet):
         raise InputError("do(...) needs arrows, and this model has none; give a directed graph")
     if query is None:
-        x, y = (tuple((name, None) for name in own) for own in marked_effect(model))
-        query = write_claim(Intervention(y, x))
+        causes, outcomes = (tuple((name, None) for name in names) for names in marked_effect(model))
+        query = write_claim(Intervention(outcomes, causes))
     if adjust:
         return _list_sets(net, query, most)
     verdict = net.identify(query, timeout=timeout)
@@ -66,9 +66,12 @@ def _list_sets(net: BayesNet, query: str, most: int) -> int:
     y, x, given = sets_of(read_query(query, data_of(net))[0])
     if given:
         raise InputError("--adjust is for a query with no condition but do(...)")
-    found = list(islice(net.adjustment_sets(x, y), most + 1))
-    for own in found[:most]:
-        print(printable(f"{{{listing(sorted(own))}}}"))
-    if not found or found[most:]:
-        print("There are more; raise --most." if found else "No adjustment set is valid.")
-    return PROVED if found else REFUTED
+    adjustment_sets = list(islice(net.adjustment_sets(x, y), most + 1))
+    if not adjustment_sets:
+        print("No adjustment set is valid.")
+        return REFUTED
+    for names in adjustment_sets[:most]:
+        print(printable(f"{{{listing(sorted(names))}}}"))
+    if len(adjustment_sets) > most:
+        print("There are more; raise --most.")
+    return PROVED

@@ -25,10 +25,12 @@ from indep.text.names import printable
 _FEW_SUBMISSIONS = 8  # up to these, starting more processes costs more than it saves
 _WORDS = {"valid": "accepted", "invalid": "rejected", "unknown": "unknown"}
 
-_exercise = cache(read_exercise)
+_cached_exercise = cache(read_exercise)
 
 
 class Mark(NamedTuple):
+    """What a worker sends back for one submission."""
+
     file: str
     status: str
     why: str
@@ -58,14 +60,14 @@ def grade(
       indep grade chain.exercise answer.proof
       indep grade chain.exercise class/ --csv > marks.csv
     """
-    if as_json + as_csv + gradescope > 1:
+    if [as_json, as_csv, gradescope].count(True) > 1:
         raise InputError("choose one of --json, --csv and --gradescope")
-    Budget(timeout)
-    _exercise.cache_clear()
-    _exercise(exercise)
+    Budget(timeout)  # a bad timeout or exercise is refused before any submission is read
+    _cached_exercise.cache_clear()
+    _cached_exercise(exercise)
     paths = [path for given in submissions for path in _files(given, exercise)]
     work = partial(_mark, exercise, timeout, as_json, len(paths) == 1 or gradescope)
-    marks = _marks(work, paths, partial(_lost, exercise, as_json))
+    marks = _marks(work, paths, partial(_mark_of_killed_worker, exercise, as_json))
     if as_csv:
         _write_sheet(marks)
     elif gradescope:
@@ -99,27 +101,27 @@ def _is_our_output(path: Path) -> bool:
     return False
 
 
-def _mark(exercise: Path, timeout: float, as_json: bool, whole: bool, path: Path) -> Mark:
-    name, task = printable(str(path)), _exercise(exercise)
+def _mark(exercise: Path, timeout: float, as_json: bool, with_proved: bool, path: Path) -> Mark:
+    name, task = printable(str(path)), _cached_exercise(exercise)
     if os.path.islink(path) or (os.path.exists(path) and not os.path.isfile(path)):
         # A link in an unpacked archive could show any file of the teacher's, and a pipe never ends.
         problem = "it is a link or a device, and not a plain file"
-        return _mark_of(path, Grade(name, "", task, problem=problem), as_json, whole)
+        return _mark_of(path, Grade(name, "", task, problem=problem), as_json, with_proved)
     try:
-        return _mark_of(path, grade_one(task, path, timeout), as_json, whole)
+        return _mark_of(path, grade_one(task, path, timeout), as_json, with_proved)
     except Exception as error:  # the rest of the class still gets its marks
         problem = f"A fault in indep stopped it ({type(error).__name__}); please report this."
         return _mark_of(path, Grade(name, "", task, problem=problem, status="unknown"), as_json)
 
 
-def _lost(exercise: Path, as_json: bool, path: Path) -> Mark:
+def _mark_of_killed_worker(exercise: Path, as_json: bool, path: Path) -> Mark:
     problem = "The process that graded it was killed, perhaps for want of memory."
-    name, task = printable(str(path)), _exercise(exercise)
+    name, task = printable(str(path)), _cached_exercise(exercise)
     return _mark_of(path, Grade(name, "", task, problem=problem, status="unknown"), as_json)
 
 
-def _mark_of(path: Path, graded: Grade, as_json: bool, whole: bool = False) -> Mark:
-    report = json.dumps(graded.to_dict()) if as_json else graded._as_text(with_proved=whole)
+def _mark_of(path: Path, graded: Grade, as_json: bool, with_proved: bool = False) -> Mark:
+    report = json.dumps(graded.to_dict()) if as_json else graded._as_text(with_proved=with_proved)
     return Mark(printable(str(path)), graded.status, graded.why, report)
 
 

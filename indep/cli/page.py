@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from indep.cli import PROVED
+from indep.cli.exits import PROVED
 from indep.kernel.core.errors import InputError
 from indep.text.names import printable
 

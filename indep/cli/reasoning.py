@@ -9,7 +9,7 @@ import typer
 
 import indep
 from indep.api.arguments import numbered, read_without_model
-from indep.cli import BAD_INPUT, PROVED, REFUTED, UNKNOWN
+from indep.cli.exits import BAD_INPUT, PROVED, REFUTED, UNKNOWN
 from indep.cli.running import (
     AsJson,
     AsProof,
@@ -107,9 +107,9 @@ def proof(
         statuses.append(checked.status)
     if len(paths) > 1 and not (as_json or latex):
         tally = (
-            f"{statuses.count(s)} {s}"
-            for s in ("valid", "invalid", "unknown", "unreadable")
-            if s in statuses
+            f"{statuses.count(status)} {status}"
+            for status in ("valid", "invalid", "unknown", "unreadable")
+            if status in statuses
         )
         print(f"\n{len(paths)} proofs: {', '.join(tally)}")
     return BAD_INPUT if "unreadable" in statuses else exit_code(statuses)

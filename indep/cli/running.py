@@ -11,7 +11,16 @@ from typing import Annotated, ParamSpec
 import typer
 
 from indep.api.verdict import Verdict
-from indep.cli import BAD_INPUT, INTERRUPTED, PIPE_CLOSED, PROVED, REFUTED, UNKNOWN, Finished, fault
+from indep.cli.exits import (
+    BAD_INPUT,
+    INTERRUPTED,
+    PIPE_CLOSED,
+    PROVED,
+    REFUTED,
+    UNKNOWN,
+    Finished,
+    report_fault,
+)
 from indep.formats.files import decode, read_text
 from indep.kernel.core.errors import InputError, LimitError
 from indep.proofs import write_proof
@@ -32,8 +41,11 @@ Arguments = ParamSpec("Arguments")
 
 
 def exit_code(statuses: Iterable[str]) -> int:
-    found = set(statuses)
-    return REFUTED if found & {"refuted", "invalid"} else UNKNOWN if "unknown" in found else PROVED
+    """The code of the worst of several answers."""
+    distinct = set(statuses)
+    if distinct & {"refuted", "invalid"}:
+        return REFUTED
+    return UNKNOWN if "unknown" in distinct else PROVED
 
 
 def read_input(file: str) -> str:
@@ -48,7 +60,7 @@ def complain(message: object, label: str = "error") -> None:
 
 def writer(as_json: bool, as_proof: bool, latex: bool) -> Callable[[Verdict], None]:
     """A function that prints verdicts in the chosen form: JSON one a line, others set apart."""
-    if as_json + as_proof + latex > 1:
+    if [as_json, as_proof, latex].count(True) > 1:
         raise InputError("--json, --proof and --latex all print to standard output; choose one")
     gaps = chain([""], repeat("" if as_json else "\n"))
 
@@ -82,11 +94,13 @@ def guarded(command: Callable[Arguments, int]) -> Callable[Arguments, None]:
             complain("interrupted", "unknown")
             code = INTERRUPTED
         except OSError as error:  # files raise InputError, so this is the standard output
-            code = PIPE_CLOSED if isinstance(error, BrokenPipeError) else BAD_INPUT
-            if code == BAD_INPUT:
+            if isinstance(error, BrokenPipeError):
+                code = PIPE_CLOSED
+            else:
                 complain(f"cannot write the answer: {error.strerror}")
+                code = BAD_INPUT
         except Exception:
-            code = fault()
+            code = report_fault()
         raise Finished(code)
 
     return run

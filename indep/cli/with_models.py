@@ -9,8 +9,8 @@ from typing import Annotated, cast
 import typer
 
 from indep.api import BayesNet, Covariance, Distribution, GraphClass, MarkovNet, data_of, from_graph
-from indep.cli import PROVED
 from indep.cli.batches import progress, read_claims
+from indep.cli.exits import PROVED
 from indep.cli.outputs import picture_files
 from indep.cli.running import AsJson, AsProof, Gaussian, Latex, Timeout, exit_code, writer
 from indep.explain.overview import overview
@@ -160,6 +160,15 @@ def _picture_files(
     return picture_files(svg, count, inputs)
 
 
+def _show_class(graphs: GraphClass, kind: str, most: int) -> None:
+    statements = list(islice(graphs.independencies(kind), most + 1))
+    print(printable(f"{graphs.kind.upper()}: {graphs}"))
+    for statement in statements[:most]:
+        print(printable(str(statement)))
+    if len(statements) > most:
+        print("...")
+
+
 def show(
     model: ModelArgument,
     kind: Annotated[
@@ -190,9 +199,7 @@ def show(
     if isinstance(graphs := cast(object, loaded), GraphClass):
         if svg or latex:
             raise InputError("a class of graphs is shown only as text; leave out --svg and --latex")
-        heading = f"{graphs.kind.upper()}: {graphs}"
-        lines = [heading, *map(str, islice(graphs.independencies(kind), most + 1))]
-        print(*map(printable, lines[: most + 1]), *["..."] * (len(lines) > most + 1), sep="\n")
+        _show_class(graphs, kind, most)
         return PROVED
     pictures = _picture_files(svg, loaded, 1, [model])
     if isinstance(loaded, Covariance):

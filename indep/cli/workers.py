@@ -30,7 +30,8 @@ def in_processes(
         if waiting:
             first = min(waiting)
             item = waiting.pop(first)
-            yield from list(_until_a_death(work, {first: item}, 1)) or [(first, lost(item))]
+            finished = list(_until_a_death(work, {first: item}, 1))
+            yield finished[0] if finished else (first, lost(item))
 
 
 def _until_a_death(

@@ -18,7 +18,7 @@ from indep.text.printer import write_events
 
 def read_table(data: Model, name: str, table: Any, symbols: Symbols, sums: RowSums) -> Factor:
     parents, where = data.parents[name], f"the table of {quote(name)}"
-    cells(data, (*parents, name))
+    cells(data, (*parents, name))  # refuses a table that is too large, or has no fixed states
     states = data.states[name] or ()
     given = _rows_by_cell(data, parents, table, where)
     entries: dict[Cell, Entry] = {}

@@ -10,13 +10,18 @@ from indep.kernel.core.schema import read
 
 def without_zeros(data: object) -> dict[str, Any]:
     """A model or a counterexample whose tables may list zeros, which the kernel's do not."""
-    found = dict(read(Mapping[str, Any], data))
-    found["factors"] = [
-        dict(own) for own in read(tuple[Mapping[str, Any], ...], found.get("factors"))
+    document = dict(read(Mapping[str, Any], data))
+    factors = [
+        dict(factor) for factor in read(tuple[Mapping[str, Any], ...], document.get("factors"))
     ]
-    for factor in (factor for factor in found["factors"] if factor.get("rows") is not None):
-        rows = read(Mapping[Cell, Any], factor["rows"]).items()
-        factor["rows"] = [
-            [list(c), v] for c, v in rows if not isinstance(v, str) or read(Fraction, v)
-        ]
-    return found
+    for factor in factors:
+        if factor.get("rows") is not None:
+            rows = read(Mapping[Cell, Any], factor["rows"])
+            factor["rows"] = [
+                [list(cell), entry] for cell, entry in rows.items() if not _is_zero(entry)
+            ]
+    return {**document, "factors": factors}
+
+
+def _is_zero(saved_entry: object) -> bool:
+    return isinstance(saved_entry, str) and read(Fraction, saved_entry) == 0

@@ -41,9 +41,11 @@ def read_entry(value: Any, symbols: Symbols, where: str) -> Entry:
     except InputError as error:
         fix = ", or make symbols with sympy.symbols" if "is not a number" in str(error) else ""
         raise InputError(f"{where}: {error}{fix}") from None
-    if entry < 0 if isinstance(entry, Fraction) else value.is_negative:
-        shown = approximate(entry) if isinstance(entry, Fraction) else printable(str(value))
-        raise InputError(f"{where}: the entry {shown} is negative")
+    if isinstance(entry, Fraction):
+        if entry < 0:
+            raise InputError(f"{where}: the entry {approximate(entry)} is negative")
+    elif value.is_negative:
+        raise InputError(f"{where}: the entry {printable(str(value))} is negative")
     return entry
 
 
@@ -100,13 +102,14 @@ def by_cell(
     values: str,
 ) -> dict[Cell, Any]:
     """The `values` of a table, under keys that are each a different cell of the model."""
-    found = {}
+    cells = {}
     for key, value in table.items():
-        check_cell(cell := read(key, scope, where), scope, model.states, where)
-        if cell in found:
+        cell = read(key, scope, where)
+        check_cell(cell, scope, model.states, where)
+        if cell in cells:
             raise InputError(f"{where} has two {values} for {key!r}")
-        found[cell] = value
-    return found
+        cells[cell] = value
+    return cells
 
 
 def with_tables(model: Model, factors: Sequence[Factor], symbols: Symbols) -> Model:
@@ -120,9 +123,9 @@ def with_tables(model: Model, factors: Sequence[Factor], symbols: Symbols) -> Mo
     for index, factor in enumerate(factors if borrowed else ()):
         prefixes = (f"P({quote(factor.scope[-1])}=", f"phi({quote(factor.scope[0])}=")
         if factor.rows is None and any(name.startswith(prefixes) for name in borrowed):
-            spelled, own = spell_out(model, factor)
-            if not own.keys().isdisjoint(borrowed):
+            spelled, table_symbols = spell_out(model, factor)
+            if not table_symbols.keys().isdisjoint(borrowed):
                 factors[index] = spelled
-                symbols = own | symbols
+                symbols = table_symbols | symbols
     changed = replace(model, factors=tuple(factors))
     return with_range(changed, {**model.symbols, **symbols}, model.admissible or ())

@@ -3,18 +3,42 @@
 from collections.abc import Iterable, Sequence
 from functools import cache
 from graphlib import TopologicalSorter
-from typing import Any
+from itertools import product
+from typing import Any, NamedTuple
 
 from indep.kernel.core.budget import Budget, check_size
 from indep.kernel.core.errors import LimitError
 from indep.kernel.core.language import Independence
 from indep.kernel.core.model import Model, ancestors
 from indep.kernel.graphs.separation import component, edges
-from indep.text.graph_text import graph_of
+from indep.text.graph_text import Graph, graph_of
 from indep.text.names import quote
 
 MAX_TERMS = 200_000  # in all that is handed to sympy
 MAX_SYMBOLS = 2_000
+
+
+class _Parameter(NamedTuple):
+    """The symbol for one variable or one edge, which is written as v(A) or w(A->B)."""
+
+    ends: tuple[str, ...]
+    arrow: str
+    letter: str
+
+
+def _parameters(model: Model, graph: Graph) -> list[_Parameter]:
+    """Those of the variables come first."""
+    if model.directed:
+        return [
+            *(_Parameter((name,), "", "v") for name in graph.nodes),
+            *(_Parameter(edge, "->", "w") for edge in graph.arrows),
+            *(_Parameter(tuple(sorted(edge)), "<->", "c") for edge in graph.bidirected),
+        ]
+    lines = sorted(tuple(sorted(edge)) for edge in edges(model))
+    return [
+        *(_Parameter((name,), "", "k") for name in graph.nodes),
+        *(_Parameter(line, "--", "k") for line in lines),
+    ]
 
 
 class _Matrix:
@@ -27,17 +51,8 @@ class _Matrix:
         graph, within = graph_of(model), set(kept)
         self.names = [name for name in graph.nodes if name in within]
         self.budget, self.terms = budget, 0
-        place = {name: number for number, name in enumerate(self.names)}
-        # A symbol by the variables of its entry, its arrow, and its letter.
-        listed: list[tuple[tuple[str, ...], str, str]]
-        if model.directed:
-            listed = [((name,), "", "v") for name in self.names]
-            listed += [(edge, "->", "w") for edge in graph.arrows]
-            listed += [(tuple(sorted(edge)), "<->", "c") for edge in graph.bidirected]
-        else:
-            listed = [((name,), "", "k") for name in self.names]
-            listed += [(own, "--", "k") for own in sorted(map(tuple, map(sorted, edges(model))))]
-        listed = [own for own in listed if place.keys() >= set(own[0])]
+        named = set(self.names)
+        listed = [symbol for symbol in _parameters(model, graph) if named.issuperset(symbol.ends)]
         if len(listed) > MAX_SYMBOLS:
             raise LimitError(f"the limit of {MAX_SYMBOLS:,} symbols in a linear model")
         self.symbols = [
@@ -141,16 +156,23 @@ def vanishing_minors(model: Model, claim: Independence, budget: Budget) -> list[
         kept: Iterable[str] = ancestors(model.parents, claim.x + claim.y + claim.z)
     else:
         kept = component(model, claim.x, claim.z, model.states)
-    matrix, found = _Matrix(model, kept, budget), dict[Any, None]()
-    for a, b in ((a, b) for a in claim.x for b in claim.y if {a, b} <= matrix.entries.keys()):
-        rest = claim.z if model.directed else [n for n in matrix.names if n not in (a, b)]
-        if (minor := matrix.minor([a, *rest], [b, *rest])) == 0:
+    matrix = _Matrix(model, kept, budget)
+    conditions = []
+    for a, b in product(claim.x, claim.y):
+        if a not in matrix.entries or b not in matrix.entries:
+            continue
+        rest = claim.z if model.directed else [name for name in matrix.names if name not in (a, b)]
+        minor = matrix.minor([a, *rest], [b, *rest])
+        if minor == 0:
             continue
         budget.spend(20 * len(minor) * len(matrix.symbols))
-        factors = (own for own, _ in minor.factor()[1] if not _is_principal(model, matrix, own))
-        vanishing = (own for own in map(matrix.to_sympy, factors) if not own.is_positive)
-        found[sympy.Mul(*vanishing)] = None
-    return list(found)
+        factors = [
+            matrix.to_sympy(factor)
+            for factor, _ in minor.factor()[1]
+            if not _is_principal(model, matrix, factor)
+        ]
+        conditions.append(sympy.Mul(*(factor for factor in factors if not factor.is_positive)))
+    return list(dict.fromkeys(conditions))
 
 
 def _is_principal(model: Model, matrix: _Matrix, factor: Any) -> bool:

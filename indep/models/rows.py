@@ -40,9 +40,11 @@ class RowSums:
             )
         self.mended += 1
         self.largest_miss = max(self.largest_miss, miss)
-        if miss < _FLOAT_ERROR * len(row) and sum(simple := list(map(_unrounded, row))) == 1:
-            self.only_rounded += 1
-            return simple
+        if miss < _FLOAT_ERROR * len(row):
+            simple = list(map(_unrounded, row))
+            if sum(simple) == 1:
+                self.only_rounded += 1
+                return simple
         return [Fraction(weight, total) for weight in weights]
 
     def warn(self) -> None:

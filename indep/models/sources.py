@@ -36,9 +36,10 @@ def read_graph(source: Any, directed: bool, hidden: Any) -> Graph:
     graph.check_unmixed()
     if not graph.nodes:
         raise InputError("the graph is empty; write it like A -> B -> C")
-    if graph.lines if directed else graph.arrows or graph.bidirected:
-        other = ("undirected", "MarkovNet") if directed else ("directed", "BayesNet")
-        raise InputError(f"this graph is {other[0]}; make a {other[1]} of it")
+    if directed and graph.lines:
+        raise InputError("this graph is undirected; make a MarkovNet of it")
+    if not directed and (graph.arrows or graph.bidirected):
+        raise InputError("this graph is directed; make a BayesNet of it")
     return replace(
         graph, hidden=graph.hidden.union(read_names(() if hidden is None else hidden, graph.nodes))
     )
@@ -91,9 +92,11 @@ def _sign(first: Any, second: Any, marks: Mapping[Any, Any], directed: bool) -> 
 
 def states_for(graph: Graph, choices: StateChoices | None) -> dict[str, tuple[str, ...] | None]:
     """Two states unless chosen otherwise; for a hidden variable, any number."""
-    shown = [name for name in graph.nodes if name not in graph.hidden]
-    chosen = read_states(choices, graph.nodes if isinstance(choices, Mapping) else shown)
+    observed = [name for name in graph.nodes if name not in graph.hidden]
+    chosen = read_states(choices, graph.nodes if isinstance(choices, Mapping) else observed)
     for name, states in read_states(graph.sizes, graph.nodes).items():
         if len(chosen.setdefault(name, states)) != len(states):
             raise InputError(f"states= and the graph give {quote(name)} two numbers of states")
-    return {n: chosen.get(n, None if n in graph.hidden else BINARY) for n in graph.nodes}
+    return {
+        node: chosen.get(node, None if node in graph.hidden else BINARY) for node in graph.nodes
+    }

@@ -20,21 +20,21 @@ StateChoices = Mapping[Any, int | Iterable[Any]] | int
 def read_names(names: Any, known: Collection[str] | None = None) -> tuple[str, ...]:
     """One name, or a collection of them. Sets are sorted, so that each run sees one order."""
     if type(names) is list:  # first, as the test for any iterable is slow
-        found = list(map(str, names))
+        texts = list(map(str, names))
     elif isinstance(names, str) or not isinstance(names, Iterable):
-        found = [str(names)]
+        texts = [str(names)]
     elif isinstance(names, tuple) and known is not None and str(names) in known:
-        found = [str(names)]  # a networkx grid names its nodes by tuples
+        texts = [str(names)]  # a networkx grid names its nodes by tuples
     else:
-        found = [str(name) for name in names]
+        texts = [str(name) for name in names]
         if isinstance(names, set | frozenset):
-            found.sort()
-    for name in found:
+            texts.sort()
+    for name in texts:
         if known is not None and name not in known:
             if "," in name and all(part.strip() in known for part in name.split(",")):
                 raise InputError(f"unknown variable {quote(name)}; pass several names as a list")
             raise unknown_name("variable", name, known)
-    return tuple(found)
+    return tuple(texts)
 
 
 def refuse_repeats(names: Iterable[str], what: str) -> None:
@@ -52,7 +52,10 @@ def read_states(choices: StateChoices | None, names: Collection[str]) -> dict[st
     if not isinstance(choices, Mapping):
         raise InputError('states= is a dict such as {"A": 3, "B": ["low", "high"]}')
     chosen = read_names(list(choices), names)
-    return {n: _states(quote(n), own) for n, own in zip(chosen, choices.values(), strict=True)}
+    return {
+        name: _states(quote(name), choice)
+        for name, choice in zip(chosen, choices.values(), strict=True)
+    }
 
 
 def _states(whose: str, choice: Any) -> tuple[str, ...]:
@@ -68,7 +71,8 @@ def _states(whose: str, choice: Any) -> tuple[str, ...]:
         raise InputError(f"{whose} needs at least one state")
     if len(states) > MAX_STATES:
         raise InputError(f"{whose} has more than the limit of {MAX_STATES:,} states")
-    refuse_repeats(() if isinstance(choice, Integral) else states, f"the states of {whose}")
+    if not isinstance(choice, Integral):
+        refuse_repeats(states, f"the states of {whose}")
     return states
 
 

@@ -32,7 +32,7 @@ def entry_label(model: Model, factor: Factor, cell: Cell) -> Math:
     *others, last = (events_of([event]) for event in zip(factor.scope, cell, strict=True))
     if not model.directed:
         return applied("phi", joined(",", [*others, last]))
-    return math("P(", last, "|" * bool(others), joined(",", others), ")")
+    return math("P(", last, "|" if others else "", joined(",", others), ")")
 
 
 def entry_name(model: Model, factor: Factor, cell: Cell) -> str:
@@ -68,9 +68,9 @@ def spell_out(model: Model, factor: Factor) -> tuple[Factor, Symbols]:
         return factor, {}
     rows: dict[Cell, Entry] = {}
     symbols = {}
-    every = cells(model, factor.scope)
+    all_cells = cells(model, factor.scope)
     *others, last = model.states[factor.scope[-1]] or ()
-    for cell in every:
+    for cell in all_cells:
         if model.directed and cell[-1] == last:
             rest = (("*", Fraction(-1), rows[*cell[:-1], state]) for state in others)
             rows[cell] = ("+", Fraction(1), *rest) if others else Fraction(1)
@@ -152,14 +152,14 @@ def _exponential(symbol: Any, symbols: Symbols) -> Entry:
 
 
 def _declare(atom: Any, name: str, assumptions: tuple[str, ...], symbols: Symbols) -> Entry:
-    shown = printable(name)
+    label = printable(name)
     if to_symbol(name, assumptions) != atom:
         raise InputError(
-            f"the symbol {shown} has an assumption that cannot be honoured; use a plain Symbol "
+            f"the symbol {label} has an assumption that cannot be honoured; use a plain Symbol "
             "that is at most real, rational, integer, nonzero or of one sign"
         )
     if symbols.setdefault(name, assumptions) != assumptions:
-        raise InputError(f"two symbols are both named {shown}, with different assumptions")
+        raise InputError(f"two symbols are both named {label}, with different assumptions")
     return "symbol", name
 
 
@@ -169,10 +169,10 @@ def factors_of(polynomial: Any) -> tuple[Any, list[tuple[Any, int]]]:
         len(polynomial) > _MOST_TERMS_TO_FACTOR
         or max(polynomial.degrees()) > _HIGHEST_DEGREE_TO_FACTOR
     )
-    found: tuple[Any, list[tuple[Any, int]]] = (
-        (1, [(polynomial, 1)]) if slow else polynomial.factor()
-    )
-    return found
+    if slow:
+        return 1, [(polynomial, 1)]
+    constant, factors = polynomial.factor()
+    return constant, factors
 
 
 def polynomial_to_sympy(polynomial: Any, like: RationalFunction, model: Model) -> Any:
@@ -216,28 +216,31 @@ def symbolic_entropy(joint: SymbolicJoint, expression: Expression, model: Model)
     bound, total = cast(Bound, bound_of(Equation(expression, Fraction(0)))), sympy.Integer(0)
     for weight, (x, y, z) in bound.terms:
         for names, sign in ((x + z, 1), (y + z, 1), (x + y + z, -1), (z, -1)):
-            own = tuple(dict.fromkeys(names))
-            for cell in joint.weights(own, {}).rows if own else ():
-                chance = value_to_sympy(
-                    joint.probability(dict(zip(own, cell, strict=True)), {}), model
-                )
-                total -= sign * to_sympy(weight, {}) * chance * sympy.log(chance)
+            scope = tuple(dict.fromkeys(names))
+            if not scope:
+                continue
+            for cell in joint.weights(scope, {}).rows:
+                event = dict(zip(scope, cell, strict=True))
+                probability = value_to_sympy(joint.probability(event, {}), model)
+                total -= sign * to_sympy(weight, {}) * probability * sympy.log(probability)
     return total / sympy.log(2) + to_sympy(bound.constant, {})
 
 
 def _logarithms(value: LogSum) -> Any:
     import sympy
 
-    found = Counter[Any]()
+    weights = Counter[Any]()
     for number, weight in value.in_lowest_terms(Budget()).terms.items():
-        small = (
+        factors = (
             sympy.factorint(number, limit=1000, use_rho=False, use_pm1=False)
             if number < 10**30
             else {number: 1}
         )
-        for base, power in small.items():
-            found[base] += to_sympy(weight * power, {})
-    return sympy.Add(*(w if n == 2 else w * sympy.log(n) / sympy.log(2) for n, w in found.items()))
+        for base, power in factors.items():
+            weights[base] += to_sympy(weight * power, {})
+    return sympy.Add(
+        *(w if n == 2 else w * sympy.log(n) / sympy.log(2) for n, w in weights.items())
+    )
 
 
 def value_to_sympy(value: RationalFunction | LogSum | Fraction | int, model: Model) -> Any:

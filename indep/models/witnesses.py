@@ -14,17 +14,20 @@ from indep.models.states import BINARY
 _MOST_OUTCOMES_TO_SPELL_OUT = 1 << 16
 
 
-def on_all_variables(question: Question, found: Gaussian) -> Gaussian:
+def on_all_variables(question: Question, gaussian: Gaussian) -> Gaussian:
     """With those of the question that the counterexample leaves independent."""
-    own = set(found.variables)
+    covered = set(gaussian.variables)
     asked = question.model.states if question.model else dict(question.events)
-    if not (rest := tuple(name for name in asked if name not in own)):
-        return found
-    rows = found.rows(budget := Budget())
-    rows = inverse(rows, budget) if found.precision is None else rows
+    rest = tuple(name for name in asked if name not in covered)
+    if not rest:
+        return gaussian
+    budget = Budget()
+    rows = gaussian.rows(budget)
+    if gaussian.precision is None:
+        rows = inverse(rows, budget)
     entries = [(a, b, value) for a, row in rows.items() for b, value in row.items() if a <= b]
     entries += [(name, name, Fraction(1)) for name in rest]
-    return Gaussian(tuple(dict.fromkeys((*asked, *found.variables))), precision=tuple(entries))
+    return Gaussian(tuple(dict.fromkeys((*asked, *gaussian.variables))), precision=tuple(entries))
 
 
 def instance_model(question: Question, instance: Instance) -> Model:
@@ -35,13 +38,13 @@ def instance_model(question: Question, instance: Instance) -> Model:
         if model
         else dict.fromkeys(dict(question.events)) | dict(question.setting.states)
     )
-    states = {name: own or BINARY for name, own in declared.items()} | dict(instance.states)
+    states = {name: labels or BINARY for name, labels in declared.items()} | dict(instance.states)
     directed = model is not None and model.directed
     scopes = (factor.scope[-1:] if directed else factor.scope for factor in instance.factors)
     covered = {name for scope in scopes for name in scope}
     uniform = [
-        Factor((name,), {(state,): Fraction(1, len(own) if directed else 1) for state in own})
-        for name, own in states.items()
+        Factor((name,), {(state,): Fraction(1, len(labels) if directed else 1) for state in labels})
+        for name, labels in states.items()
         if name not in covered
     ]
     factors = (*instance.factors, *uniform)

@@ -20,7 +20,7 @@ Files = dict[str, bytes]
 
 _PACKAGE = Path(indep.__file__).parent
 _LICENCE = re.compile(r"(?i)(?:^|/)(?:licen[cs]es/|[^/]*(?:licen[cs]e|copying|notice)[^/]*$)")
-_IDLE = re.compile(r"/(?:tests|benchmarks|include)/|\.(?:pyi|pxd|pyx|a)$")
+_NEVER_RUN = re.compile(r"/(?:tests|benchmarks|include)/|\.(?:pyi|pxd|pyx|a)$")
 # Some servers do not know .mjs as JavaScript.
 _OF_PYODIDE = {
     "pyodide.js": "pyodide.mjs",
@@ -39,8 +39,10 @@ def contents(fetched: Mapping[Pin, bytes], exercises: Sequence[Mapping[str, Any]
         places[pin.name] = folder = f"runtime/{pin.name}-{pin.version}/"
         files |= {folder + name: packages[pin][source] for name, source in names.items()}
     for name, pins in runtime.ARCHIVES.items():
-        inside = {p: data for pin in pins for p, data in packages[pin].items()}
-        packed = _archive(inside | dict(_own_files() if name == "indep" else ()))
+        members = {path: data for pin in pins for path, data in packages[pin].items()}
+        if name == "indep":
+            members.update(_package_files())
+        packed = _archive(members)
         places[name] = f"runtime/{name}-{hashlib.sha256(packed).hexdigest()[:12]}.tgz"
         files[places[name]] = packed
     sizes = {path: len(data) for path, data in files.items() if path.startswith("runtime/")}
@@ -53,13 +55,13 @@ def contents(fetched: Mapping[Pin, bytes], exercises: Sequence[Mapping[str, Any]
 def _members(pin: Pin, data: bytes) -> Files:
     if pin.registry == "PyPI":
         with zipfile.ZipFile(io.BytesIO(data)) as wheel:
-            return {name: wheel.read(name) for name in wheel.namelist() if name[-1] != "/"}
+            return {name: wheel.read(name) for name in wheel.namelist() if not name.endswith("/")}
     with tarfile.open(fileobj=io.BytesIO(data)) as package:
         streams = ((member.name, package.extractfile(member)) for member in package)
         return {name.partition("/")[2]: stream.read() for name, stream in streams if stream}
 
 
-def _own_files() -> Iterator[tuple[str, bytes]]:
+def _package_files() -> Iterator[tuple[str, bytes]]:
     for path in sorted(_PACKAGE.rglob("*")):
         if path.suffix in (".py", ".lark", ".json"):
             yield path.relative_to(_PACKAGE.parent).as_posix(), path.read_bytes()
@@ -70,7 +72,7 @@ def _archive(files: Files) -> bytes:
     stream = io.BytesIO()
     with tarfile.open(fileobj=stream, mode="w") as archive:
         for name, data in files.items():
-            if not _IDLE.search(name):
+            if not _NEVER_RUN.search(name):
                 member = tarfile.TarInfo(name)
                 member.size = len(data)
                 archive.addfile(member, io.BytesIO(data))
@@ -85,7 +87,8 @@ def _licences(packages: Mapping[Pin, Files]) -> Iterator[tuple[str, bytes]]:
             stated = json.loads(packages[runtime.LICENCES][f"licenses/{name}.json"])
             texts[name] = stated["licenseText"].encode()
         path = f"licenses/{pin.name}.txt"
-        yield path, b"\n\n".join(b"==== %b\n\n%b" % (n.encode(), t) for n, t in texts.items())
+        sections = (b"==== %b\n\n%b" % (name.encode(), text) for name, text in texts.items())
+        yield path, b"\n\n".join(sections)
         index += [f"{pin.name} {pin.version}\n  Licence: {pin.licence}"]
         index += [f"  Its text: {path}\n  Source: {pin.source}\n"]
     yield "licenses.txt", "\n".join(index).encode()

@@ -23,10 +23,10 @@ def sample_certificates() -> dict[str, str]:
     claims = "X _||_ Y", "X _||_ Y | Z", "X _||_ Z"
     proved, refuted, other = (collider.check(claim).to_dict() for claim in claims)
     report = check_proof("assume a: X _||_ Y, W\nhave b: X _||_ Y  by decomposition a")
-    found = {
+    samples = {
         "A proof": proved,
         "A counterexample": refuted,
         "A written proof": report.to_dict(),
         "A forgery": refuted | {"counterexample": other["counterexample"]},
     }
-    return {name: json.dumps(saved) for name, saved in found.items()}
+    return {name: json.dumps(saved) for name, saved in samples.items()}

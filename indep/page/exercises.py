@@ -25,12 +25,16 @@ from indep.text.printer import printed
 def read_exercises(given: Sequence[Path]) -> list[dict[str, Any]]:
     """Files, or the .exercise files of folders. With none, a few samples."""
     if not given:
-        return [_entry(n, read_exercise(text), Path()) for n, text in SAMPLE_EXERCISES.items()]
-    paths = {os.path.abspath(path): path for own in given for path in _files(own)}
+        return [
+            _entry(title, read_exercise(text), Path()) for title, text in SAMPLE_EXERCISES.items()
+        ]
+    paths = {os.path.abspath(path): path for argument in given for path in _files(argument)}
     entries: dict[str, dict[str, Any]] = {}
     for path in paths.values():
-        names = (printable(path.stem) + f"-{n}" * (n > 1) for n in count(1))
-        name = next(name for name in names if name not in entries)
+        name = stem = printable(path.stem)
+        suffixes = count(2)
+        while name in entries:
+            name = f"{stem}-{next(suffixes)}"
         entries[name] = _entry(name, read_exercise(path), path.parent)
     return list(entries.values())
 
@@ -61,6 +65,7 @@ def _entry(name: str, exercise: Exercise, folder: Path) -> dict[str, Any]:
 
 def _statement(exercise: Exercise) -> list[Block]:
     lines = exercise.text.split("\n")[: exercise.first_line - 1]
-    title = [Text(own) for line in lines if (own := line.lstrip("# \t\ufeff"))]
+    comments = (line.lstrip("# \t\ufeff") for line in lines)
+    title = [Text(comment) for comment in comments if comment]
     goal: list[Block] = [Text("The goal is"), formulas([printed(exercise.task.goal)])]
     return [*title, *Grade("", "", exercise)._granted(), *goal]

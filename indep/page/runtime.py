@@ -131,7 +131,7 @@ ARCHIVES = {
     "numpy": (NUMPY,),
     "sympy": (SYMPY, MPMATH),
 }
-PINS = (PYODIDE, HIGHS, LICENCES, *(pin for own in ARCHIVES.values() for pin in own))
+PINS = (PYODIDE, HIGHS, LICENCES, *(pin for pins in ARCHIVES.values() for pin in pins))
 
 # The licences that a package is under and does not bring, by their SPDX names.
 UNSTATED_LICENCES = {PYODIDE: ("MPL-2.0", "Python-2.0.1"), FLINT: ("LGPL-3.0-or-later",)}

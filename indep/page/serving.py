@@ -15,8 +15,8 @@ USUAL_PORT = 8000
 class _Handler(SimpleHTTPRequestHandler):
     def guess_type(self, path: Any) -> str:
         """Windows may have been told that .js is plain text."""
-        own = {".js": "text/javascript", ".txt": "text/plain; charset=utf-8"}
-        return own.get(Path(path).suffix) or super().guess_type(path)
+        known_types = {".js": "text/javascript", ".txt": "text/plain; charset=utf-8"}
+        return known_types.get(Path(path).suffix) or super().guess_type(path)
 
     def end_headers(self) -> None:
         self.send_header("Cache-Control", "no-cache")

@@ -12,7 +12,8 @@ import pytest
 from command import assert_refused, run
 
 from indep import verify
-from indep.cli import INTERRUPTED, grading
+from indep.cli import grading
+from indep.cli.exits import INTERRUPTED
 
 GOOD = "X _||_ Y by decomposition\n"
 BAD = "X _||_ Y by weak union\n"

@@ -15,7 +15,7 @@ import pytest
 from command import assert_refused, run
 
 from indep import InputError
-from indep.page import npm
+from indep.page import fetching
 from indep.page.fetching import fetch
 from indep.page.runtime import Pin
 from indep.page.serving import server_for
@@ -45,17 +45,16 @@ def serving(folder):
 
 @pytest.fixture
 def registry(tmp_path, monkeypatch):
-    """An empty folder that pip and npm are set up for, on a machine with no npm."""
+    """An empty folder that stands for both registries, on a machine with no npm."""
     (folder := tmp_path / "registry").mkdir()
     for name in [name for name in os.environ if name.lower().startswith(("npm_", "pip_"))]:
         monkeypatch.delenv(name)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(shutil, "which", lambda name: None)
     with serving(folder) as address:
-        (tmp_path / "npmrc").write_text(f"; a remark\nregistry = {address}/npm/\n")
+        monkeypatch.setattr(fetching, "_PUBLIC_NPM_REGISTRY", f"{address}/npm")
         for name, value in {
             "INDEP_CACHE": tmp_path / "cache",
-            "NPM_CONFIG_USERCONFIG": tmp_path / "npmrc",
             "PIP_CONFIG_FILE": os.devnull,
             "PIP_INDEX_URL": f"{address}/simple",
             "PIP_NO_CACHE_DIR": 1,
@@ -98,12 +97,17 @@ def test_a_wheel_comes_from_the_index_that_pip_is_set_up_for(registry):
     assert fetch([pin], print) == {pin: stream.getvalue()}
 
 
-def test_the_environment_wins_over_npm_s_files(registry, monkeypatch, tmp_path):
-    user = npm.registry()
-    (tmp_path / ".npmrc").write_text('registry="${PIP_INDEX_URL}/project"')
-    assert user.endswith("/npm") and npm.registry() == user.replace("/npm", "/simple/project")
-    monkeypatch.setenv("npm_config_registry", f"{user}/variable")
-    assert npm.registry() == f"{user}/variable"
+@pytest.mark.skipif(os.name == "nt", reason="the stand-in for npm is a shell script")
+def test_the_npm_program_is_used_where_there_is_one(registry, monkeypatch, tmp_path):
+    pin = pin_of("npm", b"right")
+    program = tmp_path / "npm"
+    program.write_text(
+        '#!/bin/sh\n[ "$1 $2" = "pack --ignore-scripts" ] || exit 1\n'
+        f'printf right > "${{3#--pack-destination=}}/{pin.file}"\n'
+    )
+    program.chmod(0o755)
+    monkeypatch.setattr(shutil, "which", {"npm": str(program)}.get)
+    assert fetch([pin], print) == {pin: b"right"}
 
 
 def test_a_failure_names_what_is_missing_and_leaves_nothing(registry, tmp_path):

@@ -37,16 +37,16 @@ def answer(request: str) -> str:
     format = asked.pop("download", None)
     try:
         reply = _reply(json.dumps(asked))
-        shown = {"file": exported(reply.results, format)} if format else reply.shown
+        response = {"file": exported(reply.results, format)} if format else reply.response
     except PartNeeded as needed:
-        shown = {"needs": needed.args}
+        response = {"needs": needed.args}
     except InputError as error:
-        shown = {"error": located_error(str(error))}
+        response = {"error": located_error(str(error))}
     except LimitError as limit:
-        shown = {"error": located_error(f"It stopped at {limit}.")}
+        response = {"error": located_error(f"It stopped at {limit}.")}
     except Exception:
-        shown = {"fault": traceback.format_exc(limit=-4)}
-    return json.dumps(shown)
+        response = {"fault": traceback.format_exc(limit=-4)}
+    return json.dumps(response)
 
 
 @lru_cache(maxsize=4)

@@ -26,13 +26,14 @@ def verify_file(file: str, data: str) -> Reply:
     results: list[Verdict | ProofReport] = []
     for saved in read_opened(file, data, objects):
         try:
-            results.append(result := verify(saved, patient=True))  # the user has Stop
+            result = verify(saved, patient=True)  # the user has Stop
         except InputError as error:
             items.append({"status": "unknown", "word": "not checked", "summary": str(error)})
         except CertificateError as error:
             summary = f"It does not establish what it says: {printable(str(error))}."
             items.append({"status": "invalid", "word": "not verified", "summary": summary})
         else:
+            results.append(result)
             empty = isinstance(result, Verdict) and result.status == "unknown"
             status, word = ("unknown", "unknown") if empty else ("valid", "verified")
             html = result._repr_html_() if len(results) <= _MOST_EXPLAINED else ""

@@ -14,7 +14,9 @@ _PLACE = re.compile(r"(?:premise|assumption) (\d+): (?:(column \d+): )?|the clai
 def check_claim(model: dict[str, Any] | None, premises: str, claim: str) -> Reply:
     """The premises stand one on a line. Beside a model they are what `assume` takes."""
     lines = enumerate(premises.split("\n"), 1)
-    stated = {number: line for number, line in lines if line.strip()[:1] not in ("", "#")}
+    stated = {
+        number: line for number, line in lines if line.strip() and not line.lstrip().startswith("#")
+    }
     source = None if model is None else model_of(**model)[0]
     try:
         if source is None:
@@ -23,13 +25,15 @@ def check_claim(model: dict[str, Any] | None, premises: str, claim: str) -> Repl
             verdict = source.check(claim, assume=list(stated.values()))
     except InputError as error:
         return Reply({"error": _placed(str(error), list(stated), premises, claim)})
-    shown = {"status": verdict.status, "summary": verdict.claim, "html": verdict._repr_html_()}
-    return Reply(shown, [verdict])
+    response = {"status": verdict.status, "summary": verdict.claim, "html": verdict._repr_html_()}
+    return Reply(response, [verdict])
 
 
 def _placed(message: str, numbers: list[int], premises: str, claim: str) -> dict[str, Any]:
     """A premise goes by its line here, and not by its number."""
-    effect = "To ask whether data fix an effect, put `identifiable:` in front" * ("do(" in claim)
+    effect = ""
+    if "do(" in claim:
+        effect = "To ask whether data fix an effect, put `identifiable:` in front"
     message = message.replace("For the value of one, use prob()", effect)
     if place := _PLACE.match(message):
         message = message[place.end() :]

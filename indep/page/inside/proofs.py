@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 from indep.api import data_of
@@ -40,10 +41,10 @@ def mark_proof(text: str, exercise: str = "", file: str = "", data: str = "") ->
             raise _UnopenedError(name)
         return data_of(opened_model(name, data)[0])
 
-    def check(own: str) -> ProofReport:
+    def check(proof: str) -> ProofReport:
         if exercise:
-            return grade_one(_exercise(exercise, data), own, None)
-        return report_on("", own, load, Budget())
+            return grade_one(_exercise(exercise, data), proof, None)
+        return report_on("", proof, load, Budget())
 
     try:
         report = check(text)
@@ -67,23 +68,25 @@ def _unreadable(message: str, text: str, check: Callable[[str], ProofReport]) ->
     if "the proof has no steps" in message:
         return {"empty": True}
     error, lines = located_error(message, "proof", text), text.split("\n")
-    shown, end = {"error": error, "lines": []}, error["line"] - 1
+    response, end = {"error": error, "lines": []}, error["line"] - 1
     while end > 0 and not any(map(_HEADER.match, lines[end:])):
         try:
             report = check("\n".join(lines[:end]))
-            if report.steps or not (message := getattr(report, "_problem", "")):
-                return {**shown, "lines": _marks(report)}
+            message = getattr(report, "_problem", "")
+            if report.steps or not message:
+                return {**response, "lines": _marks(report)}
         except InputError as earlier:
             message = str(earlier)
         except _UnopenedError:
             break
         end = min(end, located_error(message)["line"]) - 1
-    return shown
+    return response
 
 
 def _outcome(report: ProofReport, marks: list[dict[str, Any]]) -> dict[str, str]:
-    bad = [f"line {own['line']} is {own['status']}" for own in marks if own["status"] in _BAD]
-    summary = "; ".join(bad[:3] + ["and more"] * bool(bad[3:])).capitalize() + "." * bool(bad)
+    bad = [f"line {mark['line']} is {mark['status']}" for mark in marks if mark["status"] in _BAD]
+    listed = [*bad[:3], "and more"] if len(bad) > 3 else bad
+    summary = "; ".join(listed).capitalize() + "." if bad else ""
     word, blocks = report.status, list[Block](map(Text, report.notes))
     if isinstance(report, Grade):
         word = report._word
@@ -103,11 +106,12 @@ def _outcome(report: ProofReport, marks: list[dict[str, Any]]) -> dict[str, str]
 def _marks(report: ProofReport) -> list[dict[str, Any]]:
     """A line may hold several steps, and is as bad as the worst of them."""
     marks = []
-    for line, group in groupby(sorted(report.steps, key=lambda s: s.line), lambda s: s.line):
-        steps = list(group)
-        own = [step for step in steps if not _only_follows(report, step)]
-        blocks = [block for step in own for block in _explained(step, len(own) > 1)]
-        status = min((step.status for step in own), key=[*_BAD, "proved"].index, default="waiting")
+    by_line = attrgetter("line")
+    for line, group in groupby(sorted(report.steps, key=by_line), by_line):
+        steps = [step for step in group if not _only_follows(report, step)]
+        blocks = [block for step in steps for block in _explained(step, len(steps) > 1)]
+        statuses = (step.status for step in steps)
+        status = min(statuses, key=[*_BAD, "proved"].index, default="waiting")
         marks.append({"line": line, "status": status, "html": as_html(blocks) if blocks else ""})
     return marks
 

@@ -15,7 +15,9 @@ _UNKNOWN = re.compile(rf"unknown (?:rule or label|\w+) ({QUOTED_NAME}|[^\s;]+)")
 
 
 class Reply(NamedTuple):
-    shown: dict[str, Any]  # its "html" and "picture" are markup, and all else is text
+    """What the page is sent, and the results that it can then download."""
+
+    response: dict[str, Any]  # its "html" and "picture" are markup, and all else is text
     results: Sequence[Verdict | ProofReport] = ()
 
 
@@ -25,12 +27,12 @@ def located_error(message: str, field: str = "", text: str = "") -> dict[str, An
     line, column, length = int(place[1] or 0), int(place[2] or 0), 1
     lines = text.split("\n")
     if column and not line:  # a text of one line, which may have blank ones before it
-        line = next((number for number, own in enumerate(lines, 1) if own.strip()), 1)
+        line = next((number for number, content in enumerate(lines, 1) if content.strip()), 1)
     if not column and (unknown := _UNKNOWN.search(message)):
         word = re.compile(rf"(?<![^\W_]){re.escape(unknown[1])}(?![^\W_])")
-        for number, own in enumerate(lines, 1):
-            if line in (0, number) and (found := word.search(own)):
-                line, column, length = number, found.start() + 1, len(found[0])
+        for number, content in enumerate(lines, 1):
+            if line in (0, number) and (occurrence := word.search(content)):
+                line, column, length = number, occurrence.start() + 1, len(occurrence[0])
                 break
     return {"message": message, "field": field, "line": line, "column": column, "length": length}
 
