@@ -22,7 +22,7 @@ from unittest.mock import patch
 
 sys.path.pop(0)  # this folder's `gaussian` would hide that of the tests
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
-import corpus
+from support import corpus
 from trust.scenes import Scene
 from trust.trials import Forgeries, Trials
 

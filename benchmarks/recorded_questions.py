@@ -30,7 +30,7 @@ def _asking(function, *arguments, timeout=TIMEOUT, **options):
 
 
 def seeded():
-    from questions import ask
+    from support.questions import ask
 
     for seed in range(1000):
         yield f"seed {seed}", partial(ask, seed)
@@ -46,7 +46,7 @@ def scenes():
 
 
 def proofs():
-    import classroom
+    from support import classroom
 
     for path in sorted(ROOT.glob("[et]*/**/*.proof")):
         yield _asking(check_proof, path.read_text("utf-8"))

@@ -8,7 +8,7 @@ import shlex
 from pathlib import Path
 
 import pytest
-from command import run
+from support.command import run
 
 import indep
 

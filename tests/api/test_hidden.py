@@ -3,10 +3,10 @@
 from itertools import combinations
 
 import pytest
-from checking import audited, decided, statement, triples, with_hidden_parents
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from oracle import definitions as brute
+from oracle import definitions
+from support.checking import audited, decided, statement, triples, with_hidden_parents
 
 from indep import BayesNet, InputError, MarkovNet
 from indep.strategies import dags, statements, undirected_graphs
@@ -32,7 +32,7 @@ VISIBLE = dags(min_variables=4, max_variables=4)
 
 def separations(net):
     graph = with_hidden_parents(net) if isinstance(net, BayesNet) else net.graph
-    return brute.separations(graph, OBSERVED)
+    return definitions.separations(graph, OBSERVED)
 
 
 @settings(max_examples=100)
@@ -52,7 +52,7 @@ def test_lists_and_separators_range_over_observed_variables(net):
     minimal = {
         (x, y, z)
         for x, y, z in holding
-        if not any((x, y, fewer) in holding for fewer in brute.subsets(z) if fewer != z)
+        if not any((x, y, fewer) in holding for fewer in definitions.subsets(z) if fewer != z)
     }
     assert triples(net.independencies("minimal")) == minimal
     assert triples(net.independencies("pairwise")) <= holding
@@ -71,7 +71,7 @@ def test_the_blanket_is_the_smallest_observed_set_that_separates(net):
     holding = separations(net)
     smallest = next(
         given
-        for given in brute.subsets("BCD")
+        for given in definitions.subsets("BCD")
         if all((("A",), (other,), given) in holding for other in "BCD" if other not in given)
     )
     assert net.markov_blanket("A") == set(smallest)

@@ -4,10 +4,10 @@ from functools import cache
 
 import networkx
 import pytest
-from checking import audited, decided, joint_of, statement, triples
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from oracle import definitions as brute
+from oracle import definitions
+from support.checking import audited, decided, joint_of, statement, triples
 
 from indep import BayesNet, Distribution, InputError, MarkovNet
 from indep.strategies import dags, distributions, numeric_networks, undirected_graphs
@@ -25,13 +25,13 @@ SPARSE = st.dictionaries(
 @cache
 def patterns(kind):
     """The separations of each graph on four nodes."""
-    every = brute.all_dags if kind is BayesNet else brute.all_undirected_graphs
-    return {frozenset(brute.separations(graph)) for graph in every("ABCD")}
+    every = definitions.all_dags if kind is BayesNet else definitions.all_undirected_graphs
+    return {frozenset(definitions.separations(graph)) for graph in every("ABCD")}
 
 
 def is_minimal_imap(graph, holding):
-    return brute.separations(graph) <= holding and not any(
-        brute.separations(networkx.restricted_view(graph, [], [edge])) <= holding
+    return definitions.separations(graph) <= holding and not any(
+        definitions.separations(networkx.restricted_view(graph, [], [edge])) <= holding
         for edge in graph.edges
     )
 
@@ -40,8 +40,8 @@ def is_minimal_imap(graph, holding):
 @given(MODELS | SPARSE, dags(**FOUR))
 def test_a_dag_is_an_imap_exactly_when_the_distribution_factorizes(p, net):
     joint = joint_of(p)
-    truth = brute.separations(net.graph) <= joint.independences()
-    assert brute.factorizes(joint, net.graph) == truth
+    truth = definitions.separations(net.graph) <= joint.independences()
+    assert definitions.factorizes(joint, net.graph) == truth
     assert audited(net.is_imap(p)) == audited(p.factorizes(net)) == decided(truth)
 
 
@@ -51,7 +51,7 @@ def test_a_dag_is_an_imap_exactly_when_the_distribution_factorizes(p, net):
     undirected_graphs(**FOUR) | st.just(CYCLE),
 )
 def test_hammersley_clifford(p, net):
-    truth = brute.factorizes(joint_of(p), net.graph)
+    truth = definitions.factorizes(joint_of(p), net.graph)
     assert audited(net.is_imap(p)) == audited(p.factorizes(net)) == decided(truth)
 
 
@@ -59,9 +59,9 @@ def test_hammersley_clifford(p, net):
 @given(SPARSE | numeric_networks(CYCLE) | MODELS, st.just(CYCLE) | undirected_graphs(**FOUR))
 def test_undirected_imaps_and_factorizations_with_zeros(p, net):
     joint = joint_of(p)
-    markov = brute.separations(net.graph) <= joint.independences()
+    markov = definitions.separations(net.graph) <= joint.independences()
     assert audited(net.is_imap(p)) == decided(markov)
-    assert audited(p.factorizes(net)) == decided(brute.factorizes(joint, net.graph))
+    assert audited(p.factorizes(net)) == decided(definitions.factorizes(joint, net.graph))
 
 
 @settings(max_examples=60)
@@ -74,17 +74,17 @@ def test_separation_is_sound(net):
 @settings(max_examples=25)
 @given(GRAPHS)
 def test_separation_is_complete(net):
-    for triple in brute.elementary(net.variables):
+    for triple in definitions.elementary(net.variables):
         if not net.separated(*triple):
             found = net.check(statement(triple)).to_dict()
-            assert not brute.counterexample(found).independent(*triple)
+            assert not definitions.counterexample(found).independent(*triple)
 
 
 @settings(max_examples=100)
 @given(GRAPHS, GRAPHS)
 def test_imaps_of_a_symbolic_model(model, net):
-    holding = brute.separations(model.graph)
-    truth = brute.separations(net.graph) <= holding
+    holding = definitions.separations(model.graph)
+    truth = definitions.separations(net.graph) <= holding
     assert audited(net.is_imap(model)) == audited(model.factorizes(net)) == decided(truth)
     assert audited(net.is_minimal_imap(model)) == decided(is_minimal_imap(net.graph, holding))
 
@@ -112,7 +112,7 @@ def test_the_minimal_undirected_imap_is_given_exactly_when_there_is_just_one(p):
     imaps = [pattern for pattern in patterns(MarkovNet) if pattern <= holding]
     sparsest = max(imaps, key=len)
     if all(pattern <= sparsest for pattern in imaps):
-        assert brute.separations(p.minimal_undirected_imap().graph) == sparsest
+        assert definitions.separations(p.minimal_undirected_imap().graph) == sparsest
     else:
         with pytest.raises(InputError, match="zeros"):
             p.minimal_undirected_imap()
@@ -123,11 +123,11 @@ def test_the_minimal_undirected_imap_is_given_exactly_when_there_is_just_one(p):
 @given(MODELS | SPARSE | GRAPHS | numeric_networks(GRAPHS, positive=True))
 def test_perfect_map_agrees_with_trying_all_graphs(kind, p):
     symbolic = not isinstance(p, Distribution) and p == p.symbolic()
-    holding = brute.separations(p.graph) if symbolic else joint_of(p).independences()
+    holding = definitions.separations(p.graph) if symbolic else joint_of(p).independences()
     found, reason = p.perfect_map(kind), p.why_no_perfect_map(kind)
     if holding in patterns(kind):
         assert type(found) is kind and reason is None
-        assert brute.separations(found.graph) == holding
+        assert definitions.separations(found.graph) == holding
     else:
         assert found is None and reason
 

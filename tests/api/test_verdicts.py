@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from checking import audited
+from support.checking import audited
 from sympy import Symbol
 
 from indep import BayesNet, CertificateError, Distribution, InputError, MarkovNet, verify

@@ -6,8 +6,8 @@ import subprocess
 import sys
 
 import pytest
-from command import assert_refused, run
-from oracle import definitions as brute
+from oracle import definitions
+from support.command import assert_refused, run
 
 import indep
 
@@ -48,7 +48,7 @@ def test_exit_codes_and_one_json_object_a_line(claims, statuses, code):
 def test_json_is_self_contained():
     saved = json.loads(run("check", COLLIDER, REFUTED, "--json").stdout)
     assert (saved["format"], saved["premises"], saved["positive"]) == (2, [], False)
-    assert not brute.counterexample(saved).holds(REFUTED)
+    assert not definitions.counterexample(saved).holds(REFUTED)
 
 
 def test_undirected_graph_text():

@@ -7,8 +7,8 @@ from fractions import Fraction
 import pytest
 import sympy
 import typer
-from command import assert_refused, run
 from formats.samples import BIF, GARDEN
+from support.command import assert_refused, run
 
 import indep
 from indep import BayesNet, InputError, MarkovNet, Statement, closure, implies, load, verify

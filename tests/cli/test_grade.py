@@ -9,7 +9,7 @@ import subprocess
 import sys
 
 import pytest
-from command import assert_refused, run
+from support.command import assert_refused, run
 
 from indep import verify
 from indep.cli import grading

@@ -1,6 +1,6 @@
 import json
 
-from command import assert_refused, run
+from support.command import assert_refused, run
 
 from indep import check_proof
 

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from command import assert_refused, run
+from support.command import assert_refused, run
 
 STUDY = "dag { X [exposure] Y [outcome] X -> Y }"
 FILES = {

@@ -1,7 +1,7 @@
 import json
 from pathlib import Path
 
-from command import assert_refused, run
+from support.command import assert_refused, run
 
 CASES = Path(__file__).parents[1] / "cases" / "proofs"
 

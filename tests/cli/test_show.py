@@ -1,7 +1,7 @@
 """indep show."""
 
 import pytest
-from command import assert_refused, run
+from support.command import assert_refused, run
 
 from indep.text.reading import parse_claim
 

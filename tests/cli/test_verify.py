@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from command import assert_refused, run
+from support.command import assert_refused, run
 
 
 def saved(*arguments):

@@ -1,14 +1,14 @@
 from itertools import permutations
 
 from kernel.building import model_of
-from oracle import definitions as brute
+from oracle import definitions
 
 from indep.derived.splitting import splits
 from indep.kernel.core.budget import Budget
 
 
 def test_splitting_is_separation_in_the_graph_with_arrows_cut():
-    for whole in brute.all_dags("ABC"):
+    for whole in definitions.all_dags("ABC"):
         model = model_of(whole)
         for cut, muted in (("", ""), ("A", ""), ("", "A"), ("A", "B"), ("", "AB")):
             rest = whole.copy()
@@ -16,4 +16,4 @@ def test_splitting_is_separation_in_the_graph_with_arrows_cut():
             for x, y, z in permutations("ABC"):
                 for given in ("", z):
                     split = splits(model, x, y, given, Budget(), cut, muted)
-                    assert split == brute.separated(rest, x, y, given)
+                    assert split == definitions.separated(rest, x, y, given)

@@ -4,7 +4,7 @@ import re
 from fractions import Fraction
 
 import pytest
-from command import assert_refused, run
+from support.command import assert_refused, run
 
 from indep import InputError, convert, load
 

@@ -2,7 +2,7 @@
 
 import pytest
 import sympy
-from command import assert_refused, run
+from support.command import assert_refused, run
 
 from indep import InputError
 

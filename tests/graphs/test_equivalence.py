@@ -3,9 +3,9 @@
 from collections import defaultdict
 
 import pytest
-from checking import audited, decided, triples
 from hypothesis import given, settings
-from oracle import definitions as brute
+from oracle import definitions
+from support.checking import audited, decided, triples
 
 from indep import BayesNet, MarkovNet
 from indep.strategies import dags, undirected_graphs
@@ -17,21 +17,21 @@ GRAPHS = dags(**FOUR) | undirected_graphs(**FOUR)
 @pytest.mark.parametrize(("names", "count"), [("ABC", 11), ("ABCD", 185)])
 def test_essential_graphs_are_the_classes_of_equal_separations(names, count):
     classes = defaultdict(list)
-    for graph in brute.all_dags(names):
+    for graph in definitions.all_dags(names):
         classes[BayesNet(graph).essential_graph()].append(graph)
     assert len(classes) == count
     patterns = set()
     for essential, members in classes.items():
         assert essential.arrows == set.intersection(*(set(graph.edges) for graph in members))
         assert essential.lines == set(map(frozenset, members[0].edges - essential.arrows))
-        (pattern,) = {frozenset(brute.separations(graph)) for graph in members}
+        (pattern,) = {frozenset(definitions.separations(graph)) for graph in members}
         patterns.add(pattern)
         assert BayesNet(members[0]).equivalent(BayesNet(members[-1]))
     assert len(patterns) == count
 
 
 def assert_compared_rightly(first, second):
-    differing = brute.separations(first.graph) ^ brute.separations(second.graph)
+    differing = definitions.separations(first.graph) ^ definitions.separations(second.graph)
     verdict = first.equivalent(second)
     assert audited(verdict) == decided(not differing)
     assert verdict or triples([verdict.statement]) <= differing

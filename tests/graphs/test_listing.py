@@ -4,10 +4,10 @@ from itertools import combinations, islice
 
 import networkx
 import pytest
-from checking import triples
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from oracle import definitions as brute
+from oracle import definitions
+from support.checking import triples
 
 from indep import BayesNet, MarkovNet
 from indep.strategies import dags, statements, undirected_graphs
@@ -23,13 +23,13 @@ def minimal(sets):
 @settings(max_examples=50)
 @given(GRAPHS)
 def test_all_and_minimal_lists(net):
-    holding = brute.separations(net.graph)
+    holding = definitions.separations(net.graph)
     listed = list(net.independencies("all"))
     assert triples(listed) == holding and len(listed) == len(holding)
     shortest = {
         (x, y, z)
         for x, y, z in holding
-        if not any((x, y, fewer) in holding for fewer in brute.subsets(z) if fewer != z)
+        if not any((x, y, fewer) in holding for fewer in definitions.subsets(z) if fewer != z)
     }
     listed = list(net.independencies("minimal"))
     assert triples(listed) == shortest and len(listed) == len(shortest)
@@ -57,8 +57,8 @@ def test_a_blanket_is_the_smallest_separating_set(net):
         others = set(net.variables) - {name}
         separating = {
             frozenset(z)
-            for z in brute.subsets(others)
-            if brute.separated(net.graph, [name], others - set(z), z)
+            for z in definitions.subsets(others)
+            if definitions.separated(net.graph, [name], others - set(z), z)
         }
         assert minimal(separating) == {net.markov_blanket(name)}
 
@@ -73,7 +73,11 @@ def test_minimal_and_minimum_separators_of_sets(net, data):
     x, y = claim.x, claim.y
     rest = set(net.variables) - {*x, *y}
     expected = minimal(
-        {frozenset(z) for z in brute.subsets(rest) if brute.separated(net.graph, x, y, z)}
+        {
+            frozenset(z)
+            for z in definitions.subsets(rest)
+            if definitions.separated(net.graph, x, y, z)
+        }
     )
     listed = list(net.minimal_separators(x, y))
     assert set(listed) == expected and len(listed) == len(expected)
@@ -104,7 +108,9 @@ def test_lists_are_lazy(kind):
 @given(dags(**SIZES))
 def test_what_moralizing_loses(net):
     moral = networkx.moral_graph(net.graph)
-    lost = {s for s in triples(net.independencies("minimal")) if not brute.separated(moral, *s)}
+    lost = {
+        s for s in triples(net.independencies("minimal")) if not definitions.separated(moral, *s)
+    }
     assert triples(net.lost_by_moralizing()) == lost
 
 
@@ -112,7 +118,7 @@ def test_what_moralizing_loses(net):
 @given(undirected_graphs(max_states=3))
 def test_a_markov_network_has_parameters_for_each_complete_set(net):
     expected = 0
-    for part in brute.subsets(net.variables):
+    for part in definitions.subsets(net.variables):
         if part and all(net.graph.has_edge(*pair) for pair in combinations(part, 2)):
             expected += 2 ** sum(len(net.states[name]) == 3 for name in part)
     assert net.parameter_count() == expected

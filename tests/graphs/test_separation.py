@@ -6,7 +6,7 @@ import networkx
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from oracle import definitions as brute
+from oracle import definitions
 
 from indep import BayesNet, InputError, MarkovNet
 from indep.api import data_of
@@ -21,7 +21,7 @@ GRAPHS = dags(**SIZES) | undirected_graphs(**SIZES)
 @given(GRAPHS, st.data())
 def test_separated_is_the_definition(net, data):
     claim = data.draw(statements(net))
-    assert net.separated(claim.x, claim.y, claim.z) == brute.separated(
+    assert net.separated(claim.x, claim.y, claim.z) == definitions.separated(
         net.graph, claim.x, claim.y, claim.z
     )
 
@@ -35,7 +35,7 @@ def test_paths_are_all_listed_shortest_first_with_what_blocks_them(net, data):
     every = networkx.all_simple_paths(networkx.Graph(graph), x, y)
     assert sorted(path.nodes for path in paths) == sorted(map(tuple, every))
     assert all(len(first.nodes) <= len(second.nodes) for first, second in pairwise(paths))
-    assert any(path.active for path in paths) != brute.separated(graph, [x], [y], claim.z)
+    assert any(path.active for path in paths) != definitions.separated(graph, [x], [y], claim.z)
 
 
 @settings(max_examples=40)
@@ -43,9 +43,9 @@ def test_paths_are_all_listed_shortest_first_with_what_blocks_them(net, data):
 def test_an_active_path_is_found_exactly_when_there_is_one(net):
     # Refutation falls back on random tables, so verdicts alone would not show a fault here.
     search = Separation(data_of(net))
-    for x, y, z in brute.elementary(net.variables):
+    for x, y, z in definitions.elementary(net.variables):
         found = search.active_path(x, y, z)
-        assert (found is None) == brute.separated(net.graph, x, y, z)
+        assert (found is None) == definitions.separated(net.graph, x, y, z)
         if found is not None:
             assert found.nodes in (path.nodes for path in net.paths(*x, *y, z) if path.active)
             for route in found.routes:
@@ -63,8 +63,8 @@ def test_a_graph_too_large_for_bit_sets_follows_the_same_rules():
     small.add_edges_from([(11, 3), (9, 2), (8, 5), (7, 4)])
     large = networkx.disjoint_union(small, networkx.path_graph(5000, networkx.DiGraph))
     net = BayesNet(large)
-    for x, y, z in brute.elementary([0, 2, 4, 7, 9, 11]):
-        assert net.separated(x, y, z) == brute.separated(small, x, y, z)
+    for x, y, z in definitions.elementary([0, 2, 4, 7, 9, 11]):
+        assert net.separated(x, y, z) == definitions.separated(small, x, y, z)
 
 
 def test_a_ladder_with_exponentially_many_paths():

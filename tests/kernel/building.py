@@ -6,7 +6,7 @@ from itertools import product
 from math import prod
 
 import pytest
-from oracle import definitions as brute
+from oracle import definitions
 
 from indep import derived
 from indep.kernel.core.budget import MAX_WORK, Budget
@@ -198,7 +198,7 @@ def enumerated(states, factors):
         at = dict(zip(states, cell, strict=True))
         return prod(f.rows.get(tuple(at[name] for name in f.scope), 0) for f in factors)
 
-    return brute.Joint(states, {cell: weight(cell) for cell in product(*states.values())})
+    return definitions.Joint(states, {cell: weight(cell) for cell in product(*states.values())})
 
 
 def atom(text):
@@ -217,7 +217,7 @@ def atoms(text):
 CHAIN, COLLIDER, PAIR = bayes("A", "AB", "BC"), bayes("A", "B", "ABC"), bayes("A", "AB")
 PATH, CYCLE = markov("AB", "BC"), markov("AB", "BC", "CD", "DA")
 CONFOUNDED = bayes("U", "UA", "UB", "C", hidden="U")
-SMALL = [*brute.all_dags("ABC"), *brute.all_undirected_graphs("ABC")]
+SMALL = [*definitions.all_dags("ABC"), *definitions.all_undirected_graphs("ABC")]
 COPY, NOISY = table("AB", 1, 0, 0, 1), table("AB", "2/3", "1/3", "1/3", "2/3")
 FAIR, PARITY = table("A", "1/2", "1/2"), outcomes("ABC", "000 011 101 110")
 COIN, TIED = table("A", P, one_minus(P)), table("AB", P, one_minus(P), "1/3", "2/3")

@@ -10,8 +10,8 @@ from collections import Counter
 from pathlib import Path
 from random import Random
 
-import classroom
 import pytest
+from support import classroom
 
 from indep import (
     BayesNet,

@@ -3,10 +3,10 @@
 import networkx
 import pytest
 import sympy
-from checking import audited, decided, joint_of, statement
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from oracle import definitions as brute
+from oracle import definitions
+from support.checking import audited, decided, joint_of, statement
 
 from indep import BayesNet, InputError, MarkovNet
 from indep.api import data_of
@@ -39,7 +39,7 @@ def test_factor_method_is_d_separation(net, data):
 @given(small_graphs(max_variables=4, max_states=3) | dags(min_variables=5), st.data())
 def test_both_methods_are_separation(net, data):
     claim = data.draw(statements(net, contexts=True))
-    truth = brute.separated(net.graph, claim.x, claim.y, claim.given)
+    truth = definitions.separated(net.graph, claim.x, claim.y, claim.given)
     assert net.separated(claim.x, claim.y, claim.given) == truth
     for method in ("factor", "polynomial"):
         verdict = net.check(claim, method=method)
@@ -48,7 +48,7 @@ def test_both_methods_are_separation(net, data):
 
 
 def test_all_dags_on_four_nodes_with_all_elementary_statements():
-    graphs, triples = list(brute.all_dags("ABCD")), list(brute.elementary("ABCD"))
+    graphs, triples = list(definitions.all_dags("ABCD")), list(definitions.elementary("ABCD"))
     assert (len(graphs), len(triples)) == (543, 24)
     joints = {}  # many graphs share a counterexample
     for graph in graphs:
@@ -67,14 +67,14 @@ def test_all_dags_on_four_nodes_with_all_elementary_statements():
                     assert set(parents) <= set(graph.pred[child])
                 joints[repr(found), x, y, z] = found
     for (_, *triple), found in joints.items():
-        assert not brute.joint(found, states=dict.fromkeys("ABCD")).independent(*triple)
+        assert not definitions.joint(found, states=dict.fromkeys("ABCD")).independent(*triple)
 
 
 def test_all_undirected_graphs_on_four_nodes_with_all_elementary_statements():
-    for graph in brute.all_undirected_graphs("ABCD"):
+    for graph in definitions.all_undirected_graphs("ABCD"):
         net = MarkovNet(graph)
-        for triple in brute.elementary("ABCD"):
-            truth = brute.separated(graph, *triple)
+        for triple in definitions.elementary("ABCD"):
+            truth = definitions.separated(graph, *triple)
             assert net.separated(*triple) == truth
             assert audited(net.check(statement(triple))) == decided(truth)
 
@@ -148,7 +148,7 @@ def test_a_variable_with_one_state_carries_no_dependence(net, data):
     claim = data.draw(statements(net))
     varying = net.graph.subgraph(name for name in net.variables if len(net.states[name]) > 1)
     x, y, z = ([name for name in part if name in varying] for part in (claim.x, claim.y, claim.z))
-    assert audited(net.check(claim)) == decided(brute.separated(varying, x, y, z))
+    assert audited(net.check(claim)) == decided(definitions.separated(varying, x, y, z))
 
 
 @settings(max_examples=100)

@@ -14,8 +14,7 @@ from itertools import combinations, islice, pairwise, product, tee
 from math import prod
 from random import Random
 
-from oracle import definitions as brute
-from oracle import minors
+from oracle import definitions, minors
 from oracle.worlds import World, free, has, intervenes, named, nodes, states_at
 
 DISTRIBUTIONS, WITH_FUNCTIONS, ON_A_MODEL, ON_A_MODEL_WITH_PREMISES = 150, 40, 10, 36
@@ -236,12 +235,18 @@ def _of_coins(rng, states, positive):
 def fixed_tables(model, states, values):
     """At these values of the symbols, or None if they are not admissible."""
     known = model["symbols"].items()
-    if not all(brute.ASSUMPTIONS[word](values[name]) for name, words in known for word in words):
+    if not all(
+        definitions.ASSUMPTIONS[word](values[name]) for name, words in known for word in words
+    ):
         return None
     found = []
     for factor in (own for own in model["factors"] if own["rows"] is not None):
         try:
-            rows = {tuple(c): v for c, entry in factor["rows"] if (v := brute.entry(entry, values))}
+            rows = {
+                tuple(c): v
+                for c, entry in factor["rows"]
+                if (v := definitions.entry(entry, values))
+            }
         except ZeroDivisionError:
             return None
         conditional = model["kind"] != "bayes" or rows_sum_to_one(factor["scope"], rows, states)

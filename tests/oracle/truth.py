@@ -15,8 +15,7 @@ from math import prod
 from typing import NamedTuple
 
 import networkx
-from oracle import definitions as brute
-from oracle import mixtures
+from oracle import definitions, mixtures
 from oracle.instances import (
     fixed_tables,
     instances,
@@ -179,7 +178,7 @@ def _identification(data):
     if data["status"] == "proved":
         if '"' in data.get("formula", ""):  # quoted names are not read here
             return Finding("untested")
-        if not data.get("formula") or intervenes(formula := brute.tree(data["formula"])):
+        if not data.get("formula") or intervenes(formula := definitions.tree(data["formula"])):
             return Finding("false")
         if not named(formula).keys() <= model["states"].keys() - model["hidden"]:
             return Finding("false")
@@ -206,7 +205,7 @@ def _graph_of(text):
     return graph, tuple(sorted(model["states"].keys() - set(model.get("hidden", ()))))
 
 
-_separations = lru_cache(maxsize=2000)(brute.separations)
+_separations = lru_cache(maxsize=2000)(definitions.separations)
 
 
 def _is_imap(graph, observed, world):
@@ -218,9 +217,11 @@ def _maps(claim, world):
     graph, observed = _graph_of(json.dumps(claim["graph"]))
     if not (imap := _is_imap(graph, observed, world)) or claim["relation"] != "factorizes":
         return imap
-    joint = brute.Joint({name: world.states[name] for name in observed}, world.margin(observed))
+    joint = definitions.Joint(
+        {name: world.states[name] for name in observed}, world.margin(observed)
+    )
     if not (hidden := [name for name in graph if name not in observed]):
-        return brute.factorizes(joint, graph)
+        return definitions.factorizes(joint, graph)
     size = len(claim["graph"]["states"][hidden[0]] or ())
     if hidden[1:] or not graph.is_directed() or graph.pred[hidden[0]] or size > 1:
         return None
@@ -255,7 +256,7 @@ def _trees_of(claim, premises):
         rest = re.sub(words, " ", text.replace("sum_", " "))
         if re.search(r"[^-+*/=|,;.(){}<>\d\s]|P\([^A-Z]", rest):
             return {"question": None}
-    trees = {"claim": brute.tree(claim), "premises": list(map(brute.tree, premises))}
+    trees = {"claim": definitions.tree(claim), "premises": list(map(definitions.tree, premises))}
     return {"question": trees | {"states": {}, "functions": {}}}
 
 
@@ -279,7 +280,7 @@ def _steps_of_format_1(report):
     text = re.sub("#.*", "", report["text"])
     premises, model = re.findall(r"(?m)^assume \w+: (.*)", text), None
     for line in re.findall(r"(?m)^model (.*)", text):
-        model = brute.tree(f"imap: {line}")["graph"]
+        model = definitions.tree(f"imap: {line}")["graph"]
         further = sorted(set(re.findall(r"[A-Z](?!\()", " ".join(premises))) - {*model["states"]})
         for name in further if model["kind"] == "bayes" else ():  # it may depend on all
             model["states"][name] = None

@@ -12,7 +12,7 @@ from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
-from command import assert_refused, run
+from support.command import assert_refused, run
 
 from indep import InputError
 from indep.page import fetching

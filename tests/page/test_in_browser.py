@@ -17,11 +17,11 @@ from xml.etree import ElementTree
 
 import pytest
 import sympy
-from command import run
 from formats.more_samples import GRAPHML, MORE
 from formats.samples import BIF, CSV, EVERY
 from page.questions_of_each_kind import CLAIMS, EXERCISES, KINDS, PROOFS, ROOT, native_verdict
 from page.visiting import Visit
+from support.command import run
 
 import indep
 from indep.page.runtime import LICENCES, PINS

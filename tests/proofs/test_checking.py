@@ -3,7 +3,7 @@ import pickle
 from pathlib import Path
 
 import pytest
-from oracle import definitions as brute
+from oracle import definitions
 
 from indep import BayesNet, CertificateError, InputError, check_proof, save, verify
 
@@ -47,7 +47,7 @@ def test_each_case_gives_what_its_first_line_says(name):
     assert statuses(verify(saved(report))) == statuses(pickle.loads(pickle.dumps(report)))
     assumed = [line.split(":")[1].strip() for line in case(name).split("\n") if "assume" in line]
     for step in (step for step in report.steps if step.status == "refuted"):
-        joint = brute.counterexample(step.verdict.to_dict())
+        joint = definitions.counterexample(step.verdict.to_dict())
         assert all(map(joint.holds, assumed)) and not joint.holds(step.claim)
         assert step.counterexample.check(step.claim).status == "refuted"
 
@@ -124,7 +124,7 @@ def test_a_model_and_assumptions_work_together():
     header = "model X -> Z -> Y\nassume a: X _||_ Z\n"
     report = check_proof(header + "have b: X _||_ Y by model, a\nhave c: Z _||_ Y")
     assert statuses(report) == {3: "proved", 4: "refuted"}
-    assert brute.counterexample(report.steps[1].verdict.to_dict()).holds("X _||_ Z")
+    assert definitions.counterexample(report.steps[1].verdict.to_dict()).holds("X _||_ Z")
 
 
 def test_graph_text_means_any_number_of_states():
@@ -134,7 +134,7 @@ def test_graph_text_means_any_number_of_states():
 
 def test_a_counterexample_under_positive_has_no_zero():
     (step,) = check_proof("positive\nmodel X -> Z <- Y\nhave a: X _||_ Y | Z").steps
-    assert len(brute.counterexample(step.verdict.to_dict()).table) == 8
+    assert len(definitions.counterexample(step.verdict.to_dict()).table) == 8
 
 
 def test_a_model_file_is_found_beside_the_proof_and_keeps_its_numbers(tmp_path):

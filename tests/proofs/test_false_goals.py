@@ -6,8 +6,8 @@ from pathlib import Path
 from random import Random
 
 import pytest
-import questions
-from oracle import definitions as brute
+from oracle import definitions
+from support import questions
 
 from indep import CertificateError, check_proof, grade, verify
 from indep.checker.proof_state import ProofState
@@ -90,7 +90,7 @@ def distributions(rng):
     cells = list(product("01", repeat=len(NAMES)))
     for _ in range(12):
         weights = {cell: rng.choice((0, 0, 1, 2, 5)) for cell in cells} | {rng.choice(cells): 1}
-        yield brute.Joint(dict.fromkeys(NAMES, "01"), weights)
+        yield definitions.Joint(dict.fromkeys(NAMES, "01"), weights)
 
 
 def chance(rng):

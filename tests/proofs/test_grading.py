@@ -6,8 +6,8 @@ import re
 from pathlib import Path
 
 import pytest
-from classroom import CASES
-from mistakes import MISTAKES
+from proofs.mistakes import MISTAKES
+from support.classroom import CASES
 
 from indep import (
     BayesNet,

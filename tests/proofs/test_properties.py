@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from oracle import definitions as brute
+from oracle import definitions
 
 from indep import BayesNet, InputError, check_proof, implies, strategies, write_proof
 
@@ -82,7 +82,7 @@ def network_joint(graph, rng, positive):
         for name in graph:
             quarters = rows[name, tuple(at[parent] for parent in graph.pred[name])]
             weights[cell] *= quarters if at[name] == "1" else 4 - quarters
-    return brute.Joint(states, {cell: weight for cell, weight in weights.items() if weight})
+    return definitions.Joint(states, {cell: weight for cell, weight in weights.items() if weight})
 
 
 @cache
@@ -91,12 +91,12 @@ def supply(names, model, positive):
     rng = random.Random(0)
     if model:
         return [network_joint(BayesNet(model).graph, rng, positive) for _ in range(25)]
-    graphs = list(brute.all_dags(names))
+    graphs = list(definitions.all_dags(names))
     joints = [network_joint(rng.choice(graphs), rng, positive) for _ in range(120)]
     states = {name: ["0", "1"] for name in names}
-    for shared in () if positive else brute.subsets(names):
+    for shared in () if positive else definitions.subsets(names):
         ones = tuple("01"[name in shared] for name in names)
-        joints.append(brute.Joint(states, {("0",) * len(names): 1, ones: 2}))
+        joints.append(definitions.Joint(states, {("0",) * len(names): 1, ones: 2}))
     return joints
 
 

@@ -11,12 +11,10 @@ from itertools import combinations, product
 from random import Random
 from typing import Any, NamedTuple
 
-import corpus
-import planting
-import questions
 from kernel import building
 from kernel.building import PREMISE, P, Q, ask, one_minus, parse_claim, spelled, table, tree
 from soundness import algebraic, newer
+from support import corpus, planting, questions
 from trust.traps import PREMISES, trap
 
 from indep import CertificateError, InputError, verify

@@ -11,7 +11,6 @@ from itertools import product
 from operator import or_
 from random import Random
 
-import corpus
 import pytest
 from kernel.building import PAIR, ask, bayes, document, instance, markov, rejected, stated
 from oracle import worlds
@@ -19,6 +18,7 @@ from oracle.instances import instances, saved
 from oracle.truth import truth
 from soundness.applications import GENERATORS, application
 from soundness.newer import enriched
+from support import corpus
 from trust.forging import Forger
 
 from indep import CertificateError, InputError, LimitError

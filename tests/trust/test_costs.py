@@ -3,17 +3,17 @@
 import json
 
 import pytest
-from command import run
+from support.command import run
 from trust.costly import COSTLY, computed, listed
 
 from indep import CertificateError, InputError, check_proof, implies, verify
-from indep.saved import size_limit as allowance
+from indep.saved import size_limit
 
 
 @pytest.fixture(autouse=True)
-def smaller_allowance(monkeypatch):
-    monkeypatch.setattr(allowance, "FOR_ANY_FILE", 10_000)
-    monkeypatch.setattr(allowance, "FOR_EACH_BYTE", 10)
+def smaller_size_limit(monkeypatch):
+    monkeypatch.setattr(size_limit, "FOR_ANY_FILE", 10_000)
+    monkeypatch.setattr(size_limit, "FOR_EACH_BYTE", 10)
 
 
 @pytest.mark.parametrize("name", COSTLY)

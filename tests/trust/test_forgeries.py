@@ -7,9 +7,9 @@ from collections import Counter
 from functools import cache
 from random import Random
 
-import corpus
 import pytest
 from oracle.truth import truth
+from support import corpus
 from trust.forging import Forger
 from trust.neighbours import MOVES
 from trust.scenes import Scene

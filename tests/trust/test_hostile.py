@@ -2,7 +2,6 @@
 
 from fractions import Fraction
 
-import corpus
 import pytest
 from kernel.building import (
     PAIR,
@@ -18,6 +17,7 @@ from kernel.building import (
     stated,
     table,
 )
+from support import corpus
 
 from indep import BayesNet, CertificateError, InputError, LimitError, implies, verify
 from indep.kernel.core.budget import Budget

@@ -1,8 +1,6 @@
 """Questions from the whole language against the oracle. benchmarks/oracle.py makes the long run."""
 
-import ast
 from collections import Counter
-from pathlib import Path
 
 import pytest
 from oracle.truth import examine
@@ -39,22 +37,3 @@ def test_the_opposite_verdict_is_caught():
                 tally["refuted", examine(flipped).truth] += 1
     assert tally["refuted", "false"] >= 10 and not tally["refuted", "true"]
     assert tally["proved", "false"] >= 30 + 5 * tally["proved", "true"]
-
-
-@pytest.mark.parametrize(
-    "name",
-    [
-        "worlds",
-        "instances",
-        "truth",
-        "mixtures",
-        "claims",
-        "spelling",
-        "../gaussian/minors",
-        "../brute",
-    ],
-)
-def test_the_oracle_imports_nothing_of_the_package(name):
-    tree = ast.parse((Path(__file__).parent / f"{name}.py").read_text("utf-8"))
-    imports = [node for node in ast.walk(tree) if isinstance(node, ast.Import | ast.ImportFrom)]
-    assert imports and not any("indep" in ast.unparse(node).split()[1] for node in imports)

@@ -6,9 +6,9 @@ from collections import Counter, defaultdict, deque
 from hashlib import blake2b
 from random import Random
 
-import corpus
 from oracle.instances import has_numbers_alone, is_causal, variables
 from oracle.truth import examine, steps_of, truth
+from support import corpus
 from trust.forging import Forger
 
 from indep import BayesNet, CertificateError, Distribution, InputError, LimitError, implies, verify

@@ -3,9 +3,9 @@
 import json
 
 import pytest
-from checking import audited
-from corpus import FORMAT1, kinds_in, released_answers
-from questions import ask, statuses
+from support.checking import audited
+from support.corpus import FORMAT1, kinds_in, released_answers
+from support.questions import ask, statuses
 from sympy import Rational, Symbol
 
 from indep import BayesNet, CertificateError, Distribution, MarkovNet, load, verify

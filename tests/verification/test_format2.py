@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 import pytest
-from save_fixtures import saved
+from verification.save_fixtures import saved
 
 from indep import CertificateError, check_proof, implies, verify
 from indep.derived import SAVED_RULES

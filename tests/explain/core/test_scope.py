@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 import sympy
-from command import run
+from support.command import run
 
 from indep import (
     BayesNet,

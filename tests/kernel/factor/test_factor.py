@@ -3,7 +3,7 @@ from itertools import pairwise, product
 
 import pytest
 from kernel.building import CHAIN, COLLIDER, bayes, markov, model_of, prove, rejected
-from oracle import definitions as brute
+from oracle import definitions
 
 from indep.kernel.core.errors import CertificateError
 from indep.kernel.core.language import Independence
@@ -55,10 +55,10 @@ def test_some_split_is_accepted_exactly_under_separation():
             return False
 
     proofs = list(map(split, *zip(*product(["A", "AC"], ["AB", "ABC", None]), strict=True)))
-    for graph in (*brute.all_dags("ABC"), *brute.all_undirected_graphs("ABC")):
+    for graph in (*definitions.all_dags("ABC"), *definitions.all_undirected_graphs("ABC")):
         for claim, given in (("A _||_ B", ""), ("A _||_ B | C", "C")):
             found = any(accepted(claim, proof, model_of(graph)) for proof in proofs)
-            assert found == brute.separated(graph, "A", "B", given)
+            assert found == definitions.separated(graph, "A", "B", given)
 
 
 def around(side, left, **more):
@@ -92,13 +92,13 @@ def test_invalid_splits_around_one_side(claim, model, proof, complaint):
 
 def test_a_split_around_one_side_is_accepted_only_under_separation():
     accepted = 0
-    for graph in brute.all_dags("ABCD"):
+    for graph in definitions.all_dags("ABCD"):
         model = model_of(graph)
         for given, left in (("", "A"), ("", "AC"), ("C", "A"), ("C", "AD"), ("CD", "A")):
             claim = Independence(("B",), ("A",), tuple(given))
             with suppress(CertificateError):
                 prove(claim, around("y", left), model=model)
-                assert brute.separated(graph, "A", "B", given)
+                assert definitions.separated(graph, "A", "B", given)
                 accepted += 1
     assert accepted > 300
 

@@ -28,7 +28,7 @@ from kernel.building import (
     rejected,
     table,
 )
-from oracle import definitions as brute
+from oracle import definitions
 
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import CertificateError, LimitError
@@ -156,22 +156,24 @@ def summed(graph, order, model):
 
 
 def test_summing_out_shows_just_the_directed_maps_of_three_variables():
-    for graph, source in product(brute.all_dags("ABC"), SMALL):
+    for graph, source in product(definitions.all_dags("ABC"), SMALL):
         accepted = False
         for order in permutations("ABC"):
             with suppress(CertificateError):
                 accepted = bool(summed(model_of(graph), order, model_of(source)))
-        assert accepted == (set(brute.separations(graph)) <= set(brute.separations(source)))
+        assert accepted == (
+            set(definitions.separations(graph)) <= set(definitions.separations(source))
+        )
 
 
 def test_summing_out_accepts_only_maps_of_four_variables():
     random, accepted = Random(0), 0
-    dags = list(brute.all_dags("ABCD"))
+    dags = list(definitions.all_dags("ABCD"))
     for _ in range(600):
         graph, source = model_of(own := random.choice(dags)), random.choice(dags)
         with suppress(CertificateError):
             summed(graph, tuple(graph.depths), model_of(source))
-            assert set(brute.separations(own)) <= set(brute.separations(source))
+            assert set(definitions.separations(own)) <= set(definitions.separations(source))
             accepted += 1
     assert accepted > 30
 
@@ -194,7 +196,7 @@ def equivalent(first, second):
 
 
 def test_equivalence_is_having_the_same_separations():
-    graphs = [(model_of(graph), brute.separations(graph)) for graph in SMALL]
+    graphs = [(model_of(graph), definitions.separations(graph)) for graph in SMALL]
     for (first, own), (second, other) in combinations(graphs, 2):
         if own == other:
             assert equivalent(first, second)

@@ -11,7 +11,7 @@ from kernel.building import (
     parse_claim,
     rejected,
 )
-from oracle import definitions as brute
+from oracle import definitions
 
 from indep.kernel.core.budget import Budget
 from indep.kernel.graphs import separation as topology
@@ -24,9 +24,11 @@ def test_separation_agrees_with_the_definition_by_paths():
     for graph in (*SMALL, DEEP, DEEP.to_undirected()):
         model = model_of(graph)
         every = list(topology.elementary(sorted(graph), Budget()))
-        assert sorted((s.x, s.y, s.z) for s in every) == sorted(brute.elementary(graph))
+        assert sorted((s.x, s.y, s.z) for s in every) == sorted(definitions.elementary(graph))
         for s in every:
-            assert topology.separated(model, s, Budget()) == brute.separated(graph, s.x, s.y, s.z)
+            assert topology.separated(model, s, Budget()) == definitions.separated(
+                graph, s.x, s.y, s.z
+            )
 
 
 @pytest.mark.parametrize("text", ["U _||_ C", "C _||_ U", "A _||_ B | U"])
@@ -36,7 +38,7 @@ def test_separation_speaks_of_observed_variables(text):
 
 
 def test_maximal_cliques_agree_with_networkx():
-    for graph in brute.all_undirected_graphs("ABCD"):
+    for graph in definitions.all_undirected_graphs("ABCD"):
         expected = sorted(tuple(sorted(clique)) for clique in networkx.find_cliques(graph))
         assert topology.maximal_cliques(model_of(graph), Budget()) == expected
 

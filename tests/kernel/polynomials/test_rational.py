@@ -19,7 +19,7 @@ from kernel.building import (
     rejected,
     table,
 )
-from oracle import definitions as brute
+from oracle import definitions
 
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import LimitError
@@ -127,7 +127,7 @@ def test_arithmetic_is_paid_for(ring, formula):
 )
 def test_probabilities_agree_with_enumeration_at_a_point(model, point, numbers):
     joint, expected = SymbolicJoint(model, "AB", Budget()), enumerated(model.states, numbers)
-    for names in brute.subsets("AB"):
+    for names in definitions.subsets("AB"):
         for cell in expected.cells(names):
             computed = value_at(joint.probability(cell, {}), *point.split())
             assert computed == expected.probability(cell)

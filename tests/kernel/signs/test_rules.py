@@ -3,7 +3,6 @@ from contextlib import nullcontext
 from dataclasses import replace
 from fractions import Fraction
 
-import corpus
 import pytest
 from kernel.building import (
     BINARY,
@@ -27,6 +26,7 @@ from kernel.building import (
     table,
 )
 from soundness.algebraic import CAUSED, INSTRUMENTAL, NO_TREE, found_by_search
+from support import corpus
 
 from indep import LimitError, verify
 from indep.derived import read_rule

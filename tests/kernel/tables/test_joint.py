@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 from kernel.building import BINARY, PAIR, TERNARY, enumerated, outcomes, rejected, table
-from oracle import definitions as brute
+from oracle import definitions
 
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import LimitError
@@ -29,7 +29,7 @@ WEIGHTS = [table("AB", 1, 2, 0, 3, "1/2", 5, A=TERNARY), table("CB", 7, 0, 2, "1
 )
 def test_every_probability_agrees_with_enumeration(factors, directed):
     joint, expected = Joint(STATES, factors, directed, Budget()), enumerated(STATES, factors)
-    for names in brute.subsets(STATES):
+    for names in definitions.subsets(STATES):
         for cell in expected.cells(names):
             for pinned in ({}, cell, {"A": "1", "C": "0", "D": "2"}):
                 assert joint.probability(cell, pinned) == expected.probability(cell)

@@ -6,7 +6,7 @@ from itertools import pairwise
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from oracle import definitions as brute
+from oracle import definitions
 
 from indep import BayesNet, implies, strategies, verify
 
@@ -84,7 +84,7 @@ def rechecked(premises, claim, **options):
     assert verify(saved).status == verdict.status
     assert str(verdict).startswith(verdict.status)
     if verdict.status == "refuted":
-        joint = brute.counterexample(saved)
+        joint = definitions.counterexample(saved)
         assert all(map(joint.holds, premises)) and not joint.holds(claim)
     return verdict.status
 
@@ -108,7 +108,7 @@ def test_the_zero_traps_are_proved_without_zeros(premises, claim):
 @given(st.data())
 def test_what_follows_from_a_distributions_independences_holds_in_it(data):
     table = data.draw(strategies.distributions(min_variables=3, max_variables=4))
-    joint = brute.joint(table.check("A _||_ B").to_dict()["model"])
+    joint = definitions.joint(table.check("A _||_ B").to_dict()["model"])
     premises = [str(statement) for statement in table.independencies()]
     claim = data.draw(strategies.equations(table))
     if rechecked(premises, claim, timeout=5) == "proved":

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from command import run
+from support.command import run
 
 from indep import BayesNet, check_proof, verify, write_proof
 

@@ -3,7 +3,7 @@
 from random import Random
 
 import networkx
-from causal.complete_pags import ancestral_graphs, as_text, complete_pags, is_maximal, separations
+from oracle.pags import ancestral_graphs, as_text, complete_pags, is_maximal, separations
 
 from indep import GraphClass, InputError
 

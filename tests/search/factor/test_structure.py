@@ -7,10 +7,10 @@ from math import prod
 from random import Random
 
 import networkx
-import planting
 import pytest
 import sympy
 from kernel.building import enumerated
+from support import planting
 
 from indep import BayesNet, InputError, LimitError, verify
 from indep.derived import judge

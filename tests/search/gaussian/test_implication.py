@@ -4,8 +4,8 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from command import run
 from oracle.minors import World, elementary, real_checks, text
+from support.command import run
 
 from indep import InputError, check_proof, closure, construct, implies, verify, write_proof
 from indep.proofs import grade

@@ -6,11 +6,11 @@ from copy import deepcopy
 from functools import cache
 from random import Random
 
-import corpus
 import pytest
 import sympy
 from kernel.building import document, rejected
 from oracle.minors import NAMES, elementary, real_checks, text, worlds
+from support import corpus
 
 from indep import CertificateError, check_proof, convert, implies, verify
 from indep.derived import SAVED_RULES

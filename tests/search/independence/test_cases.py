@@ -4,7 +4,7 @@ from itertools import permutations
 from random import Random
 
 import pytest
-from oracle.implication import audited, cases, elementary, holds
+from search.independence.auditing import audited, cases, elementary, holds
 
 from indep import implies
 from indep.text.reading import parse_claim

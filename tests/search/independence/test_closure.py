@@ -2,8 +2,14 @@ import pickle
 from random import Random
 
 import pytest
-from asking import prove, question
-from oracle.implication import audited, axiom_closure, elementary, statements, unused_steps
+from search.independence.asking import prove, question
+from search.independence.auditing import (
+    audited,
+    axiom_closure,
+    elementary,
+    statements,
+    unused_steps,
+)
 
 from indep import InputError, LimitError, Statement, closure
 from indep.derived import judge

@@ -8,8 +8,8 @@ from itertools import combinations, islice
 from threading import Event
 
 import pytest
-from asking import prove, question
-from oracle.implication import audited, cases
+from search.independence.asking import prove, question
+from search.independence.auditing import audited, cases
 
 from indep import Distribution, InputError, construct, implies
 from indep.api import progress

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 from kernel.building import prove, rejected
-from oracle import definitions as brute
+from oracle import definitions
 
 from indep import CertificateError, check_proof, implies, verify, write_proof
 
@@ -108,7 +108,7 @@ def breaking_tables(rng):
             elif block == blocks["Z"][int(z)]:
                 weights[w, x, y, z] = 3 if x == block else int(noisy)
         kept = rng.choice(("0", "01"))
-        yield brute.Joint(states, {cell: n for cell, n in weights.items() if cell[0] in kept})
+        yield definitions.Joint(states, {cell: n for cell, n in weights.items() if cell[0] in kept})
 
 
 def random_probability(rng):

@@ -5,10 +5,10 @@ from random import Random
 
 import networkx as nx
 import pytest
-from asking import prove, question
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from oracle.implication import audited, elementary, holds, statements, unused_steps
+from search.independence.asking import prove, question
+from search.independence.auditing import audited, elementary, holds, statements, unused_steps
 
 from indep import implies
 from indep.kernel.core.budget import Budget

@@ -3,7 +3,7 @@
 from random import Random
 
 import pytest
-from oracle.implication import audited, cases, elementary, holds, outcomes
+from search.independence.auditing import audited, cases, elementary, holds, outcomes
 
 from indep import Statement, construct, implies, verify
 from indep.search.independence.catalogue import stored

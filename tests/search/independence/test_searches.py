@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 import pytest
-from oracle.implication import audited
+from search.independence.auditing import audited
 
 from indep import implies
 from indep.kernel.core.budget import Budget

@@ -4,10 +4,10 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
-from checking import audited, json_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from oracle import definitions as brute
+from oracle import definitions
+from support.checking import audited, json_of
 from sympy import Rational, Symbol, exp
 
 from indep import BayesNet, Distribution, InputError, MarkovNet
@@ -56,8 +56,8 @@ def test_what_is_proved_holds_inside_the_range_and_on_its_boundary(model, data):
     values = [Fraction(0), Fraction(1, 2), Fraction(1), Fraction(1, 3)]
     for chosen in product(values, repeat=len(described["symbols"])) if status == "proved" else ():
         point = dict(zip(described["symbols"], chosen, strict=True))
-        if brute.admissible(described, point):
-            assert brute.joint(described, point).holds(claim), point
+        if definitions.admissible(described, point):
+            assert definitions.joint(described, point).holds(claim), point
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import sympy
 
 from indep import BayesNet, Distribution, MarkovNet, check_proof, implies
 
-FORMAT1 = Path(__file__).parent / "fixtures" / "format1"
+FORMAT1 = Path(__file__).parents[1] / "fixtures" / "format1"
 INTERSECTION = "X _||_ Y | Z; X _||_ Z | Y"
 TWO = "function f(X, Y); function g(Y, Z)"
 INSTRUMENT = "Z -> X -> Y; U -> X; U -> Y"

@@ -1,6 +1,6 @@
 """Questions about graphs that users of other tools reported wrong answers to."""
 
-from checking import audited, decided
+from support.checking import audited, decided
 
 from indep import BayesNet, Distribution, MarkovNet
 from indep.text.reading import parse_claim

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 import sympy
-from checking import audited
+from support.checking import audited
 from sympy import Rational
 
 from indep import BayesNet, Distribution, MarkovNet

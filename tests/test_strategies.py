@@ -4,9 +4,9 @@ import subprocess
 import sys
 
 import pytest
-from checking import joint_of
 from hypothesis import Phase, find, given, settings
 from hypothesis import strategies as st
+from support.checking import joint_of
 
 from indep import BayesNet, InputError
 from indep.strategies import (

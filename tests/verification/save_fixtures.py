@@ -1,18 +1,18 @@
 """Add to fixtures/format2.jsonl each answer that it lacks. What is there is never written again.
 
-python tests/save_fixtures.py
+cd tests && python -m verification.save_fixtures
 """
 
 import json
 from pathlib import Path
 
-import corpus
 import sympy
+from support import corpus
 
 from indep import BayesNet, Distribution, GraphClass, check_proof, convert, grade, implies
 
-FILE = Path(__file__).parent / "fixtures" / "format2.jsonl"
-EXAMPLES = Path(__file__).parents[1] / "examples"
+FILE = Path(__file__).parents[1] / "fixtures" / "format2.jsonl"
+EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 def saved():

@@ -3,7 +3,7 @@
 import json
 
 import networkx
-from oracle import definitions as brute
+from oracle import definitions
 
 from indep import Statement, verify
 
@@ -18,7 +18,7 @@ def audited(verdict):
     assert str(verdict).lower().startswith(verdict.status)
     about_a_graph = ":" in verdict.claim
     if data["counterexample"] is not None:
-        joint = brute.counterexample(data)
+        joint = definitions.counterexample(data)
         if verdict.statement is not None or not about_a_graph:
             assert not joint.holds(str(verdict.statement or verdict.claim))
     else:
@@ -36,7 +36,7 @@ def json_of(model):
 
 def joint_of(model):
     """The brute-force joint of a model with numbers."""
-    return brute.joint(json_of(model))
+    return definitions.joint(json_of(model))
 
 
 def statement(triple):
@@ -44,7 +44,7 @@ def statement(triple):
 
 
 def triples(statements):
-    """Elementary statements in the form that `brute.elementary` gives them."""
+    """Elementary statements in the form that `definitions.elementary` gives them."""
     return {(*sorted((s.x, s.y)), tuple(sorted(s.z))) for s in statements}
 
 

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-TEXT = (Path(__file__).parent / "cases" / "classroom.txt").read_text("utf-8")
+TEXT = (Path(__file__).parents[1] / "cases" / "classroom.txt").read_text("utf-8")
 CASES = []
 for part in re.split(r"(?m)^=== ", TEXT)[1:]:
     exercise, *answers = re.split(r"(?m)^--- ", part)

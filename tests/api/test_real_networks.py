@@ -6,7 +6,7 @@ from random import Random
 
 import networkx
 import pytest
-from checking import decided
+from support.checking import decided
 
 from indep import Statement, load, verify
 

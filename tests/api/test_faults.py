@@ -9,11 +9,11 @@ import sys
 from itertools import count, product
 from pathlib import Path
 
-import corpus
 import highspy
 import pytest
 import sympy
-from command import run
+from support import corpus
+from support.command import run
 from sympy import Rational
 
 from indep import BayesNet, Distribution, InputError, LimitError, check_proof, implies, verify
@@ -22,7 +22,7 @@ from indep.kernel.core.errors import FaultError
 from indep.kernel.factor import factor
 from indep.search.factor import splitting
 
-CASES = json.loads((Path(__file__).parent / "cases" / "faults_core.json").read_text())
+CASES = json.loads((Path(__file__).parents[1] / "cases" / "faults_core.json").read_text())
 TIMED = ("proof-timeout-makes-it-slower",)  # counted below instead
 COMMAND = [sys.executable, "-m", "indep"]
 p, q = sympy.symbols("p q")

@@ -6,7 +6,7 @@ The courses are Kevin Murphy's (UBC, 2004) and Trevor Cohn's (Melbourne, 2016).
 from itertools import product
 
 import pytest
-from checking import audited
+from support.checking import audited
 from sympy import Rational, Symbol, factor_list
 
 from indep import BayesNet, Distribution, MarkovNet
