@@ -10,20 +10,21 @@ TESTS = Path(__file__).parents[1]
 ORACLES = sorted(set(Path(__file__).parent.glob("*.py")) - {Path(__file__)})
 # These make the trees that the oracle reads, and their text.
 GENERATORS = [TESTS / "trust" / "claims.py", TESTS / "trust" / "spelling.py"]
-# A helper of the tests would bring the package in with it, so all but these are refused.
-LIBRARIES = {"mpmath", "networkx", "sympy"}
+LIBRARIES = {"mpmath", "networkx", "sympy", *sys.stdlib_module_names}
+# Any other helper of the tests might bring the package in with it.
+HELPERS = {"oracle", *(f"{path.parent.name}.{path.stem}" for path in ORACLES + GENERATORS)}
 
 
-def imported_packages(path):
+def imported_modules(path):
     for node in ast.walk(ast.parse(path.read_text("utf-8"))):
         if isinstance(node, ast.Import):
-            yield from (alias.name.partition(".")[0] for alias in node.names)
+            yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            yield node.module.partition(".")[0]
+            yield node.module
 
 
 @pytest.mark.parametrize("path", ORACLES + GENERATORS, ids=lambda path: path.stem)
 def test_an_oracle_imports_nothing_of_the_package(path):
-    packages = set(imported_packages(path))
-    assert packages
-    assert packages - sys.stdlib_module_names <= LIBRARIES | {"oracle"}
+    modules = set(imported_modules(path))
+    assert modules
+    assert {name for name in modules if name.partition(".")[0] not in LIBRARIES} <= HELPERS
