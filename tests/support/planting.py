@@ -9,6 +9,7 @@ from kernel.building import BINARY, TERNARY, P, Q, one_minus
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.language import Independence
 from indep.kernel.core.model import Factor, Model
+from indep.kernel.core.schema import write
 from indep.search.factor.structured import Reduction
 
 KINDS = ("free", "free", "numbers", "zeros", "function", "product", "switch", "repeated", "tied")
@@ -73,8 +74,8 @@ def statement(rng, model, most_given=2):
 def certificate(rng, model, claim):
     """What the search finds; else a guess, with every narrowing and some of what it saw."""
     reduction = Reduction(model, claim, Budget())
-    if (found := reduction.proof()) and rng.random() < 0.7:
-        return found
+    if (proof := reduction.proof()) and rng.random() < 0.7:
+        return write(proof)
     named = claim.x + claim.y + claim.given
     kept = [name for name in model.states if name in named or rng.random() < 0.5]
     edges = [[child, name] for child in kept if model.directed for name in model.parents[child]]

@@ -21,6 +21,7 @@ from indep.kernel.core.model import Model, ancestors
 from indep.kernel.core.question import Question
 from indep.kernel.core.schema import write
 from indep.kernel.core.wellformed import has_information
+from indep.kernel.factor.factor import Factorization
 from indep.kernel.graphs.separation import elementary
 from indep.kernel.sums.rewriting import defining_equation, ordered_statements
 from indep.search.calculus.candidates import Prover
@@ -94,8 +95,8 @@ class Deduction:
             self.job.leads += [] if self._asked[statement] else [statement]
         found = self._earned.get(statement) or self._asked[statement]
         # It may have been found for the mirror image, and a factor proof names the first side.
-        if found and found["kind"] == "factor" and self.question.model is not None:
-            mirrored = not set(statement.x) <= set(found["left"])
+        if isinstance(found, Factorization) and self.question.model is not None:
+            mirrored = not set(statement.x) <= set(found.left)
             return factor_proof(self.question.model, statement) if mirrored else found
         return found
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from indep.kernel.causal.districts import Projection
 from indep.kernel.causal.identification import query_of
 from indep.kernel.causal.interventions import sets_of
-from indep.kernel.causal.truncation import observational
+from indep.kernel.causal.truncation import Observational, Truncation, observational
 from indep.kernel.core.errors import CertificateError
 from indep.kernel.core.language import (
     Applied,
@@ -18,8 +18,9 @@ from indep.kernel.core.language import (
     nodes_in,
 )
 from indep.kernel.core.rule import model_of
+from indep.kernel.polynomials.identity import Identity
 from indep.search.causal.formulas import Stall, back_door, by_districts
-from indep.search.causal.hedges import witnesses
+from indep.search.causal.hedges import hedge_proof
 from indep.search.causal.tables import instances
 from indep.search.core.scheduler import (
     DECIDES,
@@ -48,11 +49,12 @@ def _identify(job: Job) -> Iterator[Finding]:
     if proof := back_door(model, query):
         yield proved(proof, guess=not asked)
     y, _, w = sets_of(query)
-    found = by_districts(graph := Projection(model, y + w, job.budget), query)
-    if not isinstance(found, Stall):
-        yield proved(found, guess=not asked)
+    graph = Projection(model, y + w, job.budget)
+    outcome = by_districts(graph, query)
+    if not isinstance(outcome, Stall):
+        yield proved(outcome, guess=not asked)
     elif asked:
-        yield refuted(None, witnesses(model, graph, query, found, job.budget))
+        yield refuted(None, hedge_proof(model, graph, query, outcome, job.budget))
 
 
 def _is_about_an_effect(job: Job) -> bool:
@@ -65,25 +67,34 @@ def _is_about_an_effect(job: Job) -> bool:
 def _truncate(job: Job) -> Iterator[Finding]:
     """From the model alone, with one premise either way round, or with a chain of premises."""
     claim, premises = job.question.claim, job.question.premises
-    equations = [(n, own) for n, own in enumerate(premises) if isinstance(own, Equation)]
-    single = [[[n, sign]] for n, _ in equations[-_MOST_PREMISES:] for sign in (1, -1)]
+    equations = [
+        (n, premise) for n, premise in enumerate(premises) if isinstance(premise, Equation)
+    ]
+    yield proved(Truncation(()), guess=True)
     chain, side = [], claim.left if isinstance(claim, Equation) else None
     for number, premise in equations:
-        if side in (premise.left, premise.right):
-            chain.append([number, 1 if side == premise.left else -1])
-            side = premise.right if side == premise.left else premise.left
-    for added in ([], *[chain] * (len(chain) > 1), *single):
-        yield proved({"kind": "truncation", "added": added}, guess=True)
+        if side == premise.left:
+            chain.append((number, 1))
+            side = premise.right
+        elif side == premise.right:
+            chain.append((number, -1))
+            side = premise.left
+    if len(chain) > 1:
+        yield proved(Truncation(tuple(chain)), guess=True)
+    for number, _ in equations[-_MOST_PREMISES:]:
+        for sign in (1, -1):
+            yield proved(Truncation(((number, sign),)), guess=True)
 
 
 def _without_do(job: Job) -> Iterator[Finding]:
+    """A claim with no `do` is put to the other searches, as one about a plain distribution."""
     question = job.question
     for positive in (True, False):
         with suppress(CertificateError):
             wider = observational(question, positive)
             most = min(job.plan.most, Cost.MODERATE)
-            if proof := job.child(wider, wanted=PROVES, most=most).solve().proof:
-                yield proved({"kind": "observational", "positive": positive, "proof": proof})
+            if proof := job.child(wider, wanted=PROVES, most=most).solve().rule:
+                yield proved(Observational(positive, proof))
     if "refuted" in job.plan.wanted:
         wider = observational(question, False)
         if not model_of(question).fixed:
@@ -95,14 +106,20 @@ def _without_do(job: Job) -> Iterator[Finding]:
 def _compute(job: Job) -> Iterator[Finding]:
     claim, model = job.question.claim, model_of(job.question)
     if has_fixed_states(model, claim) and not any(isinstance(n, Applied) for n in nodes_in(claim)):
-        yield proved({"kind": "polynomial"}, guess=True)
+        yield proved(Identity(), guess=True)
+
+
+def _positive_tables(job: Job) -> Iterator[Finding]:
+    for instance in instances(job.question, job.budget):
+        yield refuted(instance, guess=True)
 
 
 def _has_do(job: Job) -> bool:
-    return _is_plain(job) and intervenes(job.question.claim)
+    return _is_statement(job) and intervenes(job.question.claim)
 
 
-def _is_plain(job: Job) -> bool:
+def _is_statement(job: Job) -> bool:
+    """Whether it is a causal question other than that of identifiability."""
     return job.question.setting.causal and not isinstance(job.question.claim, Identifiable)
 
 
@@ -112,7 +129,7 @@ CAUSAL = tuple(
         Search("identification", _is_about_an_effect, Cost.INSTANT, _identify, DECIDES, "tables"),
         Search(
             "the truncated factorization",
-            lambda job: _is_plain(job) and isinstance(job.question.claim, Equation),
+            lambda job: _is_statement(job) and isinstance(job.question.claim, Equation),
             Cost.QUICK,
             _truncate,
             PROVES,
@@ -120,16 +137,16 @@ CAUSAL = tuple(
         ),
         Search(
             "the searches that know no do",
-            lambda job: _is_plain(job) and not _has_do(job),
+            lambda job: _is_statement(job) and not _has_do(job),
             Cost.QUICK,
             _without_do,
             DECIDES,
         ),
         Search(
             "positive tables",
-            _is_plain,
+            _is_statement,
             Cost.QUICK,
-            lambda job: (refuted(own, guess=True) for own in instances(job.question, job.budget)),
+            _positive_tables,
             REFUTES,
         ),
         Search("the polynomial method", _has_do, Cost.MODERATE, _compute, PROVES, "polynomial"),

@@ -23,14 +23,16 @@ _FEW_VARIABLES = 12
 def _states(question: Question, name: str, least: int) -> tuple[str, ...]:
     if declared := question.setting.declared[name]:
         return declared
-    own = [state for other, state in question.events if other == name]
-    named = [state for state in own if isinstance(state, str)]
-    size = max(least, len(named) + 1, sum(isinstance(state, Primed) for state in own) + 1)
+    mentioned = [state for other, state in question.events if other == name]
+    named = [state for state in mentioned if isinstance(state, str)]
+    primed = [state for state in mentioned if isinstance(state, Primed)]
+    size = max(least, len(named) + 1, len(primed) + 1)
     spare = (state for state in map(str, count()) if state not in named)
     return (*named, *islice(spare, size - len(named)))
 
 
 def _row(size: int, rng: Random, sharp: bool) -> list[Fraction]:
+    """Positive probabilities. A `sharp` row puts nearly all on one state."""
     total = max(100 if sharp else 10, 2 * size)
     if sharp:
         weights = [1] * size
@@ -49,7 +51,7 @@ def _tables(
     sharp: bool,
     budget: Budget,
 ) -> Iterator[Factor]:
-    """For the live variables, each of which listens to as many live parents as a table can hold."""
+    """For the live variables, each with as many live parents as fit. The others stay uniform."""
     for name in (name for name in live if model.tables[name].rows is None):
         parents = [parent for parent in model.parents[name] if parent in live]
         while prod(len(states[parent]) for parent in parents) > _MOST_ROWS:
@@ -69,12 +71,16 @@ def instances(question: Question, budget: Budget) -> Iterator[Instance]:
         return
     relevant = list(ancestors(model.parents, dict(question.events)))
     pools, symbols = [relevant], Parameters(model, budget, rng)
-    if len(relevant) > _FEW_VARIABLES and (tried := attempted_adjustment(model, question.claim)):
-        pools.insert(0, tried.culprits())
+    if len(relevant) > _FEW_VARIABLES:
+        adjustment = attempted_adjustment(model, question.claim)
+        if adjustment:
+            pools.insert(0, adjustment.culprits())
     for attempt in range(_TRIES):
-        if (point := symbols.next_point(inside=True)) is None:
+        point = symbols.next_point(inside=True)
+        if point is None:
             return
-        least, live = 2 + (attempt % 6 > 3), pools[attempt // 2 % len(pools)]
+        least = 3 if attempt % 6 > 3 else 2
+        live = pools[attempt // 2 % len(pools)]
         states = {name: _states(question, name, least) for name in relevant}
         free = list(_tables(model, states, dict.fromkeys(live), rng, attempt % 4 == 3, budget))
         yield complete(model, free, states, point, budget)

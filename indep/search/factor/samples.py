@@ -21,9 +21,11 @@ Possible = Mapping[str, frozenset[str]]
 
 
 class Change(NamedTuple):
+    """What a table's zeros say of one of its variables."""
+
     name: str
-    states: frozenset[str]
-    fixed: bool
+    states: frozenset[str]  # those that are still possible
+    determined: bool  # whether it is a function of the known variables
 
 
 class View:
@@ -44,14 +46,15 @@ class View:
             self._changes = []
             for place, (name, count) in enumerate(zip(scope, self.counts, strict=True)):
                 states = columns[place] if columns else frozenset()
-                fixed = name in known or len(states) < 2
-                if known and not fixed:
-                    _, fixed = states_left(self.table, name, known, budget)
-                if len(states) < count or (fixed and name not in known):
-                    self._changes.append(Change(name, states, fixed))
+                determined = name in known or len(states) < 2
+                if known and not determined:
+                    _, determined = states_left(self.table, name, known, budget)
+                if len(states) < count or (determined and name not in known):
+                    self._changes.append(Change(name, states, determined))
         return self._changes
 
     def ignored(self, budget: Budget) -> Names:
+        """The parents on which the entries do not depend."""
         if self._ignored is None:
             parents = zip(self.table.scope[:-1], self.counts, strict=False)
             self._ignored = tuple(
@@ -69,8 +72,9 @@ class View:
                 marginals.append(table := project(table, [*self.known, *names[:count]]))
             blocks: list[Names] = []
             for name, table in zip(names, reversed(marginals), strict=True):
-                apart = [own for own in blocks if is_product(table, own, self.known, budget)]
-                blocks = [*apart, (*(n for own in blocks if own not in apart for n in own), name)]
+                apart = [block for block in blocks if is_product(table, block, self.known, budget)]
+                merged = (member for block in blocks if block not in apart for member in block)
+                blocks = [*apart, (*merged, name)]
             self._blocks = blocks
         return self._blocks
 
@@ -88,14 +92,15 @@ class Sample:
         scope = self.table.scope
         if known.isdisjoint(scope) and possible.keys().isdisjoint(scope):
             return self.whole
-        key = tuple(map(possible.get, scope)), tuple(filter(known.__contains__, scope))
-        if (view := self._views.get(key)) is None:
+        allowed, known_here = tuple(map(possible.get, scope)), tuple(n for n in scope if n in known)
+        key = allowed, known_here
+        if key not in self._views:
             if len(self._views) >= _MOST_VIEWS:
                 self._views.clear()
-            pairs = zip(key[0], self.counts, strict=True)
+            pairs = zip(allowed, self.counts, strict=True)
             counts = [count if states is None else len(states) for states, count in pairs]
-            view = self._views[key] = View(restrict(self.table, possible, budget), counts, key[1])
-        return view
+            self._views[key] = View(restrict(self.table, possible, budget), counts, known_here)
+        return self._views[key]
 
 
 def plainly_needs_each_parent(model: Model, factor: Factor) -> bool:

@@ -7,54 +7,59 @@ from indep.derived.definition import Definition
 from indep.kernel.core.errors import CertificateError
 from indep.kernel.core.language import Equation, Independence, Names
 from indep.kernel.core.model import Factor, Model, ancestors
-from indep.kernel.factor.factor import kept_by_depth
+from indep.kernel.factor.factor import Factorization, kept_by_depth
 from indep.search.core.scheduler import (
     EVERY_FAMILY,
     PROVES,
     Cost,
     Finding,
     Job,
-    Proof,
     Search,
     proved,
 )
+from indep.search.core.walk import walk
 
 _FEW_TABLES = 100  # a proof that would list more is first sought around one side of the claim
 _MOST_TABLES_AROUND = 40
 
 
-def factor_proof(model: Model, claim: Independence) -> Proof | None:
+def factor_proof(model: Model, claim: Independence) -> Factorization | None:
     """A split P(x,y,z) = f(x,z) g(y,z) of the model's tables, if they have one."""
-    # A variable outside the claim that stands only in its own table sums to 1. Taking away such
-    # tables until none is left keeps just those that the claim's tables mention, and so on up.
-    kept = ancestors(model.parents, claim.x + claim.y + claim.given) if model.directed else None
-    unplaced = set(model.factors if kept is None else map(model.tables.__getitem__, kept))
-    left, right, holding = list(claim.x), set(claim.y), model.factors_of
-    met = {*claim.x, *claim.given}
-    for name in left:
-        for table in holding[name]:
+    kept, unplaced = None, set[Factor]()
+    if model.directed:
+        # A variable outside the claim that stands only in its own table sums to 1. Taking away such
+        # tables until none is left keeps just those that the claim's tables mention, and so on up.
+        kept = tuple(ancestors(model.parents, claim.x + claim.y + claim.given))
+        unplaced.update(map(model.tables.__getitem__, kept))
+    else:
+        unplaced.update(model.factors)
+    factors_of = model.factors_of
+
+    def tied_to(name: str) -> list[str]:
+        tied: list[str] = []
+        for table in factors_of[name]:
             if table in unplaced:
                 unplaced.remove(table)
-                for other in table.scope:
-                    if other not in met:
-                        if other in right:
-                            return None
-                        met.add(other)
-                        left.append(other)
-    return {"kind": "factor", "left": left} | ({} if kept is None else {"kept": list(kept)})
+                tied += table.scope
+        return tied
+
+    left = walk(claim.x, tied_to, avoiding=claim.given, goals=set(claim.y))
+    return Factorization(tuple(left.nodes), kept) if left.goal is None else None
 
 
-def _around(model: Model, claim: Independence, side: Names) -> list[str] | None:
+def _group_around(model: Model, claim: Independence, side: Names) -> Names | None:
     """The group of one side, or more, if it has few tables."""
-    kept, left, met = kept_by_depth(model, claim), list(side), {*side, *claim.given}
-    room = _MOST_TABLES_AROUND
-    for name in left:
-        if (room := room - len(model.factors_of[name])) < 0:
-            return None
-        for table in filter(kept, model.factors_of[name]):
-            left += [other for other in table.scope if other not in met]
-            met.update(table.scope)
-    return left
+    is_kept, room = kept_by_depth(model, claim), _MOST_TABLES_AROUND
+
+    def tied_to(name: str) -> list[str]:
+        nonlocal room
+        room -= len(model.factors_of[name])
+        if room < 0:
+            return []
+        return [other for table in filter(is_kept, model.factors_of[name]) for other in table.scope]
+
+    group = walk(side, tied_to, avoiding=claim.given)
+    return tuple(group.nodes) if room >= 0 else None
 
 
 def _share_a_table(model: Model, claim: Independence) -> bool:
@@ -71,25 +76,30 @@ def _factor(job: Job) -> Iterator[Finding]:
     claim, model = job.question.claim, job.question.model
     if not (model and isinstance(claim, Independence)) or _share_a_table(model, claim):
         return
-    least = len(model.factors)
+    fewest_tables = len(model.factors)
     if model.directed:
-        least = max(map(model.depths.__getitem__, claim.x + claim.y + claim.given), default=0)
-    if least > _FEW_TABLES:
-        for around, side, other in (("x", claim.x, claim.y), ("y", claim.y, claim.x)):
-            if (left := _around(model, claim, side)) and set(other).isdisjoint(left):
-                yield proved({"kind": "factor", "left": left, "around": around})
+        asked = claim.x + claim.y + claim.given
+        fewest_tables = max(map(model.depths.__getitem__, asked), default=0)
+    if fewest_tables > _FEW_TABLES:
+        group = _group_around(model, claim, claim.x)
+        if group and set(claim.y).isdisjoint(group):
+            yield proved(Factorization(group, around="x"))
+        group = _group_around(model, claim, claim.y)
+        if group and set(claim.x).isdisjoint(group):
+            yield proved(Factorization(group, around="y"))
     if proof := factor_proof(model, claim):
         yield proved(proof)
 
 
 def _definition(job: Job) -> Iterator[Finding]:
-    for flipped in (False, True):
+    for rule in (Definition(flipped=False), Definition(flipped=True)):
         with suppress(CertificateError):
-            Definition(flipped).expand(job.question, job.budget)
-            yield proved({"kind": "definition", "flipped": flipped})
+            rule.expand(job.question, job.budget)
+            yield proved(rule)
 
 
 def on_a_model(*kinds: type) -> Callable[[Job], bool]:
+    """The test that a job has a model, and a claim of one of these kinds."""
     return lambda job: job.question.model is not None and isinstance(job.question.claim, kinds)
 
 

@@ -12,17 +12,18 @@ from indep.kernel.core.errors import CertificateError
 from indep.kernel.core.language import Independence, Names
 from indep.kernel.core.model import Factor, Model, ancestors
 from indep.kernel.core.question import Question, Setting
-from indep.kernel.core.rule import expect_type, model_of
-from indep.kernel.factor.structure import Structure, at_state, coarsen
+from indep.kernel.core.rule import Rule, expect_type, model_of
+from indep.kernel.factor.structure import Coarsening, EachState, Structure, at_state, coarsen
 from indep.kernel.factor.table_structure import exact_entries, ignores, restrict
 from indep.kernel.tables.elimination import Weights, observe
-from indep.search.core.scheduler import PROVES, Cost, Finding, Job, Proof, Search, proved
+from indep.search.core.scheduler import PROVES, Cost, Finding, Job, Search, proved
+from indep.search.core.walk import walk
 from indep.search.factor.samples import Sample, View, plainly_needs_each_parent, samples_of
 
 _MOST_CASES = 256
 _MOST_NESTED_CASES = 8
 _MOST_KEPT = 60
-_MANY = 30  # variables
+_MANY_VARIABLES = 30
 _FEW_OUTCOMES = 256
 
 
@@ -34,8 +35,8 @@ class Reduction:
         self.samples, self.asked = samples_of(model), claim.x + claim.y + claim.given
         self.known = set(claim.given)
         self.possible = {name: frozenset([state]) for name, state in claim.context}
-        self.steps: list[tuple[Factor, str]] = []
-        self.ignored: dict[str, Names] = {}
+        self.steps: list[tuple[Factor, str]] = []  # each table with the variable that it narrowed
+        self.ignored: dict[str, Names] = {}  # for a child, the parents that its table ignores
         self.weighed: dict[str, None] = {}  # narrowed by a child, so no longer summing to 1
         self.opened: list[Factor] = []  # the fixed tables that the left group has met
 
@@ -55,19 +56,20 @@ class Reduction:
             near = tuple(map(model.tables.__getitem__, ancestors(model.parents, self.asked)))
         self.budget.spend(len(near))
         waiting = {f: None for f in near if f.rows is not None and not f.is_full(model.states)}
-        gaps = set(waiting)
+        with_zeros = set(waiting)
         while waiting:
             factor, _ = waiting.popitem()
             self.budget.spend(5)
-            for name, states, fixed in self.view(factor).changes(self.budget):
+            for name, states, determined in self.view(factor).changes(self.budget):
                 self.steps.append((factor, name))
                 if not states:
                     return False
                 self.possible[name] = states
-                self.known.update([name] * fixed)
+                if determined:
+                    self.known.add(name)
                 if name != factor.scope[-1]:
                     self.weighed[name] = None
-                waiting.update(dict.fromkeys(filter(gaps.__contains__, model.factors_of[name])))
+                waiting.update({f: None for f in model.factors_of[name] if f in with_zeros})
         return True
 
     def _idle_parents(self, factor: Factor) -> Names:
@@ -76,113 +78,111 @@ class Reduction:
             return ()
         return self.view(factor).ignored(self.budget)
 
-    def kept(self) -> dict[str, None]:
+    def kept(self) -> Names:
         """The claim's variables, and those that their tables really depend on."""
-        kept, given = dict.fromkeys(self.asked) | self.weighed, set(self.claim.given)
-        pending, tables = list(kept), self.model.tables
-        for name in pending:
-            factor = tables[name]
-            parents = factor.scope[:-1]
-            if factor.rows is not None and (idle := self._idle_parents(factor)):
-                if idle := tuple(parent for parent in idle if parent not in given):
-                    self.ignored[name] = idle
-                parents = tuple(parent for parent in parents if parent not in idle)
-            for parent in parents:
-                if parent not in kept:
-                    kept[parent] = None
-                    pending.append(parent)
-        return kept
+        given = set(self.claim.given)
+
+        def needed_parents(name: str) -> Names:
+            factor = self.model.tables[name]
+            idle = () if factor.rows is None else self._idle_parents(factor)
+            if not idle:
+                return factor.scope[:-1]
+            if not given.issuperset(idle):
+                self.ignored[name] = tuple(parent for parent in idle if parent not in given)
+            return tuple(parent for parent in factor.scope[:-1] if parent not in idle)
+
+        return tuple(walk(dict.fromkeys(self.asked) | self.weighed, needed_parents).nodes)
 
     def _tied_to(self, name: str, factor: Factor) -> Names:
         """The variables of a fixed table that cannot be parted from this one."""
         child = factor.scope[-1]
         if not self.model.directed or child in self.known or child in self.weighed:
-            return next(own for own in self.view(factor).blocks(self.budget) if name in own)
+            return next(block for block in self.view(factor).blocks(self.budget) if name in block)
         # While its rows sum to 1, a table is a product only by ignoring parents.
         idle = self.ignored.get(child)
         if not idle:
             return factor.scope
         return () if name in idle else tuple(other for other in factor.scope if other not in idle)
 
-    def left(self, kept: dict[str, None] | None) -> list[str] | None:
+    def left(self, kept: set[str] | None) -> Names | None:
         """All that the tables tie to the first set, unless that reaches the second."""
-        known, factors_of = self.known, self.model.factors_of
-        pending = [name for name in self.claim.x if name not in known]
-        right, placed = set(self.claim.y) - known, known.union(pending)
-        free: set[Factor] = set()  # those already placed whole
-        for name in pending:
-            for factor in factors_of[name]:
-                if factor in free or (kept is not None and factor.scope[-1] not in kept):
+        placed_whole: set[Factor] = set()
+
+        def tied_to(name: str) -> Iterator[str]:
+            for factor in self.model.factors_of[name]:
+                if factor in placed_whole or (kept is not None and factor.scope[-1] not in kept):
                     continue
                 if factor.rows is None:
-                    free.add(factor)
-                    tied = factor.scope
+                    placed_whole.add(factor)
+                    yield from factor.scope
                 else:
                     self.opened.append(factor)
-                    tied = self._tied_to(name, factor)
-                for other in tied:
-                    if other not in placed:
-                        if other in right:
-                            return None
-                        placed.add(other)
-                        pending.append(other)
-        return pending
+                    yield from self._tied_to(name, factor)
 
-    def _steps_for(self, needed: set[str]) -> list[list[object]]:
+        starts = (name for name in self.claim.x if name not in self.known)
+        group = walk(starts, tied_to, avoiding=self.known, goals=set(self.claim.y))
+        return tuple(group.nodes) if group.goal is None else None
+
+    def _steps_for(self, needed: set[str]) -> tuple[tuple[int, str], ...]:
         """Only the narrowings that these variables rest on."""
         used = []
         for factor, name in reversed(self.steps):
             if name in needed:
                 used.append((factor, name))
                 needed.update(factor.scope)
-        numbers = {f: n for n, f in enumerate(self.model.factors)} if used else {}
-        return [[numbers[factor], name] for factor, name in reversed(used)]
+        if not used:
+            return ()
+        numbers = {factor: number for number, factor in enumerate(self.model.factors)}
+        return tuple((numbers[factor], name) for factor, name in reversed(used))
 
-    def proof(self) -> Proof | None:
+    def proof(self) -> Structure | None:
         model = self.model
         if not self.narrow():
-            steps = self._steps_for({self.steps[-1][1]})
-            return {"kind": "structure", "narrowed": steps, "ignored": [], "left": []}
+            _, impossible = self.steps[-1]
+            return Structure(self._steps_for({impossible}), ignored=(), left=())
         kept = self.kept() if model.directed else None
-        if (left := self.left(kept)) is None:
+        children = None if kept is None else set(kept)
+        left = self.left(children)
+        if left is None:
             return None
         needed = {*self.asked, *(n for child in self.ignored for n in model.tables[child].scope)}
         if self.steps:
-            inner = set(left)
+            group = set(left)
             met = (f for name in left for f in model.factors_of[name])
-            edge = (f for f in met if kept is None or f.scope[-1] in kept)
-            needed.update(n for f in edge if not inner.issuperset(f.scope) for n in f.scope)
-        return {
-            "kind": "structure",
-            "narrowed": self._steps_for(needed),
-            "ignored": [[child, name] for child, idle in self.ignored.items() for name in idle],
-            "left": left,
-        } | ({} if kept is None else {"kept": list(kept)})
+            counted = (f for f in met if children is None or f.scope[-1] in children)
+            needed.update(n for f in counted if not group.issuperset(f.scope) for n in f.scope)
+        ignored = tuple((child, name) for child, idle in self.ignored.items() for name in idle)
+        return Structure(self._steps_for(needed), ignored, left, kept)
 
 
 def structure_proof(
     model: Model, claim: Independence, budget: Budget, nested: int = _MOST_NESTED_CASES
-) -> Proof | None:
+) -> Rule | None:
     """One split of the tables, or else one for each state of some given variables."""
     cases = 0
 
-    def attempt(claim: Independence, room: int) -> Proof | None:
+    def attempt(claim: Independence, room: int) -> Rule | None:
         nonlocal cases
         cases += 1
         reduction = Reduction(model, claim, budget)
-        if (proof := reduction.proof()) or not room or not claim.z:
-            return proof
+        split = reduction.proof()
+        if split or not room or not claim.z:
+            return split
         tables = [*reduction.opened, *(f for name in claim.z for f in model.factors_of[name])]
         given = set(claim.z)
         switches = (n for f in tables if f.rows is not None for n in f.scope if n in given)
-        if (name := next(switches, None)) is None:
+        switch = next(switches, None)
+        if switch is None:
             return None
         proofs = []
-        for state in model.states[name] or ():
-            if cases > _MOST_CASES or not (own := attempt(at_state(claim, name, state), room - 1)):
+        for state in model.states[switch] or ():
+            if cases > _MOST_CASES:
                 return None
-            proofs.append(own)
-        return {"kind": "each_state", "variable": name, "proofs": proofs}
+            proof = attempt(at_state(claim, switch, state), room - 1)
+            if proof is None:
+                return None
+            proofs.append(proof)
+        return EachState(switch, tuple(proofs))
 
     return attempt(claim, nested)
 
@@ -195,8 +195,11 @@ def without_idle_parents(model: Model, claim: Independence, budget: Budget) -> M
     reduction.kept()
     for child, idle in reduction.ignored.items():
         exact = restrict(exact_entries(tables[child], budget), reduction.possible, budget)
-        states = {name: model.states[name] or () for name in idle}
-        first = {n: own[0] for n, own in states.items() if ignores(exact, n, len(own), budget)}
+        first = {}
+        for name in idle:
+            states = model.states[name] or ()
+            if ignores(exact, name, len(states), budget):
+                first[name] = states[0]
         tables[child] = Factor(*observe(Weights(exact.scope, tables[child].rows or {}), first))
     return replace(model, factors=tuple(tables.values())) if reduction.ignored else model
 
@@ -208,8 +211,8 @@ def _claim(job: Job) -> Independence:
 def _structure(job: Job) -> Iterator[Finding]:
     model = model_of(job.question)
     # On numbers alone, computing a claim mostly costs less than a failed search through cases.
-    numbers = len(model.fixed) == len(model.factors) and not model.symbols
-    nested = 0 if numbers else _MOST_NESTED_CASES
+    numeric = len(model.fixed) == len(model.factors) and not model.symbols
+    nested = 0 if numeric else _MOST_NESTED_CASES
     share = job.budget.renewed((job.budget.work - job.budget.spent) // 8)  # leave room for others
     try:
         proof = structure_proof(model, _claim(job), share, nested)
@@ -252,10 +255,10 @@ def _coarsening(job: Job, early: bool) -> Iterator[Finding]:
     model, claim = model_of(job.question), _claim(job)
     asked = claim.x + claim.y + claim.given
     above = {name: model.parents[name] for name in ancestors(model.parents, asked)}
-    fixed = [f for name in above if (f := model.tables[name]).rows is not None]
+    fixed = [model.tables[name] for name in above if model.tables[name].rows is not None]
     if not fixed or (len(fixed) == len(above) and all(f.numeric for f in fixed)):
         return  # the factor method, or plain arithmetic, has the last word
-    if early and len(above) <= _MANY:
+    if early and len(above) <= _MANY_VARIABLES:
         return  # a counterexample, which is the likelier, costs little here
     job.budget.spend(10 * len(above))
     order = _children_first(above)
@@ -263,16 +266,16 @@ def _coarsening(job: Job, early: bool) -> Iterator[Finding]:
     marked = [f for f in fixed if not f.numeric or not f.is_full(model.states)]
     beside = {name for factor in marked for name in factor.scope}
     choices = [f for f in fixed if f.scope[-1] in beside], fixed
-    cores = ({*asked, *(name for factor in own for name in factor.scope)} for own in choices)
+    cores = ({*asked, *(name for factor in tables for name in factor.scope)} for tables in choices)
     for kept in dict.fromkeys(_around(model, order, core) for core in cores):
-        due = early == (len(above) > _MANY and _is_tiny(model, kept))
+        due = early == (len(above) > _MANY_VARIABLES and _is_tiny(model, kept))
         if due and len(kept) < min(len(above), _MOST_KEPT):
             try:
                 question = Question(claim, (), Setting(model=coarsen(model, kept, job.budget)))
             except CertificateError:
                 continue
-            if proof := job.child(question, wanted=PROVES, only="polynomial").solve().proof:
-                yield proved({"kind": "coarsening", "kept": list(kept), "proof": proof})
+            if proof := job.child(question, wanted=PROVES, only="polynomial").solve().rule:
+                yield proved(Coarsening(kept, proof))
 
 
 def _applies(job: Job) -> bool:

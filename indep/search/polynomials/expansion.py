@@ -20,14 +20,13 @@ from indep.kernel.core.language import (
 )
 from indep.kernel.core.model import Model, ancestors
 from indep.kernel.core.rule import model_of
-from indep.kernel.core.schema import write
 from indep.kernel.core.wellformed import has_information
-from indep.kernel.polynomials.identity import never_zero
+from indep.kernel.polynomials.identity import Identity, never_zero
 from indep.kernel.polynomials.rational import SymbolicJoint, joint_for
 from indep.kernel.tables.evaluate import Assignment, compare_all
 from indep.search.calculus.deduction import Deduction
 from indep.search.core.connectives import denied_statement
-from indep.search.core.scheduler import PROVES, Cost, Finding, Job, Proof, Search, proved, undecided
+from indep.search.core.scheduler import PROVES, Cost, Finding, Job, Search, proved, undecided
 from indep.search.factor.splitting import on_a_model
 from indep.search.instances.cells import failing_cell
 from indep.search.instances.parameters import Parameters
@@ -36,10 +35,10 @@ from indep.search.instances.parameters import Parameters
 def differences(
     model: Model, claim: Independence | Equation, budget: Budget, shifted: bool = False
 ) -> Iterator[tuple[Assignment, Any]]:
-    """Each cell whose two sides differ, with the difference: a Function or a number."""
-    for found in compare_all(with_packing(joint_for(model, claim, budget, shifted)), claim):
-        if difference := found.left - found.right:
-            yield found.cell, difference
+    """Each cell whose two sides differ, with the difference: a rational function or a number."""
+    for comparison in compare_all(with_packing(joint_for(model, claim, budget, shifted)), claim):
+        if difference := comparison.left - comparison.right:
+            yield comparison.cell, difference
 
 
 def has_fixed_states(model: Model, node: Node) -> bool:
@@ -49,37 +48,43 @@ def has_fixed_states(model: Model, node: Node) -> bool:
 
 
 def _polynomial(job: Job) -> Iterator[Finding]:
-    claim, model, proof = job.question.claim, model_of(job.question), {"kind": "polynomial"}
+    claim, model = job.question.claim, model_of(job.question)
     if any(isinstance(node, Applied) for node in nodes_in(claim)):
         yield undecided("does not apply: the claim has a declared function")
     elif not has_fixed_states(model, claim):
         yield undecided("does not apply: a variable has any number of states")
     elif denied := denied_statement(claim):
-        yield from (proved({**proof, "cell": cell}) for cell in _cells(job, model, denied))
+        for cell in _failing_cells(job, model, denied):
+            yield proved(Identity(cell))
     elif not isinstance(claim, Independence | Equation) or has_information(claim):
         if not isinstance(joint_for(model, claim, job.budget), SymbolicJoint):
-            yield proved(proof, guess=True)
+            yield proved(Identity(), guess=True)
     elif isinstance(claim, Equation) and model.symbols:
         point = Parameters(model, job.budget, Random(0)).next_point(inside=True) or {}
-        yield proved({**proof, "inside": write(point)}, guess=True)
+        yield proved(Identity(inside=point), guess=True)
 
-        def identity(statement: Independence) -> Proof | None:
-            fixed = has_fixed_states(model, statement)
-            return proof if fixed and not any(differences(model, statement, job.budget)) else None
+        def identity(statement: Independence) -> Identity | None:
+            if not has_fixed_states(model, statement):
+                return None
+            return None if any(differences(model, statement, job.budget)) else Identity()
 
         # The laws of probability know their way round zeros; let them ask for identities.
         yield from Deduction(job.child(job.question), identity).quickly()
-    elif isinstance(claim, Independence | Equation):
-        yield proved(proof, guess=True)
+    else:
+        yield proved(Identity(), guess=True)
 
 
-def _cells(job: Job, model: Model, denied: Independence) -> Iterator[Assignment]:
+def _failing_cells(job: Job, model: Model, denied: Independence) -> Iterator[Assignment]:
     """Cells at which an independence fails for all values of the symbols."""
-    if isinstance(joint := joint_for(model, denied, job.budget), SymbolicJoint):
-        found = differences(model, denied, job.budget, shifted=True)
-        yield from (dict(cell) for cell, difference in found if never_zero(model, difference))
-    elif (cell := failing_cell(with_packing(joint), denied, Random(0))) is not None:
-        yield dict(cell)
+    joint = joint_for(model, denied, job.budget)
+    if isinstance(joint, SymbolicJoint):
+        for cell, difference in differences(model, denied, job.budget, shifted=True):
+            if never_zero(model, difference):
+                yield dict(cell)
+    else:
+        failing = failing_cell(with_packing(joint), denied, Random(0))
+        if failing is not None:
+            yield failing
 
 
 POLYNOMIAL = Search(

@@ -20,6 +20,7 @@ from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import CertificateError
 from indep.kernel.core.language import Independence, Probability
 from indep.kernel.core.question import Question, Setting
+from indep.kernel.core.schema import write
 from indep.kernel.polynomials.rational import joint_for
 from indep.kernel.tables.evaluate import evaluate
 from indep.kernel.tables.instances import instantiate
@@ -55,7 +56,7 @@ def cross_validate(seed, networks):
         model = planting.network(rng, "ABCDE", undirected=0.15)
         joint = an_instance(rng, model)
         for claim in (planting.statement(rng, model, 3) for _ in range(12)):
-            found = structure_proof(model, claim, Budget())
+            found = write(structure_proof(model, claim, Budget()))
             if factor_proof(model, claim):
                 assert found
                 continue
@@ -112,7 +113,7 @@ def test_planted_tables_give_just_the_separations_of_the_reduced_graph(seed):
         x, y, *z = rng.sample([n for n in graph if n not in context], rng.randint(2, 9))
         claim = Independence((x,), (y,), tuple(z), tuple((name, "0") for name in context))
         given = {*z, *context, *(f"{name}'" for name in context)}
-        proof = structure_proof(model, claim, Budget())
+        proof = write(structure_proof(model, claim, Budget()))
         if networkx.is_d_separator(reduced, x, y, given):
             assert accepted(model, claim, proof)
             gained += not factor_proof(model, claim)
