@@ -19,17 +19,19 @@ from indep.kernel.core.language import (
     free_names,
 )
 from indep.kernel.core.question import Question
+from indep.kernel.core.rule import Rule
 from indep.search.calculus.vectors import Vector, size_then_text, subtract
-from indep.search.core.scheduler import Proof
 
 # Proves a statement from the question's model and premises, or gives None.
-Prover = Callable[[Independence], Proof | None]
+Prover = Callable[[Independence], Rule | None]
 
 _MOST_EVENTS_TO_ENUMERATE = 7
 _MOST_VALUATIONS = 16
 
 
 class Candidate(NamedTuple):
+    """What a fact says of the marginals at some events."""
+
     fact: Claim  # a premise, or a statement that the oracle proved
     at: tuple[Atom, ...]
     relation: Relation
@@ -48,9 +50,11 @@ def _valuations(atom: Atom) -> Iterator[Atom]:
 
 
 class Relations:
+    """The supply of candidates for one question. It remembers what the oracle has said."""
+
     def __init__(self, question: Question, oracle: Prover, budget: Budget) -> None:
         self.question, self.oracle, self.budget = question, oracle, budget
-        self.lemmas: dict[Claim, tuple[Independence, Proof] | None] = {}
+        self.lemmas: dict[Claim, tuple[Independence, Rule] | None] = {}
 
     def _candidate(self, fact: Claim, *at: Atom) -> Iterator[Candidate]:
         self.budget.spend(50 + sum(map(len, at)))
@@ -71,14 +75,13 @@ class Relations:
                 if x and y and len(z) == len(premise.z):
                     yield from self._candidate(premise, x, y, z.union(premise.context))
             elif isinstance(premise, Equation) and is_product(premise):
-                own = dict(map(event_of, (s for s in free_names(premise) if isinstance(s, str))))
-                yield from self._candidate(premise, frozenset(e for e in world if e[0] in own))
-        for premise in (
-            p for p in self.question.premises if isinstance(p, Equation) and is_product(p)
-        ):
-            slots = list(map(event_of, free_names(premise)))
-            if any(state for _, state in slots):
-                yield from self._with_primes(premise, slots, ordered(SURE.union(*atoms)))
+                free = set(free_names(premise))
+                yield from self._candidate(premise, frozenset(e for e in world if e[0] in free))
+        for premise in self.question.premises:
+            if isinstance(premise, Equation) and is_product(premise):
+                slots = list(map(event_of, free_names(premise)))
+                if any(state for _, state in slots):
+                    yield from self._with_primes(premise, slots, ordered(SURE.union(*atoms)))
 
     def _with_primes(
         self, premise: Equation, slots: list[Event], events: list[Any]
@@ -89,11 +92,13 @@ class Relations:
         for chosen in islice(product(*options), 8 * _MOST_VALUATIONS):
             pairs = list(zip(levels, chosen, strict=True))
             at = (
-                frozenset(e for own, e in pairs if own == level) for level in range(max(levels) + 1)
+                frozenset(event for primes, event in pairs if primes == level)
+                for level in range(max(levels) + 1)
             )
             yield from self._candidate(premise, *at)
 
     def ask(self, x: Atom, y: Atom, z: Atom) -> Iterator[Candidate]:
+        """The relation of x _||_ y | z at these events, if the oracle proves that statement."""
         names = [tuple(sorted(name for name, _ in part)) for part in (x, y, z)]
         if not (x and y) or len({*names[0], *names[1], *names[2]}) < len(x) + len(y) + len(z):
             return
@@ -102,9 +107,10 @@ class Relations:
             proof = self.oracle(statement)
             self.lemmas[statement] = None if proof is None else (statement, proof)
         if lemma := self.lemmas[statement]:
-            yield from self._candidate(
-                lemma[0], *((x, y) if lemma[0].x == statement.x else (y, x)), z
-            )
+            proved, _ = lemma
+            if proved.x != statement.x:  # it was first asked as its mirror image
+                x, y = y, x
+            yield from self._candidate(proved, x, y, z)
 
     def by_peeling(self, vector: Vector) -> Iterator[Candidate]:
         """Variables that stand in just two marginals must be free of what those do not share."""
@@ -127,15 +133,19 @@ class Relations:
             if not groups:
                 return
             two = min(groups, key=lambda pair: min(map(repr, groups[pair])))
-            own = frozenset(groups[two])
+            peeled = frozenset(groups[two])
             shared = two[0] & two[1]
             larger = [atom for atom in two if atom != shared]
-            found = [c for atom in larger for c in self.ask(own, atom - shared, shared - own)]
-            if len(found) < len(larger):
+            candidates = [
+                candidate
+                for atom in larger
+                for candidate in self.ask(peeled, atom - shared, shared - peeled)
+            ]
+            if len(candidates) < len(larger):
                 refused.add(two)
                 continue
-            yield from found
-            for atom, candidate in zip(larger, found, strict=True):
+            yield from candidates
+            for atom, candidate in zip(larger, candidates, strict=True):
                 subtract(rest, Fraction(rest[atom]), candidate.relation.powers)
 
     def elementary(self, atoms: Sequence[Atom]) -> Iterator[Candidate]:

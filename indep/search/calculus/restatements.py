@@ -7,10 +7,10 @@ a number is put into the claim as it stands, or a multiple of it is subtracted.
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from itertools import islice, product
 from typing import Any, cast
 
-from indep.derived import read_rule
 from indep.kernel.calculus.relations import is_product
 from indep.kernel.calculus.terms import Expander, Term, exponents
 from indep.kernel.core.budget import Budget
@@ -20,7 +20,6 @@ from indep.kernel.core.language import (
     Addition,
     Claim,
     Equation,
-    Event,
     Product,
     event_of,
     events_in,
@@ -29,88 +28,102 @@ from indep.kernel.core.language import (
     operands,
     slot_of,
 )
-from indep.kernel.core.numbers import write_number
 from indep.kernel.core.question import Question
-from indep.kernel.core.schema import write
+from indep.kernel.sums.rewriting import Crossing, Multiple, Substitution, Summed
 from indep.search.calculus.candidates import ordered
 from indep.search.calculus.vectors import size_then_text
-from indep.search.core.scheduler import Proof
+from indep.search.calculus.wrappers import Wrapper, restated
 
 _MOST_BY_SUBSTITUTION = 24
 _MOST_MULTIPLES = 12
+_MOST_FOR_EACH_CONSEQUENCE = 4
 
-Restatement = tuple[Question, list[Proof]]  # with the steps that lead to it
+Restatement = tuple[Question, list[Wrapper]]  # with the steps that lead to it
 
 
 def restatements(question: Question, budget: Budget) -> Iterator[Restatement]:
     """The question itself, and then the others, those with fewest steps first."""
     equations = {i: p for i, p in enumerate(question.premises) if isinstance(p, Equation)}
     awkward = {i: p for i, p in equations.items() if not is_product(p) or _has_number(p)}
-    steps: list[Proof] = [{"kind": "crossing"}] * _divides_by_sum(question.claim)
-    steps += [
-        {"kind": "substitution", "premise": index, "side": side, "flipped": flipped}
-        for index, side, flipped in product(equations if awkward else (), (0, 1), (True, False))
-    ]
-    found: list[Restatement] = [(question, [])]
+    steps: list[Wrapper] = [Crossing] if _divides_by_sum(question.claim) else []
+    if awkward:
+        steps += [step for index in equations for step in _substitutions(index)]
+    yield from _by_repeated_steps(question, steps, budget)
+    yield from islice(_by_multiples(question, awkward, budget), _MOST_MULTIPLES)
+    for consequence in islice(_consequences(question, awkward), _MOST_MULTIPLES):
+        yield from _by_consequence(question, consequence, budget)
+
+
+def _substitutions(premise: int) -> Iterator[Wrapper]:
+    for side, flipped in product((0, 1), (True, False)):
+        yield partial(Substitution, premise, side, flipped)
+
+
+def _by_repeated_steps(
+    question: Question, steps: list[Wrapper], budget: Budget
+) -> Iterator[Restatement]:
+    queue: list[Restatement] = [(question, [])]
     seen = {question.claim}
-    for goal, route in found:
+    for goal, route in queue:
         yield goal, route
-        for step in steps if len(found) < _MOST_BY_SUBSTITUTION else ():
-            if (changed := after(step, goal, budget)) and changed.claim not in seen:
+        if len(queue) >= _MOST_BY_SUBSTITUTION:
+            continue
+        for step in steps:
+            changed = restated(goal, step, budget)
+            if changed and changed.claim not in seen:
                 seen.add(changed.claim)
-                found.append((changed, [*route, step]))
-    multiples = (
-        (changed, [step])
-        for index, premise in reversed(awkward.items())
-        for step in _multiples(question.claim, premise, index, budget)
-        if (changed := after(step, question, budget))
-    )
-    yield from islice(multiples, _MOST_MULTIPLES)
-    for step in islice(_consequences(question, awkward), _MOST_MULTIPLES):
-        if richer := after(step, question, budget):
-            last, new = len(question.premises), cast(Equation, richer.premises[-1])
-            puts = (
-                {"kind": "substitution", "premise": last, "side": side, "flipped": f}
-                for side in (0, 1)
-                for f in (True, False)
-            )
-            for use in (*islice(_multiples(question.claim, new, last, budget), 4), *puts):
-                if (changed := after(use, richer, budget)) and changed.claim != question.claim:
-                    yield changed, [step, use]
+                queue.append((changed, [*route, step]))
 
 
-def _consequences(question: Question, premises: Mapping[int, Equation]) -> Iterator[Proof]:
+def _by_multiples(
+    question: Question, premises: Mapping[int, Equation], budget: Budget
+) -> Iterator[Restatement]:
+    for index, premise in reversed(list(premises.items())):
+        for step in _multiples(question.claim, premise, index, budget):
+            if changed := restated(question, step, budget):
+                yield changed, [step]
+
+
+def _by_consequence(
+    question: Question, consequence: Wrapper, budget: Budget
+) -> Iterator[Restatement]:
+    """Add a consequence of a premise to the premises, and use it once."""
+    richer = restated(question, consequence, budget)
+    if richer is None:
+        return
+    index, added = len(question.premises), cast(Equation, richer.premises[-1])
+    multiples = islice(_multiples(question.claim, added, index, budget), _MOST_FOR_EACH_CONSEQUENCE)
+    for use in (*multiples, *_substitutions(index)):
+        changed = restated(richer, use, budget)
+        if changed and changed.claim != question.claim:
+            yield changed, [consequence, use]
+
+
+def _consequences(question: Question, premises: Mapping[int, Equation]) -> Iterator[Wrapper]:
     """Each premise at the claim's states, and summed over what is not free in the claim."""
     asked = list(dict.fromkeys(events_in(question.claim, free=True)))
     for index, premise in reversed(list(premises.items())):
-        slots = free_names(premise)
-        options = [[e for e in asked if e[0] == event_of(slot)[0]] for slot in slots]
-        over = [slot for slot, own in zip(slots, options, strict=True) if not own]
-        for chosen in islice(product(*filter(None, options)), 4):
-            at = dict(zip((slot for slot in slots if slot not in over), chosen, strict=True))
-            moved = {slot: event for slot, event in at.items() if event != event_of(slot)}
-            needs = SURE.union(*required(premise.left), *required(premise.right))
-            times = [
-                at.get(slot_of(cast(Event, e)), e) if not isinstance(e[1], str) else e
-                for e in ordered(needs)
-            ]
-            step = {"kind": "summed", "premise": index, "at": write(tuple(moved.items()))}
+        options = {
+            slot: [event for event in asked if event[0] == event_of(slot)[0]]
+            for slot in free_names(premise)
+        }
+        over = tuple(slot for slot, events in options.items() if not events)
+        placed = [slot for slot in options if slot not in over]
+        conditions = ordered(SURE.union(*required(premise.left), *required(premise.right)))
+        for chosen in islice(product(*map(options.__getitem__, placed)), 4):
+            at = dict(zip(placed, chosen, strict=True))
+            moved = tuple((slot, event) for slot, event in at.items() if event != event_of(slot))
+            times = tuple(
+                event if isinstance(event[1], str) else at.get(slot_of(event), event)
+                for event in conditions
+            )
             if over or times:
-                yield {**step, "times": write(times), "over": write(over)}
+                yield partial(Summed, index, moved, times, over)
             if moved:
-                yield {**step, "times": [], "over": []}
+                yield partial(Summed, index, moved, (), ())
 
 
-def after(step: Proof, question: Question, budget: Budget) -> Question | None:
-    """What a rule that restates the question makes of it, if it applies."""
-    rule = read_rule({**step, "proof": {"kind": "premise"}})
-    with suppress(CertificateError):
-        changed: Question = next(iter(rule.apply(question, budget).subgoals))[0]
-        return changed
-    return None
-
-
-def _multiples(claim: Claim, premise: Equation, index: int, budget: Budget) -> Iterator[Proof]:
+def _multiples(claim: Claim, premise: Equation, index: int, budget: Budget) -> Iterator[Wrapper]:
     """Each multiple that turns a sum-free term of the premise into one of the claim."""
     pairs = product(_plain_terms(claim, budget), _plain_terms(premise, budget))
     ratios = [(a.coefficient / b.coefficient, exponents(a.pieces, b.pieces)) for a, b in pairs]
@@ -118,12 +131,9 @@ def _multiples(claim: Claim, premise: Equation, index: int, budget: Budget) -> I
     ratios.sort(key=lambda ratio: len(ratio[1]))
     for times, items in dict.fromkeys((n, frozenset(powers.items())) for n, powers in ratios):
         powers = sorted(items, key=lambda item: size_then_text(item[0]))
-        above, below = (
-            [write(ordered(atom)) for atom, n in powers for _ in range(sign * int(n))]
-            for sign in (1, -1)
-        )
-        multiple = {"times": write_number(times), "above": above, "below": below}
-        yield {"kind": "multiple", "premise": index, **multiple}
+        above = tuple(tuple(ordered(atom)) for atom, power in powers for _ in range(int(power)))
+        below = tuple(tuple(ordered(atom)) for atom, power in powers for _ in range(-int(power)))
+        yield partial(Multiple, index, times, above, below)
 
 
 def _plain_terms(claim: Claim, budget: Budget) -> list[Term]:
@@ -140,4 +150,4 @@ def _divides_by_sum(claim: Claim) -> bool:
 
 
 def _has_number(node: Any) -> bool:
-    return any(isinstance(own, Fraction) for own in nodes_in(node))
+    return any(isinstance(part, Fraction) for part in nodes_in(node))

@@ -5,7 +5,6 @@ from graphlib import TopologicalSorter
 from itertools import islice, product
 from math import prod
 from random import Random
-from typing import Any, cast
 
 from indep.kernel.core.language import (
     And,
@@ -18,8 +17,10 @@ from indep.kernel.core.language import (
     event_of,
     free_names,
 )
+from indep.kernel.core.logic import Alternative
 from indep.kernel.core.model import ancestors
-from indep.kernel.core.schema import write
+from indep.kernel.core.rule import Rule
+from indep.kernel.tables.counterexample import Counterexample
 from indep.kernel.tables.evaluate import (
     Assignment,
     Comparison,
@@ -43,22 +44,25 @@ def failure(
     rng: Random,
     ends: Iterable[tuple[str, str]] = (),
     thorough: bool = False,
-) -> dict[str, Any] | None:
-    """The certificate that the claim fails in this distribution, if it is seen to."""
+) -> Rule | None:
+    """The proof that the claim fails in this distribution, if it is seen to."""
     if isinstance(claim, And):
-        found = (
-            (n, failure(joint, part, rng, ends, thorough)) for n, part in enumerate(claim.parts)
-        )
-        index, proof = next((own for own in found if own[1]), (0, None))
-        return proof and {"kind": "alternative", "supposed": [], "index": index, "proof": proof}
-    cells = []
+        for index, part in enumerate(claim.parts):
+            if proof := failure(joint, part, rng, ends, thorough):
+                return Alternative((), index, proof)
+        return None
+    cells: list[Assignment | None] = []
     for part in alternatives(claim):
-        by_cell = isinstance(part, Independence | Equation | Inequality)
-        cell = failing_cell(joint, cast(Any, part), rng, ends, thorough) if by_cell else None
-        if cell is None and (by_cell or holds(joint, part)):
+        if isinstance(part, Independence | Equation | Inequality):
+            cell = failing_cell(joint, part, rng, ends, thorough)
+            if cell is None:
+                return None
+            cells.append(cell)
+        elif holds(joint, part):
             return None
-        cells.append(write(cell))
-    return {"kind": "counterexample", "cells": cells}
+        else:
+            cells.append(None)
+    return Counterexample(tuple(cells))
 
 
 def failing_cell(
@@ -67,42 +71,58 @@ def failing_cell(
     rng: Random,
     ends: Iterable[tuple[str, str]] = (),
     thorough: bool = False,
-) -> dict[str, str] | None:
+) -> Assignment | None:
     """None if the claim holds; unless `thorough`, also if a sample of an equation's cells does.
 
     One failing cell refutes, and with its states as evidence it costs far less than the table.
     `ends` are pairs of variables that are worth trying first.
     """
     if not isinstance(claim, Independence):
-        slots = free_names(claim)
-        few = _cell_count(joint, (event_of(slot)[0] for slot in slots)) <= _FEW_CELLS_OF_AN_EQUATION
-        cells: list[Assignment | None] = (
-            [] if few else [_sample_slots(joint, slots, rng) for _ in range(2 * _SAMPLES)]
-        )
-        cells += [None] * (few or thorough)
-        found = next(filter(None, (mismatch(joint, claim, cell) for cell in cells)), None)
-        return dict(found.cell) if found else None
+        return _cell_of_comparison(joint, claim, rng, thorough)
+    if cell := _sampled_cell(joint, claim, rng, ends):
+        return cell
+    clearest = _clearest(compare_all(joint, claim))
+    return dict(clearest.cell) if clearest else None
+
+
+def _cell_of_comparison(
+    joint: Joint, claim: Equation | Inequality, rng: Random, thorough: bool
+) -> Assignment | None:
+    slots = free_names(claim)
+    small = _cell_count(joint, (event_of(slot)[0] for slot in slots)) <= _FEW_CELLS_OF_AN_EQUATION
+    cells: list[Assignment | None] = []
+    if not small:
+        cells += [_sample_slots(joint, slots, rng) for _ in range(2 * _SAMPLES)]
+    if small or thorough:
+        cells.append(None)  # which stands for every cell
+    for cell in cells:
+        if failing := mismatch(joint, claim, cell):
+            return dict(failing.cell)
+    return None
+
+
+def _sampled_cell(
+    joint: Joint, claim: Independence, rng: Random, ends: Iterable[tuple[str, str]]
+) -> Assignment | None:
+    """Where the whole table is costly: a failure at a few sampled states of the given variables."""
     x, y, z = (tuple(n for n in p if n in joint.mentioned) for p in (claim.x, claim.y, claim.z))
     tables = len(joint.needed(x + y + claim.given))
-    if (
-        x
-        and y
-        and tables > 1
-        and (tables > _FEW_TABLES or _cell_count(joint, x + y + z) > _FEW_CELLS)
-    ):
-        parts = [(x, y)]
-        if _cell_count(joint, x + y) > _FEW_CELLS:
-            pairs = [pair for pair in ends if pair[0] in x and pair[1] in y]
-            parts = [((a,), (b,)) for a, b in [*pairs, *islice(product(x, y), _MOST_PAIRS)]]
-        samples = {tuple(_sample(joint, z, rng).items()): None for _ in range(_SAMPLES)}
-        if not z and parts == [(x, y)]:
-            parts = []  # that is the whole table, which comes next
-        for (left, right), sample in product(parts, samples):
-            table = joint.weights(left + right, dict(sample) | dict(claim.context))
-            if found := _clearest(compare_table(table, Independence(left, right), joint.budget)):
-                return {**found.cell, **dict(sample)}
-    found = _clearest(compare_all(joint, claim))
-    return dict(found.cell) if found else None
+    if not x or not y or tables <= 1:
+        return None
+    if tables <= _FEW_TABLES and _cell_count(joint, x + y + z) <= _FEW_CELLS:
+        return None
+    parts = [(x, y)]
+    if _cell_count(joint, x + y) > _FEW_CELLS:
+        pairs = [pair for pair in ends if pair[0] in x and pair[1] in y]
+        parts = [((a,), (b,)) for a, b in [*pairs, *islice(product(x, y), _MOST_PAIRS)]]
+    samples = {tuple(_sample(joint, z, rng).items()): None for _ in range(_SAMPLES)}
+    if not z and parts == [(x, y)]:
+        return None  # that is the whole table
+    for (left, right), sample in product(parts, samples):
+        table = joint.weights(left + right, dict(sample) | dict(claim.context))
+        if clearest := _clearest(compare_table(table, Independence(left, right), joint.budget)):
+            return {**clearest.cell, **dict(sample)}
+    return None
 
 
 def _cell_count(joint: Joint, names: Iterable[str]) -> int:
@@ -112,11 +132,11 @@ def _cell_count(joint: Joint, names: Iterable[str]) -> int:
 def _clearest(comparisons: Iterator[Comparison]) -> Comparison | None:
     """The largest difference, or the largest so far once one is easy to see."""
     best, size = None, -1.0
-    for count, found in enumerate(comparisons):
-        if found.left != found.right:
-            gap = abs(found.left - found.right) / prod(found.margins)
+    for count, comparison in enumerate(comparisons):
+        if comparison.left != comparison.right:
+            gap = abs(comparison.left - comparison.right) / prod(comparison.margins)
             if gap > size:
-                best, size = found, gap
+                best, size = comparison, gap
         if count > 100 and size > 0.01:
             break
     return best
@@ -126,8 +146,8 @@ def _sample_slots(joint: Joint, slots: tuple[Slot, ...], rng: Random) -> Assignm
     """One outcome for the first states of the variables, and another for each number of primes."""
     events = list(map(event_of, slots))
     drawn = {
-        own: _sample(joint, tuple(n for n, s in events if s == own), rng)
-        for own in dict.fromkeys(s for _, s in events)
+        primes: _sample(joint, tuple(n for n, s in events if s == primes), rng)
+        for primes in dict.fromkeys(s for _, s in events)
     }
     return {slot: drawn[state][name] for slot, (name, state) in zip(slots, events, strict=True)}
 

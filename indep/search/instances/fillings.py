@@ -44,7 +44,8 @@ def _table(
     scope: tuple[str, ...], parents: Sequence[Sequence[str]], rows: Iterable[Row], budget: Budget
 ) -> Factor:
     """A table from the entries of its last variable, at these states of the others in turn."""
-    check_size(count := prod(map(len, parents)))
+    count = prod(map(len, parents))
+    check_size(count)
     entries, longest = {}, 0
     for above, row in zip(product(*parents), rows, strict=False):
         if len(row) > longest:
@@ -67,11 +68,15 @@ def parity_table(
     directed, parents = possible is not None, list(map(states, scope[:-1]))
     if possible and prod(map(len, parents)) > MAX_LISTED_ROWS:
         parents = list(map(possible, scope[:-1]))
-    own = states(scope[-1])
-    background = dict.fromkeys(own, 1) if noisy or not directed else {}
+    child_states = states(scope[-1])
+    background = dict.fromkeys(child_states, 1) if noisy or not directed else {}
     if not parents:
-        return _table(scope, (), [_row(background or dict.fromkeys(own[:2], 1), directed)], budget)
-    rows = [_row(background | {state: 3 if directed else 2}, directed) for state in own[:2]]
+        return _table(
+            scope, (), [_row(background or dict.fromkeys(child_states[:2], 1), directed)], budget
+        )
+    rows = [
+        _row(background | {state: 3 if directed else 2}, directed) for state in child_states[:2]
+    ]
     ones = [states(name)[1] for name in scope[:-1]]
     are_ones = [[state == one for state in each] for each, one in zip(parents, ones, strict=True)]
     return _table(scope, parents, (rows[sum(cell) % 2] for cell in product(*are_ones)), budget)
@@ -89,15 +94,17 @@ def random_table(
     while len(scope) > 2 and prod(len(states(name)) for name in scope) > _MOST_RANDOM_ENTRIES:
         dropped = rng.choice(scope[:-1] if directed else scope)
         scope = tuple(name for name in scope if name != dropped)
-    own = states(scope[-1])
+    child_states = states(scope[-1])
 
     def weights() -> dict[str, int]:
         if style == "two" and directed:
             quarters = rng.randint(1, 3)
-            return dict(zip(own, (quarters, 4 - quarters), strict=False))
+            return dict(zip(child_states, (quarters, 4 - quarters), strict=False))
         if style == "zeros" and directed:
-            return {state: rng.choice((0, 0, 1)) for state in own} | {rng.choice(own): 1}
-        return {state: rng.randint(1, 3 if style == "two" else 5) for state in own}
+            return {state: rng.choice((0, 0, 1)) for state in child_states} | {
+                rng.choice(child_states): 1
+            }
+        return {state: rng.randint(1, 3 if style == "two" else 5) for state in child_states}
 
     parents = list(map(states, scope[:-1]))
     return _table(scope, parents, (_row(weights(), directed) for _ in product(*parents)), budget)

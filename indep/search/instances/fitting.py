@@ -18,25 +18,22 @@ def fitted(
     question: Question, instance: Instance, budget: Budget, rng: Random | None = None
 ) -> Iterator[Instance]:
     """With the declared states and functions; not at all, if it has too many states."""
-    own = {n: s for n, s in question.setting.states.items() if instance.states.get(n, s) != s}
-    if any(len(instance.states[name]) > len(states) for name, states in own.items()):
+    declared = {n: s for n, s in question.setting.states.items() if instance.states.get(n, s) != s}
+    if any(len(instance.states[name]) > len(states) for name, states in declared.items()):
         return
+    # Which state gets which label matters only where the question names one.
     named = {name for name, state in question.events if isinstance(state, str)}
     ways = [
-        islice(permutations(s, len(instance.states[n])), _MOST_WAYS if n in named else 1)
-        for n, s in own.items()
+        islice(permutations(states, len(instance.states[name])), _MOST_WAYS if name in named else 1)
+        for name, states in declared.items()
     ]
     for chosen in islice(product(*ways), _MOST_WAYS):
         factors = instance.factors
-        for (name, states), labels in zip(own.items(), chosen, strict=True):
+        for (name, states), labels in zip(declared.items(), chosen, strict=True):
             spare = [state for state in states if state not in labels and question.positive]
-            factors = tuple(
-                _renamed(
-                    f, name, dict(zip(instance.states[name], labels, strict=True)), spare, budget
-                )
-                for f in factors
-            )
-        changed = replace(instance, states={**instance.states, **own}, factors=factors)
+            new = dict(zip(instance.states[name], labels, strict=True))
+            factors = tuple(_renamed(factor, name, new, spare, budget) for factor in factors)
+        changed = replace(instance, states={**instance.states, **declared}, factors=factors)
         yield with_functions(question, changed, rng or Random(0), budget)
 
 
@@ -50,5 +47,6 @@ def _renamed(
     budget.spend(5 * len(factor.rows or ()) * (1 + len(spare)))
     for cell, weight in cast(Any, factor.rows).items():
         states = [new[cell[place]], *(spare if cell[place] == last else ())]
-        rows |= {(*cell[:place], own, *cell[place + 1 :]): weight / len(states) for own in states}
+        for state in states:
+            rows[(*cell[:place], state, *cell[place + 1 :])] = weight / len(states)
     return Factor(factor.scope, rows)

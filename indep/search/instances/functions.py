@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from itertools import product
+from itertools import chain, product
 from math import prod
 from random import Random
 from typing import Any
@@ -39,16 +39,17 @@ def with_functions(question: Question, instance: Instance, rng: Random, budget: 
     palette = (0, 0, 1, 1, 2) if zeros else (1, 1, 2, 3)
     tables = {}
     for name, scope in setting.functions.items():
-        check_size(size := prod(len(states[own]) for own in scope))
+        size = prod(len(states[variable]) for variable in scope)
+        check_size(size)
         budget.spend(10 * size)
         values = (
             (cell, rng.choice(palette if scope else (1, 2, 3)))
             for cell in product(*map(states.__getitem__, scope))
         )
         tables[name] = Factor(scope, {cell: Fraction(value) for cell, value in values if value})
-    named = {own: states[own] for scope in setting.functions.values() for own in scope}
+    named = {name: states[name] for scope in setting.functions.values() for name in scope}
     instance = replace(instance, states={**named, **instance.states}, functions=tables)
-    for premise in (part for own in question.premises for part in conjuncts(own)):
+    for premise in chain.from_iterable(map(conjuncts, question.premises)):
         if isinstance(premise, Equation | Proportional):
             with suppress(NoOutcomeError):
                 instance = _distribution(premise, setting, instance, budget)
@@ -90,21 +91,19 @@ def _solved(
     if holds(joint, premise):
         return instance
     cells = list(compare_all(joint, premise))
-    for place, function, power in sorted(_factors(premise), key=lambda own: len(own[1].arguments)):
+    factors = sorted(_factors(premise), key=lambda factor: len(factor[1].arguments))
+    for place, function, power in factors:
         table: Any = joint.functions[function.name]
         rows: dict[Cell, Fraction] = {}
         for at, *sides, _ in cells:
             cell = tuple(
                 e[1] if isinstance(e[1], str) else at[slot_of(e)] for e in function.arguments
             )
-            if (
-                (old := (table.rows or {}).get(cell))
-                and sides[place]
-                and (sides[1 - place] or power > 0)
-            ):
-                rows[cell] = old * Fraction(sides[1 - place] / sides[place]) ** power
+            entry, actual, wanted = (table.rows or {}).get(cell), sides[place], sides[1 - place]
+            if entry and actual and (wanted or power > 0):
+                rows[cell] = entry * Fraction(wanted / actual) ** power
             elif function == (premise.left, premise.right)[place]:
-                rows[cell] = Fraction(sides[1 - place])
+                rows[cell] = Fraction(wanted)
         rows = {cell: value for cell, value in {**(table.rows or {}), **rows}.items() if value > 0}
         changed = replace(
             instance, functions={**joint.functions, function.name: Factor(table.scope, rows)}
@@ -119,4 +118,4 @@ def _factors(premise: Equation | Proportional) -> Iterator[tuple[int, Applied, i
     for place, side in enumerate((premise.left, premise.right)):
         whole = side if isinstance(side, Product) else Product((side,))
         for power, part in ((1, whole.factors), (-1, whole.divisors)):
-            yield from ((place, own, power) for own in part if isinstance(own, Applied))
+            yield from ((place, factor, power) for factor in part if isinstance(factor, Applied))

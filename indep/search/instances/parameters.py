@@ -3,39 +3,25 @@
 from collections.abc import Mapping
 from fractions import Fraction
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.model import ASSUMPTIONS, Entry, Model, symbols_in, value_of
 
 Point = dict[str, Fraction]
 
-_INSIDE = [
-    Fraction(text)
-    for text in [
-        "1/2",
-        "1/3",
-        "1/4",
-        "2/3",
-        "3/4",
-        "1/5",
-        "1/10",
-        "1/100",
-        "2",
-        "3",
-        "-1/2",
-        "-1",
-        "-2",
-        "10",
-    ]
-]
+# The values to try, plainest first. The first eight are probabilities.
+_INSIDE = [Fraction(1, 2), Fraction(1, 3), Fraction(1, 4), Fraction(2, 3), Fraction(3, 4)]
+_INSIDE += [Fraction(1, 5), Fraction(1, 10), Fraction(1, 100)]
+_INSIDE += [Fraction(2), Fraction(3), Fraction(-1, 2), Fraction(-1), Fraction(-2), Fraction(10)]
+_PLAINEST, _PROBABILITIES = _INSIDE[:5], _INSIDE[:8]
 _EDGE = [Fraction(0), Fraction(1)]
 _TRIES_FOR_EACH_SYMBOL = 40
 
 
 def with_solved(model: Model, point: Point, budget: Budget) -> Point:
     """With the values that make each row of bare symbols sum to 1."""
-    return point | {name: value_of(own, point, budget) for name, own in model.solved.items()}
+    return point | {name: value_of(entry, point, budget) for name, entry in model.solved.items()}
 
 
 def _put_in(entry: Any, solved: Mapping[str, Entry]) -> Any:
@@ -44,6 +30,11 @@ def _put_in(entry: Any, solved: Mapping[str, Entry]) -> Any:
     if entry[0] == "symbol":
         return solved.get(entry[1], entry)
     return entry[0], *(_put_in(part, solved) for part in entry[1:])
+
+
+class _Fault(NamedTuple):
+    entries: int  # how many of a symbol's entries are inadmissible
+    depth: Fraction  # how far they are below zero in all
 
 
 class Parameters:
@@ -76,11 +67,10 @@ class Parameters:
         except ZeroDivisionError:
             return None
 
-    def _fault(self, name: str, inside: bool) -> tuple[int, Fraction]:
-        """How many of this symbol's entries are inadmissible, and how far they are below zero."""
+    def _fault(self, name: str, inside: bool) -> _Fault:
         values = [self._value(entry) for entry in self.entries[name]]
         bad = [value for value in values if value is None or value < 0 or (inside and not value)]
-        return len(bad), -sum(filter(None, bad), Fraction(0))
+        return _Fault(len(bad), -sum(filter(None, bad), Fraction(0)))
 
     def _aimed(self, name: str, inside: bool) -> Fraction:
         """A value that would give some entry a nice size, were the entry affine in this symbol."""
@@ -91,7 +81,7 @@ class Parameters:
         self.point[name] = start
         if before is None or after is None or before == after:
             return start
-        target = self.rng.choice(_INSIDE[:8] if inside else _INSIDE[:8] + _EDGE * 4)
+        target = self.rng.choice(_PROBABILITIES if inside else _PROBABILITIES + _EDGE * 4)
         return (start + (target - before) / (after - before)).limit_denominator(10**12)
 
     def _step(self, name: str, inside: bool) -> bool:
@@ -99,29 +89,36 @@ class Parameters:
         start, fault = self.point[name], self._fault(name, inside)
         self.steps += 1
         # The plainest fractions come first, for a counterexample that is easy to check.
-        palette = _INSIDE[:5] if self.steps < 12 * len(self.entries) and not fault[0] else _INSIDE
+        if fault.entries:
+            palette, chance_to_aim = _INSIDE, 0.5
+        elif self.steps < 12 * len(self.entries):
+            palette, chance_to_aim = _PLAINEST, 0.0
+        else:
+            palette, chance_to_aim = _INSIDE, 0.1
         value = self.rng.choice(palette if inside else palette + _EDGE * (len(palette) // 2))
-        if self.entries[name] and self.rng.random() < (
-            0.5 if fault[0] else 0.1 * (palette is _INSIDE)
-        ):
+        if self.entries[name] and self.rng.random() < chance_to_aim:
             value = self._aimed(name, inside)
         if self._allowed(name, value):
             self.point[name] = value
-            if (new := self._fault(name, inside)) <= fault:
-                return not new[0]
+            new_fault = self._fault(name, inside)
+            if new_fault <= fault:
+                return not new_fault.entries
             self.point[name] = start
-        return not fault[0]
+        return not fault.entries
 
     def next_point(self, *, inside: bool, move: bool = True) -> Point | None:
         """An admissible point, with `inside` one where no entry vanishes; None if none is found."""
-        for name in self.entries if move else ():
-            for _ in range(2):
+        if move:
+            for name in self.entries:
+                self._step(name, inside)
                 self._step(name, inside)
         for _ in range(_TRIES_FOR_EACH_SYMBOL):
-            broken = [name for name in self.entries if self._fault(name, inside)[0]]
+            broken = [name for name in self.entries if self._fault(name, inside).entries]
             if not broken:
                 point = with_solved(self.model, self.point, self.budget)
                 return point if all(self._allowed(n, point[n]) for n in self.model.solved) else None
             for name in broken:
-                any(self._step(name, inside) for _ in range(4))
+                for _ in range(4):
+                    if self._step(name, inside):
+                        break
         return None

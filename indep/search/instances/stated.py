@@ -11,6 +11,8 @@ from indep.search.instances.fillings import StatesOf
 
 
 class Stated(NamedTuple):
+    """P(name = state | given) = value."""
+
     name: str
     state: str
     given: tuple[Event, ...]
@@ -25,24 +27,26 @@ def _number(expression: Expression) -> Fraction | None:
 
 
 def stated_numbers(premises: Iterable[Claim]) -> list[Stated]:
-    found = []
+    numbers = []
     for premise in (premise for premise in premises if isinstance(premise, Equation)):
         for side, other in ((premise.left, premise.right), (premise.right, premise.left)):
             match side, _number(other):
                 case Probability([(name, str(state))], given), Fraction() as value:
-                    found.append(Stated(name, state, given, value))
-    return found
+                    numbers.append(Stated(name, state, given, value))
+    return numbers
 
 
 def with_numbers(table: Factor, numbers: list[Stated], states: StatesOf) -> Factor:
     """Each row that agrees with a premise takes its number, and the other states share the rest."""
     *parents, child = table.scope
     rows = dict(table.rows or {})
-    own = [stated for stated in numbers if stated.name == child]
-    for above in product(*map(states, parents)) if own else ():
+    of_child = [stated for stated in numbers if stated.name == child]
+    for above in product(*map(states, parents)) if of_child else ():
         at = dict(zip(parents, above, strict=True))
         agreeing = (
-            s for s in own if all(not isinstance(v, str) or v == at.get(n, v) for n, v in s.given)
+            s
+            for s in of_child
+            if all(not isinstance(v, str) or v == at.get(n, v) for n, v in s.given)
         )
         fixed = {stated.state: stated.value for stated in agreeing}
         others = [state for state in states(child) if state not in fixed]
