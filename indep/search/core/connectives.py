@@ -5,14 +5,23 @@ from math import prod
 
 from indep.kernel.core.errors import LimitError
 from indep.kernel.core.language import Claim, Independence, Not, alternatives, conjuncts, negation
-from indep.kernel.core.logic import cases, is_given, supposing
+from indep.kernel.core.logic import (
+    Alternative,
+    Cases,
+    Contradiction,
+    Lemma,
+    Lemmas,
+    Parts,
+    Premise,
+    cases,
+    is_given,
+    supposing,
+)
 from indep.kernel.core.question import Question
-from indep.kernel.core.schema import write
 from indep.search.core.scheduler import (
     DECIDES,
     EVERY_FAMILY,
     PROVES,
-    Answer,
     Cost,
     Finding,
     Job,
@@ -45,14 +54,20 @@ def has_cases(question: Question) -> bool:
 def _contradiction(job: Job) -> Iterator[Finding]:
     """Looked for first, or a claim that follows anyway would hide it."""
     question = job.question
-    number, denied = next(
-        (n, s) for n, s in enumerate(map(denied_statement, question.premises)) if s
-    )
+    denials = enumerate(map(denied_statement, question.premises))
+    number, denied = next((number, statement) for number, statement in denials if statement)
     most = min(job.plan.most, Cost.MODERATE)
     child = job.child(question.about(denied), wanted=PROVES, only="statements", most=most)
-    if proof := child.solve().proof:
-        step = {"kind": "contradiction", "supposed": [], "premise": number, "proof": proof}
-        yield proved(step, CONTRADICTORY)
+    if proof := child.solve().rule:
+        yield proved(Contradiction((), number, proof), CONTRADICTORY)
+
+
+def _has_alternatives(job: Job) -> bool:
+    """With no model, alternatives among statements are left to the searches on statements."""
+    claim = job.question.claim
+    return len(alternatives(claim)) > 1 and (
+        job.question.model is not None or not is_logical(claim)
+    )
 
 
 def _alternatives(job: Job) -> Iterator[Finding]:
@@ -62,110 +77,86 @@ def _alternatives(job: Job) -> Iterator[Finding]:
         place.setdefault(part, index)
     for part, index in place.items():
         if negation(part) in place:
-            yield proved(
-                {
-                    "kind": "alternative",
-                    "supposed": [place[negation(part)]],
-                    "index": index,
-                    "proof": GIVEN,
-                }
-            )
-    for part, index in place.items() if question.model else ():
-        if proof := job.child(question.about(part), wanted=DECIDES).solve().proof:
-            yield proved({"kind": "alternative", "supposed": [], "index": index, "proof": proof})
-    # If all the others fail, one must hold. That is the same question, so it may also refute.
-    for index in (
-        sorted(place.values(), key=lambda n: isinstance(parts[n], Not))
-        if not is_logical(question.claim)
-        else ()
-    ):
-        others = tuple(number for number in place.values() if number != index)
-        answer = job.child(supposing(question, others, job.budget).about(parts[index])).solve()
-        if answer.proof:
-            yield proved(
-                {
-                    "kind": "alternative",
-                    "supposed": list(others),
-                    "index": index,
-                    "proof": answer.proof,
-                }
-            )
-        yield from _carried_over(answer)
+            yield proved(Alternative((place[negation(part)],), index, Premise()))
+    if question.model:
+        for part, index in place.items():
+            if proof := job.child(question.about(part), wanted=DECIDES).solve().rule:
+                yield proved(Alternative((), index, proof))
+    if not is_logical(question.claim):
+        yield from _supposing_the_others_fail(job, list(place.values()))
 
 
-def _carried_over(answer: Answer) -> Iterator[Finding]:
-    """A counterexample to a smaller question, as one to the whole."""
-    if (instance := answer.judgement.witness) is not None:
-        yield refuted(instance, guess=True)
+def _supposing_the_others_fail(job: Job, indices: list[int]) -> Iterator[Finding]:
+    """Then the last alternative must hold. That is the same question, so it may also refute."""
+    parts = alternatives(job.question.claim)
+    for index in sorted(indices, key=lambda number: isinstance(parts[number], Not)):
+        others = tuple(number for number in indices if number != index)
+        answer = job.child(supposing(job.question, others, job.budget).about(parts[index])).solve()
+        if answer.rule:
+            yield proved(Alternative(others, index, answer.rule))
+        if answer.judgement.witness is not None:
+            yield refuted(answer.judgement.witness, guess=True)
 
 
 def _parts(job: Job) -> Iterator[Finding]:
-    proofs, also = [], (*job.plan.also, job.question.claim)
-    for index, part in enumerate(conjuncts(job.question.claim)):
+    parts, also = conjuncts(job.question.claim), (*job.plan.also, job.question.claim)
+    proofs = []
+    for index, part in enumerate(parts):
         answer = job.child(job.question.about(part), also=also).solve()
-        proofs.append(answer.proof)
-        if answer.status == "refuted":
-            step = {
-                "kind": "alternative",
-                "supposed": [],
-                "index": index,
-                "proof": answer.judgement.certificate,
-            }
-            yield refuted(answer.judgement.witness, step, guess=True)
+        if answer.rule:
+            proofs.append(answer.rule)
+        elif answer.status == "refuted" and (refutation := answer.judgement.rule):
+            yield refuted(answer.judgement.witness, Alternative((), index, refutation), guess=True)
         elif answer.status == "unknown":
             yield undecided(f"left part {index + 1} open.", *answer.notes)
             job.budget.spend(0)
             if "refuted" not in job.plan.wanted:
                 return
-    if all(proofs):
-        yield proved({"kind": "parts", "proofs": proofs})
+    if len(proofs) == len(parts):
+        yield proved(Parts(tuple(proofs)))
 
 
 def _unsplit(job: Job) -> list[Claim]:
     """The conjuncts of premises that are not yet premises, nor already taken case by case."""
     question = job.question
-    several = (parts for parts in map(conjuncts, question.premises) if parts[1:])
-    found = dict.fromkeys(part for parts in several for part in parts)
-    stated = {*question.premises, *job.plan.also} if found else set()
-    return [part for part in found if part not in stated]
+    conjunctions = [parts for parts in map(conjuncts, question.premises) if len(parts) > 1]
+    if not conjunctions:
+        return []
+    stated = {*question.premises, *job.plan.also}
+    distinct = dict.fromkeys(part for parts in conjunctions for part in parts)
+    return [part for part in distinct if part not in stated]
 
 
 def _split(job: Job) -> Iterator[Finding]:
     parts = _unsplit(job)
     answer = job.child(job.question.about(job.question.claim, parts)).solve()
-    lemmas = [
-        {"claim": write(part), "proof": GIVEN, "sees": len(job.question.premises)} for part in parts
-    ]
-    if answer.proof:
-        yield proved({"kind": "lemmas", "lemmas": lemmas, "proof": answer.proof}, *answer.notes)
+    if answer.rule:
+        lemmas = tuple(Lemma(part, Premise(), len(job.question.premises)) for part in parts)
+        yield proved(Lemmas(lemmas, answer.rule), *answer.notes)
     elif answer.status == "refuted" and answer.judgement.derivation:
-        yield refuted(answer.judgement.witness, answer.judgement.certificate, guess=True)
+        yield refuted(answer.judgement.witness, answer.judgement.rule, guess=True)
     yield undecided("found nothing.", *answer.notes)
 
 
 def _denials(job: Job) -> Iterator[Finding]:
     """Suppose that the claim fails, and prove what a premise denies."""
     question = job.question
-    supposed = (0,) * isinstance(question.claim, Not)
+    supposed = (0,) if isinstance(question.claim, Not) else ()
+    notes = [] if supposed else [CONTRADICTORY]
     richer = supposing(question, supposed, job.budget)
     for number, premise in enumerate(question.premises):
-        if isinstance(premise, Not) and not (
-            denied_statement(premise) and all(map(is_logical, richer.premises))
-        ):
-            inner = job.child(
-                richer.about(premise.denied),
-                wanted=PROVES,
-                without=job.plan.without | {"denials"},
-                most=min(job.plan.most, Cost.MODERATE),
-            )
-            if proof := inner.solve().proof:
-                step = {
-                    "kind": "contradiction",
-                    "supposed": list(supposed),
-                    "premise": number,
-                    "proof": proof,
-                }
-                yield proved(step, *[CONTRADICTORY] * (not supposed))
+        if not isinstance(premise, Not):
+            continue
+        if denied_statement(premise) and all(map(is_logical, richer.premises)):
+            continue  # the searches on statements try that
+        child = job.child(
+            richer.about(premise.denied),
+            wanted=PROVES,
+            without=job.plan.without | {"denials"},
+            most=min(job.plan.most, Cost.MODERATE),
+        )
+        if proof := child.solve().rule:
+            yield proved(Contradiction(supposed, number, proof), *notes)
 
 
 def _cases(job: Job) -> Iterator[Finding]:
@@ -175,23 +166,25 @@ def _cases(job: Job) -> Iterator[Finding]:
     number = next(n for n, premise in enumerate(premises) if len(alternatives(premise)) > 1)
     answers, also = [], (*job.plan.also, premises[number])
     for case in cases(job.question, number):
-        answers.append(answer := job.child(case, also=also).solve())
+        answer = job.child(case, also=also).solve()
+        answers.append(answer)
         if answer.status == "refuted":
-            yield refuted(answer.judgement.witness, answer.judgement.certificate, guess=True)
+            yield refuted(answer.judgement.witness, answer.judgement.rule, guess=True)
         elif answer.status == "unknown":
             yield undecided("left a case open.", *answer.notes)
-    if all(answer.status == "proved" for answer in answers):
-        notes = [CONTRADICTORY] * all(CONTRADICTORY in answer.notes for answer in answers)
-        proofs = [answer.proof for answer in answers]
-        yield proved({"kind": "cases", "premise": number, "proofs": proofs}, *notes)
+    proofs = tuple(answer.rule for answer in answers if answer.rule)
+    if len(proofs) == len(answers):
+        contradictory = all(CONTRADICTORY in answer.notes for answer in answers)
+        notes = [CONTRADICTORY] if contradictory else []
+        yield proved(Cases(number, proofs), *notes)
 
 
-GIVEN = {"kind": "premise"}
+GIVEN = Premise()
 PREMISE = Search(
     "the premises",
     lambda job: is_given(job.question),
     Cost.INSTANT,
-    lambda _: [proved(GIVEN)],
+    lambda _: [proved(Premise())],
     PROVES,
     causal=True,
     families=EVERY_FAMILY,
@@ -206,7 +199,7 @@ CONTRADICTION = Search(
 )
 PARTS = Search(
     "the proof of each part",
-    lambda job: conjuncts(job.question.claim)[1:],
+    lambda job: len(conjuncts(job.question.claim)) > 1,
     Cost.INSTANT,
     _parts,
     DECIDES,
@@ -226,10 +219,7 @@ SPLIT = Search(
 )
 ALTERNATIVES = Search(
     "the search for a proof of one alternative",
-    lambda job: (
-        alternatives(claim := job.question.claim)[1:]
-        and (job.question.model or not is_logical(claim))
-    ),
+    _has_alternatives,
     Cost.QUICK,
     _alternatives,
     DECIDES,

@@ -33,9 +33,20 @@ def minimise(
     budget: Budget,
 ) -> list[float] | None:
     """A vertex of least cost, with each column's weight and each row's sum within its bounds."""
+    budget.spend(0)
+    solution = _simplex(_programme(costs, columns, bounds, rows), budget.deadline)
+    budget.spend(0)
+    return solution
+
+
+def _programme(
+    costs: Sequence[float],
+    columns: Sequence[Form],
+    bounds: Sequence[tuple[float, float]],
+    rows: Mapping[Hashable, tuple[float, float]],
+) -> Any:
     import highspy
 
-    budget.spend(0)
     place = {key: number for number, key in enumerate(rows)}
     programme: Any = highspy.HighsLp()
     programme.num_col_, programme.num_row_ = len(columns), len(rows)
@@ -46,17 +57,23 @@ def minimise(
     matrix.start_ = [0, *accumulate(map(len, columns))]
     matrix.index_ = [place[key] for column in columns for key in column]
     matrix.value_ = [float(value) for column in columns for value in column.values()]
+    return programme
+
+
+def _simplex(programme: Any, deadline: float | None) -> list[float] | None:
+    """The limit is on iterations, so that only a timeout makes the answer depend on the clock."""
+    import highspy
+
     solver = highspy.Highs()
     options: dict[str, Any] = {"output_flag": False, "solver": "simplex"}
     options["simplex_iteration_limit"] = 20_000
-    if budget.deadline is not None:
-        options["time_limit"] = max(budget.deadline - monotonic(), 0.0) + 0.01
+    if deadline is not None:
+        options["time_limit"] = max(deadline - monotonic(), 0.0) + 0.01
     for name, value in options.items():
         solver.setOptionValue(name, value)
     solver.passModel(programme)
     solver.run()
     solver.resetGlobalScheduler(True)  # or its threads would bind the next user of HiGHS
-    budget.spend(0)
     if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
         return None
     return list(solver.getSolution().col_value)
@@ -68,22 +85,24 @@ def combination(
     """Small exact weights that add the forms up to the target; the unsigned get none below 0."""
     forms = [*signed, *unsigned]
     keys = dict.fromkeys(key for column in forms for key in column)
-    if not target or not all(key in keys for key in target):
-        return None if target else [Fraction(0)] * len(forms)
+    if not target:
+        return [Fraction(0)] * len(forms)
+    if not keys.keys() >= target.keys():
+        return None
+    # A signed weight is the difference of two that are not negative.
     columns = forms + [{key: -value for key, value in column.items()} for column in signed]
     rows = {key: (float(target.get(key, 0)), float(target.get(key, 0))) for key in keys}
-    found = minimise([1] * len(columns), columns, [(0, INFINITY)] * len(columns), rows, budget)
-    if found is None:
+    vertex = minimise([1] * len(columns), columns, [(0, INFINITY)] * len(columns), rows, budget)
+    if vertex is None:
         return None
-    for number, negative in enumerate(found[len(forms) :]):
-        found[number] -= negative
-    rough = {n: weight for n, weight in enumerate(found[: len(forms)]) if abs(weight) > _TINY}
+    for number, negative in enumerate(vertex[len(forms) :]):
+        vertex[number] -= negative
+    rough = {n: weight for n, weight in enumerate(vertex[: len(forms)]) if abs(weight) > _TINY}
     exact = {n: Fraction(weight).limit_denominator(1000) for n, weight in rough.items()}
-    total: defaultdict[Hashable, Fraction] = defaultdict(Fraction)
-    for number, weight in exact.items():
-        for key, value in forms[number].items():
-            total[key] += weight * value
-    if {key: value for key, value in total.items() if value} != target:
+    terms = (
+        (key, exact[n] * value) for n in exact for key, value in forms[n].items()
+    )
+    if form(terms) != target:  # rounding has missed, so solve for the weights that are not 0
         solution = express([forms[number] for number in rough], target, budget)
         if solution is None:
             return None
@@ -117,29 +136,45 @@ def express(
     budget: Budget,
 ) -> dict[int, Fraction] | None:
     """Each form's weight, by number, in a sum that is the target. Earlier ones are preferred."""
-    place = {key: n for n, key in enumerate(dict.fromkeys(key for own in forms for key in own))}
-    if not target or not place.keys() >= target.keys():
-        return None if target else {}
+    if not target:
+        return {}
+    keys = dict.fromkeys(key for column in forms for key in column)
+    if not keys.keys() >= target.keys():
+        return None
+    place = {key: number for number, key in enumerate(keys)}
     columns = [*forms, target]
     budget.spend(10 * sum(map(len, columns)) + len(place) * len(columns) // 8)
-    scale = lcm(*(value.denominator for own in columns for value in own.values()))
-    whole = [
-        {place[key]: v.numerator * (scale // v.denominator) for key, v in own.items() if v}
-        for own in columns
+    scale = lcm(*(value.denominator for column in columns for value in column.values()))
+    integer_columns = [
+        {place[key]: v.numerator * (scale // v.denominator) for key, v in column.items() if v}
+        for column in columns
     ]
     if len(place) * len(columns) <= _MOST_CELLS_WITHOUT_FLINT:
-        return _last_by_others(whole)
+        return _express_without_flint(integer_columns)
     import flint
 
     matrix = flint.fmpz_mat(len(place), len(columns))
-    for number, column in enumerate(whole):
+    for number, column in enumerate(integer_columns):
         for row, value in column.items():
             matrix[row, number] = value
-    weights = {lead: entry(len(forms)) for lead, entry in _reduced(matrix)}
-    return None if len(forms) in weights else {n: weight for n, weight in weights.items() if weight}
+    return _last_column_by_others(matrix)
 
 
-def _last_by_others(columns: Sequence[Mapping[int, int]]) -> dict[int, Fraction] | None:
+def express_dense(columns: Sequence[Sequence[Any]]) -> dict[int, Fraction] | None:
+    """Like `express`, for the last of some columns of integers or of FLINT's fractions."""
+    import flint
+
+    integers, _ = flint.fmpq_mat(columns).transpose().numer_denom()
+    return _last_column_by_others(integers)
+
+
+def _last_column_by_others(matrix: Any) -> dict[int, Fraction] | None:
+    last = matrix.ncols() - 1
+    weights = {lead: entry(last) for lead, entry in _reduced(matrix)}
+    return None if last in weights else {n: weight for n, weight in weights.items() if weight}
+
+
+def _express_without_flint(columns: Sequence[Mapping[int, int]]) -> dict[int, Fraction] | None:
     """The weights that FLINT would give. A vector's key ~n says how much of column n it holds."""
     basis: dict[int, dict[int, int]] = {}
     for number, column in enumerate(columns):
@@ -147,12 +182,39 @@ def _last_by_others(columns: Sequence[Mapping[int, int]]) -> dict[int, Fraction]
         while (lead := max(vector)) in basis:
             other = basis[lead]
             common = gcd(vector[lead], other[lead])
-            mine, theirs = other[lead] // common, vector[lead] // common
-            sums = ((k, mine * vector.get(k, 0) - theirs * other.get(k, 0)) for k in vector | other)
+            a, b = other[lead] // common, vector[lead] // common
+            sums = (
+                (k, a * vector.get(k, 0) - b * other.get(k, 0))
+                for k in vector | other
+            )
             vector = {key: value for key, value in sums if value}
             if (common := gcd(*vector.values())) > 1:
                 vector = {key: value // common for key, value in vector.items()}
         if lead >= 0:
             basis[lead] = vector
-    own = vector.pop(~number)
-    return None if lead >= 0 else {~k: Fraction(-vector[k], own) for k in sorted(vector)[::-1]}
+    if lead >= 0:
+        return None
+    last_weight = vector.pop(~number)
+    return {~key: Fraction(-vector[key], last_weight) for key in sorted(vector, reverse=True)}
+
+
+def sweep(matrix: list[list[Any]], k: int) -> bool:
+    """Pivot a symmetric matrix of fractions on (k, k), in place, unless that entry is 0.
+
+    Sweeping some variables inverts their block, with signs that keep the matrix symmetric.
+    """
+    pivot, pivot_row = matrix[k][k], list(matrix[k])
+    if not pivot:
+        return False
+    for row, factor in zip(matrix, pivot_row, strict=True):
+        if factor:
+            row[:] = [a - factor * b / pivot for a, b in zip(row, pivot_row, strict=True)]
+    for i, entry in enumerate(pivot_row):
+        matrix[i][k] = matrix[k][i] = entry / pivot
+    matrix[k][k] = -1 / pivot
+    return True
+
+
+def is_positive_definite(matrix: Sequence[Sequence[Any]]) -> bool:
+    swept = [list(row) for row in matrix]
+    return all(swept[k][k] > 0 and sweep(swept, k) for k in range(len(swept)))

@@ -8,7 +8,7 @@ class QuotaError(Exception):
 
 
 class StepQuota:
-    """A search's own allowance. The budget's work is kept for the kernel; its clock is obeyed."""
+    """The steps that a search may take. It obeys a budget's clock, and spends none of its work."""
 
     def __init__(self, budget: Budget, steps: int) -> None:
         self.budget, self.left = budget, steps

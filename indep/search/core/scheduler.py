@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
-from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar, get_args
 
 from indep.derived import judge
@@ -16,8 +15,11 @@ from indep.kernel.core.language import Claim, Independence
 from indep.kernel.core.question import Family, Question, Witness
 from indep.kernel.core.rule import Rule
 from indep.kernel.core.schema import MalformedError, write
+from indep.kernel.gaussian.rules import Minors
 from indep.kernel.judgement import Judgement, Status
+from indep.kernel.tables.counterexample import Counterexample
 from indep.kernel.tables.joint import NoOutcomeError
+from indep.search.core.quota import QuotaError, StepQuota
 
 Proof = dict[str, Any]  # a certificate as plain JSON data
 Shared = TypeVar("Shared")
@@ -25,6 +27,7 @@ Shared = TypeVar("Shared")
 PROVES, REFUTES = frozenset(["proved"]), frozenset(["refuted"])
 DECIDES = PROVES | REFUTES
 EVERY_FAMILY = get_args(Family)
+OUT_OF_STEPS = "met the limit on effort"
 
 
 class Cost(IntEnum):
@@ -32,6 +35,13 @@ class Cost(IntEnum):
     QUICK = 1
     MODERATE = 2  # polynomials and linear programmes
     LONG = 3  # it may take a second or more
+
+
+class Quota(NamedTuple):
+    """One turn of a search: the class of cost in which it comes, and the steps that it may take."""
+
+    cost: Cost
+    steps: int = 0
 
 
 class Finding(NamedTuple):
@@ -51,8 +61,9 @@ def proved(certificate: Rule | Proof, *notes: str, guess: bool = False) -> Findi
 def refuted(
     instance: Witness | None, proof: Rule | Proof | None = None, guess: bool = False
 ) -> Finding:
-    computed = "minors" if isinstance(instance, Gaussian) else "counterexample"
-    return Finding("refuted", proof or {"kind": computed}, instance, (), guess)
+    """Without a proof that the claim fails in the instance, the kernel computes that it does."""
+    by_computing = Minors() if isinstance(instance, Gaussian) else Counterexample()
+    return Finding("refuted", proof or by_computing, instance, (), guess)
 
 
 def undecided(*notes: str) -> Finding:
@@ -61,15 +72,22 @@ def undecided(*notes: str) -> Finding:
 
 
 class Search(NamedTuple):
+    """A way to find proofs or counterexamples. It never relies on another having run."""
+
     name: str  # shown as progress, and in the list of what was tried
     applies: Callable[[Job], object]
-    cost: Cost
+    cost: Cost | tuple[Quota, ...]  # one turn, or a turn for each quota
     run: Callable[[Job], Iterable[Finding]]
     gives: frozenset[str]
     method: str | None = None  # its family, which a plan may choose or leave out
     whole: bool = False  # it asks the same question in other words, so no search need follow it
     causal: bool = False  # it knows what `do` means; no other search sees a causal question
     families: tuple[str, ...] = ("any", "positive")  # it is never run on a question about others
+
+    def quotas_at(self, cost: Cost) -> Sequence[Quota]:
+        if isinstance(self.cost, tuple):
+            return [quota for quota in self.cost if quota.cost is cost]
+        return [Quota(cost)] if self.cost is cost else ()
 
 
 class Answer(NamedTuple):
@@ -102,11 +120,19 @@ class Plan:
     also: tuple[Claim, ...] = ()  # a counterexample should have the states that these name
     progress: Callable[[str], None] | None = None
 
-    def chosen(self) -> Iterator[Search]:
-        for search in sorted(self.searches, key=attrgetter("cost")):
-            allowed = self.only in (None, search.method) and search.method not in self.without
-            if allowed and search.cost <= self.most and search.gives & self.wanted:
-                yield search
+    def turns(self) -> Iterator[tuple[Search, Quota]]:
+        """Each search with each of its quotas, the cheapest class first."""
+        for cost in Cost:
+            if cost > self.most:
+                return
+            for search in self.searches:
+                for quota in search.quotas_at(cost):
+                    if self._includes(search):
+                        yield search, quota
+
+    def _includes(self, search: Search) -> bool:
+        allowed = self.only in (None, search.method) and search.method not in self.without
+        return allowed and not search.gives.isdisjoint(self.wanted)
 
 
 @dataclass
@@ -118,6 +144,7 @@ class Job:
     plan: Plan
     # Independences that would have helped and were not proved: leads for a counterexample.
     leads: list[Independence] = field(default_factory=list)
+    quota: Quota = field(default=Quota(Cost.INSTANT), init=False)  # of the turn under way
     _shared: dict[object, Any] = field(default_factory=dict)
     _outcomes: dict[str, str] = field(default_factory=dict)
     _rejected: bool = False
@@ -126,8 +153,12 @@ class Job:
         """What several searches work on, made when the first of them asks."""
         if make not in self._shared:
             self._shared[make] = make(self)
-        found: Shared = self._shared[make]
-        return found
+        cached: Shared = self._shared[make]
+        return cached
+
+    def steps(self, extra: int = 0) -> StepQuota:
+        """A fresh count of the steps that this turn allows, with `extra` for a large question."""
+        return StepQuota(self.budget, self.quota.steps + extra)
 
     def child(self, question: Question, **changes: Any) -> Job:
         """A smaller question, paid for from the same budget."""
@@ -135,11 +166,14 @@ class Job:
         return Job(question, self.budget, replace(self.plan, **changes) if changes else self.plan)
 
     def findings(self) -> Iterator[tuple[Search, Finding]]:
-        for search in self.plan.chosen():
+        """What the searches propose, in turn. None of it is checked yet."""
+        setting = self.question.setting
+        for search, quota in self.plan.turns():
+            if setting.family not in search.families or (setting.causal and not search.causal):
+                continue
+            self.quota = quota
             try:
-                if self.question.setting.family not in search.families:
-                    continue
-                if (self.question.setting.causal and not search.causal) or not search.applies(self):
+                if not search.applies(self):
                     continue
                 self._outcomes.setdefault(search.name, "")
                 self.budget.spend(0)
@@ -152,6 +186,8 @@ class Job:
                         yield search, finding
                 if search.whole and not self._rejected:
                     return
+            except QuotaError:
+                self._outcomes[search.name] = OUT_OF_STEPS
             except LimitError as limit:
                 self._outcomes[search.name] = f"stopped at {limit}"
                 if self.budget.expired:
@@ -178,6 +214,15 @@ class Job:
                 self._rejected = True
                 if status == "proved":
                     self._outcomes[search.name] = f"gave no proof: {error}"
-        ends = [f"{n[0].upper()}{n[1:]} {end}." for n, end in self._outcomes.items() if end]
-        tried = [f"Tried {'; '.join(self._outcomes)}."] * (len(ends) < len(self._outcomes))
-        return Answer(Judgement(self.question, "unknown"), (*tried, *ends))
+        return Answer(Judgement(self.question, "unknown"), self._what_was_tried())
+
+    def _what_was_tried(self) -> tuple[str, ...]:
+        """A sentence for each search that says how it ended, after a list if some say nothing."""
+        endings = tuple(
+            f"{name[0].upper()}{name[1:]} {outcome}."
+            for name, outcome in self._outcomes.items()
+            if outcome
+        )
+        if all(self._outcomes.values()):
+            return endings
+        return f"Tried {'; '.join(self._outcomes)}.", *endings
