@@ -23,9 +23,8 @@ from indep.kernel.core.language import (
     Proportional,
     Sum,
     conjuncts,
-    events_in,
 )
-from indep.kernel.core.question import Question
+from indep.kernel.core.question import Question, names_new_state
 from indep.kernel.core.schema import write
 from indep.kernel.judgement import Judgement
 
@@ -52,15 +51,6 @@ def entails(question: Question, steps: Iterable[Judgement]) -> bool:
         ):
             known.update(_parts(asked.claim))
     return known.issuperset(_parts(question.claim))
-
-
-def names_new_state(claim: Claim, question: Question) -> bool:
-    """To name a state is to say that it exists, which is more than the question grants."""
-    declared = question.setting.declared
-    return any(
-        isinstance(state, str) and not declared.get(name) and (name, state) not in question.events
-        for name, state in events_in(claim)
-    )
 
 
 def _parts(claim: Claim) -> Iterator[Hashable]:

@@ -14,9 +14,9 @@ from indep.kernel.core.language import GraphClaim, Identifiable, negation
 from indep.kernel.core.model import Instance
 from indep.kernel.core.question import Question, Witness
 from indep.kernel.core.rule import Rule, expect_type
-from indep.kernel.gaussian import instances as gaussians
+from indep.kernel.gaussian.instances import admit as admit_matrix
 from indep.kernel.rules import RULES
-from indep.kernel.tables import instances
+from indep.kernel.tables.instances import admit as admit_tables
 from indep.kernel.wellformed import check_question
 
 Status = Literal["proved", "refuted", "unknown"]
@@ -24,10 +24,10 @@ Status = Literal["proved", "refuted", "unknown"]
 
 def _admit(goal: Question, instance: Witness, budget: Budget) -> None:
     if isinstance(instance, Gaussian):
-        gaussians.admit(goal, instance, budget)
+        admit_matrix(goal, instance, budget)
     else:
         require(not goal.gaussian, "a table is no counterexample among Gaussians")
-        instances.admit(goal, instance, budget)
+        admit_tables(goal, instance, budget)
 
 
 _CHECKER = Checker(frozenset(RULES), _admit)

@@ -1,20 +1,17 @@
-"""The primitive rules, with a file for each family. The kernel trusts no others."""
+"""The primitive rules, by subject. The kernel trusts no others."""
 
-from indep.kernel.calculus import moves as calculus
+from indep.kernel.calculus import moves
 from indep.kernel.causal import identification, parities, truncation
 from indep.kernel.core import logic
 from indep.kernel.core.rule import Rule
 from indep.kernel.factor import factor, structure
-from indep.kernel.gaussian import rules as gaussian
+from indep.kernel.gaussian.rules import Minors, Orientation, WeakTransitivity
 from indep.kernel.graphs import hidden_causes, maps, potentials
-from indep.kernel.independence import axioms
-from indep.kernel.independence import independent_copy as copy_step
-from indep.kernel.independence import inequality as information
+from indep.kernel.independence import axioms, independent_copy, inequality
 from indep.kernel.polynomials import identity
-from indep.kernel.signs import rules as polynomial_signs
-from indep.kernel.sums import rewriting as restating
-from indep.kernel.sums import tables
-from indep.kernel.tables import counterexample as evaluation
+from indep.kernel.signs.rules import PolynomialSigns, Responses
+from indep.kernel.sums import rewriting, tables
+from indep.kernel.tables import counterexample
 
 RULES: tuple[type[Rule], ...] = (
     logic.Premise,
@@ -23,7 +20,7 @@ RULES: tuple[type[Rule], ...] = (
     logic.Contradiction,
     logic.Cases,
     logic.Parts,
-    evaluation.Counterexample,
+    counterexample.Counterexample,
     factor.Factorization,
     identity.Identity,
     structure.Structure,
@@ -31,23 +28,23 @@ RULES: tuple[type[Rule], ...] = (
     structure.Coarsening,
     axioms.Axioms,
     axioms.Context,
-    information.Shannon,
-    information.Logarithms,
-    copy_step.Copy,
-    gaussian.WeakTransitivity,
-    gaussian.Orientation,
-    gaussian.Minors,
-    calculus.Cancellation,
-    restating.Substitution,
-    restating.Multiple,
-    restating.Crossing,
-    restating.Unfolding,
-    restating.Ordering,
-    restating.Summed,
-    restating.Order,
+    inequality.Shannon,
+    inequality.Logarithms,
+    independent_copy.Copy,
+    WeakTransitivity,
+    Orientation,
+    Minors,
+    moves.Cancellation,
+    rewriting.Substitution,
+    rewriting.Multiple,
+    rewriting.Crossing,
+    rewriting.Unfolding,
+    rewriting.Ordering,
+    rewriting.Summed,
+    rewriting.Order,
     tables.Tables,
-    polynomial_signs.PolynomialSigns,
-    polynomial_signs.Responses,
+    PolynomialSigns,
+    Responses,
     truncation.Truncation,
     truncation.Observational,
     truncation.Formula,

@@ -1,4 +1,4 @@
-"""What the door and a counterexample must make of states, functions and the newer claims."""
+"""What a question and a counterexample must make of states, functions and the newer claims."""
 
 from dataclasses import replace
 from fractions import Fraction
@@ -92,7 +92,7 @@ def with_functions(*factors, **functions):
 
 
 @pytest.mark.parametrize(
-    ("declared", "found", "complaint"),
+    ("declared", "values", "complaint"),
     [
         ("constant f", None, "not those that are declared"),
         ("function f(A)", table("B", 1, 1), "not those that are declared"),
@@ -105,9 +105,9 @@ def with_functions(*factors, **functions):
         ("function f(A)", Factor(("A",), {("0", "0"): ONE}), "bad row"),
     ],
 )
-def test_the_functions_of_a_counterexample(declared, found, complaint):
+def test_the_functions_of_a_counterexample(declared, values, complaint):
     with rejected(complaint):
-        refute("A _||_ B", with_functions(COPY, **({"f": found} if found else {})), declared)
+        refute("A _||_ B", with_functions(COPY, **({"f": values} if values else {})), declared)
 
 
 def test_declared_states_hold_for_a_variable_that_a_counterexample_leaves_out():
@@ -128,10 +128,10 @@ def test_declared_states_hold_for_a_variable_that_a_counterexample_leaves_out():
     ],
 )
 def test_a_proportion_has_one_positive_factor(claim, values, holds):
-    found = with_functions(NOISY, f=table("AB", *values))
-    assert refute("not " * holds + claim, found, "function f(A, B)")
+    witness = with_functions(NOISY, f=table("AB", *values))
+    assert refute("not " * holds + claim, witness, "function f(A, B)")
     with rejected("does not fail"):
-        refute("not " * (not holds) + claim, found, "function f(A, B)")
+        refute("not " * (not holds) + claim, witness, "function f(A, B)")
 
 
 def test_a_proportion_has_no_cell():

@@ -1,10 +1,5 @@
-"""Equations by the laws of probability, for any number of states, zeros included.
+"""Equations by the laws of probability, for any number of states, zeros included."""
 
-The left side minus the right is multiplied out into terms. The certificate's moves refine single
-terms and merge equal ones, until nothing is left.
-"""
-
-from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -61,7 +56,7 @@ def bring_in(term: Term, place: int, index: Atom) -> Term:
     """The reverse: one marginal becomes a sum over a new index."""
     pieces, piece = list(term.pieces), pick(term.pieces, place, "piece")
     # The sums of the claim, some of which may enclose this term, are numbered from zero up.
-    negative = [isinstance(value, int) and value < 0 for _, value in index] == [True]
+    negative = len(index) == 1 and all(isinstance(value, int) and value < 0 for _, value in index)
     fresh = negative and index.isdisjoint(term.bound)
     require(fresh and piece.up == piece.top, "this sum cannot be brought in")
     pieces[place] = piece._replace(top=piece.top | index, up=piece.up | index)
@@ -81,19 +76,24 @@ class Calculus:
         return Possible([*self.known, *atoms], rules, self.question.positive, self.budget)
 
     def _same_where_nonzero(self, first: Pieces, second: Pieces, uses: Uses) -> None:
+        """Where no piece is zero, the quotient of the two products is a product of relations."""
         rules = [rule for used, _ in uses for rule in used.rules]
         possible = self.possible([piece.top for piece in (*first, *second)], rules)
         powers = exponents(first, second)
-        for used, power in (use for use in uses if use[1]):
+        for used, power in uses:
+            if not power:
+                continue
             require(all(map(possible.has, used.atoms)), "a relation is used where it may be 0 = 0")
-            for atom, own in used.powers.items():
-                powers[atom] = powers.get(atom, Fraction(0)) - power * own
+            for atom, exponent in used.powers.items():
+                powers[atom] = powers.get(atom, Fraction(0)) - power * exponent
         require(not any(powers.values()), "the relations do not make the products equal")
 
     def _no_zero_piece(self, pieces: Pieces, atoms: list[Atom], rules: list[Entailment]) -> None:
         """If the atoms are possible, then so is each piece's top, or that piece is undefined."""
         sure = self.possible(atoms, rules)
-        for piece in (piece for piece in pieces if not sure.has(piece.top)):
+        for piece in pieces:
+            if sure.has(piece.top):
+                continue
             supposed = self.possible([*sure.atoms, piece.needs], rules)
             require(supposed.has(piece.top), "one product may be zero where the other is not")
 
@@ -136,17 +136,23 @@ class Calculus:
         return term._replace(coefficient=Fraction(0))
 
     def run(self, terms: list[Term], moves: Sequence[Move]) -> Iterator[Term]:
-        """Change the terms in place, and give what each move makes of its own."""
+        """Change the terms in place. After each move, give the term that it named."""
         for move in moves:
-            terms[move[1]] = term = self._moved(terms, move)
-            yield term
+            terms[move[1]] = self._moved(terms, move)
+            yield terms[move[1]]
 
 
 @dataclass(frozen=True)
 class Cancellation(Rule):
-    """`divisors` has the moves for each divisor that is no plain product, in reading order.
+    """An equation holds if its left side minus its right, multiplied out, cancels term by term.
 
-    It shows the terms at the start, and the result of each of the `moves`.
+    Fix a state where both sides are defined. Each move keeps the terms defined there, and keeps
+    their total. It sums an index out of a marginal or brings one in, which is the law of total
+    probability; or refines a product; or merges two equal ones. The last two may use premises, as
+    relations between marginals, where those are shown not to be 0 = 0.
+
+    `divisors` has the moves for each divisor that is no plain product, in reading order. The rule
+    shows the terms at the start, and the result of each of the `moves`.
     """
 
     name, allows = "equation", DISCRETE
@@ -158,10 +164,11 @@ class Cancellation(Rule):
 
         def simplify(terms: list[Term]) -> list[Term]:
             require(scripts, "a divisor has no moves")
-            deque(calculus.run(terms, scripts.pop(0)), 0)
+            list(calculus.run(terms, scripts.pop(0)))
             return terms
 
         terms = Expander(simplify, budget).terms(calculus.difference, {})
-        shown = tuple(terms), tuple(calculus.run(terms, self.moves))
+        at_start = tuple(terms)
+        after_each_move = tuple(calculus.run(terms, self.moves))
         require(not any(term.coefficient for term in terms), "some terms do not cancel")
-        return Outcome(details=shown)
+        return Outcome(details=(at_start, after_each_move))

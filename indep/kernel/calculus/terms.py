@@ -109,7 +109,7 @@ class Expander:
     def _multiply(self, parts: list[list[Term]]) -> Iterator[Term]:
         longest = sum(max((len(term.pieces) for term in part), default=0) for part in parts)
         self.budget.spend(prod(map(len, parts)) * (100 * len(parts) + 10 * longest))
-        # A difference can be zero, and so rescue the product, though none of its terms is.
+        # A difference can be zero, and so mask an undefined piece, though none of its terms is.
         # So the pieces beside one are made defined everywhere.
         mixed = {i for i, part in enumerate(parts) if len({t.coefficient > 0 for t in part}) > 1}
         for chosen in product(*parts):

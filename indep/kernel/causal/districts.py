@@ -35,23 +35,24 @@ class Projection:
         hidden, above = model.hidden, model.parents
         self.parents: dict[str, Names] = {}
         self.causes: dict[str, Names] = {}
-        every, work = parents_first(above, names), 0
-        for name in every:
+        ancestry, unpaid = parents_first(above, names), 0
+        for name in ancestry:
             parents, causes = above[name], list[str]()
             if not hidden.isdisjoint(parents):
-                seen = [parent for parent in parents if parent not in hidden]
+                observed = [parent for parent in parents if parent not in hidden]
                 for parent in parents:
                     if parent in hidden:
-                        seen += self.parents[parent]
+                        observed += self.parents[parent]
                         causes += self.causes[parent] or (parent,)
-                parents = tuple(dict.fromkeys(seen))
-                if (work := work + len(seen) + len(causes)) > 10_000:
-                    budget.spend(work)
-                    work = 0
+                parents = tuple(dict.fromkeys(observed))
+                unpaid += len(observed) + len(causes)
+                if unpaid > 10_000:
+                    budget.spend(unpaid)
+                    unpaid = 0
             self.parents[name] = parents
             self.causes[name] = tuple(dict.fromkeys(causes)) if causes else ()
-        budget.spend(work + 5 * len(every))
-        self.order = [name for name in every if name not in hidden]
+        budget.spend(unpaid + 5 * len(ancestry))
+        self.order = [name for name in ancestry if name not in hidden]
         self.rank = {name: place for place, name in enumerate(self.order)}
 
     def in_order(self, names: Iterable[str]) -> Names:
@@ -59,7 +60,8 @@ class Projection:
 
     def above(self, names: Iterable[str], within: Collection[str]) -> set[str]:
         """The names and their ancestors, by paths that stay within a set."""
-        reached = set(pending := list(names))
+        pending = list(names)
+        reached = set(pending)
         for name in pending:
             for parent in self.parents[name]:
                 if parent not in reached and parent in within:
@@ -67,21 +69,29 @@ class Projection:
                     pending.append(parent)
         return reached
 
+    def sharing(self, names: Iterable[str]) -> dict[str, list[str]]:
+        """For each cause, those of these variables that have it."""
+        effects: dict[str, list[str]] = {}
+        for name in names:
+            for cause in self.causes[name]:
+                effects.setdefault(cause, []).append(name)
+        return effects
+
     def districts(self, names: Iterable[str]) -> list[Names]:
         """The classes of these variables that confounding joins."""
-        order, sharing = self.in_order(names), dict[str, list[str]]()
+        order = self.in_order(names)
+        sharing, districts, placed = self.sharing(order), [], set[str]()
         for name in order:
-            for cause in self.causes[name]:
-                sharing.setdefault(cause, []).append(name)
-        districts, seen = [], set[str]()
-        for name in order:
-            if name not in seen:
-                seen.add(name)
-                for member in (members := [name]):
-                    for cause in self.causes[member]:
-                        members += (new := [n for n in sharing.pop(cause, ()) if n not in seen])
-                        seen.update(new)
-                districts.append(self.in_order(members) if len(members) > 1 else (name,))
+            if name in placed:
+                continue
+            placed.add(name)
+            members = [name]
+            for member in members:
+                for cause in self.causes[member]:
+                    joined = [other for other in sharing.pop(cause, ()) if other not in placed]
+                    members += joined
+                    placed.update(joined)
+            districts.append(self.in_order(members) if len(members) > 1 else (name,))
         return districts
 
     def needed(self, query: Intervention) -> list[Names]:

@@ -30,6 +30,7 @@ Network = Callable[[str], Quotient]
 
 
 def quotient(above: Iterable[Quotient], below: Iterable[Quotient] = ()) -> Quotient:
+    """The product of those above, over the product of those below."""
     powers: Quotient = {}
     for sign, parts in ((1, above), (-1, below)):
         for part in parts:
@@ -39,9 +40,11 @@ def quotient(above: Iterable[Quotient], below: Iterable[Quotient] = ()) -> Quoti
 
 
 class Estimands:
+    """Sums, merges and writes quotients. `rank` gives each variable's place, parents first."""
+
     def __init__(self, rank: Mapping[str, int], exposures: Iterable[str], budget: Budget) -> None:
         self.rank, self.budget = rank, budget
-        self.shown = {**rank, **{name: len(rank) + n for n, name in enumerate(exposures)}}
+        self._written_order = {**rank, **{name: len(rank) + n for n, name in enumerate(exposures)}}
 
     def total(self, network: Network, kept: Iterable[str], summed: Collection[str]) -> Quotient:
         """The product over `kept` and `summed`, summed over the latter. A summed variable that the
@@ -49,15 +52,17 @@ class Estimands:
         """
         parts, needed, pending = [], set[str](), list(kept)
         for name in pending:
-            parts.append(part := network(name))
+            part = network(name)
+            parts.append(part)
             for term in part:
                 self.budget.spend(5 + len(term.free))
-                pending += (new := [other for other in term.free - needed if other in summed])
+                new = [other for other in term.free - needed if other in summed]
+                pending += new
                 needed.update(new)
         return self._sum(needed, quotient(parts))
 
     def _sum(self, names: set[str], body: Quotient) -> Quotient:
-        """Each connected group of terms has its own sum, and the others stand outside.
+        """Each connected group of terms gets a sum, and the others stand outside.
 
         A long chain may shed one variable after another, so this is a loop and no recursion.
         """
@@ -90,7 +95,8 @@ class Estimands:
                 for term in holding[name]:
                     if term in body:
                         members[term] = body.pop(term)
-                        group += (near := term.free & names)
+                        near = term.free & names
+                        group += near
                         names -= near
             groups.append((frozenset(group), members))
         return body, groups
@@ -150,7 +156,7 @@ class Estimands:
             raise LimitError(f"the limit of {MAX_DEPTH // 8} sums one inside another in a formula")
 
         def events(names: Iterable[str]) -> tuple[Event, ...]:
-            last = sorted(names, key=self.shown.__getitem__, reverse=True)
+            last = sorted(names, key=self._written_order.__getitem__, reverse=True)
             return tuple([at.get(name) or (name, None) for name in last])
 
         above: list[Expression] = []
@@ -163,7 +169,8 @@ class Estimands:
                 outer = {name: event for name, event in at.items() if name not in term.head}
                 bound = tuple(sorted(term.head, key=self.rank.__getitem__))
                 factor = Sum(bound, self.written(dict(term.body), outer, depth + 1))
-            (above if body[term] > 0 else below).extend([factor] * abs(body[term]))
+            side = above if body[term] > 0 else below
+            side += [factor] * abs(body[term])
         if len(above) == 1 and not below:
             return above[0]
         return Product(tuple(above) or (Fraction(1),), tuple(below)) if body else Fraction(1)

@@ -36,17 +36,16 @@ def query_of(goal: Question) -> Intervention:
 
 def _observed(graph: Projection, budget: Budget) -> Network:
     """Each variable given the earlier ones, of which only its district and their parents matter."""
-    sharing: dict[str, list[str]] = {}
-    for name in graph.order:
-        for cause in graph.causes[name]:
-            sharing.setdefault(cause, []).append(name)
+    sharing = graph.sharing(graph.order)
 
     @cache
     def conditional(name: str) -> Quotient:
         last, members, seen, used = graph.rank[name], [name], {name}, set[str]()
         for member in members:
             for cause in graph.causes[member]:
-                for other in () if cause in used else sharing[cause]:
+                if cause in used:
+                    continue
+                for other in sharing[cause]:
                     if other not in seen and graph.rank[other] < last:
                         seen.add(other)
                         members.append(other)
@@ -76,7 +75,9 @@ def _marginal(algebra: Estimands, network: Network, kept: Names, summed: set[str
 
 @dataclass(frozen=True)
 class Districts(Rule):
-    """Write Q[S] for P(S | do(the other observed variables)). The query is a ratio of sums of the
+    """A query is identifiable if each district that it needs can be reached by Tian's two steps.
+
+    Write Q[S] for P(S | do(the other observed variables)). The query is a ratio of sums of the
     product of Q[S] over the districts that it needs, by the truncated factorization.
 
     Q of all the ancestors is their distribution. Two steps lead from Q[T] to Q of a part of T:
@@ -117,10 +118,10 @@ class Districts(Rule):
         def effect(name: str) -> Quotient:
             return networks[name](name)
 
-        seen = [name for name in w if name in networks]
+        conditions = [name for name in w if name in networks]
         summed = networks.keys() - {*y, *w}
-        above = algebra.total(effect, [*y, *seen], summed)
-        below = algebra.total(effect, seen, summed.union(y))
+        above = algebra.total(effect, [*y, *conditions], summed)
+        below = algebra.total(effect, conditions, summed.union(y))
         at = {event[0]: event for event in events_in(query)}
         formula = algebra.written(algebra.merged(quotient([above], [below])), at)
         if isinstance(goal.claim, Equation):

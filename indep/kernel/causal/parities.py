@@ -110,9 +110,8 @@ def _answer(circuit: Circuit, query: Intervention, budget: Budget) -> Fraction:
 
 
 def denied_query(goal: Question) -> Intervention:
-    return expect_type(
-        negation(goal.claim), Identifiable, "two witnesses refute identification"
-    ).query
+    denied = expect_type(negation(goal.claim), Identifiable, "two witnesses refute identification")
+    return denied.query
 
 
 @dataclass(frozen=True)

@@ -43,7 +43,7 @@ class Truncation(Rule):
     each probability is written in the network's tables, without those that a `do` cuts out.
 
     As for the rule `tables`, the sides agree where no table has a zero, and a side that is defined
-    is the limit of its values nearby, provided that each factor that a zero may rescue is bounded.
+    is the limit of its values nearby, provided that each factor that a zero may mask is bounded.
     A premise must be defined everywhere, or it might say nothing. The rule shows the algebra and
     the normal form of the left side.
     """

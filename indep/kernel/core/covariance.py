@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
@@ -27,23 +28,32 @@ class Gaussian:
     def rows(self, budget: Budget) -> Rows:
         """A fresh copy of whichever matrix is given."""
         names = self.variables
-        rows: Rows = {name: {} for name in names}
-        well_formed(len(rows) == len(names), "the matrix names a variable twice")
+        well_formed(len(set(names)) == len(names), "the matrix names a variable twice")
         single = (self.covariance is None) != (self.precision is None)
         well_formed(single, "a Gaussian has either a covariance or a precision")
         budget.spend(len(names) + len(self.precision or ()) + len(self.covariance or ()) ** 2)
-        for a, b, value in self.precision or ():
-            fits = a in rows and b in rows and b not in rows[a] and value
-            well_formed(fits, "an entry of the precision is zero, repeated or out of place")
-            rows[a][b] = rows[b][a] = value
         if self.covariance is not None:
-            sizes = {len(self.covariance), *map(len, self.covariance)}
-            well_formed(sizes == {len(names)}, "the matrix needs a row and a column for each name")
-            for a, row in zip(names, self.covariance, strict=True):
-                rows[a] = {b: value for b, value in zip(names, row, strict=True) if value}
-            odd = (
-                f"{a!r} and {b!r}" for a in names for b in rows[a] if rows[a][b] != rows[b].get(a)
-            )
-            place = next(odd, None)
-            well_formed(not place, f"the matrix is not symmetric: its entries for {place} differ")
-        return rows
+            return _from_table(names, self.covariance)
+        return _from_entries(names, self.precision or ())
+
+
+def _from_entries(names: Names, entries: Iterable[tuple[str, str, Fraction]]) -> Rows:
+    rows: Rows = {name: {} for name in names}
+    for a, b, value in entries:
+        fits = a in rows and b in rows and b not in rows[a] and value
+        well_formed(fits, "an entry of the precision is zero, repeated or out of place")
+        rows[a][b] = rows[b][a] = value
+    return rows
+
+
+def _from_table(names: Names, table: Sequence[Sequence[Fraction]]) -> Rows:
+    sizes = {len(table), *map(len, table)}
+    well_formed(sizes == {len(names)}, "the matrix needs a row and a column for each name")
+    rows = {
+        a: {b: value for b, value in zip(names, row, strict=True) if value}
+        for a, row in zip(names, table, strict=True)
+    }
+    unequal = (f"{a!r} and {b!r}" for a in names for b in rows[a] if rows[a][b] != rows[b].get(a))
+    pair = next(unequal, None)
+    well_formed(not pair, f"the matrix is not symmetric: its entries for {pair} differ")
+    return rows

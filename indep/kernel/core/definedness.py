@@ -1,4 +1,9 @@
-"""Where an expression surely has a value, and what its having one shows. See `meaning.evaluate`."""
+"""Where an expression surely has a value, and what its having one shows.
+
+P(a | b) is undefined where b is impossible, and a quotient where a divisor is zero or undefined.
+Otherwise a product with a zero factor is zero, even if another factor is undefined. The definition
+is `tables.evaluate.evaluate`; each test here errs only towards "not sure".
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -44,10 +49,11 @@ class Possible:
         while pending:
             waiting = []
             for rule in pending:
-                if not all(map(self.has, rule[0])):
+                conditions, consequence = rule
+                if not all(map(self.has, conditions)):
                     waiting.append(rule)
-                elif not self.has(rule[1]):
-                    self.atoms.append(rule[1])
+                elif not self.has(consequence):
+                    self.atoms.append(consequence)
             pending = waiting[::-1] if len(waiting) < len(pending) else []
 
     def has(self, atom: Atom) -> bool:
@@ -59,10 +65,12 @@ class Possible:
 
 
 def top(probability: Probability) -> Atom:
+    """The event whose probability is the numerator."""
     return frozenset(probability.events + probability.given)
 
 
 def unbound(atoms: Iterable[Atom], names: Iterable[Slot]) -> list[Atom]:
+    """The events without their mention of the states that a sum binds."""
     bound = set(map(event_of, names))
     return [atom - bound for atom in atoms]
 
@@ -79,13 +87,14 @@ def required(expression: Expression, nonzero: bool = False) -> list[Atom]:
         case Addition(terms):
             return [atom for _, term in terms for atom in required(term)]
         case Product(factors, divisors):
-            atoms = [atom for divisor in divisors for atom in required(divisor, True)]
-            each = [required(f, nonzero) for f in factors if not is_constant(f)]
-            if nonzero or len(each) == 1:
-                return atoms + [atom for own in each for atom in own]
-            # At least one factor is defined, so what all of them need is possible.
-            shared = each and all(each)
-            return [*atoms, frozenset.intersection(*(own[0] for own in each))] if shared else atoms
+            atoms = [atom for divisor in divisors for atom in required(divisor, nonzero=True)]
+            by_factor = [required(f, nonzero) for f in factors if not is_constant(f)]
+            if nonzero or len(by_factor) == 1:
+                return atoms + [atom for needs in by_factor for atom in needs]
+            if by_factor and all(by_factor):
+                # At least one factor is defined, so what all of them need is possible.
+                atoms.append(frozenset.intersection(*(needs[0] for needs in by_factor)))
+            return atoms
     assert_never(expression)
 
 

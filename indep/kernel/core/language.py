@@ -237,10 +237,12 @@ def operands(node: Node) -> tuple[Node, ...]:
 
 
 def nodes_in(node: Node) -> Iterator[Node]:
+    """The node and all within it, in reading order."""
     pending = [node]
     while pending:
-        yield (node := pending.pop())
-        pending += operands(node)[::-1]
+        node = pending.pop()
+        yield node
+        pending += reversed(operands(node))
 
 
 def rebuilt(node: Expression, change: Callable[[Expression], Expression]) -> Expression:
@@ -272,18 +274,20 @@ def events_in(node: Node, *, free: bool = False) -> Iterator[Event]:
         case Applied(_, arguments):
             yield from arguments
         case Information(x, y, z):
-            yield from () if free else ((name, None) for name in x + y + z)
+            if not free:
+                yield from ((name, None) for name in x + y + z)
         case Sum(names, body):
             bound = dict.fromkeys(map(event_of, names))
-            yield from () if free else bound
+            if not free:
+                yield from bound
             yield from (event for event in events_in(body, free=free) if event not in bound)
         case Equation(left, right) | Inequality(left, right) | Proportional(left, right):
             yield from chain(events_in(left, free=free), events_in(right, free=free))
         case (
             Product() | Addition() | Not() | Or() | And() | GraphClaim() | Parameter() | Fraction()
         ):
-            for own in operands(node):
-                yield from events_in(own, free=free)
+            for operand in operands(node):
+                yield from events_in(operand, free=free)
         case _:
             assert_never(node)
 
@@ -303,18 +307,18 @@ def free_names(node: Node) -> tuple[Slot, ...]:
 
 
 def parameters_in(node: Node) -> list[str]:
-    return [own.name for own in nodes_in(node) if isinstance(own, Parameter)]
+    return [part.name for part in nodes_in(node) if isinstance(part, Parameter)]
 
 
 def intervenes(*nodes: Node) -> bool:
-    return any(isinstance(own, Intervention) for node in nodes for own in nodes_in(node))
+    return any(isinstance(part, Intervention) for node in nodes for part in nodes_in(node))
 
 
 def is_constant(node: object) -> bool:
     """Whether it is a positive number, given or declared."""
-    return (
-        node > 0 if isinstance(node, Fraction) else isinstance(node, Applied) and not node.arguments
-    )
+    if isinstance(node, Fraction):
+        return node > 0
+    return isinstance(node, Applied) and not node.arguments
 
 
 def negation(claim: Claim) -> Claim:

@@ -1,4 +1,8 @@
-"""`and`, `or`, `not`, lemmas and cases. No other rule looks inside a connective."""
+"""`and`, `or`, `not`, lemmas and cases.
+
+Each rule here is a step of classical logic about one distribution, and so is sound in any family.
+None allows a claim about a graph, which is about all of a model's distributions at once.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -11,27 +15,35 @@ from indep.kernel.core.language import (
     Independence,
     alternatives,
     conjuncts,
-    events_in,
     negation,
 )
-from indep.kernel.core.question import Question, Trait, pick
+from indep.kernel.core.question import Question, Trait, names_new_state, pick
 from indep.kernel.core.rule import ANY_FAMILY, Outcome, Rule
 from indep.kernel.core.wellformed import check_node
 
 
 def is_given(goal: Question) -> bool:
     """Whether the claim is a premise or a conjunct of one, has an empty side, or is E = E."""
-    wanted: list[Claim] = [claim := goal.claim]
-    if isinstance(claim, Equation):
-        wanted.append(Equation(claim.right, claim.left))
-    empty = isinstance(claim, Independence) and not (claim.x and claim.y)
-    if empty or wanted[1:] == [claim] or any(own in goal.premises for own in wanted):
+    claim = goal.claim
+    if isinstance(claim, Independence) and not (claim.x and claim.y):
         return True
-    return any(part in wanted for premise in goal.premises for part in conjuncts(premise))
+    wordings: list[Claim] = [claim]
+    if isinstance(claim, Equation):
+        if claim.left == claim.right:
+            return True
+        wordings.append(Equation(claim.right, claim.left))
+    if any(wording in goal.premises for wording in wordings):
+        return True
+    return any(part in wordings for premise in goal.premises for part in conjuncts(premise))
 
 
 @dataclass(frozen=True)
 class Premise(Rule):
+    """The claim holds if it is a premise or a conjunct of one, with an equation read either way.
+
+    It also holds if it says nothing: E = E, or that the empty set is independent of another.
+    """
+
     name, allows = "premise", ANY_FAMILY | Trait.CAUSAL
 
     def apply(self, goal: Question, budget: Budget) -> Outcome:
@@ -49,7 +61,12 @@ class Lemma:
 
 @dataclass(frozen=True)
 class Lemmas(Rule):
-    """Each lemma, once proved, is appended to the premises."""
+    """The claim holds if it follows once each lemma, proved in turn, is appended to the premises.
+
+    A lemma is proved in the same setting from the premises and earlier lemmas, so each distribution
+    that meets the premises meets it too. It may name no new state, since as a premise it would then
+    rule out the distributions that lack the state.
+    """
 
     name, allows = "lemmas", ANY_FAMILY | Trait.CAUSAL
     lemmas: tuple[Lemma, ...]
@@ -59,15 +76,11 @@ class Lemmas(Rule):
         return Outcome(self._goals(goal, budget))
 
     def _goals(self, goal: Question, budget: Budget) -> Iterator[tuple[Question, Rule]]:
-        premises, fixed = goal.premises, goal.setting.declared
+        premises = goal.premises
         for lemma in self.lemmas:
             budget.spend(1 + len(premises) // 16)
             check_node(lemma.claim, goal.setting)
-            # To name a state is to say that it exists.
-            named = {
-                e for e in events_in(lemma.claim) if isinstance(e[1], str) and not fixed.get(e[0])
-            }
-            require(not named or named.issubset(goal.events), "a lemma names a new state")
+            require(not names_new_state(lemma.claim, goal), "a lemma names a new state")
             require(0 <= (lemma.sees or 0) <= len(premises), "a lemma sees too many premises")
             yield Question(lemma.claim, premises[: lemma.sees], goal.setting), lemma.proof
             premises += (lemma.claim,)
@@ -83,7 +96,10 @@ def supposing(goal: Question, failing: tuple[int, ...], budget: Budget) -> Quest
 
 @dataclass(frozen=True)
 class Alternative(Rule):
-    """If the `supposed` alternatives of the claim fail, then the one at `index` holds."""
+    """The claim holds if, when its `supposed` alternatives fail, the one at `index` holds.
+
+    In each distribution either a supposed alternative holds, or they all fail and that one holds.
+    """
 
     name, allows = "alternative", ANY_FAMILY | Trait.CAUSAL
     supposed: tuple[int, ...]
@@ -97,7 +113,11 @@ class Alternative(Rule):
 
 @dataclass(frozen=True)
 class Contradiction(Rule):
-    """If the `supposed` alternatives of the claim fail, then so does a premise, or one of those."""
+    """The claim holds if, when its `supposed` alternatives fail, some premise fails too.
+
+    The negations of those alternatives count among the premises. No distribution meets a premise
+    and its negation, so in each that meets the goal's own premises a supposed alternative holds.
+    """
 
     name, allows = "contradiction", ANY_FAMILY | Trait.CAUSAL
     supposed: tuple[int, ...]
@@ -118,6 +138,11 @@ def cases(goal: Question, premise: int) -> Iterator[Question]:
 
 @dataclass(frozen=True)
 class Cases(Rule):
+    """The claim holds if it does with each alternative of a premise in that premise's place.
+
+    A distribution that meets the premise meets one of its alternatives.
+    """
+
     name, allows = "cases", ANY_FAMILY | Trait.CAUSAL
     premise: int
     proofs: tuple[Rule, ...]
@@ -131,7 +156,7 @@ class Cases(Rule):
 
 @dataclass(frozen=True)
 class Parts(Rule):
-    """Each conjunct of the claim holds."""
+    """The claim holds if each of its conjuncts does, which is what a conjunction means."""
 
     name, allows = "parts", ANY_FAMILY | Trait.CAUSAL
     proofs: tuple[Rule, ...]

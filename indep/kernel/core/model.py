@@ -1,4 +1,9 @@
-"""Models as plain data: a product of tables, each fixed or free."""
+"""Models as plain data: a product of tables, each fixed or free.
+
+Searches and checks share these values, with their cached properties. That is safe because each
+property is computed here, from frozen fields alone, and is read-only: a search can cause one to be
+computed, but cannot supply it.
+"""
 
 from __future__ import annotations
 
@@ -28,6 +33,7 @@ Cell = tuple[str, ...]  # one state for each variable of a scope
 States = Mapping[str, tuple[str, ...]]
 # A number, ("symbol", name), ("+", *entries), ("*", *entries) or ("^", entry, integer).
 Entry = Fraction | tuple[Any, ...]
+_Affine = dict[str | None, Fraction]  # each symbol's coefficient, and under None the constant
 
 ASSUMPTIONS: Mapping[str, Callable[[Fraction], bool]] = {
     "positive": lambda value: value > 0,
@@ -55,11 +61,13 @@ class ReadOnly(dict[_Key, _Value]):
 
 
 class _Sealed:
+    """Replaces each field that is a dict by a read-only copy."""
+
     def __post_init__(self) -> None:
-        own = vars(self)
-        for key, value in own.items():
+        attributes = vars(self)
+        for key, value in attributes.items():
             if isinstance(value, dict):
-                own[key] = ReadOnly(value)
+                attributes[key] = ReadOnly(value)
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +83,8 @@ class Factor(_Sealed):
 
     @cached_property
     def symbols(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(s for v in (self.rows or {}).values() for s in symbols_in(v)))
+        entries = (self.rows or {}).values()
+        return tuple(dict.fromkeys(symbol for entry in entries for symbol in symbols_in(entry)))
 
     @cached_property
     def integers(self) -> tuple[Mapping[Cell, int], int]:
@@ -85,6 +94,7 @@ class Factor(_Sealed):
         return ReadOnly(zip(rows, numerators, strict=True)), scale
 
     def is_full(self, states: Mapping[str, Any]) -> bool:
+        """Whether it lists every cell, and so has no fixed zero."""
         return len(self.rows or ()) == prod([len(states[name]) for name in self.scope])
 
     def by_parents(self) -> dict[Cell, list[Any]]:
@@ -101,27 +111,33 @@ class Factor(_Sealed):
         well_formed(all(map(states.__contains__, scope)), "a table names an unknown variable")
         if self.rows is None:
             return
-        own_states = [states[name] for name in scope]
-        well_formed(all(own_states), "a fixed table needs fixed states")
+        allowed = [states[name] for name in scope]
+        well_formed(all(allowed), "a fixed table needs fixed states")
         well_formed(set(map(len, self.rows)) == {len(scope)}, "a table is empty or misshapen")
         columns = map(set, zip(*self.rows, strict=True))
-        well_formed(all(map(set.issubset, columns, own_states)), "a table names an unknown state")
+        well_formed(all(map(set.issubset, columns, allowed)), "a table names an unknown state")
         signs = [v.numerator > 0 for v in self.rows.values() if not isinstance(v, tuple)]
         well_formed(all(signs), "a listed entry is not positive")
-        if tables is None:
-            return
-        rows = self.by_parents()
-        listed, wanted = len(rows), prod(map(len, own_states[:-1]))
-        if listed < wanted > MAX_LISTED_ROWS:
-            own = [tables[name].rows if name in tables else None for name in scope[:-1]]
-            possible = [
-                set(states[name]) if cells is None else {cell[-1] for cell in cells if cell}
-                for name, cells in zip(scope, own, strict=False)
-            ]
+        if tables is not None:
+            self._validate_rows(states, tables)
+
+    def _validate_rows(self, states: Mapping[str, Any], tables: Mapping[str, Factor]) -> None:
+        """A conditional table has a row for all states of its parents, and each row sums to 1."""
+        rows, parents = self.by_parents(), self.scope[:-1]
+        listed, wanted = len(rows), prod([len(states[name]) for name in parents])
+        if listed < wanted and wanted > MAX_LISTED_ROWS:
+            possible = [_possible_states(tables.get(name), states[name]) for name in parents]
             listed = sum(all(map(set.__contains__, possible, row)) for row in rows)
             wanted = prod(map(len, possible))
         summing = not self.numeric or all(map(_sums_to_one, rows.values()))
         well_formed(listed == wanted and summing, "a row does not sum to 1")
+
+
+def _possible_states(table: Factor | None, states: Iterable[str]) -> set[str]:
+    """Those of a variable's states that its conditional table does not rule out."""
+    if table is None or table.rows is None:
+        return set(states)
+    return {cell[-1] for cell in table.rows if cell}
 
 
 def is_bare(row: Collection[Entry]) -> bool:
@@ -131,15 +147,45 @@ def is_bare(row: Collection[Entry]) -> bool:
     return bare and len(set(symbols)) == len(symbols) > 1
 
 
-def _put_in(
-    form: Mapping[Any, Fraction], values: Mapping[Any, Any], budget: Budget
-) -> dict[str | None, Fraction]:
+def _substituted(form: _Affine, solutions: Mapping[Any, _Affine], budget: Budget) -> _Affine:
     total: defaultdict[str | None, Fraction] = defaultdict(Fraction)
     for name, times in form.items():
-        for other, value in values.get(name, {name: Fraction(1)}).items():
+        for other, value in solutions.get(name, {name: Fraction(1)}).items():
             budget.spend(20 + (bit_length(times) + bit_length(value)) ** 2 // 100_000)
             total[other] += times * value
     return {name: value for name, value in total.items() if value}
+
+
+def _solve_bare_rows(rows: Iterable[Any]) -> dict[str, _Affine]:
+    """Gauss-Jordan elimination on the equations that each row of symbols sums to 1."""
+    solutions: dict[str, _Affine] = {}
+    occurring: set[str | None] = set()  # each symbol that some solution may hold
+    budget = Budget(work=WORK_ON_BARE_ROWS)
+    for row in rows:
+        ones = {name: Fraction(1) for _, name in row}
+        excess = _substituted({None: Fraction(-1), **ones}, solutions, budget)  # this must be 0
+        pivot = next((name for name in reversed(excess) if name is not None), None)
+        if pivot is None:
+            well_formed(not excess, "the rows of symbols cannot all sum to 1")
+            continue
+        solution = {name: -times / excess[pivot] for name, times in excess.items() if name != pivot}
+        if pivot in occurring:
+            budget.spend(len(solutions))
+            solutions |= {
+                name: _substituted(form, {pivot: solution}, budget)
+                for name, form in solutions.items()
+                if pivot in form
+            }
+        solutions[pivot] = solution
+        occurring.update(excess)
+    return solutions
+
+
+def _as_entry(form: _Affine) -> Entry:
+    terms = (
+        times if name is None else ("*", times, ("symbol", name)) for name, times in form.items()
+    )
+    return "+", Fraction(0), *terms
 
 
 def _over_one_denominator(values: Collection[Fraction]) -> tuple[list[int], int]:
@@ -181,7 +227,9 @@ class Model(_Sealed):
     def __post_init__(self) -> None:
         super().__post_init__()
         well_formed(self.hidden <= self.states.keys(), "an unknown variable is hidden")
-        for states in {id(own): own for own in self.states.values() if own is not None}.values():
+        # Many variables may share one long tuple of states, which is then read only once.
+        distinct = {id(states): states for states in self.states.values() if states is not None}
+        for states in distinct.values():
             well_formed(0 < len(set(states)) == len(states), "states are missing or repeated")
         well_formed(all(factor.scope for factor in self.factors), "a scope is empty")
         for factor in self.factors:
@@ -214,13 +262,13 @@ class Model(_Sealed):
         for name, above in self.parents.items():
             for parent in above:
                 children[parent].append(name)
-        found = [(name, 0) for name, count in waiting.items() if not count]
-        for name, depth in found:  # breadth first, so the last parent to come is the deepest
+        placed = [(name, 0) for name, count in waiting.items() if not count]
+        for name, depth in placed:  # breadth first, so the last parent to come is the deepest
             for child in children.get(name, ()):
                 waiting[child] -= 1
                 if not waiting[child]:
-                    found.append((child, depth + 1))
-        return ReadOnly(found)
+                    placed.append((child, depth + 1))
+        return ReadOnly(placed)
 
     @cached_property
     def tables(self) -> Mapping[str, Factor]:
@@ -229,6 +277,7 @@ class Model(_Sealed):
 
     @cached_property
     def fixed(self) -> tuple[Factor, ...]:
+        """The factors that list their entries."""
         return tuple(factor for factor in self.factors if factor.rows is not None)
 
     @cached_property
@@ -239,34 +288,10 @@ class Model(_Sealed):
     @cached_property
     def solved(self) -> Mapping[str, Entry]:
         """A row of distinct bare symbols sums to 1. That fixes these symbols in terms of others."""
-        forms: dict[str, dict[str | None, Fraction]] = {}  # None is the key of a form's constant
-        held: set[str | None] = set()  # each symbol that some form may hold
-        budget = Budget(work=WORK_ON_BARE_ROWS)
-        tied = (factor for factor in self.fixed if self.directed and not factor.numeric)
-        rows: Iterable[Any] = (row for factor in tied for row in factor.by_parents().values())
-        for row in filter(is_bare, chain[Any](rows, self.admissible or ())):
-            ones = {name: Fraction(1) for _, name in row}
-            rest = _put_in({None: Fraction(-1), **ones}, forms, budget)
-            last = next((name for name in reversed(rest) if name is not None), None)
-            well_formed(last is not None or not rest, "the rows of symbols cannot all sum to 1")
-            if last is not None:
-                new = {last: {name: -v / rest[last] for name, v in rest.items() if name != last}}
-                if last in held:
-                    budget.spend(len(forms))
-                    forms |= {n: _put_in(f, new, budget) for n, f in forms.items() if last in f}
-                forms |= new
-                held.update(rest)
-        return ReadOnly(
-            (
-                name,
-                (
-                    "+",
-                    Fraction(0),
-                    *(v if n is None else ("*", v, ("symbol", n)) for n, v in own.items()),
-                ),
-            )
-            for name, own in forms.items()
-        )
+        symbolic = (factor for factor in self.fixed if self.directed and not factor.numeric)
+        rows = (row for factor in symbolic for row in factor.by_parents().values())
+        solutions = _solve_bare_rows(filter(is_bare, chain[Any](rows, self.admissible or ())))
+        return ReadOnly((name, _as_entry(form)) for name, form in solutions.items())
 
     @cached_property
     def factors_of(self) -> Mapping[str, tuple[Factor, ...]]:
@@ -295,19 +320,24 @@ def has_numbers_alone(model: Model) -> bool:
 
 def ancestors(parents: Mapping[str, Iterable[str]], names: Iterable[str]) -> dict[str, None]:
     """The names and their ancestors, as an ordered set."""
-    found = dict.fromkeys(names)
-    pending = list(found)
+    reached = dict.fromkeys(names)
+    pending = list(reached)
     for name in pending:
         for parent in parents.get(name, ()):
-            if parent not in found:
-                found[parent] = None
+            if parent not in reached:
+                reached[parent] = None
                 pending.append(parent)
-    return found
+    return reached
 
 
 def symbols_in(entry: object) -> Iterator[str]:
-    if isinstance(entry, tuple):
-        yield from entry[1:] if entry[0] == "symbol" else chain(*map(symbols_in, entry[1:]))
+    if not isinstance(entry, tuple):
+        return
+    if entry[0] == "symbol":
+        yield entry[1]
+    else:
+        for part in entry[1:]:
+            yield from symbols_in(part)
 
 
 def value_of(entry: Entry, symbols: Mapping[str, Any], budget: Budget) -> Any:

@@ -44,11 +44,15 @@ def _traits(family: Family, *has_further: bool) -> Trait:
 
 
 def family_of(positive: bool, gaussian: bool | None = False) -> Family:
-    return "gaussian" if gaussian else "positive" if positive else "any"
+    if gaussian:
+        return "gaussian"
+    return "positive" if positive else "any"
 
 
 @dataclass(frozen=True)
 class Setting:
+    """The distributions that a question ranges over, before its premises narrow them."""
+
     family: Family = "any"
     model: Model | None = None
     states: States = field(default_factory=dict)
@@ -111,6 +115,18 @@ class Question:
         return Question(claim, self.premises + tuple(also), self.setting)
 
 
+def names_new_state(claim: Claim, question: Question) -> bool:
+    """To name a state is to say that it exists, which may be more than the question grants."""
+    declared = question.setting.declared
+    undeclared = {
+        (name, state)
+        for name, state in events_in(claim)
+        if isinstance(state, str) and not declared.get(name)
+    }
+    return bool(undeclared) and not undeclared.issubset(question.events)
+
+
 def pick(items: Sequence[Item], index: int, what: str = "premise") -> Item:
+    """What a certificate cites by number. A negative number does not count from the end."""
     require(0 <= index < len(items), f"there is no such {what}")
     return items[index]

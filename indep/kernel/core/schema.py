@@ -93,8 +93,9 @@ def _exactly(kind: type, data: Any) -> Any:
 
 
 def _number(data: Any) -> Fraction:
+    is_short = len(_exactly(str, data)) < 40  # tables repeat a few short numbers many times
     try:
-        return (_short_number if len(_exactly(str, data)) < 40 else read_number)(data)
+        return _short_number(data) if is_short else read_number(data)
     except OversizeError:
         raise
     except InputError as error:
@@ -133,7 +134,7 @@ def _reader(annotation: Any, rules: Rules) -> Reader:
         return _one_of((annotation,), rules)
     if is_dataclass(annotation):
         return _record(annotation, rules)
-    if origin is frozenset or parts[1:] == (...,):
+    if origin is frozenset or ... in parts:
         return _many(origin, parts[0], rules)
     if origin is Mapping:
         return _table(parts[0], parts[1], rules)
@@ -182,8 +183,10 @@ def _record(cls: Any, rules: Rules) -> Reader:
         given = dict(_exactly(dict, data))
         wrong_kind = kind and given.pop("kind", None) != kind
         if wrong_kind or not needed <= given.keys() <= field_names.keys():
-            odd = sorted(map(str, (given.keys() - field_names.keys()) | (needed - given.keys())))
-            raise MalformedError(f"missing or unknown keys {odd}")
+            wrong_keys = sorted(
+                map(str, (given.keys() - field_names.keys()) | (needed - given.keys()))
+            )
+            raise MalformedError(f"missing or unknown keys {wrong_keys}")
         arguments = {}
         for key, content in given.items():
             name = field_names[key]
@@ -197,14 +200,14 @@ def _record(cls: Any, rules: Rules) -> Reader:
     return record
 
 
-def _one_of(members: tuple[Any, ...], rules: Rules) -> Reader:
-    """The members differ in their "kind", in the word that heads their list, or in JSON type."""
-    concrete: list[Any] = []
+def _by_shape(members: list[Any]) -> tuple[dict[object, Any], dict[str, Any]]:
+    """The members of a union by JSON type, alone or paired with a kind or a first word.
+
+    A second record with no kind cannot be told that way, and is listed apart, by its first key.
+    """
+    by_shape: dict[object, Any] = {}
+    by_first_key: dict[str, Any] = {}
     for member in members:
-        concrete += rules if isabstract(member) else [member]
-    by_shape: dict[object, Any] = {}  # by JSON type, alone or paired with a kind or a first word
-    by_first_key: dict[str, Any] = {}  # for a second record with no kind
-    for member in concrete:
         origin, parts = get_origin(member), get_args(member)
         if origin is tuple and get_origin(parts[0]) is Literal:
             by_shape[list, *get_args(parts[0])] = member
@@ -221,6 +224,15 @@ def _one_of(members: tuple[Any, ...], rules: Rules) -> Reader:
             by_shape[str] = member
         else:
             by_shape[list if origin or issubclass(member, tuple) else member] = member
+    return by_shape, by_first_key
+
+
+def _one_of(members: tuple[Any, ...], rules: Rules) -> Reader:
+    """The members differ in their "kind", in the word that heads their list, or in JSON type."""
+    concrete: list[Any] = []
+    for member in members:
+        concrete += rules if isabstract(member) else [member]
+    by_shape, by_first_key = _by_shape(concrete)
 
     def one_of(data: Any) -> Any:
         shape, tag = type(data), None

@@ -44,7 +44,7 @@ class UnknownNameError(IllFormedError):
     """Its arguments are a variable that the model lacks, or a variable and a state it lacks."""
 
     def __str__(self) -> str:
-        return f"the question names an unknown {'state' if self.args[1:] else 'variable'}"
+        return f"the question names an unknown {'state' if len(self.args) > 1 else 'variable'}"
 
 
 def check_node(root: Node, setting: Setting) -> None:
@@ -72,7 +72,8 @@ def _check_tree(root: Node, setting: Setting) -> None:
     for _ in range(MAX_DEPTH):
         well_formed(all(_has_shape(node, setting) for node in level), "a claim cannot be written")
         bits += sum(bit_length(node) for node in level if isinstance(node, Fraction))
-        if not (level := [operand for node in level for operand in operands(node)]):
+        level = [operand for node in level for operand in operands(node)]
+        if not level:
             break
     else:
         raise OversizeError(f"a claim is deeper than the limit of {MAX_DEPTH}")
@@ -81,12 +82,14 @@ def _check_tree(root: Node, setting: Setting) -> None:
 
 
 def check_linear(root: Node) -> None:
-    for node in (node for node in nodes_in(root) if node is root or isinstance(node, Comparing)):
-        if isinstance(node, Comparing | Expression) and has_information(node):
-            linear = not isinstance(node, Proportional) and all(
-                map(_is_linear, operands(node) if isinstance(node, Comparing) else [node])
-            )
-            well_formed(linear, "entropies may only be added, multiplied by numbers and compared")
+    """Each comparison or lone expression that has an entropy is linear in entropies."""
+    complaint = "entropies may only be added, multiplied by numbers and compared"
+    for node in nodes_in(root):
+        if isinstance(node, Comparing) and has_information(node):
+            linear = not isinstance(node, Proportional) and all(map(_is_linear, operands(node)))
+            well_formed(linear, complaint)
+    if isinstance(root, Expression) and has_information(root):
+        well_formed(_is_linear(root), complaint)
 
 
 def has_information(root: Node) -> bool:
@@ -96,7 +99,9 @@ def has_information(root: Node) -> bool:
 def _is_linear(node: Node) -> bool:
     if isinstance(node, Product):
         single = sum(map(has_information, node.factors)) < 2
-        if not single or not all(isinstance(own, Fraction) and own for own in node.divisors):
+        if not single or not all(
+            isinstance(divisor, Fraction) and divisor for divisor in node.divisors
+        ):
             return False
     plain = isinstance(node, Fraction | Information | Addition | Product)
     return plain and all(map(_is_linear, operands(node)))
@@ -117,7 +122,7 @@ def _has_shape(node: Node, setting: Setting) -> bool:
                 and name not in setting.functions
             )
         case Information(x, y, z):
-            return bool(x and y) and all(len(set(own)) == len(own) for own in (x, y, z))
+            return bool(x and y) and all(len(set(part)) == len(part) for part in (x, y, z))
         case Probability(events):
             return bool(events)
         case Product(factors):  # in text, brackets round a product change nothing

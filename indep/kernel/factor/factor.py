@@ -24,11 +24,13 @@ def kept_by_depth(model: Model, claim: Independence) -> Callable[[Factor], bool]
 
 @dataclass(frozen=True)
 class Factorization(Rule):
-    """P(x,y,z) = f(x,z) g(y,z), which is the independence.
+    """x _||_ y | z holds if the model's tables fall into two groups that share only z.
 
-    In a Bayesian network the tables outside `kept` sum to 1, children first, because no kept
-    variable has a parent there. The remaining factors fall into two groups that share only z:
-    those that touch `left`, and the others. The densities of a linear model split in the same way.
+    One group is the tables that touch `left`, which holds x and nothing of y or z; they may have
+    only `left` and z in their scopes. Summing each group over its other variables gives P(x,y,z) =
+    f(x,z) g(y,z), which is the independence. In a Bayesian network the tables outside `kept` are
+    first summed to 1, children first, which works because no kept variable has a parent there. The
+    densities of a linear Gaussian model split in the same way.
 
     With `around`, only the tables that touch `left` are read, and it holds that side of the claim.
     The variables of the claim are then kept, and all that lie less deep than one of them.
@@ -42,9 +44,9 @@ class Factorization(Rule):
     def apply(self, goal: Question, budget: Budget) -> Outcome:
         claim = expect_type(goal.claim, Independence, "a factor proof is of an independence")
         model, left = model_of(goal), set(self.left)
-        own, other = (claim.y, claim.x) if self.around == "y" else (claim.x, claim.y)
-        require(left.issuperset(own), "the left group misses part of the first set")
-        require(left.isdisjoint(other + claim.given), "the left group is too large")
+        inside, outside = (claim.y, claim.x) if self.around == "y" else (claim.x, claim.y)
+        require(left.issuperset(inside), "the left group misses part of the first set")
+        require(left.isdisjoint(outside + claim.given), "the left group is too large")
         require(model.directed or self.kept is None, "only conditional tables sum to 1")
         if self.around:
             require(self.kept is None, "a proof around one side lists nothing as kept")

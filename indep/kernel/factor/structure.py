@@ -21,6 +21,8 @@ from indep.kernel.tables.elimination import Weights
 
 
 class Narrowing(NamedTuple):
+    """A table leaves a variable only these states."""
+
     table: Factor
     name: str
     states: frozenset[str]
@@ -28,6 +30,8 @@ class Narrowing(NamedTuple):
 
 
 class Seen(NamedTuple):
+    """What the rule `structure` saw in the tables, for explanations."""
+
     narrowings: list[Narrowing]
     known: set[str]  # the given variables, and those that are functions of them
     products: list[Factor]
@@ -70,7 +74,8 @@ class Structure(Rule):
             seen.narrowings.append(Narrowing(factor, name, possible[name], fixed))
             if not possible[name]:  # the context is impossible, and the claim says 0 = 0
                 return Outcome(details=seen)
-            known.update([name] * fixed)
+            if fixed:
+                known.add(name)
         scopes = self._scopes(model, claim, seen, budget)
         for child, parent in self.ignored:
             count = len(possible.get(parent, model.states[parent] or ()))
@@ -100,8 +105,10 @@ class Structure(Rule):
         budget.spend(len(kept))
         require(kept.keys() <= model.states.keys(), "an unknown variable is kept")
         require(kept.keys() >= {*claim.x, *claim.y, *claim.given}, "the claim is summed out")
-        weighed = {own.name for own in seen.narrowings if own.table.scope[-1] != own.name}
-        require(kept.keys() >= weighed, "a variable that a child narrows is summed out")
+        narrowed_by_child = {
+            step.name for step in seen.narrowings if step.table.scope[-1] != step.name
+        }
+        require(kept.keys() >= narrowed_by_child, "a variable that a child narrows is summed out")
         scopes = {factor: factor.scope for factor in map(model.tables.__getitem__, kept)}
         for child, parent in self.ignored:
             require(child in kept and parent in model.parents[child], "no such edge is kept")
@@ -119,7 +126,11 @@ def at_state(claim: Independence, name: str, state: str) -> Independence:
 
 @dataclass(frozen=True)
 class EachState(Rule):
-    """An independence given a variable is one independence for each of its states."""
+    """x _||_ y | z, k holds if x _||_ y | z, k = s does at each of the model's states s of k.
+
+    The independence is an equation at each state of its variables, and these are the same
+    equations, grouped by the state of k.
+    """
 
     name, needs, allows = "each_state", Trait.MODEL, DISCRETE
     variable: str
@@ -139,7 +150,7 @@ class EachState(Rule):
 
 def coarsen(model: Model, kept: Names, budget: Budget) -> Model:
     """The network on the kept variables. A table that had another parent becomes a free one."""
-    names, owner, factors = set(kept), dict[str, str](), []
+    names, exit_of, factors = set(kept), dict[str, str](), []
     require(model.directed, "only conditional tables can be merged")
     require(len(names) == len(kept) and names <= model.states.keys(), "no such variables to keep")
     for child in kept:
@@ -149,12 +160,12 @@ def coarsen(model: Model, kept: Names, budget: Budget) -> Model:
             for parent in model.parents[name]:
                 if parent in names:
                     parents[parent] = None
-                elif parent not in owner:
-                    owner[parent] = child
+                elif parent not in exit_of:
+                    exit_of[parent] = child
                     region.append(parent)
                 else:
-                    require(owner[parent] == child, "a variable that is summed out has two exits")
-        factors.append(Factor((*parents, child)) if region[1:] else model.tables[child])
+                    require(exit_of[parent] == child, "a variable that is summed out has two exits")
+        factors.append(Factor((*parents, child)) if len(region) > 1 else model.tables[child])
         budget.spend(20 + len(factors[-1].rows or ()))
     symbols = {name: model.symbols[name] for factor in factors for name in factor.symbols}
     states = {name: model.states[name] for name in kept}
@@ -166,10 +177,12 @@ def coarsen(model: Model, kept: Names, budget: Budget) -> Model:
 
 @dataclass(frozen=True)
 class Coarsening(Rule):
-    """Sum out each region that leads to just one kept variable, as a fresh table for that variable.
+    """An independence among the `kept` variables holds if it does in a smaller network on them.
 
-    Whatever the region's tables, their sum is a conditional table, and what leads to no kept
-    variable sums to 1. So the marginal on those kept is an instance of the smaller network.
+    Each region of other variables that leads to just one kept variable is summed out, and that
+    variable gets a free table. Whatever the region's tables, their sum is a conditional table, and
+    what leads to no kept variable sums to 1. So the marginal on those kept is an instance of the
+    smaller network. The new goal has no premise and allows zeros, so it asks no less.
     """
 
     name, needs, allows = "coarsening", Trait.MODEL, DISCRETE

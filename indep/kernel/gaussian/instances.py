@@ -13,13 +13,14 @@ from indep.kernel.core.settings import NO_STATES
 from indep.kernel.gaussian.matrices import check_definite, dependent_pair, eliminate, inverse
 
 
-def check_setting(setting: Setting, budget: Budget) -> None:
+def check_gaussian_setting(setting: Setting, budget: Budget) -> None:
     if setting.family != "gaussian":
         well_formed(setting.matrix is None, "only a Gaussian question is about a matrix")
         return
     well_formed(not setting.causal, "interventions cannot be asked of Gaussians")
     well_formed(not setting.states and not setting.functions, f"{NO_STATES}; declare none")
-    if (model := setting.model) is not None:
+    model = setting.model
+    if model is not None:
         bare = not model.symbols and not any(model.states.values())  # a fixed table has states
         well_formed(bare and setting.matrix is None, "a Gaussian model is a graph alone")
     if setting.matrix is not None:
@@ -37,6 +38,7 @@ def holds(gaussian: Gaussian, claim: Claim, budget: Budget) -> bool:
 
 
 def admit(question: Question, gaussian: Gaussian, budget: Budget) -> None:
+    """Raise CertificateError unless the matrix fits the setting and meets the premises."""
     require(question.gaussian, "a matrix is no counterexample among discrete distributions")
     require(question.setting.matrix in (None, gaussian), "the counterexample is another matrix")
     check_definite(gaussian, budget)

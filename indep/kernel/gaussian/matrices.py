@@ -58,19 +58,21 @@ def sparsest_first(rows: Rows, names: Iterable[str]) -> Iterator[str]:
 def inverse(rows: Rows, budget: Budget) -> Rows:
     """By elimination, and then substitution backwards. It uses up the rows."""
     steps = [(n, *eliminate(rows, n, budget)) for n in sparsest_first(rows, rows)]
-    found: Rows = {}
+    inverted: Rows = {}
     for name, pivot, row in reversed(steps):
-        own: dict[str, Fraction] = {}
+        new_row: dict[str, Fraction] = {}
         for other, value in row.items():
-            bits = max(map(bit_length, (value, *found[other].values())))
-            budget.spend(len(found[other]) * (3 + bits**2 // 50_000))
-            for column, entry in found[other].items():
-                own[column] = own.get(column, 0) - value / pivot * entry
-        found[name] = {column: entry for column, entry in own.items() if entry}
-        for column, entry in found[name].items():
-            found[column][name] = entry
-        found[name][name] = (1 - sum(value * own.get(n, 0) for n, value in row.items())) / pivot
-    return found
+            bits = max(map(bit_length, (value, *inverted[other].values())))
+            budget.spend(len(inverted[other]) * (3 + bits**2 // 50_000))
+            for column, entry in inverted[other].items():
+                new_row[column] = new_row.get(column, 0) - value / pivot * entry
+        inverted[name] = {column: entry for column, entry in new_row.items() if entry}
+        for column, entry in inverted[name].items():
+            inverted[column][name] = entry
+        inverted[name][name] = (
+            1 - sum(value * new_row.get(n, 0) for n, value in row.items())
+        ) / pivot
+    return inverted
 
 
 def check_definite(gaussian: Gaussian, budget: Budget) -> None:
@@ -89,7 +91,10 @@ def dependent_pair(gaussian: Gaussian, statement: Independence, budget: Budget) 
     Given z, the covariance of the two sides is block diagonal exactly if its inverse is.
     """
     rows, sides, given = gaussian.rows(budget), {*statement.x, *statement.y}, set(statement.z)
-    rows = _within(rows, sides | given if gaussian.precision is None else rows.keys() - given)
+    if gaussian.precision is None:
+        rows = _within(rows, sides | given)  # dropping a row of a covariance integrates it out
+    else:
+        rows = _within(rows, rows.keys() - given)  # dropping one of a precision conditions on it
     for name in sparsest_first(rows, rows.keys() - sides):
         eliminate(rows, name, budget)
     right = set(statement.y)

@@ -26,9 +26,10 @@ def is_weak_transitivity(first: Claim, second: Claim, claim: Claim) -> bool:
 
 @dataclass(frozen=True)
 class WeakTransitivity(Rule):
-    """Given z, one more given variable k takes Cov(x, k) Cov(k, y) / Var(k) from Cov(x, y).
+    """From x _||_ y | z and x _||_ y | z, k, for one variable k: x _||_ k | z or y _||_ k | z.
 
-    If that is zero before and after, a column times a row is zero, so one of the two is.
+    Given z, conditioning a Gaussian on k takes Cov(x, k) Cov(k, y) / Var(k) from Cov(x, y). If that
+    is zero before and after, a column times a row is zero, so one of the two is.
     """
 
     name, needs, allows = "weak_transitivity", Trait.GAUSSIAN, Trait.MODEL | Trait.INSTANCE
@@ -42,23 +43,30 @@ class WeakTransitivity(Rule):
 
 @dataclass(frozen=True)
 class Minors(Rule):
-    """In one matrix, a claim can simply be computed."""
+    """The claim holds in the one Gaussian that the goal ranges over, by exact computation.
+
+    There x _||_ y | z means that the covariance of x and y given z is zero.
+    """
 
     name, needs, allows = "minors", Trait.GAUSSIAN | Trait.INSTANCE, Trait.MODEL
 
     def apply(self, goal: Question, budget: Budget) -> Outcome:
-        own = goal.setting.instance or goal.setting.matrix
-        matrix = expect_type(own, Gaussian, "there is no matrix")
+        witness = goal.setting.instance or goal.setting.matrix
+        matrix = expect_type(witness, Gaussian, "there is no matrix")
         require(holds(matrix, goal.claim, budget), "the minors of the matrix say otherwise")
         return Outcome()
 
 
 def signs_clash(whole: int | None, rest: int | None, first: int | None, second: int | None) -> bool:
     """Whether no numbers of these signs have whole = rest + first * second. None is any sign."""
-    product = 0 if 0 in (first, second) else first and second and first * second
-    if whole is None or rest is None or product is None or rest * product < 0:
+    if whole is None or rest is None:
         return False
-    return whole != (rest or product)
+    if first == 0 or second == 0:
+        return whole != rest
+    if first is None or second is None:
+        return False
+    product = first * second
+    return rest in (0, product) and whole != product
 
 
 @dataclass(frozen=True)
@@ -78,11 +86,14 @@ def _pair(a: str, b: str, *given: str) -> Independence:
 
 @dataclass(frozen=True)
 class Orientation(Rule):
-    """If the claim fails, the partial covariances can have no signs.
+    """x _||_ y | z holds if, were it to fail, the partial covariances could have no signs.
 
-    Up to positive factors, (a b | K) = (a b | K, c) + (a c | K) (b c | K), and so too with b given
-    in the first factor, or a in the second. The steps walk a tree of cases: 0, then positive, then
-    negative. The last is left out if negating a or b leads to it and changes no sign so far.
+    Write (a b | K) for Cov(a, b | K), which is zero just if a _||_ b | K. Up to positive factors,
+    (a b | K) = (a b | K, c) + (a c | K) (b c | K), and so too with b given in the first factor, or
+    a in the second. Negating a variable keeps every independence, so the claim's covariance may be
+    taken as positive. The steps walk a tree of cases: 0, then positive, then negative. The last is
+    left out if negating a or b leads to it and changes no sign so far. Each case must end in signs
+    that break the relation.
     """
 
     name, needs, allows = "orientation", Trait.GAUSSIAN, Trait.MODEL | Trait.INSTANCE
@@ -96,18 +107,29 @@ class Orientation(Rule):
         cases = [{claim: 1}]  # each with the signs that it has chosen
         for step in self.steps:
             require(cases, "a step comes after the last case")
-            signs, a, b, given = cases.pop(), step.a, step.b, step.given
-            budget.spend(10 + 4 * len(given) + len(signs))
-            pair = _pair(a, b, *given)
+            signs = cases.pop()
+            budget.spend(10 + 4 * len(step.given) + len(signs))
             if step.third is None:
-                require(pair not in signs, "a sign is chosen twice")
-                signed = {name for own, sign in signs.items() if sign for name in own.x + own.y}
-                cases += [signs | {pair: s} for s in ((-1, 1, 0) if {a, b} <= signed else (1, 0))]
-                continue
-            c, with_b, with_a = step.third
-            factors = _pair(a, c, *given, *[b] * with_b), _pair(b, c, *given, *[a] * with_a)
-            terms = (pair, _pair(a, b, *given, c), *factors)
-            clash = signs_clash(*(0 if own in zeros else signs.get(own) for own in terms))
-            require(clash, "the signs of a case do not clash")
+                cases += _split(signs, _pair(step.a, step.b, *step.given))
+            else:
+                terms = _relation(step, *step.third)
+                clash = signs_clash(*(0 if term in zeros else signs.get(term) for term in terms))
+                require(clash, "the signs of a case do not clash")
         require(not cases, "a case is left open")
         return Outcome()
+
+
+def _split(signs: dict[Independence, int], pair: Independence) -> list[dict[Independence, int]]:
+    """The cases for the sign of one more covariance, with the first to be taken last."""
+    require(pair not in signs, "a sign is chosen twice")
+    oriented = {name for other, sign in signs.items() if sign for name in other.x + other.y}
+    choices = (-1, 1, 0) if oriented.issuperset(pair.x + pair.y) else (1, 0)
+    return [signs | {pair: sign} for sign in choices]
+
+
+def _relation(step: SignStep, c: str, with_b: bool, with_a: bool) -> list[Independence]:
+    """The four covariances in whole = rest + first * second."""
+    a, b, given = step.a, step.b, step.given
+    first = _pair(a, c, *given, b) if with_b else _pair(a, c, *given)
+    second = _pair(b, c, *given, a) if with_a else _pair(b, c, *given)
+    return [_pair(a, b, *given), _pair(a, b, *given, c), first, second]

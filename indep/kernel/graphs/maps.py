@@ -11,7 +11,7 @@ from typing import Literal
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import require
 from indep.kernel.core.language import Claim, GraphClaim, Independence, Names, Not, Triple, negation
-from indep.kernel.core.model import Instance, Model
+from indep.kernel.core.model import Factor, Instance, Model
 from indep.kernel.core.question import Question, Trait
 from indep.kernel.core.rule import Outcome, Rule, expect_type, model_of
 from indep.kernel.graphs.separation import (
@@ -32,9 +32,9 @@ ABOUT_A_GRAPH = Trait.GRAPH | Trait.MODEL
 
 
 def graph_in(claim: Claim, *relations: str) -> Model:
-    own = expect_type(claim, GraphClaim, "this certificate is for another kind of claim")
-    require(own.relation in relations, "this certificate is for another kind of claim")
-    return own.graph
+    stated = expect_type(claim, GraphClaim, "this certificate is for another kind of claim")
+    require(stated.relation in relations, "this certificate is for another kind of claim")
+    return stated.graph
 
 
 def basis(graph: Model, kind: str, order: Names, budget: Budget) -> Iterator[Independence]:
@@ -44,53 +44,80 @@ def basis(graph: Model, kind: str, order: Names, budget: Budget) -> Iterator[Ind
         yield from (s for s in elementary(names, budget) if separated(graph, s, budget))
         return
     require(not graph.hidden, "hidden variables need the elementary basis")
-    joined = edges(graph)
     if kind == "ordered":
         require(sorted(order) == names, "the order is no permutation")
-        for index, name in enumerate(order):
-            earlier = order[:index]
-            budget.spend(1 + index)
-            above = tuple(other for other in earlier if frozenset((name, other)) in joined)
-            if graph.directed:
-                require(set(above) == set(graph.parents[name]), "the order is not topological")
-            else:
-                budget.spend(2 * len(above) ** 2)
-                require(are_cliques([above], joined), "earlier neighbours are not a clique")
-            if len(above) < index:
-                yield Independence((name,), tuple(n for n in earlier if n not in above), above)
+        yield from _ordered_basis(graph, order, budget)
         return
     require(not graph.directed, "this basis is for undirected graphs")
     if kind == "pairwise":
-        for pair in (pair for pair in combinations(names, 2) if frozenset(pair) not in joined):
+        yield from _pairwise_basis(graph, names, budget)
+    else:
+        yield from _global_basis(graph, names, budget)
+
+
+def _ordered_basis(graph: Model, order: Names, budget: Budget) -> Iterator[Independence]:
+    """Each variable is independent of the earlier ones, given its neighbours among them."""
+    joined = edges(graph)
+    for index, name in enumerate(order):
+        earlier = order[:index]
+        budget.spend(1 + index)
+        above = tuple(other for other in earlier if frozenset((name, other)) in joined)
+        if graph.directed:
+            require(set(above) == set(graph.parents[name]), "the order is not topological")
+        else:
+            budget.spend(2 * len(above) ** 2)
+            require(are_cliques([above], joined), "earlier neighbours are not a clique")
+        if len(above) < index:
+            yield Independence((name,), tuple(n for n in earlier if n not in above), above)
+
+
+def _pairwise_basis(graph: Model, names: list[str], budget: Budget) -> Iterator[Independence]:
+    """Two variables with no edge are independent, given all the others."""
+    joined = edges(graph)
+    for x, y in combinations(names, 2):
+        if frozenset((x, y)) not in joined:
             budget.spend(len(names))
-            yield Independence(pair[:1], pair[1:], tuple(n for n in names if n not in pair))
-        return
-    # Each connected set is independent of the rest, given its boundary.
+            yield Independence((x,), (y,), tuple(name for name in names if name not in (x, y)))
+
+
+def _global_basis(graph: Model, names: list[str], budget: Budget) -> Iterator[Independence]:
+    """Each connected set is independent of the rest, given its boundary."""
+    joined = edges(graph)
     graph = without_edge(graph, frozenset())  # one factor an edge, so that none sticks out of a set
-    for part in (part for size in range(1, len(names)) for part in combinations(names, size)):
-        budget.spend(10 * len(names) * len(part))
-        near = [n for n in names if n not in part and any({n, m} in joined for m in part)]
-        rest = tuple(name for name in names if name not in part and name not in near)
-        if rest and len(component(graph, part[:1], (), part)) == len(part):
-            yield Independence(part, rest, tuple(near))
+    for size in range(1, len(names)):
+        for part in combinations(names, size):
+            budget.spend(10 * len(names) * len(part))
+            boundary = [n for n in names if n not in part and any({n, m} in joined for m in part)]
+            rest = tuple(name for name in names if name not in part and name not in boundary)
+            if rest and len(component(graph, part[:1], (), part)) == len(part):
+                yield Independence(part, rest, tuple(boundary))
 
 
 def is_positive(model: Model) -> bool:
     """Whether no instance has a zero, as far as the entries show one by one."""
     symbols = [("symbol", name) for name, known in model.symbols.items() if "positive" in known]
-    return all(
-        not model.directed
-        if f.rows is None
-        else f.is_full(model.states)
-        and all(isinstance(v, Fraction) or v in symbols for v in f.rows.values())
-        for f in model.factors
-    )
+
+    def has_no_zero(table: Factor) -> bool:
+        if table.rows is None:
+            return not model.directed  # free weights are positive, and free probabilities may be 0
+        positive = (
+            isinstance(entry, Fraction) or entry in symbols for entry in table.rows.values()
+        )
+        return table.is_full(model.states) and all(positive)
+
+    return all(map(has_no_zero, model.factors))
 
 
 @dataclass(frozen=True)
 class Markov(Rule):
-    """A basis of statements holds. It gives a factorization too if it is ordered, by the chain
-    rule, or if the model is positive, by Hammersley and Clifford.
+    """The graph is an I-map of the model if each statement of a basis holds in the model.
+
+    - "ordered": by the chain rule, the distribution is the product of each variable given its
+      earlier neighbours. Those are its parents, or a clique, so this is a factorization too.
+    - "pairwise": without zeros it gives a factorization, by Hammersley and Clifford.
+    - "global": a separator holds the boundary of each component that it leaves. By weak union each
+      is independent of the others given it, and so they are jointly independent.
+    - "elementary": any separation follows, by contraction, from separations of single variables.
     """
 
     name, needs, allows = "markov", ABOUT_A_GRAPH, Trait.ZEROS
@@ -99,8 +126,10 @@ class Markov(Rule):
     order: Names | None = None
 
     def apply(self, goal: Question, budget: Budget) -> Outcome:
-        factorizes = ["factorizes"] * (self.basis in ("ordered", "pairwise"))
-        graph = graph_in(goal.claim, "imap", *factorizes)
+        if self.basis in ("ordered", "pairwise"):
+            graph = graph_in(goal.claim, "imap", "factorizes")
+        else:
+            graph = graph_in(goal.claim, "imap")
         enough = self.basis != "pairwise" or is_positive(model_of(goal))
         require(enough, "the pairwise property is enough only without zeros")
         statements = basis(graph, self.basis, self.order or (), budget)
@@ -111,8 +140,11 @@ class Markov(Rule):
 
 @dataclass(frozen=True)
 class Subgraph(Rule):
-    """The model's own factors are already a factorization over the graph; or with `order`, they
-    become one as the variables are summed out, by the chain rule.
+    """The model factorizes over the graph, which is then an I-map, if its factors fit the graph.
+
+    They do if each has only its variable's parents in the graph, or lies within a clique. With
+    `order`, they come to fit as the variables are summed out; see `uncovered_independences`. A
+    hidden variable must have room in the graph for the states that the model gives it.
     """
 
     name, needs, allows = "subgraph", ABOUT_A_GRAPH, Trait.ZEROS
@@ -122,8 +154,10 @@ class Subgraph(Rule):
         graph, model = graph_in(goal.claim, "imap", "factorizes"), model_of(goal)
         budget.spend(len(model.factors))
         require(model.hidden == graph.hidden, "the hidden variables differ")
-        for own, most in ((model.states[name], graph.states[name]) for name in graph.hidden):
-            require(not most or (own and len(own) <= len(most)), "a hidden variable is too large")
+        for states, most in ((model.states[name], graph.states[name]) for name in graph.hidden):
+            require(
+                not most or (states and len(states) <= len(most)), "a hidden variable is too large"
+            )
         if self.order is not None:
             require(graph.directed, "an order of summing is for a directed graph")
             require(sorted(self.order) == sorted(model.states), "the order is no permutation")
@@ -140,7 +174,11 @@ class Subgraph(Rule):
 
 @dataclass(frozen=True)
 class FailedSeparation(Rule):
-    """The graph implies a statement that fails in the instance."""
+    """The graph is no I-map if it implies a statement that fails in the instance.
+
+    It is then no minimal one either. Nor does the instance factorize over it, since every
+    factorization meets the graph's separations.
+    """
 
     name, needs, allows = "separation", ABOUT_A_GRAPH | Trait.INSTANCE, Trait.ZEROS
     statement: Triple
@@ -155,6 +193,8 @@ class FailedSeparation(Rule):
 
 @dataclass(frozen=True)
 class Witness:
+    """An instance of the model in which the graph without this edge is no I-map."""
+
     edge: tuple[str, str]
     instance: Instance  # without the tables that the model fixes
     proof: Rule
@@ -162,7 +202,11 @@ class Witness:
 
 @dataclass(frozen=True)
 class Minimal(Rule):
-    """An I-map that, with any one edge removed, is none for some instance."""
+    """An I-map is minimal if, for each edge, it is none for some instance once the edge is removed.
+
+    That is the definition. The checker admits each instance. In place of the smaller graph it is
+    enough that `local_statement` fails, which that graph implies.
+    """
 
     name, needs, allows = "minimal", ABOUT_A_GRAPH, Trait.ZEROS
     edges: tuple[Witness, ...]
@@ -179,8 +223,10 @@ class Minimal(Rule):
         require(len(needed) == len(self.edges), "an edge is listed twice")
         for edge, witness in needed.items():
             budget.spend(20 + len(model_of(goal).fixed))
-            own, proof = witness.instance, witness.proof
-            whole = complete(model_of(goal), own.factors, own.states, own.parameters, budget)
+            partial, proof = witness.instance, witness.proof
+            whole = complete(
+                model_of(goal), partial.factors, partial.states, partial.parameters, budget
+            )
             local = local_statement(graph, *witness.edge, budget)
             if (
                 local
@@ -198,7 +244,7 @@ class Minimal(Rule):
 
 @dataclass(frozen=True)
 class Redundant(Rule):
-    """Without an edge the graph is still an I-map, so it is no minimal one."""
+    """By definition, the graph is no minimal I-map if it is an I-map without one of its edges."""
 
     name, needs, allows = "redundant", ABOUT_A_GRAPH, Trait.ZEROS
     edge: tuple[str, str]
@@ -212,7 +258,11 @@ class Redundant(Rule):
 
 @dataclass(frozen=True)
 class Equivalent(Rule):
-    """The same edges and immoralities (Verma and Pearl), or MAGs that are equivalent."""
+    """Two graphs imply the same statements if they have the same edges and immoralities.
+
+    That is the theorem of Verma and Pearl; an undirected graph counts as one with no immorality.
+    With hidden variables it is also enough that they agree on `distinguishing_statements`.
+    """
 
     name, needs, allows = "equivalent", ABOUT_A_GRAPH, Trait.ZEROS
 
@@ -229,7 +279,10 @@ class Equivalent(Rule):
 
 @dataclass(frozen=True)
 class Difference(Rule):
-    """Just one of the two graphs implies a statement. It shows whether that is the claim's."""
+    """By definition, two graphs are not equivalent if just one of them implies a statement.
+
+    It shows whether that one is the claim's.
+    """
 
     name, needs, allows = "difference", ABOUT_A_GRAPH, Trait.ZEROS
     statement: Triple

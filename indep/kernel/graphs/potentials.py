@@ -8,7 +8,7 @@ from fractions import Fraction
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import require
 from indep.kernel.core.language import Names, negation
-from indep.kernel.core.model import Cell, Instance
+from indep.kernel.core.model import Cell, Instance, has_numbers_alone
 from indep.kernel.core.numbers import bit_length
 from indep.kernel.core.question import Question, Trait
 from indep.kernel.core.rule import Outcome, Rule, expect_type, model_of
@@ -35,8 +35,12 @@ def _power_product(pairs: Iterable[tuple[Fraction, Fraction | int]], budget: Bud
 
 @dataclass(frozen=True)
 class Potentials(Rule):
-    """Each weight is a product over clique cells of powers of some bases, so a product of real
-    potentials; and setting them to zero where a clique's marginal is zero gives all the zeros.
+    """A model of numbers factorizes over an undirected graph if these potentials give its weights.
+
+    Each cell of each clique has a product of rational `powers` of positive `bases`, which is a
+    real number. At each possible outcome these multiply to its weight. The potentials are set to
+    zero where a clique's marginal is, and that must account for every impossible outcome. A graph
+    over which the model factorizes is an I-map too.
     """
 
     name, needs, allows = "potentials", ABOUT_A_GRAPH, Trait.ZEROS
@@ -50,33 +54,40 @@ class Potentials(Rule):
         budget.spend(sum(2 * len(clique) ** 2 for clique in cliques))
         require(not graph.directed and are_cliques(cliques, edges(graph)), "these are not cliques")
         require(covered == set(graph.observed), "the cliques miss a variable")
-        require(all(factor.numeric for factor in model.factors), "the model is not numeric")
-        table = Joint(model.states, model.factors, model.directed, budget).weights(
-            model.observed, {}
-        )
-        require(
-            len(supported(table, cliques, budget).rows) == len(table.rows), "a zero is unexplained"
-        )
+        require(has_numbers_alone(model), "the model is not numeric")
+        table = Joint.of(model, budget).weights(model.observed, {})
+        possible = supported(table, cliques, budget)
+        require(len(possible.rows) == len(table.rows), "a zero is unexplained")
+        self._check_weights(table, budget)
+        return Outcome()
+
+    def _check_weights(self, table: Weights, budget: Budget) -> None:
         require(all(base > 0 for base in self.bases), "a base is not positive")
-        require(len(self.powers) == len(cliques), "each clique needs its powers")
+        require(len(self.powers) == len(self.cliques), "each clique needs its powers")
         potentials = [
             (picker(table.scope, clique), dict(rows))
-            for clique, rows in zip(cliques, self.powers, strict=True)
+            for clique, rows in zip(self.cliques, self.powers, strict=True)
         ]
         for cell, weight in table.rows.items():
-            each = [rows.get(part(cell), ()) for part, rows in potentials]
-            require(all(len(own) == len(self.bases) for own in each), "a cell lacks its powers")
-            budget.spend(len(each) * len(self.bases))
-            powers = [sum(own) for own in zip(*each, strict=True)]
-            require(all(power.denominator == 1 for power in powers), "a power is not whole")
-            value = _power_product(zip(self.bases, powers, strict=True), budget)
+            by_clique = [rows.get(part(cell), ()) for part, rows in potentials]
+            complete = all(len(powers) == len(self.bases) for powers in by_clique)
+            require(complete, "a cell lacks its powers")
+            budget.spend(len(by_clique) * len(self.bases))
+            totals = [sum(of_base) for of_base in zip(*by_clique, strict=True)]
+            require(all(total.denominator == 1 for total in totals), "a power is not whole")
+            value = _power_product(zip(self.bases, totals, strict=True), budget)
             require(value == weight, "the potentials give another weight")
-        return Outcome()
 
 
 @dataclass(frozen=True)
 class Unfactorable(Rule):
-    """A zero outcome that no clique explains, or two products that any potentials make equal."""
+    """The instance is no product over the cliques of an undirected graph, for one of two reasons.
+
+    - `outcome` is impossible, though its part on each maximal clique is possible. Some potential
+      would have to be zero there, and would make that part impossible.
+    - `binomial` gives possible outcomes whole powers, which add up to zero on each cell of each
+      maximal clique. Any potentials would cancel from the product of those powers, but it is not 1.
+    """
 
     name, needs, allows = "unfactorable", ABOUT_A_GRAPH | Trait.INSTANCE, Trait.ZEROS
     variables: Names

@@ -72,7 +72,7 @@ def distinguishing_statements(
     """
     for x, y in combinations(first.observed, 2):
         budget.spend(len(first.states) + len(second.states))
-        each = (Independence((x,), (y,), usual_separator(own, x, y)) for own in (first, second))
+        each = (Independence((x,), (y,), usual_separator(graph, x, y)) for graph in (first, second))
         yield from dict.fromkeys(each)
 
 
@@ -115,7 +115,8 @@ def uncovered_independences(
         scopes.append(rest)
         for other in rest:
             holding[other].difference_update(used)
-            holding[other].update([len(scopes) - 1] if children[-1] else ())
+            if children[-1]:
+                holding[other].add(len(scopes) - 1)
 
 
 def local_statement(graph: Model, name: str, other: str, budget: Budget) -> Independence | None:

@@ -25,6 +25,7 @@ GAUSSIAN_AXIOMS = AXIOMS | {
 
 
 def _readings(statement: Independence) -> Iterator[tuple[frozenset[str], ...]]:
+    """Its three sets, with the two sides in either order."""
     x, y, z = frozenset(statement.x), frozenset(statement.y), frozenset(statement.z)
     yield from ((x, y, z), (y, x, z))
 
@@ -38,9 +39,10 @@ def is_instance(rule: str, inputs: Sequence[Independence], conclusion: Independe
         return False
     if any(set(given.context) != set(conclusion.context) for given in inputs):
         return False
+    _, fits = GAUSSIAN_AXIOMS[rule]
     return any(
         all(a == x for a, _, _ in read)
-        and GAUSSIAN_AXIOMS[rule][1](y, z, *(part for _, b, c in read for part in (b, c)))
+        and fits(y, z, *(part for _, b, c in read for part in (b, c)))
         for ordered in permutations(inputs)
         for (x, y, z), *read in product(*map(_readings, (conclusion, *ordered)))
     )
@@ -55,7 +57,13 @@ class Axiom:
 
 @dataclass(frozen=True)
 class Axioms(Rule):
-    """Each step follows from premises and earlier steps, and keeps their context.
+    """The claim is the last of some steps, each an axiom applied to premises and earlier steps.
+
+    Symmetry, decomposition, weak union and contraction hold in every distribution, and so also in
+    the one given a context, which all statements of a step must share. Intersection holds if there
+    is a positive density, as for a Gaussian; with zeros, only if `can_intersect` finds enough in
+    the premises. Composition holds for Gaussians, where an independence is a block of zeros in a
+    partial covariance matrix.
 
     It shows the premises, and after them the statement of each step.
     """
@@ -73,14 +81,14 @@ class Axioms(Rule):
                 expect_type(pick(facts, n, "fact"), Independence, complaint) for n in step.from_
             ]
             require(goal.gaussian or step.rule != "composition", "composition needs Gaussians")
-            facts.append(derived := Independence(*step.claim, claim.context))
+            derived = Independence(*step.claim, claim.context)
+            facts.append(derived)
             fits = is_instance(step.rule, inputs, derived)
             require(fits, f"step {number} is no instance of its rule")
             if step.rule == "intersection" and not (goal.positive or goal.gaussian):
                 budget.spend(20 * sum(1 for fact in goal.premises for _ in nodes_in(fact)))
-                enough = can_intersect(
-                    inputs[0], inputs[1], list(nonzero_in(goal.premises)), budget
-                )
+                nonzero = list(nonzero_in(goal.premises))
+                enough = can_intersect(inputs[0], inputs[1], nonzero, budget)
                 require(enough, "intersection needs positivity")
         require(self.steps and facts[-1] == claim, "the last step is not the claim")
         return Outcome(details=tuple(facts))
@@ -101,10 +109,11 @@ def within(question: Question, fixed: Sequence[str]) -> Question:
         return Independence(x, y, z)
 
     premises = tuple(
-        inside(p.x, p.y, p.z)
-        for p in question.premises
-        if isinstance(p, Independence)
-        if set(p.context) <= context and set(fixed) <= {*p.x, *p.y, *p.given}
+        inside(premise.x, premise.y, premise.z)
+        for premise in question.premises
+        if isinstance(premise, Independence)
+        if set(premise.context) <= context
+        and set(fixed) <= {*premise.x, *premise.y, *premise.given}
     )
     return Question(
         inside(claim.x, claim.y, claim.given), premises, Setting(question.setting.family)
@@ -113,7 +122,12 @@ def within(question: Question, fixed: Sequence[str]) -> Question:
 
 @dataclass(frozen=True)
 class Context(Rule):
-    """If the fixed context is impossible the claim says 0 = 0; if not, argue inside it."""
+    """An independence holds if it follows, without a model, in the law given part of its context.
+
+    If that part is impossible, the claim says 0 = 0. If not, the conditional law is a distribution
+    of the same family, and meets the premises that `within` keeps. The rest of the context becomes
+    given variables, which claims more.
+    """
 
     name, allows = "context", DISCRETE
     fixed: Names

@@ -25,6 +25,7 @@ Nonzero = tuple[Expression, Expression]
 
 
 def nonzero_in(premises: Iterable[Claim]) -> Iterator[Nonzero]:
+    """The sides that the premises keep away from zero, each with the other side."""
     for part in (part for premise in premises for part in conjuncts(premise)):
         if isinstance(part, Equation | Inequality):
             sign = part.sign if isinstance(part, Inequality) else "="

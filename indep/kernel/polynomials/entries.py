@@ -19,6 +19,7 @@ _UNSOLVED: Mapping[str, Entry] = ReadOnly()
 
 
 def check_formulas(factor: Factor, model: Model, budget: Budget) -> None:
+    """Each formula of a table is well formed, and a conditional table's rows sum to 1."""
     for entry in {entry for entry in (factor.rows or {}).values() if isinstance(entry, tuple)}:
         named = set(symbols_in(entry))
         well_formed(named, "a formula has no symbol; write it as a number")
@@ -30,24 +31,35 @@ def check_formulas(factor: Factor, model: Model, budget: Budget) -> None:
 
 
 def check_formula(entry: Entry, budget: Budget, solved: Mapping[str, Entry] = _UNSOLVED) -> None:
+    """No power in it is past the limit, and no divisor is zero at all values of the symbols."""
     if isinstance(entry, Fraction) or entry[0] == "symbol":
         return
-    for part in entry[1:2] if entry[0] == "^" else entry[1:]:
-        check_formula(part, budget, solved)
-    if entry[0] == "^" and abs(entry[2]) > MAX_POWER:
+    operator, *parts = entry
+    if operator != "^":
+        for part in parts:
+            check_formula(part, budget, solved)
+        return
+    base, power = parts
+    check_formula(base, budget, solved)
+    if abs(power) > MAX_POWER:
         raise OversizeError(f"a power is past the limit of {MAX_POWER:,}")
-    if entry[0] == "^" and entry[2] < 0:
-        well_formed(not is_zero(entry[1], budget, solved), "the entry divides by zero")
+    if power < 0:
+        well_formed(not is_zero(base, budget, solved), "the entry divides by zero")
 
 
 def _summands(entry: Entry, times: Fraction) -> Iterator[tuple[Entry, Fraction]]:
+    """A multiple of the entry, as formulas with their coefficients. Nothing is multiplied out."""
     if isinstance(entry, Fraction):
         yield Fraction(1), times * entry
-    elif entry[0] == "+":
-        yield from (summand for part in entry[1:] for summand in _summands(part, times))
-    elif entry[0] == "*" and any(numbers := [p for p in entry[1:] if isinstance(p, Fraction)]):
-        rest = [part for part in entry[1:] if not isinstance(part, Fraction)] or [Fraction(1)]
-        yield from _summands(("*", *rest) if rest[1:] else rest[0], times * prod(numbers))
+        return
+    operator, *parts = entry
+    numbers = [part for part in parts if isinstance(part, Fraction)]
+    if operator == "+":
+        for part in parts:
+            yield from _summands(part, times)
+    elif operator == "*" and any(numbers):
+        rest = [part for part in parts if not isinstance(part, Fraction)] or [Fraction(1)]
+        yield from _summands(("*", *rest) if len(rest) > 1 else rest[0], times * prod(numbers))
     else:
         yield entry, times
 
@@ -57,18 +69,20 @@ def is_zero(entry: Entry, budget: Budget, solved: Mapping[str, Entry] = _UNSOLVE
     totals: Any = Counter()
     for summand, times in _summands(entry, Fraction(1)):
         totals[summand] += times
-    rest = ("+", Fraction(0), *(("*", times, own) for own, times in totals.items() if times))
-    own = {name: solved.get(name, ("symbol", name)) for name in symbols_in(rest)}
-    names, random = sorted({name for form in own.values() for name in symbols_in(form)}), Random(0)
+    rest = ("+", Fraction(0), *(("*", times, term) for term, times in totals.items() if times))
+    forms = {name: solved.get(name, ("symbol", name)) for name in symbols_in(rest)}
+    unsolved = sorted({name for form in forms.values() for name in symbols_in(form)})
 
-    def at(point: Mapping[str, Any]) -> Any:
-        return value_of(rest, {n: value_of(form, point, budget) for n, form in own.items()}, budget)
+    def value_at(point: Mapping[str, Any]) -> Any:
+        values = {name: value_of(form, point, budget) for name, form in forms.items()}
+        return value_of(rest, values, budget)
 
+    random = Random(0)
     try:
         with suppress(ZeroDivisionError):
-            point = {name: Fraction(random.randrange(2, 1000)) for name in names}
-            if (value := at(point)) or not names:
-                return not value
-        return not at(Ring(names, budget).generators)
+            sample = value_at({name: Fraction(random.randrange(2, 1000)) for name in unsolved})
+            if sample or not unsolved:
+                return not sample
+        return not value_at(Ring(unsolved, budget).generators)
     except LimitError as limit:
         raise OversizeError(f"computing an entry stopped at {limit}") from None

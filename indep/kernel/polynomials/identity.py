@@ -9,7 +9,7 @@ from indep.kernel.core.budget import Budget
 from indep.kernel.core.definedness import is_bounded, masked_by_zero
 from indep.kernel.core.errors import require
 from indep.kernel.core.language import Equation, Independence, Not, negation
-from indep.kernel.core.model import Model, value_of
+from indep.kernel.core.model import Factor, Model, value_of
 from indep.kernel.core.question import Question, Trait
 from indep.kernel.core.rule import DISCRETE, Outcome, Rule, expect_type, model_of
 from indep.kernel.core.wellformed import has_information
@@ -19,6 +19,8 @@ from indep.kernel.tables.instances import instantiate
 
 
 class Computed(NamedTuple):
+    """The size of what the rule `polynomial` computed, for explanations."""
+
     symbols: int  # how many the computation had
     cells: int  # at how many both sides were defined
     difference: Comparison | None = None  # for a dependence between numbers
@@ -26,9 +28,16 @@ class Computed(NamedTuple):
 
 @dataclass(frozen=True)
 class Identity(Rule):
-    """An identity at every cell; for a dependence, a difference at `cell` that cannot vanish.
+    """The claim holds if it does when computed in the entries of the model's tables.
 
-    Where the tables that matter are numbers, any claim can be computed.
+    With fixed states, each probability is a rational function of the symbols and free entries.
+
+    - An independence or an equation holds if at each cell its two sides are the same function,
+      since they then agree wherever both are defined. See `_check_boundary` for masked factors.
+    - A dependence holds if at `cell` the two sides differ by something that cannot vanish.
+    - Where the tables that matter are numbers there is one distribution, and any claim is computed.
+
+    Under `do` the same is done in the network without the tables that are cut out.
     """
 
     name, needs, allows = "polynomial", Trait.MODEL, DISCRETE | Trait.CAUSAL
@@ -39,59 +48,75 @@ class Identity(Rule):
         claim, model = goal.claim, model_of(goal)
         joint = joint_for(model, claim, budget, shifted=isinstance(claim, Not))
         symbols = len(joint.ring.labels) if isinstance(joint, SymbolicJoint) else 0
-        numbers = not isinstance(joint, SymbolicJoint)
+        numeric = not isinstance(joint, SymbolicJoint)
         if self.cell is not None:
             denied = expect_type(
                 negation(claim), Independence, "a polynomial proof is of one claim"
             )
-            (found,) = compare_at(joint, denied, self.cell)
-            require(never_zero(model, found.left - found.right), "the difference may be zero")
-            return Outcome(details=Computed(symbols, 1, found if numbers else None))
+            (sides,) = compare_at(joint, denied, self.cell)
+            require(never_zero(model, sides.left - sides.right), "the difference may be zero")
+            return Outcome(details=Computed(symbols, 1, sides if numeric else None))
         if not isinstance(claim, Independence | Equation) or has_information(claim):
-            require(numbers, "this claim needs numbers")
+            require(numeric, "this claim needs numbers")
             require(holds(joint, claim), "the claim fails in the model's numbers")
             return Outcome(details=Computed(0, 1))
         if isinstance(claim, Equation) and isinstance(joint, SymbolicJoint):
             self._check_boundary(claim, model, joint)
         cells = 0
-        for found in compare_all(joint, claim):
-            require(not found.left - found.right, "the two sides are different polynomials")
+        for sides in compare_all(joint, claim):
+            require(not sides.left - sides.right, "the two sides are different polynomials")
             cells += 1
         return Outcome(details=Computed(symbols, cells))
 
     def _check_boundary(self, claim: Equation, model: Model, joint: SymbolicJoint) -> None:
-        """Make the identity hold also where a zero factor rescues an undefined one.
+        """Make the identity hold also where a zero factor masks an undefined one.
 
-        There a side is the limit of its values nearby, provided that the rescued factor is bounded
+        There a side is the limit of its values nearby, provided that the masked factor is bounded
         and that admissible values with no new zeros come arbitrarily close. Free tables have such
-        values. Tied ones do if they are affine, hence convex, and `inside` makes each positive.
+        values. Those with symbols do if they are affine, hence convex, and `inside` makes each
+        entry positive.
         """
-        factors, inside = masked_by_zero(claim, joint.budget), self.inside or {}
-        require(all(map(is_bounded, factors)), "a zero factor may hide a division by zero")
-        for table in (table for table in joint.used if factors and table.symbols):
-            require(inside.keys() >= set(table.symbols), "a symbol has no value inside")
-            functions = joint.entries(table)[0].values()
-            affine = all(f.bottom.is_one() and f.top.total_degree() <= 1 for f in functions)
-            require(
-                affine, "with entries that are not affine, the edge of their range is unchecked"
-            )
-            own: Any = instantiate(table, inside, joint.budget).rows
-            positive = len(own) == len(table.rows or ()) and min(own.values()) > 0
-            require(positive, "an entry is not positive inside")
-            if model.solved:
-                values = ((inside.get(name), entry) for name, entry in model.solved.items())
-                require(inside.keys() >= model.symbols.keys(), "a symbol has no value inside")
-                summing = all(v == value_of(entry, inside, joint.budget) for v, entry in values)
-                require(summing, "a row does not sum to 1 inside")
+        masked = masked_by_zero(claim, joint.budget)
+        if not masked:
+            return
+        require(all(map(is_bounded, masked)), "a zero factor may hide a division by zero")
+        for table in joint.used:
+            if table.symbols:
+                _check_inside(table, self.inside or {}, model, joint)
+
+
+def _check_inside(
+    table: Factor, point: Mapping[str, Fraction], model: Model, joint: SymbolicJoint
+) -> None:
+    """The table is affine in its symbols, and at the point its rows are positive and sum to 1."""
+    require(point.keys() >= set(table.symbols), "a symbol has no value inside")
+    functions = joint.entries(table)[0].values()
+    affine = all(f.bottom.is_one() and f.top.total_degree() <= 1 for f in functions)
+    require(affine, "with entries that are not affine, the edge of their range is unchecked")
+    rows: Any = instantiate(table, point, joint.budget).rows
+    positive = len(rows) == len(table.rows or ()) and min(rows.values()) > 0
+    require(positive, "an entry is not positive inside")
+    if model.solved:
+        require(point.keys() >= model.symbols.keys(), "a symbol has no value inside")
+        summing = all(
+            point.get(name) == value_of(entry, point, joint.budget)
+            for name, entry in model.solved.items()
+        )
+        require(summing, "a row does not sum to 1 inside")
 
 
 def never_zero(model: Model, difference: RationalFunction | Fraction) -> bool:
     """Nonzero, with coefficients of one sign and positive symbols only."""
     if not isinstance(difference, RationalFunction):
         return bool(difference)
+
+    def is_positive(label: object) -> bool:
+        if isinstance(label, str):
+            return "positive" in model.symbols[label]
+        return not model.directed  # it is a cell of a free table, and free weights are positive
+
     top = difference.top
-    return len({coefficient > 0 for coefficient in top.coeffs()}) == 1 and all(
-        "positive" in model.symbols[label] if isinstance(label, str) else not model.directed
-        for label, degree in zip(difference.ring.labels, top.degrees(), strict=False)
-        if degree > 0
-    )
+    if len({coefficient > 0 for coefficient in top.coeffs()}) != 1:
+        return False
+    degrees = zip(difference.ring.labels, top.degrees(), strict=False)
+    return all(is_positive(label) for label, degree in degrees if degree > 0)

@@ -41,12 +41,13 @@ TRUE, FALSE = Junction(True, ()), Junction(False, ())
 
 
 def junction(every: bool, parts: Iterable[Condition]) -> Condition:
+    """All of the parts, or at least one; flattened, and without repeats."""
     kept: dict[Condition, None] = {}
     for part in parts:
         if part == Junction(not every, ()):
             return part
-        own = part.parts if isinstance(part, Junction) and part.every == every else [part]
-        kept.update(dict.fromkeys(own))
+        flattened = part.parts if isinstance(part, Junction) and part.every == every else [part]
+        kept.update(dict.fromkeys(flattened))
     return next(iter(kept)) if len(kept) == 1 else Junction(every, tuple(kept))
 
 
@@ -59,6 +60,7 @@ def opposite(condition: Condition) -> Condition:
 
 
 def members(condition: Condition) -> Iterator[int]:
+    """The numbers of the polynomials that it speaks of."""
     if isinstance(condition, Junction):
         return (number for part in condition.parts for number in members(part))
     if isinstance(condition, Signed):
@@ -87,11 +89,12 @@ def _plus(first: Signs, second: Signs) -> Signs:
 
 
 def of_product(factors: tuple[int, ...], known: Known, sign: int = 1) -> Signs:
+    """The signs that a product of polynomials, times a number of this sign, may have."""
     signs = Signs({sign})
-    for number, power in (
-        Counter(factors).items() if factors[1:] else zip(factors, [1], strict=False)
-    ):
-        signs = _times(signs, known.get(number, ANY), 2 - power % 2)
+    if len(factors) == 1:  # the common case, which needs no counting
+        return _times(signs, known.get(factors[0], ANY), 1)
+    for number, power in Counter(factors).items():
+        signs = _times(signs, known.get(number, ANY), 1 if power % 2 else 2)
     return signs
 
 
@@ -113,6 +116,7 @@ def narrowed(condition: Condition, number: int, known: dict[int, Signs]) -> Sign
     before, kept = known.get(number, ANY), []
     for sign in before:
         known[number] = Signs({sign})
-        kept += [sign] * may_hold(condition, known)
+        if may_hold(condition, known):
+            kept.append(sign)
     known[number] = before
     return Signs(kept)

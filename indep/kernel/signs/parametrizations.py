@@ -1,9 +1,9 @@
 """Tables whose entries, as they vary, give every distribution that a question ranges over."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from fractions import Fraction
-from itertools import count, product
+from itertools import count, islice, product
 from math import prod
 
 from indep.kernel.core.budget import Budget
@@ -18,9 +18,11 @@ from indep.kernel.sums.rewriting import Blocks, ordered_statements
 
 def _witnessed(claim: Claim, holds: bool) -> Iterator[str]:
     """A variable for each state that it takes to show that the claim holds, or that it fails."""
-    if isinstance(claim, Not | And | Or):
-        for part in [claim.denied] if isinstance(claim, Not) else claim.parts:
-            yield from _witnessed(part, holds != isinstance(claim, Not))
+    if isinstance(claim, Not):
+        yield from _witnessed(claim.denied, not holds)
+    elif isinstance(claim, And | Or):
+        for part in claim.parts:
+            yield from _witnessed(part, holds)
     elif not holds:
         yield from (event_of(slot)[0] for slot in free_names(claim))
 
@@ -31,21 +33,22 @@ def _lumps(claims: Sequence[Claim], names: Sequence[str]) -> dict[str, tuple[Lum
     mentioned = defaultdict(list)
     for name, state in dict.fromkeys(event for claim in claims for event in events_in(claim)):
         mentioned[name].append(state)
-    found = {}
+    lumps = {}
     for name in names:
         named = tuple(state for state in mentioned[name] if isinstance(state, str))
-        taken = {*named}
-        new = (
-            state
-            for n in range(1, 3 + counts[name] + len(named))
-            if (state := f"s{n}") not in taken
-        )
-        single = named + tuple(next(new) for _ in range(counts[name]))
-        found[name] = Lumped(named or single[:1], single), (*single, next(new))
-    return found
+        *witnesses, all_others = islice(_unused_names("s", 1, set(named)), counts[name] + 1)
+        single = (*named, *witnesses)
+        lumps[name] = Lumped(named or single[:1], single), (*single, all_others)
+    return lumps
+
+
+def _unused_names(prefix: str, start: int, taken: Container[str]) -> Iterator[str]:
+    names = (f"{prefix}{number}" for number in count(start))
+    return (name for name in names if name not in taken)
 
 
 def of_model(goal: Question, claims: Sequence[Claim], budget: Budget) -> Translation:
+    """The model's own tables, which need fixed states."""
     model = model_of(goal)
 
     def is_positive(table: Factor, _: Cell) -> bool:
@@ -59,35 +62,43 @@ def of_blocks(
 ) -> Translation:
     """A table for each block given its parents, if the blocks' ordered statements hold.
 
-    A block is a variable of its own, whose state fixes those of its members.
+    A block is a variable of its own, whose state fixes those of its members. A variable with any
+    number of states has most of them lumped into one. That keeps each statement in which it is
+    not given, so it may be given in none.
     """
-    names, declared = [name for own, _ in blocks for name in own], goal.setting.declared
+    names, declared = [name for members, _ in blocks for name in members], goal.setting.declared
     asked = (name for claim in claims for name, _ in events_in(claim))
     require(set(names).issuperset(asked), "a variable is in no block")
     lumps = _lumps(claims, [name for name in names if not declared.get(name)])
-    given = (name for own in ordered_statements(blocks) if own.y for name in own.z)
+    lumped = {name: lump for name, (lump, _) in lumps.items()}
+    statements = ordered_statements(blocks)
+    given = (name for statement in statements if statement.y for name in statement.z)
     require(lumps.keys().isdisjoint(given), "a parent has any number of states")
     states = {name: declared.get(name) or lumps[name][1] for name in names}
-    factors, sure = [], {}
-    unused = (name for number in count() if (name := f"block {number}") not in states)
-    for (own, parents), block in zip(blocks, unused, strict=False):
-        budget.spend(50 * len(own) * prod(len(states[name]) for name in own))
-        cells = dict(enumerate(product(*(states[name] for name in own))))
-        states[block] = tuple(map(str, cells))
-        factors.append(table := Factor((*parents, block)))
-        for place, name in enumerate(own):
-            rows: dict[Cell, Fraction] = {(str(n), c[place]): Fraction(1) for n, c in cells.items()}
+
+    def surely_exists(name: str, state: str) -> bool:
+        return name not in lumped or state in lumped[name].sure
+
+    factors, sure_states = [], {}
+    for (members, parents), block in zip(blocks, _unused_names("block ", 0, states), strict=False):
+        budget.spend(50 * len(members) * prod(len(states[name]) for name in members))
+        outcomes = product(*(states[name] for name in members))
+        cells = {str(number): cell for number, cell in enumerate(outcomes)}
+        states[block] = tuple(cells)
+        table = Factor((*parents, block))
+        factors.append(table)
+        for place, name in enumerate(members):
+            rows: dict[Cell, Fraction] = {
+                (state, cell[place]): Fraction(1) for state, cell in cells.items()
+            }
             factors.append(Factor((block, name), rows))
-        sure[table] = {
-            str(n)
-            for n, cell in cells.items()
-            if all(v not in lumps or s in lumps[v][0].sure for v, s in zip(own, cell, strict=True))
+        sure_states[table] = {
+            state for state, cell in cells.items() if all(map(surely_exists, members, cell))
         }
 
     def is_positive(table: Factor, cell: Cell) -> bool:
-        return goal.positive and cell[-1] in sure.get(table, ())
+        return goal.positive and cell[-1] in sure_states.get(table, ())
 
-    lumped = {name: own for name, (own, _) in lumps.items()}
     return Translation(Model("bayes", states, tuple(factors)), claims, lumped, is_positive, budget)
 
 
@@ -104,17 +115,18 @@ def with_responses(model: Model, source: str, budget: Budget) -> Model:
     require(all(states.values()), "a variable has any number of states")
     sizes = [prod(len(states[name]) for name in scope[:-1]) for scope in scopes]
     budget.spend(1000 * sum(sizes))
-    ways = prod(len(states[s[-1]]) ** size for s, size in zip(scopes, sizes, strict=True))
-    budget.spend(ways * sum(n * (50 + len(s)) for s, n in zip(scopes, sizes, strict=True)))
+    responses = prod(len(states[s[-1]]) ** size for s, size in zip(scopes, sizes, strict=True))
+    budget.spend(responses * sum(n * (50 + len(s)) for s, n in zip(scopes, sizes, strict=True)))
     for table in model.factors:  # the new model checks each again
         budget.spend((20 + len(table.scope)) * (1 + len(table.rows or ())))
-    budget.spend(sum(len(own or ()) for own in model.states.values()) // 8)
+    budget.spend(sum(len(listed or ()) for listed in model.states.values()) // 8)
     places = [(s, row) for s in scopes for row in product(*(states[name] for name in s[:-1]))]
     rows: dict[Names, dict[Cell, Fraction]] = {scope: {} for scope in scopes}
     for number, response in enumerate(product(*(states[scope[-1]] for scope, _ in places))):
         for (scope, row), state in zip(places, response, strict=True):
             rows[scope][str(number), *row, state] = Fraction(1)
     kept = (table for table in model.factors if source not in table.scope)
-    factors = (Factor((source,)), *kept, *(Factor((source, *s), own) for s, own in rows.items()))
-    every = {**model.states, source: tuple(map(str, range(ways)))}
-    return Model("bayes", every, factors, model.hidden, model.symbols)
+    responding = (Factor((source, *scope), cells) for scope, cells in rows.items())
+    factors = (Factor((source,)), *kept, *responding)
+    all_states = {**model.states, source: tuple(map(str, range(responses)))}
+    return Model("bayes", all_states, factors, model.hidden, model.symbols)

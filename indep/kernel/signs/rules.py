@@ -15,7 +15,7 @@ from indep.kernel.core.question import Question, Setting, Trait, pick
 from indep.kernel.core.rule import DISCRETE, Outcome, Rule, model_of
 from indep.kernel.core.wellformed import check_node
 from indep.kernel.polynomials.rational import RationalFunction
-from indep.kernel.signs import parametrizations as spaces
+from indep.kernel.signs import parametrizations
 from indep.kernel.signs.conditions import (
     ANY,
     FALSE,
@@ -47,6 +47,8 @@ class Branch:
 
 
 class Narrowing(NamedTuple):
+    """A condition leaves a polynomial only these signs."""
+
     number: int
     signs: Signs
     reason: Condition
@@ -66,11 +68,17 @@ def conjuncts_of(condition: Condition) -> tuple[Condition, ...]:
 
 @dataclass(frozen=True)
 class PolynomialSigns(Rule):
-    """The tables are those of `blocks` by the chain rule, or else the model's.
+    """The claim holds if the polynomials that a counterexample would give can have no signs.
+
+    The tables are those of `blocks` by the chain rule, or else the model's. Any counterexample
+    gives values to their entries, at which the conditions from the `premises`, the denied claim and
+    the tables all hold. So do the `identities`, which are checked by expanding them. A step drops
+    only signs with which one of these cannot hold, and a split covers all signs. So if each branch
+    ends with a polynomial that has no sign left, there is no counterexample.
 
     A polynomial is a sum of terms in the generators, and an identity a sum of terms in the
-    polynomials that is zero. It shows the translation, where each condition comes from (a premise,
-    the claim as -1, or the tables as None), and the branches as they were followed.
+    polynomials that is zero. The rule shows the translation, where each condition comes from (a
+    premise, the claim as -1, or the tables as None), and the branches as they were followed.
     """
 
     name, allows = "signs", DISCRETE
@@ -91,31 +99,33 @@ class PolynomialSigns(Rule):
         for statement in statements:
             check_node(statement, goal.setting)
         asked = goal if self.unfixed is None else with_any_states(goal, self.unfixed)
-        space, sources = translated(asked, self.premises, self.blocks, budget)
-        generators = list(space.ring.generators.values())
-        values = list(_sums(self.polynomials, generators, space))
-        numbers = [space.number(value.top) for value in values]
-        require(not any(_sums(self.identities, values, space)), "an identity is false")
+        translation, sources = translated(asked, self.premises, self.blocks, budget)
+        generators = list(translation.ring.generators.values())
+        values = list(_sums(self.polynomials, generators, translation))
+        numbers = [translation.number(value.top) for value in values]
+        require(not any(_sums(self.identities, values, translation)), "an identity is false")
         identities = [
-            Vanishing(tuple((times, tuple(numbers[n] for n in own)) for times, own in terms))
+            Vanishing(
+                tuple((times, tuple(numbers[n] for n in factors)) for times, factors in terms)
+            )
             for terms in self.identities
         ]
         walk = _Walk(iter(self.branches), numbers, identities, sources, budget)
         constants = {
-            number: Signs({sign_of(sum(own.coeffs()), budget)})
-            for number, own in enumerate(space.polynomials)
-            if own.is_constant()
+            number: Signs({sign_of(sum(polynomial.coeffs()), budget)})
+            for number, polynomial in enumerate(translation.polynomials)
+            if polynomial.is_constant()
         }
         followed = walk.follow(constants, None, MAX_NESTED_CASES)
         require(next(walk.branches, None) is None, "a branch is left over")
-        left = zip(map(goal.about, statements), self.proofs or (), strict=True)
-        return Outcome(left, (space, sources, followed))
+        subgoals = zip(map(goal.about, statements), self.proofs or (), strict=True)
+        return Outcome(subgoals, (translation, sources, followed))
 
 
 def with_any_states(goal: Question, names: Names) -> Question:
     """A wider question: it has no model, and these variables have any number of states."""
     freed, declared = set(names), goal.setting.declared.items()
-    states = {name: own for name, own in declared if own and name not in freed}
+    states = {name: listed for name, listed in declared if listed and name not in freed}
     return replace(goal, setting=replace(goal.setting, model=None, states=states))
 
 
@@ -128,27 +138,32 @@ def translated(
     for claim in listed:
         budget.spend(20 * sum(1 for _ in chain(nodes_in(claim), events_in(claim))))
     if blocks is None:
-        space = spaces.of_model(goal, listed, budget)
+        translation = parametrizations.of_model(goal, listed, budget)
     else:
-        space = spaces.of_blocks(goal, listed, blocks, budget)
+        translation = parametrizations.of_blocks(goal, listed, blocks, budget)
     sources: dict[Condition, int | None] = {}
     for number, claim in claims.items():
-        sources |= dict.fromkeys(conjuncts_of(space.condition(claim, True)), number)
-    return space, sources | {own: None for fact in space.facts for own in conjuncts_of(fact)}
+        sources |= dict.fromkeys(conjuncts_of(translation.condition(claim, True)), number)
+    return translation, sources | {
+        part: None for fact in translation.facts for part in conjuncts_of(fact)
+    }
 
 
 def _sums(
-    each: tuple[tuple[Term, ...], ...], values: list[RationalFunction], space: Translation
+    each: tuple[tuple[Term, ...], ...], values: list[RationalFunction], translation: Translation
 ) -> Iterator[RationalFunction]:
+    """The value of each list of terms, whose factors are numbers of the `values`."""
     for terms in each:
         products = []
         for times, factors in terms:
             chosen = [pick(values, number, "polynomial") for number in factors]
-            products.append(space.product_of([space.ring.lift(times), *chosen]))
-        yield space.sum_of(products)
+            products.append(translation.product_of([translation.ring.lift(times), *chosen]))
+        yield translation.sum_of(products)
 
 
 class _Walk:
+    """Follows the branches of a proof. `holding` has the conditions on each polynomial."""
+
     def __init__(
         self,
         branches: Iterator[Branch],
@@ -165,19 +180,25 @@ class _Walk:
                 self.holding[number].append(condition)
 
     def follow(
-        self, before: dict[int, Signs], supposed: tuple[int, Signs] | None, room: int
+        self, before: dict[int, Signs], supposed: tuple[int, Signs] | None, depth_left: int
     ) -> Followed:
         branch = next(self.branches, None)
-        if branch is None or not room:
+        if branch is None or not depth_left:
             raise CertificateError("a case has no branch, or lies too deep")
         self.budget.spend(10 + len(before) // 8)
-        known, steps = before | dict([supposed] if supposed else ()), []
+        known, steps = dict(before), []
+        if supposed:
+            known.update([supposed])
         for identity, polynomial in branch.steps:
             number = pick(self.numbers, polynomial, "polynomial")
-            own = [] if identity is None else [pick(self.identities, identity, "identity")]
-            for reason in own or self.holding[number]:
+            if identity is None:
+                reasons = self.holding[number]
+            else:
+                reasons = [pick(self.identities, identity, "identity")]
+            for reason in reasons:
                 self.budget.spend(10 + 10 * size(reason))
-                if (signs := narrowed(reason, number, known)) != known[number]:
+                signs = narrowed(reason, number, known)
+                if signs != known[number]:
                     steps.append(Narrowing(number, signs, reason))
                     known[number] = signs
         if branch.split is None:
@@ -185,13 +206,18 @@ class _Walk:
             return Followed(supposed, steps, [])
         number, sign = pick(self.numbers, branch.split[0], "polynomial"), SIGNS[branch.split[1]]
         halves = known.get(number, ANY) & sign, known.get(number, ANY) - sign
-        cases = [self.follow(known, (number, own), room - 1) for own in halves]
+        cases = [self.follow(known, (number, half), depth_left - 1) for half in halves]
         return Followed(supposed, steps, cases)
 
 
 @dataclass(frozen=True)
 class Responses(Rule):
-    """A root that the question does not name, of any size, is a mixture of fixed responses."""
+    """The claim holds if it does with a root's states replaced by its children's response
+    functions.
+
+    The question may not name the root, which can have any number of states. The new model gives the
+    other variables every distribution that the old one does; see `with_responses`.
+    """
 
     name, needs, allows = "responses", Trait.MODEL, Trait.ZEROS | Trait.POSITIVE | Trait.STATES
     source: str
@@ -204,5 +230,5 @@ class Responses(Rule):
 def responding(goal: Question, source: str, budget: Budget) -> Question:
     """Fixed responses have zeros, so the new question is asked of all distributions."""
     require(source not in dict(goal.events), "the question names the source")
-    model = spaces.with_responses(model_of(goal), source, budget)
+    model = parametrizations.with_responses(model_of(goal), source, budget)
     return replace(goal, setting=Setting("any", model))

@@ -54,11 +54,16 @@ from indep.kernel.signs.conditions import (
     opposite,
     size,
 )
-from indep.kernel.tables.evaluate import SIGNS, Assignment, sign_of, state_at
+from indep.kernel.tables.evaluate import SIGNS, Assignment, cell_of, sign_of, state_at
 
-_ASSUMED = {"positive": ">", "exp": ">", "above_one": ">", "negative": "<", "nonzero": "!="} | {
-    "nonnegative": ">=",
-    "nonpositive": "<=",
+_ASSUMED = {  # how each assumption makes a symbol compare with which number
+    "positive": (">", 0),
+    "exp": (">", 0),
+    "above_one": (">", 1),
+    "negative": ("<", 0),
+    "nonzero": ("!=", 0),
+    "nonnegative": (">=", 0),
+    "nonpositive": ("<=", 0),
 }
 
 
@@ -83,7 +88,11 @@ def _extent(value: RationalFunction) -> tuple[int, int]:
 
 
 class Translation:
-    """`facts` hold at all admissible values of the generators."""
+    """Numbers the polynomials in a model's entries, and writes claims as conditions on them.
+
+    `facts` hold at all admissible values of the generators. A condition may be weaker than its
+    claim, but never stronger, since the conditions serve to show that no counterexample exists.
+    """
 
     def __init__(
         self,
@@ -96,45 +105,68 @@ class Translation:
         self.model, self.lumped, self.budget = model, lumped, budget
         names = list(dict(event for claim in claims for event in events_in(claim)))
         require(all(model.states.get(n) for n in names), "a variable has no fixed states here")
-        functions = {
-            node.name: [name for name, _ in node.arguments]
-            for claim in claims
-            for node in nodes_in(claim)
-            if isinstance(node, Applied)
-        }
-        values = [(f, tuple(c.values())) for f, own in functions.items() for c in self._cells(own)]
+        function_values = self._function_values(claims)
         symbols = [name for claim in claims for name in parameters_in(claim)]
         require(model.symbols.keys() >= set(symbols), "these tables have no symbols")
-        for table in model.fixed if symbols and model.directed else ():  # they bound the symbols
-            budget.spend(10 + len(model.factors))
-            if not set(symbols).isdisjoint(table.symbols):
-                above = ancestors(model.parents, table.scope)
-                names += table.scope[-1:] * all(model.states[name] for name in above)
+        if symbols and model.directed:
+            names += self._variables_that_bound(set(symbols))
         symbols += [name for entry in model.bounds for name in symbols_in(entry)]
-        self.joint = SymbolicJoint(model, names, budget, symbols=symbols, further=values)
+        self.joint = SymbolicJoint(model, names, budget, symbols=symbols, further=function_values)
         self.ring = self.joint.ring
         self.ring.cancel_in_full()
         self.polynomials: list[Any] = []
         self._numbers: dict[str, int] = {}
         self.facts: list[Condition] = []
-        for label, generator in self.joint.parameters.items():
-            for assumed in model.symbols[label]:
-                if assumed in _ASSUMED:
-                    least = int(assumed == "above_one")
-                    self._state(generator - least, SIGNS[_ASSUMED[assumed]])
-        for value in values:
-            self._state(self.ring.generators[value], NONNEGATIVE if value[1] else POSITIVE)
-        for table in self.joint.used:
-            budget.spend(
-                20 * (len(table.rows or ()) or prod(len(self.joint.states[n]) for n in table.scope))
-            )
-            for cell, entry in self.joint.entries(table)[0].items():
-                self._state(entry, POSITIVE if is_positive(table, cell) else NONNEGATIVE)
-        for bound in model.bounds:
-            budget.spend(20)
-            self._state(self.ring.lift(value_of(bound, self.joint.parameters, budget)), NONNEGATIVE)
+        self._add_assumptions()
+        for function, cell in function_values:  # one with no arguments is a positive constant
+            self._add_fact(self.ring.generators[function, cell], NONNEGATIVE if cell else POSITIVE)
+        self._add_signs_of_entries(is_positive)
+
+    def _function_values(self, claims: Sequence[Claim]) -> list[tuple[str, Cell]]:
+        """Each function at each cell, which gets a generator."""
+        scopes = {
+            node.name: [name for name, _ in node.arguments]
+            for claim in claims
+            for node in nodes_in(claim)
+            if isinstance(node, Applied)
+        }
+        return [
+            (function, tuple(cell.values()))
+            for function, scope in scopes.items()
+            for cell in self._cells(scope)
+        ]
+
+    def _variables_that_bound(self, symbols: set[str]) -> Iterator[str]:
+        """Those whose tables hold these symbols, if they and their ancestors have fixed states."""
+        model = self.model
+        for table in model.fixed:
+            self.budget.spend(10 + len(model.factors))
+            if symbols.isdisjoint(table.symbols):
+                continue
+            if all(model.states[name] for name in ancestors(model.parents, table.scope)):
+                yield table.scope[-1]
+
+    def _add_assumptions(self) -> None:
+        for symbol, value in self.joint.parameters.items():
+            for assumption in self.model.symbols[symbol]:
+                if assumption in _ASSUMED:
+                    sign, number = _ASSUMED[assumption]
+                    self._add_fact(value - number, SIGNS[sign])
+
+    def _add_signs_of_entries(self, is_positive: Callable[[Factor, Cell], bool]) -> None:
+        joint = self.joint
+        for table in joint.used:
+            cells = len(table.rows or ()) or prod(len(joint.states[name]) for name in table.scope)
+            self.budget.spend(20 * cells)
+            for cell, entry in joint.entries(table)[0].items():
+                self._add_fact(entry, POSITIVE if is_positive(table, cell) else NONNEGATIVE)
+        for bound in self.model.bounds:
+            self.budget.spend(20)
+            value = self.ring.lift(value_of(bound, joint.parameters, self.budget))
+            self._add_fact(value, NONNEGATIVE)
 
     def number(self, polynomial: Any) -> int:
+        """Its place in `polynomials`, where it is added if it is new."""
         self.budget.spend(20 + len(polynomial) * (4 + len(self.ring.labels) // 4))
         number = self._numbers.setdefault(str(polynomial), len(self.polynomials))
         if number == len(self.polynomials):
@@ -173,13 +205,14 @@ class Translation:
         kept = parts[:1] if Signs(allowed) in (ZERO, NONZERO) else parts
         return Signed(tuple(map(self.number, kept)), Signs(allowed))
 
-    def _state(self, value: RationalFunction, allowed: Collection[int]) -> None:
+    def _add_fact(self, value: RationalFunction, allowed: Collection[int]) -> None:
         """A fact about a value that is always defined."""
         self.facts.append(self._signed(value, allowed))
         if not value.bottom.is_constant():
             self.facts.append(Signed((self.number(value.bottom),), NONZERO))
 
     def _cells(self, slots: Sequence[Slot], kind: str = "every") -> Iterator[dict[Slot, str]]:
+        """Over "every" state, or only those that `Lumped` calls "sure" or "single"."""
         states: list[Any] = [self._states(event_of(slot)[0], kind) for slot in slots]
         self.budget.spend(prod(map(len, states)) * (50 + len(slots)))
         return (dict(zip(slots, cell, strict=True)) for cell in product(*states))
@@ -228,23 +261,23 @@ class Translation:
 
     def probability(self, events: Sequence[Event], at: Assignment) -> RationalFunction:
         self.budget.spend(100 + len(events))
-        wanted = {(e[0], state_at(e, at)) for e in events}
-        cell = dict(wanted)
-        if len(cell) < len(wanted) or not cell:
-            return self.ring.lift(int(not wanted))
-        return self.ring.lift(self.joint.probability(cell, {}))
+        if not events:
+            return self.ring.lift(1)
+        cell = cell_of(events, at)
+        return self.ring.lift(0 if cell is None else self.joint.probability(cell, {}))
 
     def cases(self, expression: Expression, at: Assignment) -> list[Case]:
-        """Wherever the expression is defined, one of these applies. See `meaning.evaluate`."""
+        """Wherever the expression is defined, one of these applies. Compare `evaluate`."""
         self.budget.spend(20)
         match expression:
             case Fraction():
                 self.budget.spend_on_number(bit_length(expression))
                 return [Case(TRUE, self.ring.lift(expression))]
             case Probability(events, given):
-                if not (below := self.probability(given, at)):
+                below = self.probability(given, at)
+                if not below:
                     return []
-                self._state(below, NONNEGATIVE)
+                self._add_fact(below, NONNEGATIVE)
                 value = self.probability(events + given, at) / below
                 return [Case(self._signed(below, NONZERO), value)]
             case Applied(name, arguments):
@@ -272,12 +305,17 @@ class Translation:
     def _product(
         self, above: list[list[Case]], divisors: Iterable[Expression], at: Assignment
     ) -> list[Case]:
-        doubtful = [n for n, own in enumerate(above) if all(c != TRUE for c, _ in own)]
-        rescued = [
+        """Either all factors are defined, or one is zero and so masks another that may not be."""
+        doubtful = {
+            number
+            for number, cases in enumerate(above)
+            if all(case.condition != TRUE for case in cases)
+        }
+        masking = [
             Case(junction(True, [defined, self._signed(value, ZERO)]), self.ring.lift(0))
-            for number, own in enumerate(above)
-            if doubtful not in ([], [number])
-            for defined, value in own
+            for number, cases in enumerate(above)
+            if not doubtful <= {number}
+            for defined, value in cases
         ]
         below = [
             [
@@ -287,7 +325,7 @@ class Translation:
             ]
             for divisor in divisors
         ]
-        whole = self._combined(above, self.product_of) + rescued
+        whole = self._combined(above, self.product_of) + masking
         return self._combined([whole, *below], self.product_of)
 
     def _combined(
@@ -295,12 +333,14 @@ class Translation:
         operands: list[list[Case]],
         operation: Callable[[Sequence[RationalFunction]], RationalFunction],
     ) -> list[Case]:
+        """A case for each way to choose one case of each operand."""
         if not all(operands):
             return []
-        longest = sum(max(size(condition) for condition, _ in own) for own in operands)
+        longest = sum(max(size(condition) for condition, _ in cases) for cases in operands)
         self.budget.spend(prod(map(len, operands)) * (50 * len(operands) + 5 * longest))
-        return [
-            Case(defined, operation([value for _, value in chosen]))
-            for chosen in product(*operands)
-            if (defined := junction(True, (condition for condition, _ in chosen))) != FALSE
-        ]
+        combined = []
+        for chosen in product(*operands):
+            defined = junction(True, (condition for condition, _ in chosen))
+            if defined != FALSE:
+                combined.append(Case(defined, operation([value for _, value in chosen])))
+        return combined

@@ -1,8 +1,13 @@
-"""Rules that put another equation in the place of the claim, or draw statements from a premise."""
+"""Rules that put another equation in the place of the claim, or draw statements from a premise.
+
+An equation says nothing where a side is undefined. So a new goal must be defined wherever the claim
+is, or it could hold for no reason; most guards here are for that.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import filterfalse
 from typing import Any, Literal
 
 from indep.kernel.calculus.relations import is_product, relation
@@ -48,7 +53,12 @@ def _same(first: Expression, second: Expression) -> bool:
 
 @dataclass(frozen=True)
 class Substitution(Rule):
-    """In one side of the claim, put one side of a premise for the other, where it is defined."""
+    """An equation holds if it does with one side of a premise put for the other, in one `side`.
+
+    Wherever the claim is defined and the old expression matters to its value, the new one is shown
+    to be defined too. The premise makes them equal there, so the side keeps its value. A premise
+    holds at all states, and so also under a sum.
+    """
 
     name, allows = "substitution", DISCRETE
     premise: int
@@ -58,7 +68,9 @@ class Substitution(Rule):
 
     def apply(self, goal: Question, budget: Budget) -> Outcome:
         sides = _sides(goal.claim)
-        old, new = _sides(pick(goal.premises, self.premise))[:: -1 if self.flipped else 1]
+        old, new = _sides(pick(goal.premises, self.premise))
+        if self.flipped:
+            old, new = new, old
 
         def put(node: Expression, known: list[Atom]) -> Expression:
             budget.spend(10)
@@ -81,9 +93,10 @@ class Substitution(Rule):
 
 @dataclass(frozen=True)
 class Multiple(Rule):
-    """Subtract from each side the same multiple of a side of a premise, where that is defined.
+    """An equation a = b holds if a - m c = b - m d does, for a premise c = d.
 
-    The multiple is a number `times` the marginals `above`, over the marginals `below`.
+    The multiple m is a number `times` the marginals `above`, over the marginals `below`. It is
+    shown to be defined wherever the claim is, as are c and d. So there m c = m d.
     """
 
     name, allows = "multiple", DISCRETE
@@ -112,21 +125,24 @@ class Multiple(Rule):
 
 @dataclass(frozen=True)
 class Crossing(Rule):
-    """Multiply both sides by each divisor that holds a sum. Where they are defined it is not 0."""
+    """An equation a / c = b / d holds if a d = b c does. Only divisors that hold a sum are moved.
+
+    Where the claim is defined, each divisor has a value that is not zero. So both sides have been
+    multiplied by one nonzero number.
+    """
 
     name, allows = "crossing", DISCRETE
     proof: Rule
 
     def apply(self, goal: Question, budget: Budget) -> Outcome:
-        sides = [s if isinstance(s, Product) else Product((s,)) for s in _sides(goal.claim)]
-        crossed = (
-            Product(
-                own.factors + tuple(d for d in other.divisors if not is_product(d)),
-                tuple(filter(is_product, own.divisors)),
-            )
-            for own, other in (sides, sides[::-1])
-        )
-        return Outcome([(goal.about(Equation(*crossed)), self.proof)])
+        left, right = (s if isinstance(s, Product) else Product((s,)) for s in _sides(goal.claim))
+
+        def crossed(side: Product, opposite: Product) -> Product:
+            moved = tuple(filterfalse(is_product, opposite.divisors))
+            return Product(side.factors + moved, tuple(filter(is_product, side.divisors)))
+
+        equation = Equation(crossed(left, right), crossed(right, left))
+        return Outcome([(goal.about(equation), self.proof)])
 
 
 @dataclass(frozen=True)
@@ -165,10 +181,14 @@ class Summed(Rule):
 
 
 def _at_states(node: Expression, new: Mapping[Event, Event], budget: Budget) -> Expression:
+    """The expression with some free states replaced."""
     budget.spend(10 + len(new))
     if isinstance(node, Probability):
         return Probability(
-            *(tuple(new.get(e, e) for e in own) for own in (node.events, node.given))
+            *(
+                tuple(new.get(event, event) for event in events)
+                for events in (node.events, node.given)
+            )
         )
     if isinstance(node, Applied):
         return Applied(node.name, tuple(new.get(event, event) for event in node.arguments))
@@ -181,7 +201,10 @@ def _at_states(node: Expression, new: Mapping[Event, Event], budget: Budget) -> 
 
 @dataclass(frozen=True)
 class Order(Rule):
-    """An equation from the two inequalities, or `!=` from the strict one with this `sign`."""
+    """a = b holds if a <= b and a >= b do; and a != b if the strict inequality with `sign` does.
+
+    All of these speak of the same states, those where both sides are defined.
+    """
 
     name, allows = "order", DISCRETE
     proofs: tuple[Rule, ...]
@@ -209,7 +232,10 @@ def defining_equation(claim: Independence) -> Equation:
 
 @dataclass(frozen=True)
 class Unfolding(Rule):
-    """An independence is the equation P(x, y | z) = P(x | z) P(y | z)."""
+    """x _||_ y | z holds if P(x, y | z) = P(x | z) P(y | z) does.
+
+    Where z is possible, this is the definition divided by P(z) squared. Elsewhere that says 0 = 0.
+    """
 
     name, allows = "unfolding", DISCRETE
     proof: Rule
@@ -252,11 +278,13 @@ class Ordering(Rule):
         premise = expect_type(
             pick(goal.premises, self.premise), Equation, "the premise is no equation"
         )
-        found = relation(premise, [SURE], budget)
+        stated = relation(premise, [SURE], budget)
         require(
             all(isinstance(slot, str) for slot in free_names(premise)), "the premise has primes"
         )
-        context = tuple(dict.fromkeys(e for e in events_in(premise) if e[1] is not None))
+        context = tuple(
+            dict.fromkeys(event for event in events_in(premise) if event[1] is not None)
+        )
         budget.spend(len(self.blocks) ** 2)
         statements = ordered_statements(self.blocks, context)
         known = set(goal.events).issuperset((name, None) for s in statements for name in s.x)
@@ -266,9 +294,9 @@ class Ordering(Rule):
             return frozenset((name, None) for name in names)
 
         whole, given = events([n for s in statements for n in s.x]), frozenset(context)
-        require(all(atom <= whole | given for atom in found.atoms), "the blocks miss a variable")
+        require(all(atom <= whole | given for atom in stated.atoms), "the blocks miss a variable")
         joint = [conditional(whole, given)]
         tables = [conditional(events(s.x), events(s.z) | given) for s in statements]
-        same = found.powers in (exponents(joint, tables), exponents(tables, joint))
+        same = stated.powers in (exponents(joint, tables), exponents(tables, joint))
         require(same, "the premise is not this factorization")
         return Outcome([(goal.about(goal.claim, statements), self.proof)])

@@ -90,9 +90,12 @@ class Factored(Algebra):
 
     def _reduced(self, monomial: Monomial, times: Fraction) -> Laurent:
         """With its value in place of the atom that `normalise` fixed."""
-        if self._solved is None or not (power := dict(monomial).get(self._solved[0])):
+        if self._solved is None:
             return {monomial: times}
         atom, value = self._solved
+        power = dict(monomial).get(atom)
+        if not power:
+            return {monomial: times}
         self.budget.spend(abs(power))
         copies = [value if power > 0 else self.inverse(value)] * abs(power)
         return self.multiply([{monomial - {(atom, power)}: times}, *copies])
@@ -212,8 +215,8 @@ class Tables(Rule):
 
     The factorization is a premise's, or that of `blocks` by the chain rule, or else the model's.
     The two sides agree where no table has a zero. Such tables come arbitrarily close to any others,
-    and where a side is defined it is the limit of its values nearby, provided that each factor
-    that a zero may rescue is bounded. It shows the algebra and the normal form of the left side.
+    and where a side is defined it is the limit of its values nearby, provided that each factor that
+    a zero may mask is bounded. It shows the algebra and the normal form of the left side.
     """
 
     name, allows = "tables", DISCRETE

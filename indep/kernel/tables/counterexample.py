@@ -15,10 +15,11 @@ from indep.kernel.tables.instances import joint_of
 
 @dataclass(frozen=True)
 class Counterexample(Rule):
-    """Each conjunct of the goal holds in the instance.
+    """Each conjunct of the goal holds in the instance, by exact computation.
 
-    For one that denies an independence or a comparison, `cells` may say where to look, and the two
-    values that differ are shown.
+    The goal ranges over that one distribution, which the checker has admitted, so this is the
+    meaning of the claim. For a conjunct that denies an independence or a comparison, `cells` may
+    say where to look, and the two values that differ are shown.
     """
 
     name, needs, allows = "counterexample", Trait.INSTANCE, DISCRETE | Trait.CAUSAL
@@ -29,13 +30,13 @@ class Counterexample(Rule):
         joint, parts = joint_of(goal.setting, instance, budget), conjuncts(goal.claim)
         cells = (None,) * len(parts) if self.cells is None else self.cells
         require(len(cells) == len(parts), "each part needs one cell")
-        found: list[Comparison | None] = []
+        differences: list[Comparison | None] = []
         for part, at in zip(parts, cells, strict=True):
             if isinstance(denied := negation(part), Independence | Comparing):
-                found.append(mismatch(joint, denied, at))
-                require(found[-1], "the claim does not fail in the counterexample")
+                differences.append(mismatch(joint, denied, at))
+                require(differences[-1], "the claim does not fail in the counterexample")
             else:
-                found.append(None)
+                differences.append(None)
                 require(at is None, "this part has no one cell")
                 require(holds(joint, part), "the claim does not fail in the counterexample")
-        return Outcome(details=tuple(found))
+        return Outcome(details=tuple(differences))

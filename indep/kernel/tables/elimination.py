@@ -137,7 +137,7 @@ def _checked_order(
     summed = [name for name in states if name not in kept]
     if _order_hint is None:
         return summed
-    sizes = {name: len(left) for name, left in states.items()}
+    sizes = {name: len(remaining) for name, remaining in states.items()}
     order = list(_order_hint([table.scope for table in tables], sizes, kept, budget))
     if sorted(order) != sorted(summed):
         raise FaultError("an order of elimination must name each summed variable exactly once")

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import reduce
 from itertools import product
 from math import prod
 from typing import Any, NamedTuple, assert_never
@@ -99,13 +98,15 @@ def sign_of(value: LogSum | Fraction | int, budget: Budget) -> int:
 def _disproportion(joint: Joint, claim: Proportional) -> Comparison | None:
     """A cell whose ratio is not positive, or is not that of an earlier one, given as `margins`."""
     others = [slot for slot in free_names(claim) if slot not in claim.names]
-    first: dict[tuple[str, ...], Comparison] = {}
-    for found in (found for found in compare_all(joint, claim) if found.left or found.right):
-        if found.left * found.right <= 0:
-            return found
-        earlier = first.setdefault(tuple(found.cell[slot] for slot in others), found)
-        if found.left * earlier.right != earlier.left * found.right:
-            return found._replace(margins=(earlier,))
+    first: dict[tuple[str, ...], Comparison] = {}  # at each state of the other variables
+    for sides in compare_all(joint, claim):
+        if not sides.left and not sides.right:
+            continue
+        if sides.left * sides.right <= 0:
+            return sides
+        earlier = first.setdefault(tuple(sides.cell[slot] for slot in others), sides)
+        if sides.left * earlier.right != earlier.left * sides.right:
+            return sides._replace(margins=(earlier,))
     return None
 
 
@@ -159,8 +160,8 @@ def compare_at(
     with_x, with_y, total = (
         project(table, part).rows.get(picker(x + y, part)(cell), 0) for part in (x, y, ())
     )
-    shown = dict(zip(x + y, cell, strict=True)) | evidence
-    yield Comparison(shown, table.rows.get(cell, 0) * total, with_x * with_y, (with_y, total))
+    whole_cell = dict(zip(x + y, cell, strict=True)) | evidence
+    yield Comparison(whole_cell, table.rows.get(cell, 0) * total, with_x * with_y, (with_y, total))
 
 
 def _compare_sides(
@@ -179,17 +180,22 @@ def assignments(joint: Joint, names: Sequence[Slot]) -> Iterator[dict[Slot, str]
 
 
 def evaluate(joint: Joint, expression: Expression, at: Assignment, pinned: Assignment) -> Any:
-    """The value of an expression at the given states, or None where it is undefined."""
+    """The value of an expression at the given states, or None where it is undefined.
+
+    `pinned` changes no value. It has the states that will not vary, which makes inference cheaper.
+    """
     joint.budget.spend(20)
     match expression:
         case Fraction():
             joint.budget.spend_on_number(bit_length(expression))
             return expression
         case Probability(events, given):
-            if not (condition := _probability(joint, given, at, pinned)):
+            condition = _probability(joint, given, at, pinned)
+            if not condition:
                 return None
             both = _probability(joint, events + given, at, pinned)
-            return _paid(joint, [both, condition])[0] / condition
+            _pay_to_combine(joint, [both, condition])
+            return both / condition
         case Intervention(events, do, given):
             cut = joint.without(frozenset(name for name, _ in do))
             return evaluate(cut, Probability(events, do + given), at, pinned)
@@ -213,46 +219,59 @@ def evaluate(joint: Joint, expression: Expression, at: Assignment, pinned: Assig
             return None if any(value is None for value in values) else _total(joint, values)
         case Addition(signed):
             terms = [(sign, evaluate(joint, term, at, pinned)) for sign, term in signed]
-            return (
-                None
-                if any(v is None for _, v in terms)
-                else _total(joint, [s * v for s, v in terms])
-            )
-        case Product(above, below):
-            divisors = [evaluate(joint, divisor, at, pinned) for divisor in below]
-            if not all(divisors):
+            if any(value is None for _, value in terms):
                 return None
-            factors = [evaluate(joint, factor, at, pinned) for factor in above]
-            defined = [value for value in factors if value is not None]
-            if len(defined) == len(factors):
-                _paid(joint, defined + divisors)
-                return prod(defined, start=Fraction(1)) / prod(divisors)
-            # A zero factor rescues the product. One with symbols may vanish somewhere, and only
-            # there is the product defined, so wherever it has a value that value is zero.
-            return Fraction(0) if any(map(joint.may_vanish, defined)) else None
+            return _total(joint, [sign * value for sign, value in terms])
+        case Product():
+            return _product(joint, expression, at, pinned)
     assert_never(expression)
 
 
-def _paid(joint: Joint, values: list[Any]) -> list[Any]:
-    """Before they are combined: the result may be as long as all of them together."""
+def _product(joint: Joint, expression: Product, at: Assignment, pinned: Assignment) -> Any:
+    divisors = [evaluate(joint, divisor, at, pinned) for divisor in expression.divisors]
+    if not all(divisors):
+        return None
+    factors = [evaluate(joint, factor, at, pinned) for factor in expression.factors]
+    defined = [value for value in factors if value is not None]
+    if len(defined) == len(factors):
+        _pay_to_combine(joint, defined + divisors)
+        return prod(defined, start=Fraction(1)) / prod(divisors)
+    # A zero factor masks an undefined one. A factor with symbols may vanish somewhere, and only
+    # there is the product defined, so wherever it has a value that value is zero.
+    return Fraction(0) if any(map(joint.may_vanish, defined)) else None
+
+
+def _pay_to_combine(joint: Joint, values: list[Any]) -> None:
+    """The result may be as long as all of them together."""
     fractions = [value for value in values if type(value) is Fraction]
     joint.budget.spend_on_number(sum(map(bit_length, fractions)))
     joint.budget.spend(sum(4 * len(value.terms) for value in values if type(value) is LogSum))
-    return values
 
 
 def _total(joint: Joint, values: list[Any]) -> Any:
-    return reduce(lambda total, value: sum(_paid(joint, [total, value])), values)
+    total, *others = values
+    for value in others:
+        _pay_to_combine(joint, [total, value])
+        total = sum([total, value])
+    return total
 
 
 def state_at(event: Event, at: Assignment) -> str:
     return event[1] if isinstance(event[1], str) else at[slot_of(event)]
 
 
+def cell_of(events: Sequence[Event], at: Assignment) -> dict[str, str] | None:
+    """The state of each variable, or None if the events give one variable two states."""
+    pairs = {(event[0], state_at(event, at)) for event in events}
+    cell = dict(pairs)
+    return cell if len(cell) == len(pairs) else None
+
+
 def _probability(joint: Joint, events: Sequence[Event], at: Assignment, pinned: Assignment) -> Any:
-    wanted = {(event[0], state_at(event, at)) for event in events}
-    cell = dict(wanted)
-    if len(cell) < len(wanted) or not cell:
-        return Fraction(not wanted)  # two states of one variable, or no event at all
+    if not events:
+        return Fraction(1)
+    cell = cell_of(events, at)
+    if cell is None:
+        return Fraction(0)
     stated = {name: state for name, state in events if isinstance(state, str)}
     return joint.probability(cell, {**pinned, **stated})

@@ -25,8 +25,8 @@ from indep.kernel.tables.zeros import observed_positive
 class _States(dict[str, tuple[str, ...]]):
     """The instance's states, else the model's, else two."""
 
-    def __init__(self, own: States, declared: Mapping[str, tuple[str, ...] | None]) -> None:
-        super().__init__(own)
+    def __init__(self, states: States, declared: Mapping[str, tuple[str, ...] | None]) -> None:
+        super().__init__(states)
         self.declared = declared
 
     def __missing__(self, name: str) -> tuple[str, ...]:
@@ -55,9 +55,8 @@ def complete(
     """The instance with these free tables and parameters, and states where they are open."""
     factors = (*(instantiate(factor, parameters, budget) for factor in model.fixed), *free)
     known = _States(states, model.states)
-    return Instance(
-        {n: known[n] for f in factors for n in f.scope} | dict(states), factors, parameters
-    )
+    in_tables = {name: known[name] for factor in factors for name in factor.scope}
+    return Instance(in_tables | dict(states), factors, parameters)
 
 
 def joint_of(setting: Setting, instance: Instance, budget: Budget) -> Joint:
@@ -69,37 +68,49 @@ def joint_of(setting: Setting, instance: Instance, budget: Budget) -> Joint:
 
 def admit(question: Question, instance: Instance, budget: Budget) -> Joint:
     """The instance's distribution, once it is seen to fit the setting and meet the premises."""
-    model, symbols = question.model, question.model.symbols if question.model else {}
+    model, setting = question.model, question.setting
+    symbols = model.symbols if model else {}
     require(instance.parameters.keys() == symbols.keys(), "the parameters are not the symbols")
-    for name, own in instance.states.items():
-        budget.spend(1 + len(own) // 8)
-        require(own and len(set(own)) == len(own), "states are missing or repeated")
-        fits = question.setting.declared.get(name, () if model else None) in (None, own)
-        require(fits, "the states are not the model's")
+    _check_states(setting, instance, budget)
     require(all(f.numeric and f.scope for f in instance.factors), "a table is not of numbers")
-    joint, validated = (
-        joint_of(question.setting, instance, budget),
-        set(model.fixed if model else ()),
-    )
-    for factor in (factor for factor in instance.factors if factor not in validated):
-        budget.spend(len(factor.rows or ()))
-        factor.validate(instance.states, joint.table_of if joint.directed else None)
+    joint = joint_of(setting, instance, budget)
+    validated = set(model.fixed if model else ())
+    for factor in instance.factors:
+        if factor not in validated:
+            budget.spend(len(factor.rows or ()))
+            factor.validate(instance.states, joint.table_of if joint.directed else None)
     if model is not None:
+        _check_parameters(model, instance.parameters, budget)
         _check_tables(model, instance, budget)
-    _check_functions(question.setting, joint)
+    _check_functions(setting, joint)
     named = (
         state in joint.states[name] for name, state in question.events if isinstance(state, str)
     )
     require(all(named), "the counterexample lacks a state that the question names")
-    if question.positive or not joint.directed:
-        positive = all(factor.is_full(joint.states) for factor in instance.factors)
-        require(positive or not question.positive, "the counterexample has a zero")
-        require(positive or joint.partition(), "all weights are zero")
-    if question.setting.causal and model is not None and not has_numbers_alone(model):
-        positive = observed_positive(joint.states, instance.factors, model.hidden, budget)
-        require(positive, "the counterexample's observed distribution has a zero")
+    _check_zeros(question, joint, budget)
     require(all(holds(joint, p) for p in question.premises), "the counterexample fails a premise")
     return joint
+
+
+def _check_states(setting: Setting, instance: Instance, budget: Budget) -> None:
+    for name, states in instance.states.items():
+        budget.spend(1 + len(states) // 8)
+        require(states and len(set(states)) == len(states), "states are missing or repeated")
+        known = setting.model is None or name in setting.declared
+        fits = known and setting.declared.get(name) in (None, states)
+        require(fits, "the states are not the model's")
+
+
+def _check_zeros(question: Question, joint: Joint, budget: Budget) -> None:
+    """It is a distribution, and has no zero where the setting allows none."""
+    if question.positive or not joint.directed:
+        positive = all(factor.is_full(joint.states) for factor in joint.factors)
+        require(positive or not question.positive, "the counterexample has a zero")
+        require(positive or joint.partition(), "all weights are zero")
+    model = question.model
+    if question.setting.causal and model is not None and not has_numbers_alone(model):
+        positive = observed_positive(joint.states, joint.factors, model.hidden, budget)
+        require(positive, "the counterexample's observed distribution has a zero")
 
 
 def _check_functions(setting: Setting, joint: Joint) -> None:
@@ -109,25 +120,27 @@ def _check_functions(setting: Setting, joint: Joint) -> None:
         rows: Any = table.rows
         require(table.numeric and (rows or table.scope), "a function or a constant has no value")
         for cell, value in rows.items():
-            fits = len(cell) == len(table.scope) and value > 0
             pairs = zip(table.scope, cell, strict=False)
-            require(
-                fits and all(s in joint.states[n] for n, s in pairs), "a function has a bad row"
-            )
+            known = all(state in joint.states[name] for name, state in pairs)
+            fits = known and len(cell) == len(table.scope) and value > 0
+            require(fits, "a function has a bad row")
 
 
-def _check_tables(model: Model, instance: Instance, budget: Budget) -> None:
-    """The model's fixed tables come first, in order. Each of the rest fills in a free table."""
+def _check_parameters(model: Model, parameters: Mapping[str, Fraction], budget: Budget) -> None:
     for name, assumptions in model.symbols.items():
-        value = instance.parameters[name]
+        value = parameters[name]
         require(all(ASSUMPTIONS[a](value) for a in assumptions), "a symbol breaks its assumptions")
     for row in model.admissible or ():
         try:
-            values = [value_of(entry, instance.parameters, budget) for entry in row]
+            values = [value_of(entry, parameters, budget) for entry in row]
         except ZeroDivisionError:
             raise CertificateError("the parameters make a table divide by zero") from None
         inside = all(value >= 0 for value in values) and (sum(values) == 1 or not is_bare(row))
         require(inside, "the parameters are outside their range")
+
+
+def _check_tables(model: Model, instance: Instance, budget: Budget) -> None:
+    """The model's fixed tables come first, in order. Each of the rest fills in a free table."""
     count = len(model.fixed)
     require(len(instance.factors) >= count, "the counterexample lacks a table of the model")
     for fixed, given in zip(model.fixed, instance.factors, strict=False):

@@ -20,9 +20,9 @@ def test_a_conditional_needs_its_condition_and_is_zero_with_the_joint_event():
 
 
 def test_an_independence_at_given_events():
-    found = related("A _||_ B | C, D=1", "A=0/B/C#2 D=1")
+    stated = related("A _||_ B | C, D=1", "A=0/B/C#2 D=1")
     first, second, whole, given = atoms("A=0 C#2 D=1/B C#2 D=1/A=0 B C#2 D=1/C#2 D=1")
-    assert found == (
+    assert stated == (
         [((first, second), whole)],
         [whole],
         {whole: 1, given: 1, first: -1, second: -1},
@@ -59,10 +59,10 @@ def test_what_a_premise_does_not_say(premise, at, complaint):
 
 
 def test_an_equation_at_given_values():
-    found = related("2 P(A | B) = 2 P(C) / P(D)", "A=1")
-    assert found.atoms == atoms("A=1 B/C/D")
-    assert found.powers == powers("A=1 B/D", "B/C")
-    rules = [(set(needed) - {atom("")}, gained) for needed, gained in found.rules]
+    stated = related("2 P(A | B) = 2 P(C) / P(D)", "A=1")
+    assert stated.atoms == atoms("A=1 B/C/D")
+    assert stated.powers == powers("A=1 B/D", "B/C")
+    rules = [(set(needed) - {atom("")}, gained) for needed, gained in stated.rules]
     assert rules == [
         (set(atoms("A=1 B/D")), atom("C")),
         (set(atoms("A=1 B/D")), atom("D")),

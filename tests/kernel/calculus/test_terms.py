@@ -45,7 +45,7 @@ def test_free_variables_take_the_given_values():
     assert expand("P(A, B=0 | C)", A="1", B="1") == [term(1, "C/A=1 B=0 C/A=1 B=0 C/C")]
 
 
-def test_a_difference_may_rescue_its_neighbours_but_not_itself():
+def test_a_difference_may_mask_its_neighbours_but_not_itself():
     first, second = expand("(P(A | B) - 1) P(A | C)")
     assert first == term(1, A_GIVEN_B, "/A C/A C/C")
     assert second == term(-1, "/A C/A C/C")

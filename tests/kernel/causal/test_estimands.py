@@ -75,7 +75,7 @@ def test_a_sum_holds_only_what_it_must(tables, kept, summed, wanted):
 
 
 def test_how_a_formula_is_written():
-    assert [text_of(formula(own)) for own in ("", "/ A", "A A / B B")] == [
+    assert [text_of(formula(text)) for text in ("", "/ A", "A A / B B")] == [
         "1",
         "1 / P(A)",
         "P(A) P(A) / P(B) / P(B)",
@@ -93,14 +93,14 @@ def test_the_limit_on_nested_sums():
 
 def test_a_sum_is_not_taken_for_a_probability():
     """Its `head` is bound, and neither merges with a condition nor counts as an outcome."""
-    own, network = algebra(), dict(zip("ABC", map(formula, ("A", "B", "C|AB")), strict=True))
-    inner = own.total(network.get, "C", "A")
+    estimands, network = algebra(), dict(zip("ABC", map(formula, ("A", "B", "C|AB")), strict=True))
+    inner = estimands.total(network.get, "C", "A")
     assert [term.free for term in inner] == [{"B", "C"}]
     beside = formula("AB") | {Term(frozenset("C"), frozenset("AB"), frozenset(inner.items())): 1}
-    assert own.merged(beside) == beside
+    assert estimands.merged(beside) == beside
     network = {"A": {}, "B": {}, "C": inner, "D": formula("D|AB")}
     wanted = "sum_{A, B} P(D | B, A) sum_A P(C | B, A) P(A)"
-    assert text_of(own.total(network.get, "CD", "AB")) == wanted
+    assert text_of(estimands.total(network.get, "CD", "AB")) == wanted
 
 
 def test_what_is_set_is_written_first_in_the_order_of_the_query():

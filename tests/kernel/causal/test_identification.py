@@ -119,7 +119,10 @@ def test_a_formula_has_the_value_of_its_effect(text, query, proof, formula):
         ("X -> Y -> W", "P(Y | do(X), W)", back_door(), "a descendant"),
         ("X -> W; Y -> W; X <-> W", "P(Y | do(X), W)", back_door(), "a descendant"),
         (f"{FORK}; Z [hidden]; W", TOTAL, back_door("WZ"), "not further observed"),
-        *((FORK, TOTAL, back_door(own), "not further") for own in ("Q", "X", "Y", "ZZ")),
+        *(
+            (FORK, TOTAL, back_door(covariates), "not further")
+            for covariates in ("Q", "X", "Y", "ZZ")
+        ),
         (FORK, "P(Y | do(X), Z)", back_door("Z"), "not further observed"),
         (FRONT_DOOR, TOTAL, districts(""), "each district needs one route"),
         (FRONT_DOOR, TOTAL, districts("/"), "does not reach"),

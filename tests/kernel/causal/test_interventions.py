@@ -90,12 +90,12 @@ def test_a_counterexample_has_no_observed_zero_unless_the_model_is_numbers():
 
 
 def test_to_set_is_not_to_see():
-    found = instance(FAIR, NOISY)
-    (shown,) = refute("P(A=0 | do(B=0)) = P(A=0 | B=0)", found, model=PAIR).details
-    assert (str(shown.left), str(shown.right)) == ("1/2", "2/3")
+    witness = instance(FAIR, NOISY)
+    (sides,) = refute("P(A=0 | do(B=0)) = P(A=0 | B=0)", witness, model=PAIR).details
+    assert (str(sides.left), str(sides.right)) == ("1/2", "2/3")
     for claim in (SAME, "P(A | do(B)) = P(A)"):
         with rejected("does not fail"):
-            refute(claim, found, model=PAIR)
+            refute(claim, witness, model=PAIR)
     chain = instance(FAIR, NOISY, table("BC", 1, 0, 0, 1))
     model = bayes(*chain.factors)
     (shown,) = refute("P(B=0 | do(A=1), C=0) = P(B=0 | do(A=1))", chain, model=model).details
@@ -110,7 +110,7 @@ def test_zeros_that_a_hidden_variable_cannot_fill():
 
 
 def test_a_long_table_may_lack_the_row_that_a_do_needs(monkeypatch):
-    for module in ("model", "joint"):
+    for module in ("core.model", "tables.joint"):
         monkeypatch.setattr(f"indep.kernel.{module}.MAX_LISTED_ROWS", 1)
     claim, sure = "sum_B P(B | do(A=1)) = 1", table("A", 1, 0)
     assert prove(claim, {"kind": "polynomial"}, model=bayes(sure, COPY))

@@ -17,7 +17,9 @@ def circuit(text):
 
 
 def parities(first=FIRST, second=SECOND, hedge="XY", roots="Y"):
-    first, second = (circuit(own) if isinstance(own, str) else own for own in (first, second))
+    first, second = (
+        circuit(gates) if isinstance(gates, str) else gates for gates in (first, second)
+    )
     return {"kind": "parities", "first": first, "second": second, "hedge": hedge, "roots": roots}
 
 

@@ -120,8 +120,8 @@ def test_a_claim_with_no_do_keeps_the_premises_that_still_mean_something():
 
 def test_only_the_states_of_observed_variables_stay_declared():
     model = bayes("Z", "ZX", hidden="Z")
-    found = left_by(True, "P(X) = P(X)", "binary X, Z; function f(X)", model).setting
-    assert found == Setting("positive", None, {"X": ("0", "1")}, {"f": ("X",)})
+    setting = left_by(True, "P(X) = P(X)", "binary X, Z; function f(X)", model).setting
+    assert setting == Setting("positive", None, {"X": ("0", "1")}, {"f": ("X",)})
 
 
 @pytest.mark.parametrize(

@@ -67,7 +67,7 @@ def test_a_dependence_is_denied_by_a_proof_and_any_instance():
 
 
 @pytest.mark.parametrize(
-    ("status", "proof", "found", "complaint"),
+    ("status", "proof", "witness", "complaint"),
     [
         ("proved", PREMISE, instance(), "only a refutation has"),
         ("unknown", None, instance(), "only a refutation has"),
@@ -75,10 +75,10 @@ def test_a_dependence_is_denied_by_a_proof_and_any_instance():
         ("likely", None, None, "has no certificate"),
     ],
 )
-def test_the_evidence_fits_the_status(status, proof, found, complaint):
+def test_the_evidence_fits_the_status(status, proof, witness, complaint):
     assert judge("1 = 1", "unknown").derivation is None
     with rejected(complaint):
-        judge("1 = 1", status, proof, found)
+        judge("1 = 1", status, proof, witness)
 
 
 def test_a_rule_is_refused_outside_its_settings():
@@ -117,21 +117,23 @@ def test_the_limit_on_the_depth_of_a_restated_claim():
 
 def test_a_derivation_names_its_rules_and_gives_its_certificate_back():
     proof = {"kind": "context", "fixed": [], "proof": PREMISE}
-    found = judge("A _||_ B", "proved", proof, given="A _||_ B")
-    assert (found.derivation.rules(), found.certificate) == ({"context", "premise"}, proof)
+    judgement = judge("A _||_ B", "proved", proof, given="A _||_ B")
+    assert (judgement.derivation.rules(), judgement.certificate) == ({"context", "premise"}, proof)
     with pytest.raises(FrozenInstanceError):
-        found.status = "refuted"
+        judgement.status = "refuted"
 
 
 @pytest.mark.parametrize(
     "again", [copy.copy, copy.deepcopy, lambda j: pickle.loads(pickle.dumps(j))]
 )
 def test_what_is_unpickled_or_copied_is_checked_again(again):
-    found = judge("A _||_ B", "refuted", {"kind": "counterexample"}, instance(NOISY), model=PAIR)
-    assert again(found).status == "refuted"
-    vars(found)["question"] = ask("not A _||_ B", model=PAIR)
+    judgement = judge(
+        "A _||_ B", "refuted", {"kind": "counterexample"}, instance(NOISY), model=PAIR
+    )
+    assert again(judgement).status == "refuted"
+    vars(judgement)["question"] = ask("not A _||_ B", model=PAIR)
     with rejected("does not fail"):
-        again(found)
+        again(judgement)
 
 
 def test_restating_may_not_multiply_entropies():

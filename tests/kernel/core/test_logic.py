@@ -161,8 +161,8 @@ def test_a_conjunction_may_be_a_premise_as_a_whole():
 
 def test_a_case_takes_the_place_of_its_premise_alone():
     goal = ask("1 = 1", "1 = 2; 1 = 3; 1 = 4 or 1 = 5; 1 = 6; 1 = 7")
-    found = [[premise.right for premise in own.premises] for own in logic.cases(goal, 2)]
-    assert found == [[2, 3, 4, 6, 7], [2, 3, 5, 6, 7]]
+    sides = [[premise.right for premise in case.premises] for case in logic.cases(goal, 2)]
+    assert sides == [[2, 3, 4, 6, 7], [2, 3, 5, 6, 7]]
 
 
 def test_a_lemma_may_name_a_new_variable():

@@ -156,10 +156,10 @@ def test_large_entries_are_paid_for(entry):
 )
 def test_every_table_is_read_only_even_after_pickling(change):
     pair = bayes(COIN, NOISY), instance(NOISY, parameters={"p": 1})
-    for model, found in (pair, pickle.loads(pickle.dumps(pair))):
+    for model, witness in (pair, pickle.loads(pickle.dumps(pair))):
         tables = [model.states, model.symbols, model.parents, model.tables, model.factors_of]
-        tables += [found.states, found.parameters, found.factors[0].rows]
-        for rows in (*tables, found.factors[0].integers[0]):
+        tables += [witness.states, witness.parameters, witness.factors[0].rows]
+        for rows in (*tables, witness.factors[0].integers[0]):
             with pytest.raises(TypeError, match="read-only"):
                 change(rows)
 
@@ -227,8 +227,8 @@ def test_a_long_table_lists_each_row_whose_parents_are_all_possible(monkeypatch)
     monkeypatch.setattr("indep.kernel.core.model.MAX_LISTED_ROWS", 4)
 
     def listing(rows):
-        own = outcomes("ABC", rows)
-        return bayes(table("A", 1, 0), table("B", "1/2", "1/2", 0, B=TERNARY), own, B=TERNARY)
+        last = outcomes("ABC", rows)
+        return bayes(table("A", 1, 0), table("B", "1/2", "1/2", 0, B=TERNARY), last, B=TERNARY)
 
     assert listing("000 010") and listing("000 010 100 020")
     for rows in ("000", "000 110", "000 020"):

@@ -15,9 +15,9 @@ def test_traits():
     assert ask("A _||_ B", "binary A").traits == Trait.ZEROS | Trait.STATES
     assert ask("A _||_ B", "constant K").traits == Trait.ZEROS | Trait.FUNCTIONS
     claim, narrowed = parse_claim("imap: A -> B"), Setting("any", PAIR, instance=instance())
-    for own in (claim, negation(claim)):
+    for stated in (claim, negation(claim)):
         expected = Trait.ZEROS | Trait.MODEL | Trait.INSTANCE | Trait.GRAPH
-        assert Question(own, (), narrowed).traits == expected
+        assert Question(stated, (), narrowed).traits == expected
 
 
 def test_the_events_of_a_question_include_those_of_its_premises():

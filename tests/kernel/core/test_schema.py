@@ -45,8 +45,8 @@ MODEL = bayes(COIN, "AB", "BC", hidden="B", C=None, symbols={"p": ("positive",)}
 def test_what_is_written_is_json_and_reads_back(annotation, value):
     data = write(value)
     assert json.loads(json.dumps(data)) == data
-    found = read(annotation, data, frozenset(SAVED_RULES))
-    assert type(found) is type(value) and write(found) == data
+    loaded = read(annotation, data, frozenset(SAVED_RULES))
+    assert type(loaded) is type(value) and write(loaded) == data
 
 
 def test_a_rule_leaves_out_what_is_none():

@@ -57,8 +57,8 @@ def test_some_split_is_accepted_exactly_under_separation():
     proofs = list(map(split, *zip(*product(["A", "AC"], ["AB", "ABC", None]), strict=True)))
     for graph in (*definitions.all_dags("ABC"), *definitions.all_undirected_graphs("ABC")):
         for claim, given in (("A _||_ B", ""), ("A _||_ B | C", "C")):
-            found = any(accepted(claim, proof, model_of(graph)) for proof in proofs)
-            assert found == definitions.separated(graph, "A", "B", given)
+            proved = any(accepted(claim, proof, model_of(graph)) for proof in proofs)
+            assert proved == definitions.separated(graph, "A", "B", given)
 
 
 def around(side, left, **more):

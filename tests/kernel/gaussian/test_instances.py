@@ -49,16 +49,16 @@ FOUR = [
 ]
 
 
-@pytest.mark.parametrize("own", FOUR)
-def test_independence_is_a_zero_minor_in_either_form(own):
-    rows, turned = own.rows(Budget()), inverse(own.rows(Budget()), Budget())
+@pytest.mark.parametrize("gaussian", FOUR)
+def test_independence_is_a_zero_minor_in_either_form(gaussian):
+    rows, turned = gaussian.rows(Budget()), inverse(gaussian.rows(Budget()), Budget())
     for a in rows:
         for b in rows:
             assert sum(v * turned[c].get(b, 0) for c, v in rows[a].items()) == (a == b)
     entries = tuple((a, b, v) for a in turned for b, v in turned[a].items() if a <= b)
-    world = World(own.variables, own.covariance)
+    world = World(gaussian.variables, gaussian.covariance)
     for tree in elementary():
-        for form in (own, Gaussian(own.variables, None, entries)):
+        for form in (gaussian, Gaussian(gaussian.variables, None, entries)):
             assert holds(form, parse_claim(text(tree)), Budget()) == world.holds(tree)
 
 
@@ -91,7 +91,7 @@ def test_a_claim_about_one_matrix(claim, true):
 
 
 @pytest.mark.parametrize(
-    ("found", "complaint"),
+    ("witness", "complaint"),
     [
         (covariance("AB", "1 1, 1 1"), "not positive definite"),
         (covariance("AB", "-2 1, 1 -2"), "not positive definite"),
@@ -106,22 +106,22 @@ def test_a_claim_about_one_matrix(claim, true):
         (Gaussian(()), "either"),
         (precision("AB", "BB2 AB1"), "not positive definite"),
         *(
-            (precision("ABC", f"{LINE} CC1 {own}"), "zero, repeated")
-            for own in ("BA1", "BC0", "AZ1", "ZA1")
+            (precision("ABC", f"{LINE} CC1 {entry}"), "zero, repeated")
+            for entry in ("BA1", "BC0", "AZ1", "ZA1")
         ),
         (instance(NOISY), "a table is no counterexample"),
     ],
 )
-def test_a_false_counterexample(found, complaint):
+def test_a_false_counterexample(witness, complaint):
     for true in (TWO, precision("AB", LINE)):
         assert refute("A _||_ B", true, "A _||_ C; C _||_ D", MINORS, **GAUSSIAN)
     with rejected(complaint):
-        refute("A _||_ B", found, "A _||_ C; C _||_ D", MINORS, **GAUSSIAN)
+        refute("A _||_ B", witness, "A _||_ C; C _||_ D", MINORS, **GAUSSIAN)
 
 
 def test_a_matrix_refutes_only_a_gaussian_question_that_is_not_about_another():
-    found = judge("A _||_ B", "refuted", MINORS, TWO, matrix=TWO, **GAUSSIAN)
-    assert (found.witness, found.instance) == (TWO, None)
+    judgement = judge("A _||_ B", "refuted", MINORS, TWO, matrix=TWO, **GAUSSIAN)
+    assert (judgement.witness, judgement.instance) == (TWO, None)
     with rejected("another matrix"):
         refute("A _||_ B", TWO, "", MINORS, matrix=COLLIDER, **GAUSSIAN)
     with rejected("a matrix is no counterexample"):
@@ -129,7 +129,7 @@ def test_a_matrix_refutes_only_a_gaussian_question_that_is_not_about_another():
 
 
 @pytest.mark.parametrize(
-    ("found", "fitting", "others"),
+    ("witness", "fitting", "others"),
     [
         (
             CHAIN,
@@ -140,14 +140,14 @@ def test_a_matrix_refutes_only_a_gaussian_question_that_is_not_about_another():
         (precision("ABC", "AA2 BB2 CC2 AC1 BC1"), ["A -> C -> B", "A -- C -- B"], ["A -> C <- B"]),
     ],
 )
-def test_a_counterexample_is_a_linear_model_on_the_graph(found, fitting, others):
+def test_a_counterexample_is_a_linear_model_on_the_graph(witness, fitting, others):
     for model in fitting:
-        assert refute("A _||_ C", found, "", MINORS, model=model, **GAUSSIAN)
+        assert refute("A _||_ C", witness, "", MINORS, model=model, **GAUSSIAN)
     for model in others:
         with rejected("no linear model"):
-            refute("A _||_ C", found, "", MINORS, model=model, **GAUSSIAN)
+            refute("A _||_ C", witness, "", MINORS, model=model, **GAUSSIAN)
     with rejected("unknown variable"):
-        refute("A _||_ C", found, "", MINORS, model="A -> C", **GAUSSIAN)
+        refute("A _||_ C", witness, "", MINORS, model="A -> C", **GAUSSIAN)
 
 
 @pytest.mark.parametrize(

@@ -39,10 +39,10 @@ def test_what_is_not_weak_transitivity(claim, given):
 
 def test_signs_clash_exactly_if_no_numbers_have_them():
     numbers = [(a + b * c, a, b, c) for a, b, c in product(range(-2, 3), repeat=3)]
-    possible = {tuple((n > 0) - (n < 0) for n in own) for own in numbers}
-    for own in product((-1, 0, 1, None), repeat=4):
-        fits = any(all(s in (None, n) for s, n in zip(own, p, strict=True)) for p in possible)
-        assert signs_clash(*own) == (not fits), own
+    possible = {tuple((n > 0) - (n < 0) for n in values) for values in numbers}
+    for signs in product((-1, 0, 1, None), repeat=4):
+        fits = any(all(s in (None, n) for s, n in zip(signs, p, strict=True)) for p in possible)
+        assert signs_clash(*signs) == (not fits), signs
 
 
 def orientation(text):

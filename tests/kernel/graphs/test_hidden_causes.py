@@ -34,8 +34,8 @@ def sized(states):
     return replace(SHARED, states={**SHARED.states, "U": states})
 
 
-def realise(found, graph=SHARED, model=EQUAL, relation="factorizes"):
-    proof = {"kind": "realisation", "instance": write(found)}
+def realise(witness, graph=SHARED, model=EQUAL, relation="factorizes"):
+    proof = {"kind": "realisation", "instance": write(witness)}
     return prove(about(relation, graph), proof, model=model)
 
 
@@ -46,7 +46,7 @@ def test_a_realisation(graph, model):
 
 
 @pytest.mark.parametrize(
-    ("found", "options", "complaint"),
+    ("witness", "options", "complaint"),
     [
         (instance(*COPIES), {"relation": "imap"}, "another kind of claim"),
         (instance(*COPIES), {"graph": markov("UA", "UB", hidden="U")}, "for directed graphs"),
@@ -63,9 +63,9 @@ def test_a_realisation(graph, model):
         (instance(*COPIES, table("C", 1, 0)), {}, "states are not the model's"),
     ],
 )
-def test_the_guards_of_a_realisation(found, options, complaint):
+def test_the_guards_of_a_realisation(witness, options, complaint):
     with rejected(complaint):
-        realise(found, **options)
+        realise(witness, **options)
 
 
 def test_the_symbols_of_a_graph_are_not_read():
@@ -82,10 +82,10 @@ def constrain(claim, graph, holds=POLYNOMIAL, fails=COMPUTE, model=EQUAL, relati
 def test_a_constraint_is_proved_with_the_states_of_the_instance_and_nothing_else():
     open_ended = bayes("A", "AB", A=None, B=None)
     proof = {"kind": "constraint", "claim": tree("A _||_ B"), "holds": POLYNOMIAL, "fails": COMPUTE}
-    found = instance(FAIR, table("AB", 1, 0, 0, 0, 0, 1, B=TERNARY), B=TERNARY)
-    step = refute(about("factorizes", sized(("0",))), found, proof=proof, model=open_ended)
+    witness = instance(FAIR, table("AB", 1, 0, 0, 0, 0, 1, B=TERNARY), B=TERNARY)
+    step = refute(about("factorizes", sized(("0",))), witness, proof=proof, model=open_ended)
     everywhere, here = (part.goal.setting for part in step.parts)
-    assert (everywhere.instance, everywhere.family, here.instance) == (None, "any", found)
+    assert (everywhere.instance, everywhere.family, here.instance) == (None, "any", witness)
     assert everywhere.model.states == {"U": ("0",), "A": ("0", "1"), "B": TERNARY}
 
 

@@ -170,10 +170,10 @@ def test_summing_out_accepts_only_maps_of_four_variables():
     random, accepted = Random(0), 0
     dags = list(definitions.all_dags("ABCD"))
     for _ in range(600):
-        graph, source = model_of(own := random.choice(dags)), random.choice(dags)
+        graph, source = model_of(dag := random.choice(dags)), random.choice(dags)
         with suppress(CertificateError):
             summed(graph, tuple(graph.depths), model_of(source))
-            assert set(definitions.separations(own)) <= set(definitions.separations(source))
+            assert set(definitions.separations(dag)) <= set(definitions.separations(source))
             accepted += 1
     assert accepted > 30
 
@@ -197,8 +197,8 @@ def equivalent(first, second):
 
 def test_equivalence_is_having_the_same_separations():
     graphs = [(model_of(graph), definitions.separations(graph)) for graph in SMALL]
-    for (first, own), (second, other) in combinations(graphs, 2):
-        if own == other:
+    for (first, implied), (second, other) in combinations(graphs, 2):
+        if implied == other:
             assert equivalent(first, second)
         else:
             with rejected("edges or the immoralities differ"):
@@ -213,9 +213,9 @@ def test_equivalence_with_hidden_variables():
 
 
 def test_graphs_differ_on_a_statement():
-    def differ(graph, statement, found=None, relation="equivalent"):
+    def differ(graph, statement, counterexample=None, relation="equivalent"):
         proof = {"kind": "difference", "statement": statement.split("/")}
-        return refute(f"{relation}: {graph}", found, proof=proof, model=CHAIN)
+        return refute(f"{relation}: {graph}", counterexample, proof=proof, model=CHAIN)
 
     assert differ("A -> B; C -> B", "A/C/") and differ("A -> B; C -> B", "A/C/B")
     for statement in ("A/C/", "A/C/B"):
@@ -240,9 +240,9 @@ def test_a_rule_that_denies_a_claim_about_a_graph_does_not_prove_it():
 
 
 def test_a_needless_edge():
-    def needless(edge, graph="A -> B -> C; A -> C", found=None, relation="minimal_imap"):
+    def needless(edge, graph="A -> B -> C; A -> C", counterexample=None, relation="minimal_imap"):
         proof = {"kind": "redundant", "edge": edge, "proof": SUBGRAPH}
-        return refute(f"{relation}: {graph}", found, proof=proof, model=CHAIN)
+        return refute(f"{relation}: {graph}", counterexample, proof=proof, model=CHAIN)
 
     assert needless("AC")
     with rejected("no such edge"):
@@ -250,16 +250,16 @@ def test_a_needless_edge():
     with rejected("does not fit"):
         needless("AB", "A -> B -> C")
     with rejected("does not allow instance"):
-        needless("AC", found=instance())
+        needless("AC", counterexample=instance())
     with rejected("another kind of claim"):
         needless("AC", relation="imap")
 
 
 @pytest.mark.parametrize("relation", ["imap", "minimal_imap", "factorizes"])
 def test_a_separation_that_fails(relation):
-    def fails(graph, found):
+    def fails(graph, counterexample):
         proof = separation("A/B/")
-        return refute(f"{relation}: {graph}", found, proof=proof, model=CHAIN)
+        return refute(f"{relation}: {graph}", counterexample, proof=proof, model=CHAIN)
 
     assert fails("A; B -> C", instance(NOISY))
     with rejected("does not imply"):
@@ -270,8 +270,8 @@ def test_a_separation_that_fails(relation):
 
 def witness(edge, statement):
     rows = [[["0", "0"], "1"], [["1", "1"], "1"]]
-    found = {"factors": [{"scope": edge, "rows": rows}], "states": {}, "parameters": {}}
-    return {"edge": edge, "instance": found, "proof": separation(statement)}
+    tables = {"factors": [{"scope": edge, "rows": rows}], "states": {}, "parameters": {}}
+    return {"edge": edge, "instance": tables, "proof": separation(statement)}
 
 
 def minimal(graph, *edges, proof=SUBGRAPH):

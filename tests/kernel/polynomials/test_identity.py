@@ -56,7 +56,7 @@ def test_identities(claim, model):
         ("P(A=0) = P(B=0)", markov(table("B", 1, 1), "A", A=None), "any number of states"),
         ("B _||_ C", bayes("A", "AB", "AC", A=None), "any number of states"),
         ("P(A=0) = 1", markov(table("A", P, ("*", Fraction(-1), P))), "all weights are zero"),
-        # Where P(A) = 0 the left side is rescued, and is 0.
+        # Where P(A) = 0 the left side is masked, and is 0.
         ("P(A) P(A | B=1) = 1", bayes("A", table("B", 1, 0)), "different polynomials"),
     ],
 )
@@ -190,7 +190,7 @@ def test_a_free_conditional_table_may_hold_a_zero():
         "P(A) P(B) / P(A) = P(B)",
     ],
 )
-def test_a_rescued_factor_that_is_bounded(claim):
+def test_a_masked_factor_that_is_bounded(claim):
     assert check(claim, PAIR)
 
 
@@ -209,7 +209,7 @@ def test_a_rescued_factor_that_is_bounded(claim):
         "(1 - P(A)) (0 + P(A) / (1 - P(A))) = P(A)",
     ],
 )
-def test_a_rescued_factor_not_seen_to_be_bounded(claim):
+def test_a_masked_factor_not_seen_to_be_bounded(claim):
     with rejected("hide a division by zero"):
         check(claim, PAIR)
 
@@ -226,7 +226,7 @@ def test_tied_entries_need_a_point_inside_their_range():
 
 
 @pytest.mark.parametrize("entry", [("^", P, 2), ("^", P, -1), ("*", P, Q)])
-def test_tied_entries_must_be_affine_only_if_a_factor_may_be_rescued(entry):
+def test_tied_entries_must_be_affine_only_if_a_factor_may_be_masked(entry):
     model = markov(table("A", entry, P), "B")
     assert check("P(A) (0 + 2 P(B)) = 2 P(A, B)", model)
     assert check("P(A) (0 + P(B) / 2) = P(A, B) / 2", model)
@@ -249,8 +249,8 @@ def test_it_shows_how_many_symbols_and_cells_there_were():
     assert shown("P(A) = 1/2", numbers) == (0, 2, None)
     assert shown("H(A) = 1", numbers) == shown("P(A) < 1", numbers) == (0, 1, None)
     assert shown("not A _||_ B", coupled(above(P), p=POSITIVE), cell=CELL) == (1, 1, None)
-    symbols, cells, found = shown("not A _||_ B", numbers, cell=CELL)
-    assert (symbols, cells, found.left / found.right) == (0, 1, 4 / 3)
+    symbols, cells, sides = shown("not A _||_ B", numbers, cell=CELL)
+    assert (symbols, cells, sides.left / sides.right) == (0, 1, 4 / 3)
 
 
 def test_entropies_need_numbers():

@@ -156,7 +156,7 @@ def test_polynomials_of_one_ring_are_not_kept_for_another():
         assert joint.partition().ring is joint.ring
 
 
-def test_what_rescues_an_undefined_factor():
+def test_what_masks_an_undefined_factor():
     model = bayes("A", table("B", 1, 0))
 
     def value(factor, everywhere):

@@ -36,10 +36,10 @@ def sign(value):
 
 def is_true(condition, values):
     if isinstance(condition, Junction):
-        return (all if condition.every else any)(is_true(own, values) for own in condition.parts)
+        return (all if condition.every else any)(is_true(part, values) for part in condition.parts)
     if isinstance(condition, Signed):
         return sign(prod(values[n] for n in condition.factors)) in condition.allowed
-    return not sum(times * prod(values[n] for n in own) for times, own in condition.terms)
+    return not sum(times * prod(values[n] for n in factors) for times, factors in condition.terms)
 
 
 def _factors(rng):
@@ -64,7 +64,7 @@ def test_narrowing_keeps_the_sign_of_every_solution():
         condition = rng.choice((_condition(rng), Vanishing(terms)))
         known = {n: _signs(rng) for n in range(3)}
         before, kept = dict(known), narrowed(condition, 0, known)
-        points = product(*([v for v in VALUES if sign(v) in own] for own in known.values()))
+        points = product(*([v for v in VALUES if sign(v) in signs] for signs in known.values()))
         assert kept >= {sign(point[0]) for point in points if is_true(condition, point)}
         assert known == before and kept <= known[0]
         narrower += kept != known[0]
@@ -76,7 +76,7 @@ def test_junctions_and_opposites_mean_what_they_say():
     for _ in range(300):
         parts, every = [_condition(rng) for _ in range(rng.randrange(4))], rng.random() < 0.5
         point, whole = rng.choices(VALUES, k=3), junction(every, parts)
-        wanted = (all if every else any)(is_true(own, point) for own in parts)
+        wanted = (all if every else any)(is_true(part, point) for part in parts)
         assert is_true(whole, point) == wanted != is_true(opposite(whole), point)
         assert may_hold(whole, {n: Signs({sign(v)}) for n, v in enumerate(point)}) == wanted
     assert (junction(True, [TRUE, FALSE]), junction(False, [FALSE, TRUE])) == (FALSE, TRUE)

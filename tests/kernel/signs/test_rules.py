@@ -337,10 +337,10 @@ def test_each_new_model_is_paid_for():
 def test_the_sign_of_a_constant_is_known(number, sign):
     """So the case in which it has another needs no step."""
     polynomials = [FIRST, [[number, []]]]
-    for own in "<=>":
-        branches = [{"steps": [], "split": [1, own]}, *NONNEGATIVE["branches"], END]
+    for tried in "<=>":
+        branches = [{"steps": [], "split": [1, tried]}, *NONNEGATIVE["branches"], END]
         proof = NONNEGATIVE | {"polynomials": polynomials, "branches": branches}
-        with nullcontext() if own == sign else rejected("no contradiction"):
+        with nullcontext() if tried == sign else rejected("no contradiction"):
             prove("P(A=0) >= 0", proof, model=PAIR)
 
 
@@ -350,7 +350,7 @@ def test_it_shows_the_sources_and_each_narrowing():
         "P(A=0) >= 0", "proved", proof, None, given, model=PAIR
     ).derivation.details
     assert list(sources.values()) == [-1, None, 1, None]
-    assert [own.signs for own in followed.steps] == [{-1}, set()]
+    assert [step.signs for step in followed.steps] == [{-1}, set()]
 
 
 def test_the_limit_on_nested_cases(monkeypatch):

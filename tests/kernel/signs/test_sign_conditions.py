@@ -59,21 +59,23 @@ def _lumpings(space, name, real):
     others, rest = [s for s in lumped.single if s not in named], space.model.states[name][-1]
     pool = [*(state for state in real if state not in named), *[None] * len(others)]
     ways = (
-        dict(zip((*named, *own), (*named, *others), strict=True))
-        for own in dict.fromkeys(permutations(pool, len(others)))
+        dict(zip((*named, *chosen), (*named, *others), strict=True))
+        for chosen in dict.fromkeys(permutations(pool, len(others)))
     )
     lumpings = ({state: way.get(state, rest) for state in real} for way in ways)
-    return [own for own in lumpings if set(lumped.sure) <= set(own.values())]
+    return [renaming for renaming in lumpings if set(lumped.sure) <= set(renaming.values())]
 
 
 def _values(space, setting, world, lumping):
     """The polynomials at the point that is this distribution, with its states lumped."""
     weights = Counter()
     for cell in world.margin(tuple(lumping)):
-        lumped = tuple(own[state] for own, state in zip(lumping.values(), cell, strict=True))
+        lumped = tuple(
+            renaming[state] for renaming, state in zip(lumping.values(), cell, strict=True)
+        )
         weights[lumped] += world.chance(zip(lumping, cell, strict=True))
     cells, point = list(product(*map(space.model.states.get, lumping))), []
-    real = {name: {new: old for old, new in own.items()} for name, own in lumping.items()}
+    real = {name: {new: old for old, new in renaming.items()} for name, renaming in lumping.items()}
     for owner, cell in space.ring.labels:
         if isinstance(owner, str):
             pairs = zip(setting.functions[owner], cell, strict=True)
@@ -81,7 +83,7 @@ def _values(space, setting, world, lumping):
         else:
             value = weights[cells[int(cell[-1])]]
         point.append(space.ring.number(value.numerator, value.denominator))
-    return [own(*point or [0]) for own in space.polynomials]
+    return [polynomial(*point or [0]) for polynomial in space.polynomials]
 
 
 @pytest.mark.parametrize("headers", [["binary X, Y, Z"], ["binary Y, Z"], ["binary Z"]])
@@ -99,12 +101,16 @@ def test_what_holds_meets_its_conditions(headers):
             continue
         for _ in range(3):
             states = {n: goal.setting.states.get(n) or "012"[: rng.randint(1, 3)] for n in "XYZ"}
-            world = _world(rng, goal.setting, {name: list(own) for name, own in states.items()})
+            world = _world(
+                rng, goal.setting, {name: list(listed) for name, listed in states.items()}
+            )
             ways = product(*(_lumpings(space, name, states[name]) for name in names))
             lumpings = (dict(zip(names, way, strict=True)) for way in ways)
-            points = (_values(space, goal.setting, world, own) for own in lumpings)
+            points = (_values(space, goal.setting, world, lumping) for lumping in lumpings)
             if (holds := world.holds(write(claim))) or not space.lumped:
-                met = any(all(is_true(c, own) for c in (condition, *space.facts)) for own in points)
+                met = any(
+                    all(is_true(c, point) for c in (condition, *space.facts)) for point in points
+                )
                 assert met == holds, claim
                 checks += 1
     print(f"\n{headers}: {checks} real checks")
@@ -120,7 +126,7 @@ def true_at(claim, point, model=PAIR, given=""):
     space = of_model(goal, [goal.claim], Budget())
     condition, numbers = space.condition(goal.claim, True), map(Fraction, point.split())
     at = [space.ring.number(n.numerator, n.denominator) for n in numbers]
-    values = [own(*at) for own in space.polynomials]
+    values = [polynomial(*at) for polynomial in space.polynomials]
     return is_true(condition, values), all(is_true(fact, values) for fact in space.facts)
 
 

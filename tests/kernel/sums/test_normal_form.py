@@ -47,7 +47,7 @@ def worked_out(algebra, world, terms, at):
         if kind == "sum":
             cells = product(*(STATES[name] for name, _ in head))
             inside = (at | dict(zip(head, cell, strict=True)) for cell in cells)
-            return sum(worked_out(algebra, world, [(body, 1)], own) for own in inside)
+            return sum(worked_out(algebra, world, [(body, 1)], labels) for labels in inside)
         cell = {label[0]: label[1] if isinstance(label[1], str) else at[label] for label in body}
         if head.name is not None:
             return world.functions[head.name][tuple(cell.values())]
@@ -61,7 +61,7 @@ def worked_out(algebra, world, terms, at):
 
 def by_blocks(*blocks):
     return lambda: Factored(
-        [TableEntry(None, tuple(own), count) for own, count in blocks], Budget()
+        [TableEntry(None, tuple(scope), count) for scope, count in blocks], Budget()
     )
 
 
@@ -89,9 +89,9 @@ def test_a_normal_form_has_the_value_of_its_expression(name):
         except (CertificateError, InputError):
             continue
         at = {slot: rng.choice(STATES[slot[0]]) for slot in sorted(free(write(node)))}
-        labels = {(own, Primed(k) if k else None): state for (own, k), state in at.items()}
+        labels = {(name, Primed(k) if k else None): state for (name, k), state in at.items()}
         if (value := world.value(write(node), at)) is not None:
-            with suppress(ZeroDivisionError):  # a rescued factor, which the rule looks at itself
+            with suppress(ZeroDivisionError):  # a masked factor, which the rule looks at itself
                 assert worked_out(algebra, world, form.items(), labels) == value, node
                 checks += 1
     print(f"\n{name}: {checks} real checks")

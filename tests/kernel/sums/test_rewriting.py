@@ -239,7 +239,7 @@ def test_beside_a_marginal_it_need_be_defined_only_where_that_is_not_zero():
     given = "P(A) = P(A | B); {} P(A | B) = 1"
     assert substitute("P(B) P(A) = 1", given.format("P(B)"))
     assert substitute("P(C) P(A) + P(D | B) = 1", "P(A) = P(A | B); P(C) P(A | B) + P(D | B) = 1")
-    with rejected("may be undefined"):  # P(B | C) may be undefined, and rescued by P(A) = 0
+    with rejected("may be undefined"):  # P(B | C) may be undefined, and masked by P(A) = 0
         substitute("P(B | C) P(A) = 1", given.format("P(B | C)"))
     with rejected("may be undefined"):  # what is replaced does not stay beside it
         substitute("P(C) P(B) = 1", "P(B) = P(A | B); P(C) P(A | B) = 1")

@@ -17,10 +17,10 @@ def test_the_failure_of_each_alternative_is_returned():
 
 
 def test_a_given_cell_is_the_only_one_examined():
-    found = instance(table("A", 1, 1, 2, A=TERNARY), A=TERNARY)
-    assert refute("P(A) = 0.25", found, proof=cells({"A": "2"})).details[0].left == Fraction(1, 2)
+    witness = instance(table("A", 1, 1, 2, A=TERNARY), A=TERNARY)
+    assert refute("P(A) = 0.25", witness, proof=cells({"A": "2"})).details[0].left == Fraction(1, 2)
     with rejected("does not fail"):
-        refute("P(A) = 0.25", found, proof=cells({"A": "1"}))
+        refute("P(A) = 0.25", witness, proof=cells({"A": "1"}))
 
 
 def test_no_cell_shows_that_a_dependence_fails():

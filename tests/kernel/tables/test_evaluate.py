@@ -45,7 +45,7 @@ def test_independences_agree_with_the_definition(joints):
         )
         context = tuple((n, r) for n, r in zip(STATES, roles, strict=True) if r in BINARY)
         compared = compare_all(joint, Independence(x, y, z, context))
-        holds = all(found.left == found.right for found in compared)
+        holds = all(sides.left == sides.right for sides in compared)
         assert holds == expected.independent(x, y, z, context), roles
 
 
@@ -54,24 +54,24 @@ def test_the_two_values_are_conditional_probabilities(joints, text):
     (joint, expected), claim = joints, parse_claim(text)
     p = expected.probability
     cells = expected.cells(claim.x + claim.y + claim.z)
-    single = [found for at in cells for found in compare_at(joint, claim, at)]
-    for found in (*single, *compare_all(joint, claim)):
-        at = found.cell | dict(claim.context)
+    single = [sides for at in cells for sides in compare_at(joint, claim, at)]
+    for sides in (*single, *compare_all(joint, claim)):
+        at = sides.cell | dict(claim.context)
         x, y, z = ({n: at[n] for n in part} for part in (claim.x, claim.y, claim.given))
         if p(y | z):
-            scale = found.margins[0] * found.margins[1]
-            assert Fraction(found.left, scale) == p(x | y | z) / p(y | z)
-            assert Fraction(found.right, scale) == p(x | z) / p(z)
+            scale = sides.margins[0] * sides.margins[1]
+            assert Fraction(sides.left, scale) == p(x | y | z) / p(y | z)
+            assert Fraction(sides.right, scale) == p(x | z) / p(z)
         else:
-            assert found.left == found.right == 0
+            assert sides.left == sides.right == 0
 
 
 def test_a_cell_may_leave_out_part_of_a_side_but_not_of_the_condition():
     joint = Joint(STATES, [TABLES["parity"]], False, Budget())
     at = {"A": "0", "B": "0", "C": "0"}
-    (found,) = compare_at(joint, parse_claim("A, D _||_ B | C"), at)
-    assert found == (at, 2, 1, (1, 2))
-    assert list(compare_at(joint, parse_claim("A _||_ B | C, D"), at)) == [found]
+    (sides,) = compare_at(joint, parse_claim("A, D _||_ B | C"), at)
+    assert sides == (at, 2, 1, (1, 2))
+    assert list(compare_at(joint, parse_claim("A _||_ B | C, D"), at)) == [sides]
     with rejected("leaves out a variable"):
         list(compare_at(joint, parse_claim("A _||_ B | C"), {"A": "0", "B": "0"}))
 
@@ -113,8 +113,8 @@ def test_an_equation_is_compared_where_both_sides_are_defined(joints, text):
     joint, expected = joints
     compared = list(compare_all(joint, parse_claim(text)))
     assert sorted((c.left, c.right) for c in compared) == sorted(expected.sides(text))
-    for found in compared:
-        assert list(compare_at(joint, parse_claim(text), found.cell)) == [found]
+    for sides in compared:
+        assert list(compare_at(joint, parse_claim(text), sides.cell)) == [sides]
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,7 @@ from indep.kernel.tables.instances import complete
 
 
 @pytest.mark.parametrize(
-    ("claim", "given", "found", "complaint"),
+    ("claim", "given", "witness", "complaint"),
     [
         ("A _||_ B", "", instance(PARITY), "does not fail"),
         ("not A _||_ B", "", instance(COPY), "does not fail"),
@@ -45,9 +45,9 @@ from indep.kernel.tables.instances import complete
         ("A _||_ B", "", instance(COPY, parameters={"p": 1}), "not the symbols"),
     ],
 )
-def test_what_refutes_no_implication(claim, given, found, complaint):
+def test_what_refutes_no_implication(claim, given, witness, complaint):
     with rejected(complaint):
-        refute(claim, found, given)
+        refute(claim, witness, given)
 
 
 def test_a_claim_about_a_graph_has_no_cells():
@@ -64,7 +64,7 @@ def test_positivity_is_demanded_only_if_assumed(model):
 
 
 @pytest.mark.parametrize(
-    ("model", "found"),
+    ("model", "witness"),
     [
         (bayes("A", "C", "ACB"), instance(COPY)),
         (bayes("A", "AB", A=None), instance(table("AB", 1, 0, 0, 1, 0, 1, A=TERNARY), A=TERNARY)),
@@ -77,18 +77,18 @@ def test_positivity_is_demanded_only_if_assumed(model):
         (markov("AB", COPY), instance(COPY, NOISY)),
     ],
 )
-def test_instances_of_models(model, found):
-    assert refute("A _||_ B", found, model=model)
+def test_instances_of_models(model, witness):
+    assert refute("A _||_ B", witness, model=model)
 
 
 def test_a_variable_in_no_table_has_the_states_of_the_model_or_else_two():
     model = markov("A", "B", A=TERNARY, B=None)
-    (found,) = refute("P(A=2) = P(B=1)", instance(), model=model).details
-    assert (found.left, found.right) == (Fraction(1, 3), Fraction(1, 2))
+    (sides,) = refute("P(A=2) = P(B=1)", instance(), model=model).details
+    assert (sides.left, sides.right) == (Fraction(1, 3), Fraction(1, 2))
 
 
 @pytest.mark.parametrize(
-    ("model", "found", "complaint"),
+    ("model", "witness", "complaint"),
     [
         (bayes("A", "AB", A=TERNARY), instance(COPY), "states are not the model's"),
         (bayes("A", "B"), instance(COPY), "does not fit the graph"),
@@ -122,9 +122,9 @@ def test_a_variable_in_no_table_has_the_states_of_the_model_or_else_two():
         ),
     ],
 )
-def test_what_is_no_instance_of_the_model(model, found, complaint):
+def test_what_is_no_instance_of_the_model(model, witness, complaint):
     with rejected(complaint):
-        refute("A _||_ B", found, model=model)
+        refute("A _||_ B", witness, model=model)
 
 
 def test_an_instance_inside_a_certificate_is_completed_by_the_model():
@@ -132,10 +132,10 @@ def test_an_instance_inside_a_certificate_is_completed_by_the_model():
     free, states = [table("C", 0, 0, 1, C=TERNARY)], {"C": TERNARY, "D": ("only",)}
     with rejected("symbol has no value"):
         complete(model, free, states, {}, Budget())
-    found = complete(model, free, states, {"p": Fraction(2, 3)}, Budget())
-    assert found.states == {"A": BINARY, "B": BINARY, "C": TERNARY, "D": ("only",)}
-    assert [factor.rows for factor in found.factors] == [NOISY.rows, {("2",): 1}]
-    assert refute("A _||_ B", found, model=model)
+    witness = complete(model, free, states, {"p": Fraction(2, 3)}, Budget())
+    assert witness.states == {"A": BINARY, "B": BINARY, "C": TERNARY, "D": ("only",)}
+    assert [factor.rows for factor in witness.factors] == [NOISY.rows, {("2",): 1}]
+    assert refute("A _||_ B", witness, model=model)
 
 
 @pytest.mark.parametrize("rows", [{("0", "0"): 0}, {("0", "0"): -Fraction(1, 2)}, {("0", "2"): 1}])
