@@ -6,6 +6,7 @@ INDEP_TRIALS sets how many applications of each rule are tried; run with -s to s
 import json
 import os
 from collections import Counter
+from contextlib import nullcontext
 from functools import cache, reduce
 from itertools import product
 from operator import or_
@@ -22,11 +23,14 @@ from support import corpus
 from trust.forging import Forger
 
 from indep import CertificateError, InputError, LimitError
-from indep.derived import SAVED_RULES
+from indep.derived import DERIVED_RULES, SAVED_RULES
 from indep.kernel.core.budget import Budget
-from indep.kernel.core.language import GraphClaim, Not, negation
-from indep.kernel.core.question import Setting, Trait
+from indep.kernel.core.check import Checker
+from indep.kernel.core.language import GraphClaim, Independence, Not, negation
+from indep.kernel.core.question import Question, Setting, Trait
+from indep.kernel.core.rule import Outcome
 from indep.kernel.core.schema import read
+from indep.kernel.rules import RULES as PRIMITIVE_RULES
 from indep.saved.records import SavedVerdict, Trees
 
 TRIALS = int(os.environ.get("INDEP_TRIALS", "60"))
@@ -39,19 +43,88 @@ FAMILIES, FEATURES = (Trait.ZEROS, Trait.POSITIVE), (Trait.MODEL, Trait.INSTANCE
 DECLARED = Trait.STATES | Trait.FUNCTIONS
 SETTINGS = [
     reduce(or_, parts)
-    for parts in product(FAMILIES, *((Trait(0), own) for own in (*FEATURES, *DECLARED)))
+    for parts in product(FAMILIES, *((Trait(0), trait) for trait in (*FEATURES, *DECLARED)))
 ]
 
 
-def claims(rule, traits):
-    return rule.needs in traits and traits in rule.needs | rule.allows
+# Where each rule is sound, by the argument in its docstring and not by what it declares: the
+# families, what the goal must have, and what else it may have.
+SOUND_IN = {
+    # Classical logic, about one distribution at a time.
+    "premise": ("zeros positive gaussian", "", "model states functions instance causal"),
+    "lemmas": ("zeros positive gaussian", "", "model states functions instance causal"),
+    "alternative": ("zeros positive gaussian", "", "model states functions instance causal"),
+    "contradiction": ("zeros positive gaussian", "", "model states functions instance causal"),
+    "cases": ("zeros positive gaussian", "", "model states functions instance causal"),
+    "parts": ("zeros positive gaussian", "", "model states functions instance causal"),
+    # Computing the claim, which knows what a `do` means.
+    "counterexample": ("zeros positive", "instance", "model states functions causal"),
+    "polynomial": ("zeros positive", "model", "states functions instance causal"),
+    "minors": ("gaussian", "instance", "model"),
+    # Densities split as tables do, but only a table has rows to look at or to merge.
+    "factor": ("zeros positive gaussian", "model", "states functions instance"),
+    "structure": ("zeros positive", "model", "states functions instance"),
+    "each_state": ("zeros positive", "model", "states functions instance"),
+    "coarsening": ("zeros positive", "model", "states functions instance"),
+    # The axioms and informations mean something for Gaussians; contexts and copies are of states.
+    "axioms": ("zeros positive gaussian", "", "model states functions instance"),
+    "inequality": ("zeros positive gaussian", "", "model states functions instance"),
+    "context": ("zeros positive", "", "model states functions instance"),
+    "copy": ("zeros positive", "", "model states functions instance"),
+    "logarithms": ("positive", "", "model states functions instance"),
+    "weak_transitivity": ("gaussian", "", "model instance"),
+    "orientation": ("gaussian", "", "model instance"),
+    # Laws of the probabilities of events, which say nothing of `do`.
+    "equation": ("zeros positive", "", "model states functions instance"),
+    "substitution": ("zeros positive", "", "model states functions instance"),
+    "multiple": ("zeros positive", "", "model states functions instance"),
+    "crossing": ("zeros positive", "", "model states functions instance"),
+    "unfolding": ("zeros positive", "", "model states functions instance"),
+    "ordering": ("zeros positive", "", "model states functions instance"),
+    "summed": ("zeros positive", "", "model states functions instance"),
+    "order": ("zeros positive", "", "model states functions instance"),
+    "tables": ("zeros positive", "", "model states functions instance"),
+    "signs": ("zeros positive", "", "model states functions instance"),
+    "definition": ("zeros positive", "model", "states functions instance"),
+    # These two change the setting, which an instance would no longer fit. The first also changes
+    # the states of its root, which may be an argument of a function.
+    "responses": ("zeros positive", "model", "states"),
+    "observational": ("zeros positive", "model causal", "states functions"),
+    # Equations with `do`, and the identification that follows from them.
+    "truncation": ("zeros positive", "model causal", "states functions instance"),
+    "districts": ("zeros positive", "model causal", "states functions instance graph"),
+    "back_door": ("zeros positive", "model causal", "states functions instance graph"),
+    # Identification is about a bare graph, with any numbers of states.
+    "formula": ("zeros", "model causal graph", ""),
+    "circuits": ("zeros", "model causal graph", ""),
+    "parities": ("zeros", "model causal graph", ""),
+    # A claim about a graph is about the whole model, and is refuted by one instance of it.
+    "markov": ("zeros", "model graph", ""),
+    "subgraph": ("zeros", "model graph", ""),
+    "minimal": ("zeros", "model graph", ""),
+    "redundant": ("zeros", "model graph", ""),
+    "equivalent": ("zeros", "model graph", ""),
+    "difference": ("zeros", "model graph", ""),
+    "potentials": ("zeros", "model graph", ""),
+    "realisation": ("zeros", "model graph", ""),
+    "separation": ("zeros", "model graph instance", ""),
+    "unfactorable": ("zeros", "model graph instance", ""),
+    "constraint": ("zeros", "model graph instance", ""),
+}
+ALL_RULES = [*PRIMITIVE_RULES, *DERIVED_RULES]
+
+
+def is_sound(rule, traits):
+    families, needed, allowed = (set(words.split()) for words in SOUND_IN[rule.name])
+    present = {trait.name.lower() for trait in traits}
+    return needed <= present <= families | needed | allowed
 
 
 # States and functions are tried together where a rule allows both, which halves the time.
 CLAIMED = [
     pytest.param(rule.name, traits, id=f"{rule.name}-{traits.name.lower()}")
     for rule, traits in product(RULES, SETTINGS)
-    if claims(rule, traits) and traits & DECLARED in (Trait(0), DECLARED & rule.allows)
+    if is_sound(rule, traits) and traits & DECLARED in (Trait(0), DECLARED & rule.allows)
 ]
 
 
@@ -74,7 +147,7 @@ def declaring(data, traits, rng, richer):
     claims = [trees["claim"], trees["premises"]]
     used = {node["name"] for node in worlds.nodes(claims) if node["kind"] == "applied"}
     idle = {"K": []} if Trait.FUNCTIONS in traits else {}
-    trees["functions"] = idle | {n: own for n, own in trees["functions"].items() if n in used}
+    trees["functions"] = idle | {n: scope for n, scope in trees["functions"].items() if n in used}
     if Trait.STATES in traits and not trees["states"]:
         name = min(model["states"] if model else worlds.named(claims) or "X")
         states = list(rng.choice(("0", "01", "01", "012", "012")))
@@ -126,12 +199,15 @@ def trial(name, traits, rng):
     except (CertificateError, InputError, LimitError):
         return "rejected"
     first = judgement.derivation
-    found = truth(data)
-    assert found != "false", json.dumps(data)
-    return found if first and (first.rule.name, first.goal.traits) == (name, traits) else "strayed"
+    outcome = truth(data)
+    assert outcome != "false", json.dumps(data)
+    return (
+        outcome if first and (first.rule.name, first.goal.traits) == (name, traits) else "strayed"
+    )
 
 
 def test_the_table_covers_every_rule_and_the_settings_every_trait():
+    assert set(SOUND_IN) == {rule.name for rule in ALL_RULES}
     assert set(GENERATORS) == {rule.name for rule in WITHOUT_DO}
     assert {*FAMILIES, *FEATURES, *DECLARED, Trait.CAUSAL, Trait.GAUSSIAN} == set(Trait)
 
@@ -139,25 +215,50 @@ def test_the_table_covers_every_rule_and_the_settings_every_trait():
 @pytest.mark.parametrize(("name", "traits"), CLAIMED)
 def test_what_a_rule_accepts_is_true(name, traits):
     rng, tally = Random(f"{name} {traits.name}"), Counter()
-    share = TRIALS // sum(own.values[0] == name for own in CLAIMED)
+    share = TRIALS // sum(case.values[0] == name for case in CLAIMED)
     while tally.total() < share * (1 if tally["true"] >= FEWEST else 100):
         tally[trial(name, traits, rng)] += 1
     print(f"\n{name} {traits.name}: {tally['true']} real checks in {tally.total()} trials")
     assert tally["true"] >= FEWEST, tally
 
 
+def goal_in_each_setting():
+    """Every combination of traits, even those that no question that is well formed has."""
+    choices = {
+        "family": ("any", "positive", "gaussian"),
+        "model": (None, PAIR),
+        "states": ({}, {"A": ("0", "1")}),
+        "functions": ({}, {"K": ()}),
+        "instance": (None, instance()),
+        "causal": (False, True),
+    }
+    for claim in (Independence(("A",), ("B",)), GraphClaim("imap", PAIR)):
+        for chosen in product(*choices.values()):
+            yield Question(claim, (), Setting(**dict(zip(choices, chosen, strict=True))))
+
+
+@pytest.mark.parametrize("rule", ALL_RULES, ids=lambda rule: rule.name)
+def test_the_checker_lets_a_rule_be_applied_just_where_it_is_sound(rule, monkeypatch):
+    monkeypatch.setattr(rule, "apply", lambda *_: Outcome())
+    checker, proof = Checker([rule], admit=lambda *_: None), object.__new__(rule)
+    goals = list(goal_in_each_setting())
+    assert len({goal.traits for goal in goals}) == 3 * 2**6
+    for goal in goals:
+        with nullcontext() if is_sound(rule, goal.traits) else rejected("is not sound"):
+            checker.derive(goal, proof, Budget())
+
+
 @pytest.mark.parametrize("rule", WITHOUT_DO, ids=lambda rule: rule.name)
-def test_a_rule_is_refused_in_each_setting_that_it_does_not_claim(rule):
+def test_a_saved_proof_is_refused_in_each_setting_where_its_rule_is_not_sound(rule):
     proof = application(rule.name, Random(0), rule.needs | Trait.ZEROS).proof
-    others = [traits for traits in SETTINGS if not claims(rule, traits)]
+    others = [traits for traits in SETTINGS if not is_sound(rule, traits)]
     assert others
     for traits in others:
         claim = "imap: A -> B" if Trait.GRAPH in traits else "A _||_ B"
-        status, found = ("refuted", instance()) if Trait.INSTANCE in traits else ("proved", None)
+        status, witness = ("refuted", instance()) if Trait.INSTANCE in traits else ("proved", None)
         model, positive = PAIR if Trait.MODEL in traits else None, Trait.POSITIVE in traits
-        headers = ["binary A"] * (Trait.STATES in traits) + ["constant K"] * (
-            Trait.FUNCTIONS in traits
-        )
-        at_the_door = Trait.GRAPH in traits and (positive or model is None or headers)
-        with rejected("stands alone" if at_the_door else f"rule {rule.name} is not sound"):
-            judged(document(claim, status, proof, found, headers, model=model, positive=positive))
+        lines = {Trait.STATES: "binary A", Trait.FUNCTIONS: "constant K"}
+        headers = [line for trait, line in lines.items() if trait in traits]
+        ill_formed = Trait.GRAPH in traits and (positive or model is None or headers)
+        with rejected("stands alone" if ill_formed else f"rule {rule.name} is not sound"):
+            judged(document(claim, status, proof, witness, headers, model=model, positive=positive))
