@@ -1,10 +1,10 @@
 """Exact proofs and counterexamples for independence in graphical models."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from indep.inference import order as _order
 from indep.kernel.tables import elimination as _elimination
+from indep.lazy import lazy_names as _lazy_names
 
 if TYPE_CHECKING:
     from indep.api import BayesNet, Distribution, GraphClass, MarkovNet
@@ -47,22 +47,21 @@ __all__ = [
     "write_proof",
 ]
 
-_HOMES = {
-    **dict.fromkeys(("CertificateError", "InputError", "LimitError"), "kernel.core.errors"),
-    **dict.fromkeys(("BayesNet", "Distribution", "GraphClass", "MarkovNet"), "api"),
-    **{n: f"api.{n.lower()}" for n in ("Statement", "Verdict", "closure", "construct", "implies")},
-    **dict.fromkeys(("convert", "export", "load", "save"), "formats"),
-    **dict.fromkeys(("check_proof", "grade", "write_proof"), "proofs"),
-    "verify": "verification",
-}
-
-
-def __getattr__(name: str) -> object:
-    """Each name is imported on first use, so that `verify` needs none of the dependencies."""
-    if name not in _HOMES:
-        raise AttributeError(f"module 'indep' has no attribute {name!r}")
-    globals()[name] = value = getattr(import_module(f"indep.{_HOMES[name]}"), name)
-    return value
+__getattr__ = _lazy_names(
+    __name__,
+    {
+        "api": ["BayesNet", "Distribution", "GraphClass", "MarkovNet"],
+        "api.closure": ["closure"],
+        "api.construct": ["construct"],
+        "api.implies": ["implies"],
+        "api.statement": ["Statement"],
+        "api.verdict": ["Verdict"],
+        "formats": ["convert", "export", "load", "save"],
+        "kernel.core.errors": ["CertificateError", "InputError", "LimitError"],
+        "proofs": ["check_proof", "grade", "write_proof"],
+        "verification": ["verify"],
+    },
+)
 
 
 def __dir__() -> list[str]:

@@ -21,12 +21,12 @@ from indep.api import BayesNet, Distribution, MarkovNet
 from indep.api.base import BaseModel
 from indep.api.network import Network
 from indep.api.statement import Statement
+from indep.api.vacuity import why_vacuous
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import InputError
 from indep.kernel.core.language import Event
 from indep.kernel.core.question import Question
 from indep.models.states import BINARY, read_names, refuse_repeats
-from indep.search.vacuity import why_vacuous
 from indep.text.declarations import Declarations
 from indep.text.names import listing, quote
 from indep.text.printer import write_events

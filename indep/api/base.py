@@ -9,11 +9,12 @@ from functools import cached_property
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 
+from indep import api
 from indep.api.arguments import Claims, numbered, switch
+from indep.api.asking import ask
 from indep.api.frozen import Frozen
-from indep.api.kinds import CLASSES
 from indep.api.table import Table
-from indep.api.verdict import Verdict, ask
+from indep.api.verdict import Verdict
 from indep.graphs.separation import Separation, separation_of
 from indep.inference.packed import with_packing
 from indep.inference.posterior import Posterior
@@ -53,11 +54,10 @@ Kind = TypeVar("Kind", "BayesNet", "MarkovNet")
 
 
 class BaseModel(Frozen):
+    """The kernel's `Model`, checked once, with the graph that separation walks."""
+
     _data: Model
     _graph: Separation
-
-    def __init_subclass__(cls, kind: str | None = None) -> None:
-        CLASSES.update({kind: cls} if kind else {})
 
     @classmethod
     def _wrap(cls, data: Model) -> Self:
@@ -129,11 +129,17 @@ class BaseModel(Frozen):
             return symbolic_entropy(joint, parsed, data)
         joint.everywhere = False
         values: dict[tuple[str, ...], Any] = {}
-        short = Posterior.of(joint, parsed)
-        for at in assignments(joint, slots):
+        posterior = Posterior.of(joint, parsed)
+        for assignment in assignments(joint, slots):
             check_size(len(values))
-            value = short.value(at) if short else evaluate(joint, parsed, at, {})
-            values[tuple(at.values())] = sympy.nan if value is None else value_to_sympy(value, data)
+            value = (
+                posterior.value(assignment)
+                if posterior
+                else evaluate(joint, parsed, assignment, {})
+            )
+            values[tuple(assignment.values())] = (
+                sympy.nan if value is None else value_to_sympy(value, data)
+            )
         if not names and values[()] is sympy.nan:
             raise InputError(
                 f"{expression.strip()} is undefined: it conditions on an event of probability "
@@ -198,12 +204,12 @@ class BaseModel(Frozen):
         """The sparsest Bayesian network whose arrows follow the order and that is an I-map."""
         names = self._data.observed if order is None else read_names(order, self._data.states)
         graph = minimal_imap(self._graph, names, Budget(timeout))
-        return cast("BayesNet", CLASSES["bayes"](graph, states=self._observed_states()))
+        return api.BayesNet(graph, states=self._observed_states())
 
     def minimal_undirected_imap(self, *, timeout: float | None = None) -> MarkovNet:
         """The one sparsest undirected I-map. A positive distribution always has one."""
         graph = minimal_imap(self._graph, None, Budget(timeout))
-        return cast("MarkovNet", CLASSES["markov"](graph, states=self._observed_states()))
+        return api.MarkovNet(graph, states=self._observed_states())
 
     def perfect_map(self, kind: type[Kind], *, timeout: float | None = None) -> Kind | None:
         """A BayesNet or MarkovNet with exactly these independences, or None if there is none."""
@@ -220,6 +226,6 @@ class BaseModel(Frozen):
 
 
 def _is_directed(kind: object) -> bool:
-    if kind is not CLASSES["bayes"] and kind is not CLASSES["markov"]:
+    if kind is not api.BayesNet and kind is not api.MarkovNet:
         raise InputError(f"the kind of map is the class BayesNet or MarkovNet, not {kind!r}")
-    return kind is CLASSES["bayes"]
+    return kind is api.BayesNet

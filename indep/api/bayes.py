@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from math import prod
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
-from indep.api.kinds import CLASSES
+from indep import api
 from indep.api.markov import MarkovNet
 from indep.api.network import Network
 from indep.api.statement import Statement
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from indep.api.classes import EssentialGraph, GraphClass
 
 
-class BayesNet(Network, kind="bayes"):
+class BayesNet(Network):
     """A directed acyclic graph with a conditional table for each variable.
 
     `graph` is text such as "C -> S -> W; C -> R -> W", edge pairs, or a networkx DiGraph. The
@@ -45,13 +45,13 @@ class BayesNet(Network, kind="bayes"):
     """
 
     def __init__(self, graph: Any, *, states: StateChoices | None = None, hidden: Any = ()) -> None:
-        read = read_graph(graph, True, hidden)
-        parents = read.parents()
+        drawn = read_graph(graph, True, hidden)
+        parents = drawn.parents()
         data = Model(
             "bayes",
-            dict.fromkeys(parents) | states_for(read, states),
+            dict.fromkeys(parents) | states_for(drawn, states),
             tuple(Factor((*above, name)) for name, above in parents.items()),
-            frozenset(read.hidden | (parents.keys() - read.nodes.keys())),
+            frozenset(drawn.hidden | (parents.keys() - drawn.nodes.keys())),
         )
         self._hold(data)
 
@@ -96,7 +96,7 @@ class BayesNet(Network, kind="bayes"):
         states = self._data.states
         if None in states.values():
             return None
-        sizes = {name: len(own or ()) for name, own in states.items()}
+        sizes = {name: len(listed or ()) for name, listed in states.items()}
         families = self._data.parents.items()
         return sum((sizes[name] - 1) * prod(sizes[p] for p in above) for name, above in families)
 
@@ -157,9 +157,9 @@ class BayesNet(Network, kind="bayes"):
         """What all equivalent DAGs share. Two DAGs are equivalent exactly if these are equal."""
         if self._data.hidden:
             raise InputError("an essential graph needs all variables observed; use equivalent()")
-        found = essential_graph(self._graph)
-        return cast("EssentialGraph", CLASSES["essential"](found.nodes, found.arrows, found.lines))
+        graph = essential_graph(self._graph)
+        return api.EssentialGraph(graph.nodes, graph.arrows, graph.lines)
 
     def mag(self, *, timeout: float | None = None) -> GraphClass:
         """The maximal ancestral graph: the same independences, on the observed variables alone."""
-        return cast("GraphClass", CLASSES["class"](mag_of(self._graph, Budget(timeout)), "mag"))
+        return api.GraphClass(mag_of(self._graph, Budget(timeout)), "mag")

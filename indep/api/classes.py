@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NoReturn
 
 from indep.api.arguments import Claims, numbered
+from indep.api.asking import ask
 from indep.api.bayes import BayesNet
 from indep.api.frozen import Frozen
-from indep.api.kinds import CLASSES
 from indep.api.markov import MarkovNet
 from indep.api.statement import Statement, as_statement
-from indep.api.verdict import Verdict, ask
+from indep.api.verdict import Verdict
 from indep.graphs import classes, equivalence
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import InputError
@@ -56,7 +56,8 @@ class GraphClass(Frozen):
             return
         least = "pag" if drawn.circled else "mag" if drawn.bidirected else "cpdag"
         kinds = ["cpdag", "mag", "pag"]
-        if (kind := kind or max(drawn.kind or least, least, key=kinds.index)) not in kinds:
+        kind = kind or max(drawn.kind or least, least, key=kinds.index)
+        if kind not in kinds:
             raise unknown_name("kind of class", str(kind), kinds)
         if kinds.index(kind) < kinds.index(least):
             raise InputError(f"a {kind.upper()} has no such edges; this may be a {least.upper()}")
@@ -116,7 +117,9 @@ class GraphClass(Frozen):
     def separated(self, x: Any, y: Any, given: Any = ()) -> bool:
         """Does each member separate x from y? Each argument is a name or several."""
         known = dict.fromkeys(self.variables)
-        x, y, z = (list(read_names(() if own is None else own, known)) for own in (x, y, given))
+        x, y, z = (
+            list(read_names(() if names is None else names, known)) for names in (x, y, given)
+        )
         return self._member.separated(x, y, self._given(x, y, z))
 
     def independencies(self, kind: str = "minimal") -> Iterator[Statement]:
@@ -141,14 +144,16 @@ class GraphClass(Frozen):
         stated, (parsed,), reading = read_question(
             numbered(assume, "assumption"), [("", claim)], Declarations(), budget=budget
         )
-        parts = [own for own in conjuncts(parsed) if isinstance(own, Independence)]
-        plain = len(parts) == len(conjuncts(parsed)) and not any(own.context for own in parts)
+        parts = [part for part in conjuncts(parsed) if isinstance(part, Independence)]
+        plain = len(parts) == len(conjuncts(parsed)) and not any(part.context for part in parts)
         if stated or reading.setting != Setting() or not plain:
             raise self._refusal("only independences are asked of")
         read_names(list(dict(events_in(parsed))), dict.fromkeys(self.variables))
-        parts = [Independence(own.x, own.y, self._given(own.x, own.y, own.z)) for own in parts]
+        parts = [
+            Independence(part.x, part.y, self._given(part.x, part.y, part.z)) for part in parts
+        ]
         notes = self._notes()
-        whole = And(tuple(parts)) if parts[1:] else parts[0]
+        whole = And(tuple(parts)) if len(parts) > 1 else parts[0]
         return ask(Question(whole, (), Setting(model=data)), budget, method, *notes, *reading.notes)
 
     def _notes(self) -> Iterator[str]:
@@ -163,7 +168,7 @@ class GraphClass(Frozen):
     def members(self) -> Iterator[BayesNet]:
         """Each DAG of a CPDAG, lazily."""
         if self._drawn.selected:
-            self.identify()
+            raise self._refusal("this is")
         if self.kind != "cpdag":
             raise InputError(f"a {self.kind.upper()} has infinitely many DAGs; list a CPDAG's")
         return map(BayesNet, classes.members(self._drawn))
@@ -198,6 +203,3 @@ def from_drawing(graph: Graph) -> BayesNet | MarkovNet | GraphClass:
     data = BayesNet(graph)._data
     kind = Model if graph.kind == "cpdag" else Ancestral
     return BayesNet._wrap(kind(data.kind, data.states, data.factors, data.hidden))
-
-
-CLASSES.update({"class": GraphClass, "essential": EssentialGraph})

@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import Any
 
 from indep.api.arguments import Claims, numbered, read_without_model
-from indep.api.few import NotFewError, alphabet_of, literal, names_in, texts_of
+from indep.api.bit_patterns import NoPatternError, alphabet_of, literal, names_in, texts_of
 from indep.api.statement import Statement, as_statement
 from indep.api.verdict import Verdict
 from indep.derived import judge
@@ -15,7 +15,6 @@ from indep.kernel.core.errors import InputError, LimitError
 from indep.kernel.core.language import Claim, Independence, Names, conjuncts
 from indep.kernel.core.question import Question, Setting, family_of
 from indep.search.core.quota import QuotaError, StepQuota
-from indep.search.core.scheduler import Answer
 from indep.search.gaussian.closure import GaussoidClosure
 from indep.search.independence.axiom_closure import AxiomClosure
 from indep.search.independence.elementary import ElementaryClosure
@@ -118,13 +117,14 @@ class Closure(Set[Statement]):
                 "implies can look for a stronger proof or a counterexample"
             )
         question = Question(claim, self._premises, self._setting)
-        return Verdict(Answer(judge(question, "proved", proof, None, budget)), budget)
+        return Verdict(judge(question, "proved", proof, None, budget), budget)
 
     def __repr__(self) -> str:
         axioms = "graphoid" if self._positive else "semigraphoid"
         axioms = "gaussoid" if self._setting.family == "gaussian" else axioms
         count = len(self._premises)
-        return f"<{axioms} closure of {count:,} statement{'s' * (count != 1)}>"
+        noun = "statement" if count == 1 else "statements"
+        return f"<{axioms} closure of {count:,} {noun}>"
 
 
 class _SmallClosure(Closure):
@@ -150,7 +150,7 @@ class _SmallClosure(Closure):
         try:
             text = statement if type(statement) is str else texts_of((statement,))[0]
             return not self._alphabet[text] & ~self._pattern
-        except NotFewError:
+        except NoPatternError:
             return statement in self._full
 
     def __iter__(self) -> Iterator[Statement]:
@@ -217,7 +217,7 @@ def closure(
                 return _SmallClosure(texts_of(statements), positive)
             if isinstance(statements, (set, frozenset)):
                 return _SmallClosure(sorted(texts_of(statements)), positive)
-        except NotFewError:
+        except NoPatternError:
             pass
     budget = Budget(timeout)
     stated, _, (setting, _) = read_without_model(

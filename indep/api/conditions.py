@@ -22,11 +22,13 @@ from indep.models.symbols import polynomial_to_sympy
 from indep.search.factor.structured import without_idle_parents
 
 
-def conditions(model: Model, claim: Independence | Equation, budget: Budget) -> list[Any]:
+def vanishing_polynomials(
+    model: Model, claim: Independence | Equation, budget: Budget
+) -> list[Any]:
     """The distinct differences, without constant factors or factors that are always positive."""
     import sympy
 
-    found: dict[Any, None] = {}
+    polynomials: dict[Any, None] = {}
     needed = (
         without_idle_parents(model, claim, budget) if isinstance(claim, Independence) else model
     )
@@ -41,16 +43,21 @@ def conditions(model: Model, claim: Independence | Equation, budget: Budget) -> 
             vanishing += [
                 g for side in (claim.left, claim.right) for g in _guards(joint, side, cell)
             ]
-        factors: dict[Any, Any] = {}
-        for value in (
-            value for value in vanishing if isinstance(value, RationalFunction) and value
-        ):
-            top = value.top / value.top.leading_coefficient()
-            for factor in sympy.Mul.make_args(polynomial_to_sympy(top, value, model)):
+        polynomials[_vanishing_part(vanishing, model)] = None
+    return list(polynomials)
+
+
+def _vanishing_part(values: list[Any], model: Model) -> Any:
+    """The product of the distinct factors of their numerators that can be zero."""
+    import sympy
+
+    factors: dict[Any, Any] = {}
+    for value in values:
+        if isinstance(value, RationalFunction) and value:
+            monic = value.top / value.top.leading_coefficient()
+            for factor in sympy.Mul.make_args(polynomial_to_sympy(monic, value, model)):
                 factors.setdefault(factor.as_base_exp()[0], factor)
-        kept = (f for f in factors.values() if not f.is_number and not f.is_positive)
-        found[sympy.Mul(*kept)] = None
-    return list(found)
+    return sympy.Mul(*(f for f in factors.values() if not f.is_number and not f.is_positive))
 
 
 def _guards(joint: Joint, node: Expression, at: Assignment) -> Iterator[Any]:

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Literal
 
 from indep.api import Distribution
 from indep.api.arguments import Claims, numbered, read_without_model
+from indep.api.asking import seek_counterexample
 from indep.api.follow_ups import falsehood
-from indep.api.verdict import Verdict, seek_counterexample
+from indep.api.verdict import Verdict
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import InputError
 from indep.kernel.core.language import Independence, alternatives
@@ -61,8 +62,9 @@ class Construction:
         if question.claim != falsehood(question.setting):
             rows += [Row(printed(part), ("is to fail",)) for part in alternatives(question.claim)]
         blocks: list[Block] = [Heading(status, words(meaning)), Formulas(rows)]
-        if isinstance(found := self.distribution, Distribution) and not question.setting.functions:
-            return f"{as_text(blocks)}\n\n{found.table()}"
+        distribution = self.distribution
+        if isinstance(distribution, Distribution) and not question.setting.functions:
+            return f"{as_text(blocks)}\n\n{distribution.table()}"
         notes = [Text(note) for note in self.verdict.notes if note != CONTRADICTORY]
         return as_text([*blocks, *self.verdict._argument(), *notes])
 

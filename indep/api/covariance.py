@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import Any
 
 from indep.api.arguments import Claims, numbered
+from indep.api.asking import ask
 from indep.api.frozen import Frozen
-from indep.api.kinds import CLASSES
-from indep.api.verdict import Verdict, ask
+from indep.api.verdict import Verdict
 from indep.explain.gaussian.minors import matrix
 from indep.kernel.core.budget import Budget, check_size
 from indep.kernel.core.covariance import Gaussian, Rows
@@ -42,7 +42,8 @@ class Covariance(Frozen, Displayed):
 
     @cached_property
     def _rows(self) -> Rows:
-        rows = self._data.rows(budget := Budget())
+        budget = Budget()
+        rows = self._data.rows(budget)
         return rows if self._data.precision is None else inverse(rows, budget)
 
     def covariance(self) -> Any:
@@ -69,8 +70,8 @@ class Covariance(Frozen, Displayed):
             budget=budget,
         )
         with with_hints(setting):
-            for own in (parsed, *stated):
-                check_node(own, setting)
+            for statement in (parsed, *stated):
+                check_node(statement, setting)
         setting = replace(setting, model=None, matrix=self._data)
         return ask(Question(parsed, tuple(stated), setting), budget, None, *notes)
 
@@ -88,6 +89,3 @@ class Covariance(Frozen, Displayed):
 
     def __repr__(self) -> str:
         return f"<Covariance of {listing(self.variables, 12)}>"
-
-
-CLASSES["covariance"] = Covariance

@@ -27,7 +27,7 @@ from indep.text.names import listing, quote
 from indep.text.reading import parse_events
 
 
-class Distribution(BaseModel, Displayed, kind="table"):
+class Distribution(BaseModel, Displayed):
     """A joint table: weights for the outcomes, in any proportion. An unlisted outcome has none.
 
     A weight is a number or a sympy expression. The states are those in the keys unless `states`
@@ -61,7 +61,7 @@ class Distribution(BaseModel, Displayed, kind="table"):
         if not any(rows.values()):
             raise InputError("all weights are zero; some outcome must be possible")
         seen = {
-            n: _natural(column) for n, column in zip(names, zip(*rows, strict=True), strict=True)
+            n: _states_in(column) for n, column in zip(names, zip(*rows, strict=True), strict=True)
         }
         chosen = read_states(states, names)
         for name in chosen:
@@ -107,8 +107,8 @@ class Distribution(BaseModel, Displayed, kind="table"):
         refuse_repeats(names, "the conditions")
         wanted = tuple(state for _, state in events)
         check_cell(wanted, names, self._data.states, "the condition")
-        look = picker(self._data.factors[0].scope, names)
-        rows = {cell: entry for cell, entry in self._rows.items() if look(cell) == wanted}
+        pick = picker(self._data.factors[0].scope, names)
+        rows = {cell: entry for cell, entry in self._rows.items() if pick(cell) == wanted}
         if not rows:
             raise InputError(
                 f"the condition on {', '.join(map(quote, names))} has probability zero"
@@ -151,7 +151,7 @@ def _divide(entry: Entry, total: Entry) -> Entry:
     return ("*", entry, ("^", total, -1))
 
 
-def _natural(column: Iterable[str]) -> tuple[str, ...]:
+def _states_in(column: Iterable[str]) -> tuple[str, ...]:
     """States in the order first met, unless they are all whole numbers."""
     states = tuple(dict.fromkeys(column))
     return (

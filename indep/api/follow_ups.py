@@ -1,13 +1,14 @@
 """Further questions that an answer raises. Each is put to the kernel like any other."""
 
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
 
+from indep.api.presuppositions import presupposed
 from indep.explain.refutations import tables_of
 from indep.kernel.core.budget import Budget
-from indep.kernel.core.errors import CertificateError, InputError, LimitError
+from indep.kernel.core.errors import LimitError
 from indep.kernel.core.language import (
     Addition,
     Claim,
@@ -30,14 +31,33 @@ from indep.kernel.tables.evaluate import evaluate
 from indep.kernel.tables.instances import joint_of
 from indep.render.blocks import Block, Text
 from indep.render.figures import valued
+from indep.search.core.connectives import CONTRADICTORY
 from indep.search.core.scheduler import DECIDES, PROVES, Cost, Job, Plan
 from indep.search.instances.parameters import Parameters
-from indep.search.presuppositions import presupposed
 from indep.search.registry import SEARCHES
 from indep.text.notation import abridged
 from indep.text.printer import printed
 
 _WORK = 3_000_000
+
+
+@dataclass(frozen=True)
+class SearchingFollowUps:
+    """The `FollowUps` of an answer that was asked for just now. Each has the timeout anew."""
+
+    timeout: float | None
+
+    def contradict(self, premises: tuple[Claim, ...], setting: Setting) -> bool:
+        return contradict(premises, setting, self.timeout)
+
+    def warnings(self, judgement: Judgement, notes: tuple[str, ...]) -> tuple[str, ...]:
+        if judgement.status != "proved" or CONTRADICTORY in notes:
+            return ()
+        question = judgement.question
+        return (CONTRADICTORY,) if self.contradict(question.premises, question.setting) else ()
+
+    def true_value(self, judgement: Judgement) -> list[Block]:
+        return _true_value(judgement, self.timeout)
 
 
 def _answer(question: Question, wanted: frozenset[str], timeout: float | None) -> Judgement:
@@ -55,7 +75,7 @@ def falsehood(setting: Setting) -> Claim:
 def contradict(premises: tuple[Claim, ...], setting: Setting, timeout: float | None) -> bool:
     """Whether it is proved that nothing in the setting meets them all."""
     fixed = setting.model is not None and setting.model.fixed
-    if not premises or (not fixed and all(isinstance(own, Independence) for own in premises)):
+    if not premises or (not fixed and all(isinstance(claim, Independence) for claim in premises)):
         return False
     absurd = Question(falsehood(setting), premises, setting)
     return _answer(absurd, PROVES, timeout).status == "proved"
@@ -84,43 +104,29 @@ def _compared_with_a_number(claim: Claim) -> Expression | None:
     return sides[0] if len(sides) == 1 else None
 
 
-def true_value(refuted: Judgement, timeout: float | None) -> list[Block]:
+def _true_value(refuted: Judgement, timeout: float | None) -> list[Block]:
     """For a false claim about a number: what the number is, or that the premises leave it open."""
     question, asked = refuted.question, _compared_with_a_number(refuted.question.claim)
 
-    def value(found: Judgement) -> Fraction | None:
-        if found.instance is None or asked is None:
+    def value(judgement: Judgement) -> Fraction | None:
+        if judgement.instance is None or asked is None:
             return None
-        joint = joint_of(question.setting, found.instance, Budget())
-        own: Fraction | None = evaluate(joint, asked, {}, {})
-        return own
+        joint = joint_of(question.setting, judgement.instance, Budget())
+        number: Fraction | None = evaluate(joint, asked, {}, {})
+        return number
 
     if asked is None or not question.premises or (first := value(refuted)) is None:
         return []
     second = _answer(question.about(Equation(asked, as_expression(first))), DECIDES, timeout)
-    shown = abridged(printed(asked), 100)
+    quantity = abridged(printed(asked), 100)
     if second.status == "proved":
-        return [Text("The premises fix the value: ", shown, " ", valued(first), ".")]
+        return [Text("The premises fix the value: ", quantity, " ", valued(first), ".")]
     if (other := value(second)) is None:
         return []
     lead = "The premises leave the value open. In a second distribution that meets them, "
-    return [Text(lead, shown, " ", valued(other), "."), *tables_of(second)]
+    return [Text(lead, quantity, " ", valued(other), "."), *tables_of(second)]
 
 
 def as_expression(number: Fraction) -> Expression:
     size = Product((Fraction(abs(number.numerator)),), (Fraction(number.denominator),))
     return Addition(((-1, size),)) if number < 0 else size
-
-
-def needed_premises(proved: Judgement) -> list[Claim]:
-    """Those without which the kernel rejects the same certificate, left out one after another."""
-    question, proof = proved.question, proved.rule
-    # Rules cite premises by number, so one that says nothing holds the place of each that goes.
-    blank, kept = Independence((), ()), list(question.premises)
-    for index, premise in enumerate(question.premises):
-        kept[index] = blank
-        try:
-            Judgement(replace(question, premises=tuple(kept)), "proved", proof)
-        except (CertificateError, InputError):
-            kept[index] = premise
-    return [premise for premise in kept if premise is not blank]

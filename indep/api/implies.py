@@ -1,7 +1,8 @@
 """Whether premises imply a claim in every distribution."""
 
 from indep.api.arguments import Claims, numbered, read_without_model
-from indep.api.verdict import Verdict, ask
+from indep.api.asking import ask
+from indep.api.verdict import Verdict
 from indep.explain.core.remarks import remarks_on_names, remarks_on_numbers
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.language import Claim

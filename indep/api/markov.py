@@ -26,7 +26,7 @@ from indep.text.names import listing, quote
 from indep.text.printer import write_events
 
 
-class MarkovNet(Network, kind="markov"):
+class MarkovNet(Network):
     """An undirected graph, and the normalised product of factors on its cliques.
 
     `graph` is text such as "A -- B -- C", edge pairs, or a networkx Graph. Each maximal clique
@@ -44,9 +44,9 @@ class MarkovNet(Network, kind="markov"):
         hidden: Any = (),
         factors: Mapping[Any, Any] | None = None,
     ) -> None:
-        read = read_graph(graph, False, hidden)
+        drawn = read_graph(graph, False, hidden)
         data = Model(
-            "markov", states_for(read, states), read.clique_factors(), frozenset(read.hidden)
+            "markov", states_for(drawn, states), drawn.clique_factors(), frozenset(drawn.hidden)
         )
         self._hold(data if factors is None else self._wrap(data).with_factors(factors)._data)
 
@@ -58,10 +58,10 @@ class MarkovNet(Network, kind="markov"):
     def factor(self, *variables: Any) -> Table:
         """The factor on exactly these variables."""
         names = read_names(variables[0] if len(variables) == 1 else variables, self._data.states)
-        found = [factor for factor in self._data.factors if set(factor.scope) == set(names)]
-        if len(found) != 1:
-            raise InputError(f"{len(found)} factors are on {listing(names)}; see .scopes")
-        return table_of(self._data, found[0])
+        matching = [factor for factor in self._data.factors if set(factor.scope) == set(names)]
+        if len(matching) != 1:
+            raise InputError(f"{len(matching)} factors are on {listing(names)}; see .scopes")
+        return table_of(self._data, matching[0])
 
     def with_factors(self, factors: Mapping[Any, Any]) -> MarkovNet:
         """This network with factors of numbers or sympy expressions, zeros allowed.
@@ -78,7 +78,8 @@ class MarkovNet(Network, kind="markov"):
         kept = [factor for factor in data.factors if frozenset(factor.scope) not in replaced]
         symbols = {name: data.symbols[name] for factor in kept for name in factor.symbols}
         new = [
-            _read_factor(data, s, t, symbols) for s, t in zip(scopes, factors.values(), strict=True)
+            _read_factor(data, scope, table, symbols)
+            for scope, table in zip(scopes, factors.values(), strict=True)
         ]
         covered = {frozenset(p) for f in (*data.fixed, *new) for p in combinations(f.scope, 2)}
         kept = [
@@ -148,7 +149,7 @@ def _weigh_subsets(sets: set[frozenset[str]], sizes: Mapping[str, int]) -> int:
 
 def _read_factor(data: Model, scope: tuple[str, ...], table: Any, symbols: Symbols) -> Factor:
     where = f"the factor on {listing(scope)}"
-    every = cells(data, scope)
+    all_cells = cells(data, scope)
     if isinstance(table, Table) and set(table.variables) == set(scope):
         table = {write_events(zip(table.variables, c, strict=True)): v for c, v in table.items()}
     if len(scope) == 1 and isinstance(table, list | tuple):
@@ -165,7 +166,7 @@ def _read_factor(data: Model, scope: tuple[str, ...], table: Any, symbols: Symbo
         cell: read_entry(value, symbols, f"{where}, at {key!r}")
         for (cell, value), key in zip(given.items(), table, strict=True)
     }
-    for cell in every:
+    for cell in all_cells:
         if cell not in rows:
             missing = write_events(zip(scope, cell, strict=True))
             raise InputError(f"{where} has no entry for {missing}; write 0 if it is impossible")

@@ -78,10 +78,11 @@ class Network(BaseModel, Displayed, ABC):
         return first, second, z
 
     def _observed(self, names: Any) -> tuple[str, ...]:
-        found = read_names(names, self._data.states)
-        for name in self._data.hidden.intersection(found):
-            raise InputError(f"{quote(name)} is hidden; this question is about observed variables")
-        return found
+        variables = read_names(names, self._data.states)
+        if hidden := self._data.hidden.intersection(variables):
+            name = quote(min(hidden))
+            raise InputError(f"{name} is hidden; this question is about observed variables")
+        return variables
 
     def separated(self, x: Any, y: Any, given: Any = ()) -> bool:
         """Does the graph alone separate x from y? Each argument is a name or several."""

@@ -36,18 +36,18 @@ class Table(Mapping[Cell, Any], Displayed):
         entries: tuple[Model, Sequence[Any]] | None = None,
     ) -> None:
         """`entries` are the free entries of a model that the values may hold as symbols."""
-        labels = (
-            (entry_label(entries[0], *own) for own in entries[1] if not isinstance(own, str))
-            if entries
-            else ()
-        )
-        self._labels = {str(label): label for label in labels}
+        self._labels: dict[str, Math] = {}
+        if entries:
+            model, symbols = entries
+            labels = (entry_label(model, *free) for free in symbols if not isinstance(free, str))
+            self._labels = {str(label): label for label in labels}
         self.variables = variables
         self._values = dict(values)
         self._conditional = conditional
 
     def __getitem__(self, key: Any) -> Any:
-        for scope in (self.variables, self.variables[:-1])[: 1 + self._conditional]:
+        scopes = [self.variables, self.variables[:-1]] if self._conditional else [self.variables]
+        for scope in scopes:
             try:
                 cell = read_cell(key, scope, "the table")
             except InputError:

@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import product
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, Protocol, cast
 
-from indep.api.conditions import conditions
-from indep.api.deciding import decide_as_meant
-from indep.api.follow_ups import contradict, has_no_instance, needed_premises, true_value
+from indep import api
 from indep.api.frozen import Frozen
-from indep.api.kinds import from_data, from_matrix
-from indep.api.progress import terminal_progress
 from indep.api.statement import Statement, as_statement
 from indep.api.table import Table
+from indep.api.undefined import remarks_on_vacuity
 from indep.explain.core.opening import opening
 from indep.explain.core.remarks import remarks_on_failure
 from indep.explain.core.scope import scope_of
@@ -24,15 +22,14 @@ from indep.explain.refutations import argument, failing_statement
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.covariance import Gaussian
 from indep.kernel.core.errors import CertificateError, InputError, LimitError
-from indep.kernel.core.language import Equation, Identifiable, Independence, Node, intervenes
+from indep.kernel.core.language import Claim, Equation, Identifiable, Independence, Node, intervenes
 from indep.kernel.core.model import Instance
-from indep.kernel.core.question import Question
+from indep.kernel.core.question import Question, Setting
 from indep.kernel.core.rule import model_of
 from indep.kernel.core.schema import write
 from indep.kernel.core.wellformed import has_information
 from indep.kernel.judgement import Judgement, Status
 from indep.kernel.tables.instances import joint_of
-from indep.kernel.wellformed import check_question
 from indep.models.circuits import tables_of
 from indep.models.linear import vanishing_minors
 from indep.models.symbols import to_sympy
@@ -41,17 +38,26 @@ from indep.render.blocks import Block, Text, as_text
 from indep.render.display import Displayed, draw
 from indep.saved.records import FORMAT, READING, SavedVerdict, Trees
 from indep.saved.size_limit import padded
-from indep.search.core.connectives import CONTRADICTORY
-from indep.search.core.scheduler import Answer
-from indep.search.vacuity import remarks_on_vacuity, why_vacuous
 from indep.text.notation import Math
 from indep.text.printer import printed
-from indep.text.reading import with_hints
 from indep.text.spelling import headers_of, spelling
 
 if TYPE_CHECKING:
     from indep.api import BayesNet, Covariance, Distribution, MarkovNet
     from indep.render.picture.scene import Scene
+
+
+class FollowUps(Protocol):
+    """Further questions that an answer raises. They take searches, so `verify` asks none."""
+
+    def contradict(self, premises: tuple[Claim, ...], setting: Setting) -> bool:
+        """Whether it is proved that nothing in the setting meets them all."""
+
+    def warnings(self, judgement: Judgement, notes: tuple[str, ...]) -> tuple[str, ...]:
+        """What a reader should be told first, unless the notes have it."""
+
+    def true_value(self, judgement: Judgement) -> list[Block]:
+        """For a false claim about a number, what the premises say of that number."""
 
 
 class Verdict(Frozen, Displayed):
@@ -62,21 +68,22 @@ class Verdict(Frozen, Displayed):
 
     _judgement: Judgement
     _notes: tuple[str, ...]
+    _follow_ups: FollowUps | None
 
-    _searching: bool
-    _timeout: float | None
-
-    def __init__(self, answer: Answer, budget: Budget, searching: bool = False) -> None:
-        """With `searching`, its remarks may rest on further questions, asked when first needed."""
-        found, notes = answer
-        if not searching:
-            notes += tuple(remarks_on_vacuity(found, budget))
-        self.__dict__.update(
-            _judgement=found, _notes=notes, _searching=searching, _timeout=budget.timeout
-        )
+    def __init__(
+        self,
+        judgement: Judgement,
+        budget: Budget,
+        notes: tuple[str, ...] = (),
+        follow_ups: FollowUps | None = None,
+    ) -> None:
+        """Whoever asked gives the `follow_ups`, which are asked when a remark first needs them."""
+        if follow_ups is None:
+            notes += tuple(remarks_on_vacuity(judgement, budget))
+        self.__dict__.update(_judgement=judgement, _notes=notes, _follow_ups=follow_ups)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {key: vars(self)[key] for key in ("_judgement", "_notes", "_searching", "_timeout")}
+        return {key: vars(self)[key] for key in ("_judgement", "_notes", "_follow_ups")}
 
     @property
     def _question(self) -> Question:
@@ -108,23 +115,16 @@ class Verdict(Frozen, Displayed):
     @property
     def premises(self) -> tuple[str, ...]:
         """The lines that declare states and functions come first."""
-        question = self._question
-        return tuple(
-            map(
-                str,
-                (
-                    *headers_of(question.setting, self._spelled),
-                    *map(self._spelled, question.premises),
-                ),
-            )
-        )
+        headers = headers_of(self._question.setting, self._spelled)
+        stated = map(self._spelled, self._question.premises)
+        return tuple(map(str, (*headers, *stated)))
 
     @cached_property
     def used_premises(self) -> tuple[str, ...]:
         """The premises that this proof needs. Another proof may need others, or fewer."""
         if self.status != "proved":
             raise InputError(f"only a proof uses premises, and this verdict is {self.status}")
-        return tuple(str(self._spelled(own)) for own in needed_premises(self._judgement))
+        return tuple(str(self._spelled(premise)) for premise in _needed_premises(self._judgement))
 
     @property
     def certificate(self) -> Mapping[str, Any] | None:
@@ -143,23 +143,23 @@ class Verdict(Frozen, Displayed):
         notes = self._notes
         if self._judgement.instance is not None:
             notes += tuple(remarks_on_failure(self._question, self._judgement.instance))
-        question = self._question
-        doubtful = self._searching and self.status == "proved" and CONTRADICTORY not in notes
-        if doubtful and contradict(question.premises, question.setting, self._timeout):
-            notes = (CONTRADICTORY, *notes)
+        if self._follow_ups is not None:
+            notes = self._follow_ups.warnings(self._judgement, notes) + notes
         return tuple(dict.fromkeys(notes))
 
     @cached_property
     def _true_value(self) -> list[Block]:
-        return true_value(self._judgement, self._timeout) if self._searching else []
+        return self._follow_ups.true_value(self._judgement) if self._follow_ups else []
 
     @cached_property
     def counterexample(self) -> BayesNet | MarkovNet | Distribution | Covariance | None:
         """A model with numbers, or a covariance matrix, in which the claim fails."""
-        if isinstance(found := self._judgement.witness, Gaussian):
-            return from_matrix(on_all_variables(self._question, found))
-        instance = self._judgement.instance
-        return None if instance is None else from_data(instance_model(self._question, instance))
+        witness = self._judgement.witness
+        if witness is None:
+            return None
+        if isinstance(witness, Gaussian):
+            return api.Covariance(on_all_variables(self._question, witness))
+        return api.from_data(instance_model(self._question, witness))
 
     @cached_property
     def formula(self) -> str | None:
@@ -175,15 +175,19 @@ class Verdict(Frozen, Displayed):
         if self.status != "refuted" or step is None or not isinstance(claim, Identifiable):
             return ()
         circuits = step.rule.first, step.rule.second
-        return tuple(tables_of(own, model_of(self._question), claim.query) for own in circuits)
+        return tuple(
+            tables_of(circuit, model_of(self._question), claim.query) for circuit in circuits
+        )
 
     @cached_property
     def witnesses(self) -> tuple[BayesNet, ...] | None:
         """For an effect that is not identifiable, two networks with the same positive observed
         distribution and different answers. Raises LimitError if their tables are too large.
         """
-        found = (from_data(instance_model(self._question, own)) for own in self._witnesses)
-        return cast("tuple[BayesNet, ...]", tuple(found)) or None
+        networks = (
+            api.from_data(instance_model(self._question, instance)) for instance in self._witnesses
+        )
+        return cast("tuple[BayesNet, ...]", tuple(networks)) or None
 
     def _identification(self) -> tuple[str | None, tuple[Instance, ...] | None]:
         """As saved. Where tables are too large, the certificate alone has the witnesses."""
@@ -201,20 +205,23 @@ class Verdict(Frozen, Displayed):
     @property
     def functions(self) -> Mapping[str, Any]:
         """The counterexample's value for each constant, and its table for each function."""
-        instance, declared = self._judgement.instance, self._question.setting
-        joint = joint_of(declared, instance, Budget()) if instance else None
-        found: dict[str, Any] = {}
-        for name, table in joint.functions.items() if joint else ():
-            every = product(*(joint.states[own] for own in table.scope)) if joint else ()
-            values = {c: to_sympy((table.rows or {}).get(c, Fraction(0)), {}) for c in every}
-            found[name] = Table(table.scope, values) if table.scope else values[()]
-        return MappingProxyType(found)
+        instance = self._judgement.instance
+        if instance is None:
+            return MappingProxyType({})
+        joint = joint_of(self._question.setting, instance, Budget())
+        functions: dict[str, Any] = {}
+        for name, table in joint.functions.items():
+            rows = table.rows or {}
+            cells = product(*(joint.states[variable] for variable in table.scope))
+            values = {cell: to_sympy(rows.get(cell, Fraction(0)), {}) for cell in cells}
+            functions[name] = Table(table.scope, values) if table.scope else values[()]
+        return MappingProxyType(functions)
 
     @property
     def statement(self) -> Statement | None:
         """For a refuted claim about a graph, the statement that shows it, if one does."""
-        found = failing_statement(self._judgement)
-        return as_statement(found) if found else None
+        failing = failing_statement(self._judgement)
+        return as_statement(failing) if failing else None
 
     @property
     def conditions(self) -> list[Any]:
@@ -231,13 +238,15 @@ class Verdict(Frozen, Displayed):
         if self._question.gaussian and isinstance(claim, Independence):
             return vanishing_minors(model, claim, Budget())
         try:
-            return conditions(model, claim, Budget())
+            return api.vanishing_polynomials(model, claim, Budget())
         except CertificateError as error:
             raise InputError(f"there are no conditions: {error}") from None
 
     def to_dict(self) -> dict[str, Any]:
         """Self-contained JSON data, which `verify` checks again."""
         question = self._question
+        has_no_do = not intervenes(question.claim, *question.premises)
+        formula, witnesses = self._identification()
         saved = SavedVerdict(
             FORMAT,
             self.status,
@@ -254,9 +263,9 @@ class Verdict(Frozen, Displayed):
             self._judgement.derivation and self._judgement.derivation.rule,
             self._judgement.witness,
             self.notes,
-            (question.setting.causal and not intervenes(question.claim, *question.premises))
-            or None,
-            *self._identification(),
+            observed_positive=(question.setting.causal and has_no_do) or None,
+            formula=formula,
+            witnesses=witnesses,
             gaussian=question.gaussian or None,
             scope=self._scope,
             reading=READING,
@@ -295,24 +304,15 @@ class Verdict(Frozen, Displayed):
         return f"<Verdict {self.status}: {self.claim}>"
 
 
-def ask(question: Question, budget: Budget, method: str | None = None, *remarks: str) -> Verdict:
-    """A claim that could not fail, for want of a value, is refused."""
-    verdict = seek_counterexample(question, budget, method, *remarks)
-    if verdict.status != "refuted" and (cause := why_vacuous(question, budget)):
-        raise InputError(cause)
-    if verdict.status != "refuted" and has_no_instance(question.setting, budget.timeout):
-        raise InputError(
-            "no values of the symbols make every entry of the model's tables non-negative, so it "
-            "would satisfy any claim; correct the entries, or the symbols' assumptions"
-        )
-    return verdict
-
-
-def seek_counterexample(
-    question: Question, budget: Budget, method: str | None = None, *remarks: str
-) -> Verdict:
-    with with_hints(question.setting):
-        check_question(question, Budget())
-    with terminal_progress(question.model is None) as progress:
-        judgement, notes = decide_as_meant(question, budget, method, progress)
-    return Verdict(Answer(judgement, notes + remarks), budget, searching=True)
+def _needed_premises(proved: Judgement) -> list[Claim]:
+    """Those without which the kernel rejects the same certificate, left out one after another."""
+    question, proof = proved.question, proved.rule
+    # Rules cite premises by number, so one that says nothing holds the place of each that goes.
+    blank, kept = Independence((), ()), list(question.premises)
+    for index, premise in enumerate(question.premises):
+        kept[index] = blank
+        try:
+            Judgement(replace(question, premises=tuple(kept)), "proved", proof)
+        except (CertificateError, InputError):
+            kept[index] = premise
+    return [premise for premise in kept if premise is not blank]

@@ -64,12 +64,19 @@ class Task:
     allow: tuple[str, ...]
 
 
+Steps = Sequence[tuple[Line, StepStatus, Evidence]]
+
+
 class Use(NamedTuple):
+    """A reason, with the facts to which it is applied."""
+
     rule: str
     labels: tuple[str, ...]
 
 
 class ProofState:
+    """The facts so far, and the status so far, as `walk` goes down the lines of a proof."""
+
     def __init__(
         self,
         lines: Sequence[Line],
@@ -134,23 +141,31 @@ class ProofState:
     def find_use(self, line: Line, rules: Iterable[str], cites: Sequence[str] | None) -> Use | None:
         """One of these rules, on what is cited or else on any facts, that gives the step."""
         clock = Budget() if self.is_read_off(line) else self.clock
-        budget, names = clock.renewed(_WORK_ON_A_REASON), set(dict(events_in(line.claim)))
-        budget.spend(0 if cites is not None else 10 * len(self.facts))
-        facts = () if cites is not None else reversed(self.facts.items())
-        near = [label for label, fact in facts if not names.isdisjoint(dict(events_in(fact)))]
+        budget = clock.renewed(_WORK_ON_A_REASON)
+        budget.spend(10 * len(self.facts) if cites is None else 0)
+        related = self._facts_about(line.claim) if cites is None else []
         for count, rule in product(range(3), rules):
-            usable = self.setting.model is not None or not REASONS[rule].of_model
-            if (
-                usable
-                and count in REASONS[rule].facts
-                and (rule != "intersection" or self.positive)
-                and (self.setting.family == "gaussian" or not REASONS[rule].gaussian)
-            ):
-                for labels in combinations(near, count) if cites is None else [tuple(cites)]:
-                    if self.fits_rule(line, rule, labels, budget):
-                        own = (*labels, MODEL) if REASONS[rule].of_model else labels
-                        return Use(rule, tuple(dict.fromkeys(own)))
+            if count not in REASONS[rule].facts or not self._setting_allows(rule):
+                continue
+            for labels in combinations(related, count) if cites is None else [tuple(cites)]:
+                if self.fits_rule(line, rule, labels, budget):
+                    used = (*labels, MODEL) if REASONS[rule].of_model else labels
+                    return Use(rule, tuple(dict.fromkeys(used)))
         return None
+
+    def _facts_about(self, claim: Claim) -> list[str]:
+        """The labels of the facts that share a variable with the claim, the latest first."""
+        names = set(dict(events_in(claim)))
+        facts = reversed(self.facts.items())
+        return [label for label, fact in facts if not names.isdisjoint(dict(events_in(fact)))]
+
+    def _setting_allows(self, rule: str) -> bool:
+        reason = REASONS[rule]
+        return (
+            (self.setting.model is not None or not reason.of_model)
+            and (self.positive or rule != "intersection")
+            and (self.setting.family == "gaussian" or not reason.gaussian)
+        )
 
     def is_read_off(self, line: Line) -> bool:
         """Whether it names an axiom and its facts, so that no timeout can leave its fit open."""
@@ -221,32 +236,34 @@ class ProofState:
             )
         return False
 
-    def _status(self, line: Line, found: Evidence) -> StepStatus:
+    def _status(self, line: Line, evidence: Evidence) -> StepStatus:
+        """Raises CertificateError if the evidence is about another question than the step's."""
+
         def answers(judgement: Judgement, question: Question, status: str) -> None:
             same = (judgement.question, judgement.status) == (question, status)
             require(same, f"line {line.line} is not {status}")
 
-        if found.open and self.needs_reason(line):
+        if evidence.open and self.needs_reason(line):
             return "unknown"
-        if found.proof is not None:
+        if evidence.proof is not None:
             is_free = line.cites is None and not self.needs_reason(line)
-            usable = found.uses if is_free else self.cited_facts(line)
+            usable = evidence.uses if is_free else self.cited_facts(line)
             allowed = all(
-                line.role == "ends" if key in self.links else key in usable for key in found.uses
+                line.role == "ends" if key in self.links else key in usable for key in evidence.uses
             )
             require(
                 allowed and not self.is_miscited(line), f"line {line.line} uses what it may not"
             )
-            answers(found.proof, self.question(line, found.uses), "proved")
+            answers(evidence.proof, self.question(line, evidence.uses), "proved")
             return "proved"
-        if found.refutation is not None:
-            answers(found.refutation, self.header_question(line), "refuted")
+        if evidence.refutation is not None:
+            answers(evidence.refutation, self.header_question(line), "refuted")
             return "refuted"
-        if found.gap is not None:
-            answers(found.gap, self.question(line, self.cited_facts(line)), "refuted")
-        return "unjustified" if found.gap is not None or self.is_miscited(line) else "unknown"
+        if evidence.gap is not None:
+            answers(evidence.gap, self.question(line, self.cited_facts(line)), "refuted")
+        return "unjustified" if evidence.gap is not None or self.is_miscited(line) else "unknown"
 
-    def _weigh(self, line: Line, status: StepStatus) -> None:
+    def _update_status(self, line: Line, status: StepStatus) -> None:
         """A step that only waits on an undecided one does not make the proof invalid."""
         sources = self._undecided if line.cites is None and self.needs_reason(line) else line.cites
         waits = status == "unjustified" and not self._undecided.isdisjoint(sources or ())
@@ -267,16 +284,8 @@ class ProofState:
                 evidence = examine(line)
                 status = self._status(line, evidence)
                 steps.append((line, status, evidence))
-                self._weigh(line, status)
-            if line.role != "link":
-                self.links.clear()
-            if status == "proved" and line.role == "link":
-                key = f"{line.label}:{line.line}"  # no label has a colon
-                self.links[f"{key}:{len(self.links)}" if key in self.links else key] = line.claim
-            elif status == "proved":
-                self.facts[line.label] = line.claim
-            is_step = line.role in ("step", "ends") and status == "proved"
-            self._last_step = line if is_step else None
+                self._update_status(line, status)
+            self._record(line, status)
         if self.task is not None and self.status != "invalid":
             try:
                 self.reached = self.reaches_goal([line.claim for line, _, _ in steps])
@@ -284,3 +293,15 @@ class ProofState:
             except LimitError:
                 self.status = "unknown"
         return steps
+
+    def _record(self, line: Line, status: StepStatus) -> None:
+        """What is proved becomes a fact; or, if it is a link, serves the rest of its chain."""
+        if line.role != "link":
+            self.links.clear()
+        if status == "proved" and line.role == "link":
+            key = f"{line.label}:{line.line}"  # no label has a colon
+            self.links[f"{key}:{len(self.links)}" if key in self.links else key] = line.claim
+        elif status == "proved":
+            self.facts[line.label] = line.claim
+        is_step = line.role in ("step", "ends") and status == "proved"
+        self._last_step = line if is_step else None

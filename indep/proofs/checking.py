@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from indep.api import data_of
+from indep.api.follow_ups import SearchingFollowUps
 from indep.checker.proof_state import ProofState
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import InputError
@@ -46,10 +47,15 @@ def report_on(name: str, text: str, load: Callable[[str], Model], clock: Budget)
     examiner = Examiner(proof_state, clock)
     steps = examiner.walk()
     # A step that is not proved might have needed any of them.
-    assumed = [e for e in script.entries if e.role == "assume" and proof_state.status == "valid"]
+    assumed = [
+        entry
+        for entry in script.entries
+        if entry.role == "assume" and proof_state.status == "valid"
+    ]
     unused = [entry for entry in assumed if entry.label not in examiner.used]
+    follow_ups = SearchingFollowUps(clock.timeout)
     return ProofReport(
-        name, text, script, proof_state, steps, clock, examiner.reasons, unused, True
+        name, text, script, proof_state, steps, clock, examiner.reasons, unused, follow_ups
     )
 
 

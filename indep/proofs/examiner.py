@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
+from indep.api.presuppositions import also_refutes, presupposed
+from indep.api.vacuity import remarks_on_divisors, why_vacuous
 from indep.checker.proof_state import MODEL, Evidence, Line, ProofState, StepStatus
 from indep.derived import judge
 from indep.kernel.core.budget import Budget
@@ -16,9 +18,7 @@ from indep.kernel.judgement import Judgement
 from indep.proofs import hints
 from indep.proofs.repairs import repairs
 from indep.search.core.scheduler import PROVES, REFUTES, Cost, Job, Plan, Proof
-from indep.search.presuppositions import also_refutes, presupposed
 from indep.search.registry import SEARCHES
-from indep.search.vacuity import remarks_on_divisors, why_vacuous
 
 # A step with no `by` tries the facts nearest to it first, so that a long proof takes linear time.
 _NEAREST = (6, 24)

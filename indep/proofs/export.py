@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import cast
 
-from indep.api.verdict import Verdict, ask
+from indep.api.asking import ask
+from indep.api.verdict import Verdict
 from indep.checker.proof_state import MODEL
 from indep.checker.reasons import FACT, REASONS
 from indep.explain.factor.products import in_reading_order

@@ -2,17 +2,15 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import Any
 
 from indep.api.verdict import Verdict
-from indep.checker.proof_state import ProofState
-from indep.kernel.core.schema import write
+from indep.checker.proof_state import ProofState, Steps
 from indep.kernel.entailment import entails
 from indep.kernel.judgement import Judgement
-from indep.proofs.conclusions import Conclusion, Steps, proofs_in, question_of
+from indep.proofs.conclusions import Assignment, Conclusion, proofs_in, question_of
 from indep.proofs.report import ProofReport, Step
 from indep.render.blocks import Block, Text, as_text
-from indep.text.exercises import Exercise
+from indep.saved.records import SavedGrade
 from indep.text.names import printable
 from indep.text.printer import write_claim
 from indep.text.scripts import Script
@@ -25,7 +23,7 @@ class Grade(ProofReport):
         self,
         file: str,
         text: str,
-        exercise: Exercise,
+        exercise: Assignment,
         checked: tuple[Script, ProofState, Steps] | None = None,
         reasons: Mapping[int, str] | None = None,
         *,
@@ -35,15 +33,16 @@ class Grade(ProofReport):
         conclusion: Conclusion | None = None,
     ) -> None:
         """With no steps `checked`, it has the `status` of its `problem`, or of its `answer`."""
-        own = replace(exercise.script, notes=())
-        script, proof_state, steps = checked or (own, ProofState(own.entries, own.setting), ())
+        header = replace(exercise.script, notes=())
+        no_steps = header, ProofState(header.entries, header.setting), ()
+        script, proof_state, steps = checked or no_steps
         super().__init__(file, text, script, proof_state, steps, proof_state.clock, reasons)
         self._exercise, self._problem, self._answer = exercise, problem, answer
         self._status, self._reached = proof_state.status if checked else status, proof_state.reached
         self._conclusion, question = conclusion, question_of(exercise)
         last = [conclusion.judgement] if conclusion else []
         self._goal_is_false = any((j.question, j.status) == (question, "refuted") for j in last)
-        # The ledger judges the form of the steps. Only the kernel can say that they give the goal.
+        # The checker judges the form of the steps. Only the kernel says that they give the goal.
         self._goal_is_open = bool(
             checked and self._status == "valid" and not entails(question, proofs_in(steps) + last)
         )
@@ -115,9 +114,45 @@ class Grade(ProofReport):
         if self._conclusion:
             yield self._conclusion.judgement
 
-    def to_dict(self) -> dict[str, Any]:
-        """A saved report with a few more keys. `verify` checks it against its `exercise` again."""
-        more = {"accepted": self.accepted, "why": self.why, "exercise": self._exercise.text}
-        if self._conclusion:
-            more["conclusion"] = write(self._conclusion.saved())
-        return super().to_dict() | more
+    def _saved(self) -> SavedGrade:
+        return SavedGrade(
+            **vars(super()._saved()),
+            accepted=self.accepted,
+            why=self.why,
+            exercise=self._exercise.text,
+            task=self._exercise.task,
+            conclusion=self._conclusion.saved() if self._conclusion else None,
+            counterexample=None if self._answer is None else self._answer._judgement.witness,
+        )
+
+
+class EarlierGrade(Grade):
+    """A grade that another release saved, and that is not graded again: its mark is as saved."""
+
+    def __init__(
+        self,
+        saved: SavedGrade,
+        checked: tuple[Script, ProofState, Steps],
+        answer: Verdict | None = None,
+    ) -> None:
+        script, proof_state, steps = checked
+        file, clock = printable(saved.file), proof_state.clock
+        ProofReport.__init__(self, file, saved.text, script, proof_state, steps, clock)
+        self._record, self._status, self._answer = saved, saved.status, answer
+        self._problem, self._conclusion = "", None
+
+    @property
+    def why(self) -> str:
+        return printable(self._record.why)
+
+    def _remarks(self) -> list[Block]:
+        if self._answer is not None:
+            return self._answer._argument()
+        return [Text(f"As saved: {self.why}")] if self.why else []
+
+    def _blocks(self) -> list[Block]:
+        notes = () if self._steps else self.notes  # with steps, they stand among the header lines
+        return [*super()._blocks(), *map(Text, notes)]
+
+    def _saved(self) -> SavedGrade:
+        return self._record

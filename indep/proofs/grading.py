@@ -7,17 +7,14 @@ from pathlib import Path
 from indep.api.follow_ups import contradict
 from indep.checker.proof_state import ProofState
 from indep.kernel.core.budget import Budget
-from indep.kernel.core.errors import InputError, LimitError, OversizeError
+from indep.kernel.core.errors import InputError
 from indep.proofs.checking import model_file
-from indep.proofs.conclusions import conclude
+from indep.proofs.concluding import conclude
 from indep.proofs.examiner import Examiner
 from indep.proofs.grades import Grade
-from indep.proofs.refuting_tables import judge_table
+from indep.proofs.submissions import read_submission
 from indep.text.exercises import Exercise
 from indep.text.names import printable
-from indep.text.scripts import Script
-
-MAX_CHARACTERS = 200_000
 
 Source = str | os.PathLike[str]
 
@@ -68,27 +65,11 @@ def grade_one(exercise: Exercise, submission: Source, timeout: float | None) -> 
             raise
         name = printable(os.fspath(submission))
         return Grade(name, "", exercise, problem=str(error).removeprefix(f"{name}: "))
-    if isinstance(script := read_submission(exercise, name, text, clock), Grade):
+    script = read_submission(exercise, name, text, clock)
+    if isinstance(script, Grade):  # it has no steps to examine
         return script
     proof_state = ProofState(script.entries, script.setting, exercise.task, clock)
     examiner = Examiner(proof_state, clock)
     steps = examiner.walk()
     checked, conclusion = (script, proof_state, steps), conclude(exercise, proof_state, steps)
     return Grade(name, text, exercise, checked, examiner.reasons, conclusion=conclusion)
-
-
-def read_submission(exercise: Exercise, name: str, text: str, clock: Budget) -> Script | Grade:
-    """Its steps; or, with no search, the grade of a counterexample or of unreadable text."""
-    try:
-        if len(text) > MAX_CHARACTERS:
-            text = text[: MAX_CHARACTERS + 1]
-            raise OversizeError(f"it is longer than the limit of {MAX_CHARACTERS:,} characters")
-        if (table := exercise.table_in(text, clock)) is None:
-            return exercise.read(text, clock)
-        return Grade(
-            name, text, exercise, status="valid", answer=judge_table(exercise, table, clock)
-        )
-    except LimitError as limit:
-        return Grade(name, text, exercise, problem=f"It was stopped at {limit}.", status="unknown")
-    except InputError as error:
-        return Grade(name, text, exercise, problem=str(error))

@@ -4,20 +4,20 @@ import re
 import warnings
 from graphlib import TopologicalSorter
 
+from indep.api.presuppositions import is_not_false, is_true
 from indep.api.verdict import Verdict
-from indep.derived import judge
+from indep.inference.conditional import conditional_table
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import CertificateError, InputError, LimitError
 from indep.kernel.core.language import Independence
 from indep.kernel.core.model import Instance, Model
 from indep.kernel.core.question import Question
+from indep.kernel.judgement import Judgement
+from indep.kernel.tables.counterexample import Counterexample
 from indep.kernel.tables.evaluate import holds
 from indep.kernel.tables.instances import complete
 from indep.kernel.tables.joint import Joint
 from indep.proofs.conclusions import question_of
-from indep.search.core.scheduler import Answer
-from indep.search.presuppositions import is_not_false, is_true
-from indep.search.signs.mixtures import conditional_table
 from indep.text.exercises import Exercise
 from indep.text.names import listing, quote
 from indep.text.printer import write_claim
@@ -29,7 +29,7 @@ def judge_table(exercise: Exercise, text: str, budget: Budget) -> Verdict:
     """The refutation that it gives. Raises InputError with what is wrong, if it gives none."""
     from indep.formats.delimited import read_csv
 
-    script, question = exercise.script, question_of(exercise)
+    question = question_of(exercise)
     if question.gaussian:
         raise InputError("the exercise is about Gaussians, so a table is no counterexample")
     try:
@@ -37,35 +37,40 @@ def judge_table(exercise: Exercise, text: str, budget: Budget) -> Verdict:
             warnings.simplefilter("ignore")  # weights that do not sum to 1 are divided by their sum
             table = _fitted(read_csv(_as_csv(text, question), False), question)
     except InputError as error:
-        fix = "; a remark goes after #" * ("has no value" in str(error))
+        fix = "; a remark goes after #" if "has no value" in str(error) else ""
         raise InputError(f"the table cannot be read: {error}{fix}") from None
     joint = Joint(table.states, table.factors, False, budget)
     try:
-        for entry in (entry for entry in script.entries if not holds(joint, entry.claim)):
-            raise InputError(f"the table fails the assumption {write_claim(entry.claim)}")
-        if holds(joint, question.claim):
-            raise InputError("the goal holds in the table, so it is no counterexample")
-        for entry in script.entries:
-            if not holds(joint, is_true(entry.claim, question.positive)):
-                raise InputError(f"the table leaves {write_claim(entry.claim)} undefined")
-        if holds(joint, is_not_false(question.claim, question.positive)):
-            raise InputError("the table leaves the goal undefined, so it is no counterexample")
+        _require_counterexample(joint, question)
         instance = table if question.model is None else _on_graph(question.model, joint, budget)
-        found = judge(question, "refuted", {"kind": "counterexample"}, instance, budget)
+        refutation = Judgement(question, "refuted", Counterexample(), instance, budget)
     except CertificateError as error:
         raise InputError(str(error)) from None
-    return Verdict(Answer(found), budget)
+    return Verdict(refutation, budget)
+
+
+def _require_counterexample(joint: Joint, question: Question) -> None:
+    """The kernel checks this too, but to it what has no value holds, and it names no cause."""
+    for assumption in question.premises:
+        if not holds(joint, assumption):
+            raise InputError(f"the table fails the assumption {write_claim(assumption)}")
+    if holds(joint, question.claim):
+        raise InputError("the goal holds in the table, so it is no counterexample")
+    for assumption in question.premises:
+        if not holds(joint, is_true(assumption, question.positive)):
+            raise InputError(f"the table leaves {write_claim(assumption)} undefined")
+    if holds(joint, is_not_false(question.claim, question.positive)):
+        raise InputError("the table leaves the goal undefined, so it is no counterexample")
 
 
 def _as_csv(text: str, question: Question) -> str:
     """With the usual headings of a last column of probabilities, such as P(X, Y), made plain."""
     start = len(text) - len(text.lstrip())
-    found = _LAST_HEADING.search(text, start, f"{text}\n".index("\n", start))
-    if found is None or found[1] in (
-        question.model.states if question.model else dict(question.events)
-    ):
+    heading = _LAST_HEADING.search(text, start, f"{text}\n".index("\n", start))
+    variables = question.model.states if question.model else dict(question.events)
+    if heading is None or heading[1] in variables:
         return text
-    return f"{text[: found.start(1)]}probability{text[found.end(1) :]}"
+    return f"{text[: heading.start(1)]}probability{text[heading.end(1) :]}"
 
 
 def _fitted(table: Model, question: Question) -> Instance:
@@ -76,13 +81,13 @@ def _fitted(table: Model, question: Question) -> Instance:
     if spare := [name for name in table.states if name not in wanted and question.model]:
         raise InputError(f"the model has no variable {listing(spare, 6)}")
     states = {}
-    for name, own in table.states.items():
+    for name, listed in table.states.items():
         named = (s for other, s in question.events if other == name and isinstance(s, str))
         states[name] = question.setting.declared.get(name) or tuple(
-            dict.fromkeys([*(own or ()), *named])
+            dict.fromkeys([*(listed or ()), *named])
         )
-        if odd := [state for state in own or () if state not in states[name]]:
-            raise InputError(f"{quote(name)} has no state {quote(odd[0])}")
+        if undeclared := [state for state in listed or () if state not in states[name]]:
+            raise InputError(f"{quote(name)} has no state {quote(undeclared[0])}")
     return Instance(states, table.factors)
 
 
@@ -90,23 +95,27 @@ def _on_graph(model: Model, joint: Joint, budget: Budget) -> Instance:
     """The table as the product of its own conditionals, if it is that."""
     if not model.directed or model.symbols:
         raise LimitError("a limit: a table is matched only to a Bayesian network with no symbols")
-    free = [conditional_table(joint, own.scope) for own in model.factors if own.rows is None]
+    free = [
+        conditional_table(joint, factor.scope) for factor in model.factors if factor.rows is None
+    ]
     instance = complete(model, free, joint.states, {}, budget)
     names = list(model.states)
     first = joint.weights(names, {}).rows
     second = Joint(instance.states, instance.factors, True, budget).weights(names, {}).rows
     totals = sum(first.values()), sum(second.values())
     if any(weight * totals[1] != second.get(cell, 0) * totals[0] for cell, weight in first.items()):
-        raise InputError(f"the table does not factorize as the model says{_broken(model, joint)}")
+        cause = _failing_independence(model, joint)
+        raise InputError(f"the table does not factorize as the model says{cause}")
     return instance
 
 
-def _broken(model: Model, joint: Joint) -> str:
+def _failing_independence(model: Model, joint: Joint) -> str:
     """The first of the graph's ordered independences that fails, if one does."""
-    parents = {own.scope[-1]: own.scope[:-1] for own in model.factors}
+    parents = {factor.scope[-1]: factor.scope[:-1] for factor in model.factors}
     order = list(TopologicalSorter(parents).static_order())
     for place, name in enumerate(order):
-        others = tuple(own for own in order[:place] if own not in parents[name])
-        if others and not holds(joint, needed := Independence(others, (name,), parents[name])):
+        others = tuple(earlier for earlier in order[:place] if earlier not in parents[name])
+        needed = Independence(others, (name,), parents[name])
+        if others and not holds(joint, needed):
             return f": it fails {write_claim(needed)}"
     return ""

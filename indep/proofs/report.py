@@ -9,9 +9,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from indep.api.follow_ups import contradict
-from indep.api.verdict import Verdict
-from indep.checker.proof_state import Evidence, Line, ProofState, StepStatus
+from indep.api.verdict import FollowUps, Verdict
+from indep.checker.proof_state import Evidence, Line, ProofState, Steps, StepStatus
 from indep.explain.core.scope import scope_of, unwritten_limits
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.language import Comparing
@@ -29,7 +28,6 @@ from indep.saved.records import (
     place_in_text,
 )
 from indep.saved.size_limit import padded
-from indep.search.core.scheduler import Answer
 from indep.text.graph_text import printed_graph
 from indep.text.notation import Math, math, named
 from indep.text.printer import printed
@@ -42,6 +40,15 @@ if TYPE_CHECKING:
 NOT_COMPARED = (
     "Another release saved this, and read or printed some text in another way. What is shown comes "
     "from the saved trees, which were checked; the saved text was not compared with them."
+)
+GOAL_NOT_COMPARED = (
+    "Another release saved this grade, and read some text in another way. Its proved and refuted "
+    "steps were checked from the saved trees. The text, and so the goal, was not compared with "
+    "them, and the mark was not checked; grade the submission again to confirm it."
+)
+NOT_REGRADED = (
+    "Another release saved this grade, and today's would grade it in another way. Its proved and "
+    "refuted steps were checked from the saved trees; the rest is as it was saved."
 )
 
 
@@ -63,7 +70,7 @@ class Step:
         return None if self.verdict is None else self.verdict.counterexample
 
     def _saved(self) -> SavedStep:
-        found, gap = self._evidence.proof or self._evidence.refutation, self._evidence.gap
+        judgement, gap = self._evidence.proof or self._evidence.refutation, self._evidence.gap
         return SavedStep(
             self.line,
             self.label,
@@ -72,20 +79,18 @@ class Step:
             self.status,
             self.reason,
             self._evidence.uses,
-            found and found.certificate,
-            found.witness if found else None,
+            judgement.certificate if judgement else None,
+            judgement.witness if judgement else None,
             SavedGap(gap.certificate, gap.witness) if gap else None,
         )
 
     def _details(self) -> list[Block]:
-        notes = () if self.verdict is None else self.verdict.notes
-        shown = self._evidence.refutation
-        lead = [Text(self.reason)] if self.reason else []
-        return [
-            *lead,
-            *(self.verdict._argument() if shown and self.verdict is not None else ()),
-            *map(Text, notes),
-        ]
+        blocks: list[Block] = [Text(self.reason)] if self.reason else []
+        if self.verdict is not None:
+            if self._evidence.refutation:
+                blocks += self.verdict._argument()
+            blocks += map(Text, self.verdict.notes)
+        return blocks
 
 
 class ProofReport(Displayed):
@@ -99,15 +104,15 @@ class ProofReport(Displayed):
         text: str,
         script: Script,
         proof_state: ProofState,
-        steps: Sequence[tuple[Line, StepStatus, Evidence]],
+        steps: Steps,
         clock: Budget,
         reasons: Mapping[int, str] | None = None,
         unused: Sequence[Line] = (),
-        searching: bool = False,
+        follow_ups: FollowUps | None = None,
     ) -> None:
-        """`reasons` are keyed by the identity of a line."""
+        """`reasons` are keyed by the identity of a line. `follow_ups` are as for a `Verdict`."""
         self._file, self._text, self._unused = file, text, tuple(unused)
-        self._searching, self._timeout = searching, clock.timeout
+        self._follow_ups = follow_ups
         self._script, self._setting, self._status = script, proof_state.setting, proof_state.status
         claims = [line.claim for line in script.entries]
         spelled = spelling(claims, proof_state.setting.declared, proof_state.setting.functions)
@@ -119,14 +124,19 @@ class ProofReport(Displayed):
                 str(spelled(entry.claim)),
                 status,
                 (reasons or {}).get(id(entry), ""),
-                Verdict(Answer(own), clock, searching and not found.proof)
-                if (own := found.proof or found.refutation)
-                else None,
+                self._verdict_on(evidence, clock),
                 entry,
-                found,
+                evidence,
             )
-            for entry, status, found in sorted(steps, key=lambda step: place_in_text(step[0]))
+            for entry, status, evidence in sorted(steps, key=lambda step: place_in_text(step[0]))
         )
+
+    def _verdict_on(self, evidence: Evidence, clock: Budget) -> Verdict | None:
+        if evidence.proof:
+            return Verdict(evidence.proof, clock)
+        if evidence.refutation:
+            return Verdict(evidence.refutation, clock, follow_ups=self._follow_ups)
+        return None
 
     @property
     def rules(self) -> tuple[str, ...]:
@@ -157,10 +167,12 @@ class ProofReport(Displayed):
 
     @cached_property
     def _warnings(self) -> tuple[str, ...]:
+        if self._follow_ups is None or self.status == "invalid":
+            return ()
         assumed = tuple(entry.claim for entry in self._script.entries if entry.role == "assume")
-        possible = self._searching and self.status != "invalid"
-        absurd = possible and contradict(assumed, self._setting, self._timeout)
-        return ("The assumptions contradict each other, so they imply everything.",) * absurd
+        if self._follow_ups.contradict(assumed, self._setting):
+            return ("The assumptions contradict each other, so they imply everything.",)
+        return ()
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -181,7 +193,11 @@ class ProofReport(Displayed):
 
     def to_dict(self) -> dict[str, Any]:
         """Self-contained JSON data, which `verify` checks again."""
-        saved = SavedReport(
+        effort = sum(judgement.effort for judgement in self._judgements())
+        return padded(write(self._saved()), effort)
+
+    def _saved(self) -> SavedReport:
+        return SavedReport(
             FORMAT,
             self.status,
             self._file,
@@ -197,7 +213,6 @@ class ProofReport(Displayed):
             gaussian=self._setting.family == "gaussian" or None,
             scope=self._scope,
         )
-        return padded(write(saved), sum(judgement.effort for judgement in self._judgements()))
 
     @cached_property
     def _broken_chains(self) -> dict[str, int]:
@@ -209,11 +224,16 @@ class ProofReport(Displayed):
     def _in_reading_order(self) -> tuple[Step, ...]:
         """A bad link comes before the two ends of its chain."""
 
-        def place(pair: tuple[int, Step]) -> tuple[int, bool]:
-            moved = pair[1]._entry.role == "ends" and pair[1].label in self._broken_chains
-            return self._broken_chains[pair[1].label] if moved else pair[0], moved
+        def position(numbered: tuple[int, Step]) -> tuple[int, bool]:
+            number, step = numbered
+            if self._ends_broken_chain(step):
+                return self._broken_chains[step.label], True
+            return number, False
 
-        return tuple(step for _, step in sorted(enumerate(self._steps), key=place))
+        return tuple(step for _, step in sorted(enumerate(self._steps), key=position))
+
+    def _ends_broken_chain(self, step: Step) -> bool:
+        return step._entry.role == "ends" and step.label in self._broken_chains
 
     def _summary(self) -> str:
         counts = Counter[str](step.status for step in self.steps)
@@ -235,26 +255,31 @@ class ProofReport(Displayed):
         ]
         for step in self._in_reading_order():
             details = step._details()
-            if step._entry.role == "ends" and step.label in self._broken_chains:
+            if self._ends_broken_chain(step):
                 details = details[:1]  # the bad link has shown a counterexample
             if with_proved or details or step.status != "proved":
                 why = "   (the two ends)" if step._entry.role == "ends" else _by(step._entry, "   ")
                 lines.append(f"{place}{step.line}: {step.status}: {step.claim}{why}")
             if details:
-                lines.append(textwrap.indent(as_text(details), "    ") + "\n" * (len(details) > 1))
-        lines += [f"{place}{e.line}: note: assumption {e.label} is not used" for e in self._unused]
+                lines.append(textwrap.indent(as_text(details), "    "))
+            if len(details) > 1:
+                lines.append("")
+        lines += [
+            f"{place}{entry.line}: note: assumption {entry.label} is not used"
+            for entry in self._unused
+        ]
         return "\n".join([*lines, self._summary()])
 
     def _granted(self) -> list[Block]:
         """What its header lines say."""
         script, blocks = self._script, list[Block]()
         if script.model is not None:
-            shown = (
+            model = (
                 named(script.model)
                 if isinstance(script.model, str)
                 else printed_graph(script.model)
             )
-            blocks += [Text("Take the model"), formulas([shown])]
+            blocks += [Text("Take the model"), formulas([model])]
         if self._headers:
             blocks += [Text("Declare"), formulas(self._headers)]
         blocks += map(Text, self._opening + script.notes)
@@ -262,10 +287,15 @@ class ProofReport(Displayed):
             blocks.append(Text("Let the distribution have no zero."))
         if self._setting.family == "gaussian":
             blocks.append(Text("Let the distribution be a regular Gaussian."))
-        if assumed := [e for e in script.entries if e.role == "assume"]:
+        if assumed := [entry for entry in script.entries if entry.role == "assume"]:
             blocks += [
                 Text("Assume"),
-                Formulas([Row(printed(e.claim), (e.label.partition("#")[0],)) for e in assumed]),
+                Formulas(
+                    [
+                        Row(printed(entry.claim), (entry.label.partition("#")[0],))
+                        for entry in assumed
+                    ]
+                ),
             ]
         return blocks
 
@@ -282,7 +312,9 @@ class ProofReport(Displayed):
                 ]
         blocks += [Text(f"Assumption {label} is not used.") for label in self.unused]
         blocks += map(Text, self._warnings)
-        return blocks + [Text("Each step is proved.")] * (self.status == "valid")
+        if self.status == "valid":
+            blocks.append(Text("Each step is proved."))
+        return blocks
 
     @staticmethod
     def _line(step: Step) -> Row:
@@ -296,6 +328,7 @@ class ProofReport(Displayed):
 
 
 def _by(entry: Line, before: str) -> str:
+    """The step's `by` clause after the separator `before`, or nothing if it has none."""
     if (entry.cites is None and entry.rule is None) or entry.role == "ends":
         return ""
     cites = ", ".join(label.replace("#", "line ") for label in entry.cites or ())

@@ -15,12 +15,11 @@ from indep.kernel.core.errors import (
     require,
 )
 from indep.kernel.core.schema import read, write
-from indep.proofs import ProofReport
-from indep.proofs.report import NOT_COMPARED
-from indep.proofs.saving import read_report
-from indep.saved.records import READING, SavedVerdict
+from indep.proofs.report import NOT_COMPARED, ProofReport
+from indep.proofs.saved_grades import open_grade
+from indep.proofs.saving import open_report
+from indep.saved.records import READING, SavedReport, SavedVerdict
 from indep.saved.size_limit import PADDING, SizeLimit, SizeLimitedBudget
-from indep.search.core.scheduler import Answer
 from indep.text.names import printable
 from indep.verification import format1
 
@@ -41,18 +40,15 @@ def verify(
         fix = "; read text with json.loads" if isinstance(data, str | bytes) else ""
         raise UncheckedError(f"expected the dict of to_dict(), not {type(data).__name__}{fix}")
     try:
-        own, released = dict(data), type(data.get("format")) is int and data["format"] == 1
-        allowance = SizeLimit(dict(data))
-        budget = (
-            Budget(timeout) if switch("patient", patient) else SizeLimitedBudget(allowance, timeout)
-        )
-        read(str, own.pop(PADDING, ""))
+        contents = dict(data)
+        size_limit = SizeLimit(dict(data))
+        is_patient = switch("patient", patient)
+        budget = Budget(timeout) if is_patient else SizeLimitedBudget(size_limit, timeout)
+        read(str, contents.pop(PADDING, ""))
         try:
-            if "steps" in own:
-                return read_report(format1.report(own, budget) if released else own, budget)
-            return _verdict(format1.verdict(own) if released else own, budget)
+            return _open(contents, budget)
         except CertificateError:
-            allowance.take(0)  # a check that was cut short may seem to have failed
+            size_limit.take(0)  # a check that was cut short may seem to have failed
             raise
     except LimitError as limit:
         raise UncheckedError(f"checking this certificate stopped at {limit}") from None
@@ -64,12 +60,22 @@ def verify(
         raise UncheckedError("the certificate nests deeper than Python's recursion limit") from None
 
 
-def _verdict(data: object, budget: Budget) -> Verdict:
+def _open(data: dict[str, Any], budget: Budget) -> Verdict | ProofReport:
+    if type(data.get("format")) is int and data["format"] == 1:  # True equals 1, too
+        data = format1.report(data, budget) if "steps" in data else format1.verdict(data)
+    if "steps" not in data:
+        return _open_verdict(data, budget)
+    if "exercise" in data:
+        return open_grade(data, budget)
+    return open_report(read(SavedReport, data), budget)
+
+
+def _open_verdict(data: object, budget: Budget) -> Verdict:
     saved: SavedVerdict = read(SavedVerdict, data)
     judgement = saved.judge(budget)
     # Remarks are not checked, so they are kept only where nothing is claimed.
     notes = saved.notes if saved.status == "unknown" else ()
-    verdict = Verdict(Answer(judgement, notes), budget)
+    verdict = Verdict(judgement, budget, notes)
     formula, witnesses = verdict._identification()
     require(write(saved.witnesses) == write(witnesses), "the witnesses are not the certificate's")
     same_question = (verdict.claim, verdict.premises) == (saved.claim, saved.premises)
@@ -82,4 +88,4 @@ def _verdict(data: object, budget: Budget) -> Verdict:
         return verdict
     text = "; ".join([*saved.premises, saved.claim, *filter(None, [saved.formula, saved.scope])])
     remark = f"{NOT_COMPARED} The text is: {printable(text)}"
-    return Verdict(Answer(judgement, (*notes, remark)), budget)
+    return Verdict(judgement, budget, (*notes, remark))

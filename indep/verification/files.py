@@ -7,8 +7,7 @@ from typing import Any
 from indep.api.verdict import Verdict
 from indep.formats.files import in_file
 from indep.kernel.core.model import Model
-from indep.proofs import ProofReport
-from indep.proofs.report import NOT_COMPARED
+from indep.proofs.report import GOAL_NOT_COMPARED, NOT_COMPARED, NOT_REGRADED, ProofReport
 from indep.text.graph_text import graph_of, write_graph
 from indep.text.names import printable
 from indep.text.printer import write_claim
@@ -23,23 +22,26 @@ def saved_objects(text: str, file: str) -> Iterator[Any]:
         raise in_file(file, "it is empty; save what --json prints in it")
     while offset < len(text):
         try:
-            saved, offset = decoder.raw_decode(text, offset)
+            decoded, offset = decoder.raw_decode(text, offset)
         except (ValueError, RecursionError) as error:
             raise in_file(file, f"this is not what --json prints ({error})") from None
-        for own in saved if isinstance(saved, list) and saved else [saved]:
-            if not isinstance(own, dict) or "status" not in own:
+        for record in decoded if isinstance(decoded, list) and decoded else [decoded]:
+            if not isinstance(record, dict) or "status" not in record:
                 raise in_file(file, 'this is not what --json prints: it has no "status"')
-            yield own
+            yield record
         while text[offset : offset + 1].isspace():
             offset += 1
 
 
 def sentence_on(answer: Verdict | ProofReport) -> str:
+    """What was checked. Of a file from another release, also what was not."""
     sentence = _what_was_checked(answer)
-    if any(note.startswith(NOT_COMPARED) for note in answer.notes):
-        shown = f"\n{answer}" if isinstance(answer, ProofReport) else f". {NOT_COMPARED}"
-        return sentence + shown
-    return sentence
+    caveats = NOT_COMPARED, GOAL_NOT_COMPARED, NOT_REGRADED
+    if not any(note.startswith(caveats) for note in answer.notes):
+        return sentence
+    if isinstance(answer, ProofReport):
+        return f"{sentence}\n{answer}"
+    return f"{sentence}. {NOT_COMPARED}"
 
 
 def _what_was_checked(answer: Verdict | ProofReport) -> str:
@@ -47,6 +49,8 @@ def _what_was_checked(answer: Verdict | ProofReport) -> str:
         assumed = (line.claim for line in answer._script.entries if line.role == "assume")
         given = [*map(str, answer._headers), *map(write_claim, assumed)]
         asked = _asked(answer._scope, answer._setting.model, given)
+        if GOAL_NOT_COMPARED in answer.notes or NOT_REGRADED in answer.notes:
+            return f"the mark is as saved, and was not checked: {asked}: {answer._summary()}"
         return f"the report is right: {asked}: {answer._summary()}"
     if answer.status == "unknown":
         return f"unknown, so there is no certificate: {answer.claim}"
@@ -60,8 +64,8 @@ def _asked(scope: str, model: Model | None, given: Sequence[str]) -> str:
     if model is not None and model.kind != "table":
         graph = graph_of(model)
         is_small = len(graph.nodes) <= _MOST_VARIABLES_SHOWN
-        shown = write_graph(graph) if is_small else f"{len(graph.nodes):,} variables"
-        parts.append(f"on the graph ({shown})")
+        described = write_graph(graph) if is_small else f"{len(graph.nodes):,} variables"
+        parts.append(f"on the graph ({described})")
     if given:
         parts.append(f"given ({'; '.join(given)})")
     return printable(", ".join(parts))

@@ -22,14 +22,14 @@ _OTHER = Independence((), ())  # stands for any claim that is no dependence and 
 
 def _object(data: object, *keys: str) -> Data:
     """A copy, which has at least these keys."""
-    found = dict(read(Mapping[str, Any], data))
-    require(found.keys() >= set(keys), f"the certificate is malformed: it needs the keys {keys}")
-    return found
+    copy = dict(read(Mapping[str, Any], data))
+    require(copy.keys() >= set(keys), f"the certificate is malformed: it needs the keys {keys}")
+    return copy
 
 
 def _list(data: object) -> tuple[Any, ...]:
-    found: tuple[Any, ...] = read(tuple[Any, ...], data)
-    return found
+    elements: tuple[Any, ...] = read(tuple[Any, ...], data)
+    return elements
 
 
 def _claim(text: object) -> Claim:
@@ -45,8 +45,8 @@ def tables(data: object) -> Any:
     """A model or a counterexample."""
     if data is None:
         return None
-    found = without_zeros(data)
-    return found if "kind" in found else {"parameters": {}} | found
+    model = without_zeros(data)
+    return model if "kind" in model else {"parameters": {}} | model
 
 
 def proof(data: object, claim: Claim = _OTHER) -> Data:
@@ -57,9 +57,9 @@ def proof(data: object, claim: Claim = _OTHER) -> Data:
             require(isinstance(claim, Not), "unknown kind of refutation")
             return proof(_object(data, "proof")["proof"])
         case "separation":
-            inner = {"kind": "counterexample"} | (
-                {"cells": step.pop("cells")} if "cells" in step else {}
-            )
+            inner = {"kind": "counterexample"}
+            if "cells" in step:
+                inner["cells"] = step.pop("cells")
             return step | {"proof": inner}
         case "alternative" | "contradiction":
             denied = [n for n, part in enumerate(parts) if isinstance(part, Not)]
@@ -67,29 +67,26 @@ def proof(data: object, claim: Claim = _OTHER) -> Data:
             step["kind"] = "alternative" if "index" in step else step["kind"]
             claim = next((p for n, p in enumerate(parts) if n == step.get("index")), _OTHER)
         case "lemmas":
-            lemmas = (_object(own, "claim", "proof") for own in _list(step.get("lemmas")))
-            step["lemmas"] = [
-                {"sees": None}
-                | own
-                | {
-                    "claim": write(Independence(*read(Triple, own["claim"]))),
-                    "proof": proof(own["proof"]),
-                }
-                for own in lemmas
-            ]
+            step["lemmas"] = list(map(_lemma, _list(step.get("lemmas"))))
         case "minimal":
             step["edges"] = list(map(_witness, _list(step.get("edges"))))
         case "cases" | "markov":
-            step["proofs"] = [proof(own, claim) for own in _list(step.get("proofs"))]
+            step["proofs"] = [proof(subproof, claim) for subproof in _list(step.get("proofs"))]
         case "parts" | "tables" | "summed" | "order":
             require(False, "unknown kind of proof")
     return step | ({"proof": proof(step["proof"], claim)} if "proof" in step else {})
 
 
+def _lemma(data: object) -> Data:
+    lemma = _object(data, "claim", "proof")
+    claim = Independence(*read(Triple, lemma["claim"]))
+    return {"sees": None} | lemma | {"claim": write(claim), "proof": proof(lemma["proof"])}
+
+
 def _witness(data: object) -> Data:
     step = _object(data, "edge", "instance")
-    own = {"edge": step.pop("edge"), "instance": tables(step.pop("instance"))}
-    return own | {"proof": proof(step | {"kind": "separation"})}
+    witness = {"edge": step.pop("edge"), "instance": tables(step.pop("instance"))}
+    return witness | {"proof": proof(step | {"kind": "separation"})}
 
 
 def evidence(data: Mapping[str, Any], claim: Claim, status: object) -> Data:
@@ -132,10 +129,12 @@ def verdict(saved: Mapping[str, Any]) -> Data:
 def report(saved: Mapping[str, Any], clock: Budget) -> Data:
     data = _object(dict(saved), "text", "model", "steps")
     require("lines" not in data, "the certificate is malformed: format 1 has no trees")
-    fixed = read(Model | None, tables(data["model"]))
-    script = reread(read(str, data["text"]), fixed, True, clock)
+    saved_model = read(Model | None, tables(data["model"]))
+    script = reread(read(str, data["text"]), saved_model, True, clock)
     lines, setting = script.entries, script.setting
-    require(fixed is None or isinstance(script.model, str), "the model is not the one in the text")
+    require(
+        saved_model is None or isinstance(script.model, str), "the model is not the one in the text"
+    )
     ordered = sorted((line for line in lines if line.role != "assume"), key=place_in_text)
     steps = [_object(step, "status") for step in _list(data["steps"])]
     require(len(steps) == len(ordered), "a step has another status")

@@ -19,7 +19,6 @@ from indep.kernel.core.question import Trait
 from indep.kernel.core.schema import read, write
 from indep.kernel.judgement import Judgement
 from indep.saved.records import SavedVerdict
-from indep.search.core.scheduler import Answer
 
 ABOUT_DO = {rule.name for rule in SAVED_RULES if Trait.CAUSAL in rule.needs}
 KNOWING = [rule for rule in SAVED_RULES if Trait.CAUSAL in rule.needs | rule.allows]
@@ -87,7 +86,7 @@ def test_what_is_accepted_of_changed_certificates_is_true():
                 continue
             tally[proof["kind"], "checked"] += 1
             if found.status == "refuted":
-                check_witnesses(Verdict(Answer(found), Budget()).to_dict())
+                check_witnesses(Verdict(found, Budget()).to_dict())
             else:
                 query, formula = data["question"]["claim"]["query"], write(found.derivation.details)
                 assert world.meets({"left": query, "right": formula}, observed), (text, proof)

@@ -17,7 +17,6 @@ from indep.derived import SAVED_RULES
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.schema import read
 from indep.saved.records import SavedVerdict
-from indep.search.core.scheduler import Answer
 
 EVIDENCE = ("status", "counterexample", "formula", "witnesses", "steps")
 KINDS = {rule.name for rule in SAVED_RULES}
@@ -106,7 +105,7 @@ def verified(data, timeout=None):
         ):
             return None
     judgement = read(SavedVerdict, data).judge(Budget())
-    printed = Verdict(Answer(judgement), Budget()).to_dict()
+    printed = Verdict(judgement, Budget()).to_dict()
     repeated = ("claim", "premises", "formula", "witnesses")
     data = {key: value for key, value in data.items() if key not in repeated}
     data |= {key: printed[key] for key in repeated if key in printed}

@@ -6,6 +6,7 @@ from itertools import product
 from math import lcm, prod
 from typing import Any
 
+from indep.inference.conditional import conditional_table
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.language import (
     Addition,
@@ -138,18 +139,6 @@ class Mixture:
 
 def _entry(table: Factor, at: Mapping[str, str]) -> Any:
     return (table.rows or {}).get(tuple(at[name] for name in table.scope), 0)
-
-
-def conditional_table(joint: Joint, scope: tuple[str, ...]) -> Factor:
-    """Where the parents are impossible, the child takes its first state."""
-    rows, states = dict[Cell, Fraction](), joint.states[scope[-1]]
-    for row in product(*(joint.states[name] for name in scope[:-1])):
-        own = [joint.probability(dict(zip(scope, (*row, s), strict=True)), {}) for s in states]
-        own = own if any(own) else [Fraction(1)]
-        rows |= {
-            (*row, s): value / sum(own) for s, value in zip(states, own, strict=False) if value
-        }
-    return Factor(scope, rows)
 
 
 def _run(job: Job) -> Iterator[Finding]:

@@ -1,4 +1,4 @@
-"""Plain statements about a few variables, read once and then remembered, for `closure`."""
+"""Plain statements about a few variables as bit patterns, read once and kept, for `closure`."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -18,8 +18,8 @@ _LIST = rf" ?{_NAME}(?: ?, ?{_NAME})* ?"
 _PLAIN = re.compile(rf"{_LIST}(?:_\|\|?_|⊥|⫫){_LIST}(?:\|{_LIST})?")
 
 
-class NotFewError(Exception):
-    """The statements need the usual reading."""
+class NoPatternError(Exception):
+    """The statements are not plain, or have too many variables. They need the usual reading."""
 
 
 class _Member(Statement):
@@ -66,7 +66,7 @@ def literal(text: str) -> Independence:
             names = [*claim.x, *claim.y, *claim.z]
             if re.findall(_NAME, text) == names:
                 return claim
-    raise NotFewError
+    raise NoPatternError
 
 
 @lru_cache(maxsize=4096)
@@ -76,22 +76,23 @@ def names_in(text: str) -> Names:
 
 
 def texts_of(statements: Iterable[Any]) -> list[str]:
+    """Every call of `closure` passes here, so the two usual types cost no further call."""
     return [
-        own._text if type(own) is _Member else own if type(own) is str else _text(own)
-        for own in statements
+        claim._text if type(claim) is _Member else claim if type(claim) is str else _text(claim)
+        for claim in statements
     ]
 
 
 def _text(statement: Any) -> str:
     if not isinstance(statement, Independence) or statement.context:
-        raise NotFewError
+        raise NoPatternError
     return _spelled(statement.x, statement.y, statement.z)
 
 
 @lru_cache(maxsize=4096)
 def _spelled(x: Names, y: Names, z: Names) -> str:
     if names_in(text := str(_member(x, y, z))) != x + y + z:
-        raise NotFewError
+        raise NoPatternError
     return text
 
 
@@ -100,12 +101,12 @@ class Alphabet(dict[str, int]):
 
     def __init__(self, names: frozenset[str]) -> None:
         if len(names) > MAX_FEW:
-            raise NotFewError
+            raise NoPatternError
         self.names, self._variables = names, Variables((), sorted(names))
         # One name may change how another is read, as X makes x one of its states.
         alone = [Independence((name,), ()) for name in names]
         if _read([f"{name} _||_ {{}}" for name in names]) != alone:
-            raise NotFewError
+            raise NoPatternError
         self.letters = letters(len(names))
         self.hash_of = lru_cache(maxsize=32_768)(self._hash_of)
         self._statements = cache(self._spell)
@@ -117,11 +118,12 @@ class Alphabet(dict[str, int]):
         return pattern
 
     def _spell(self, order: Names) -> list[Statement]:
-        own = Variables((), order)
+        in_order = Variables((), order)
         plain = map(self._variables.decode, self.letters.statements)
-        triples = (own.encode(statement) for statement in plain)
+        triples = (in_order.encode(statement) for statement in plain)
+        # The side that has the earliest name, which is the lowest bit, comes first.
         sides = ((x, y, z) if x & -x < y & -y else (y, x, z) for x, y, z in triples)
-        return [_member(*(tuple(own.spell(part)) for part in parts)) for parts in sides]
+        return [_member(*(tuple(in_order.spell(part)) for part in parts)) for parts in sides]
 
     def members(self, closed: int, order: Names) -> Iterator[Statement]:
         """Each is written with its names in the order given."""

@@ -45,11 +45,13 @@ _OPPOSITE: dict[Sign, Sign] = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 
 def divisors_of(node: Node) -> Iterator[Expression]:
-    """Those whose being zero leaves the whole undefined, with no zero factor to rescue it."""
+    """Those whose being zero leaves the whole undefined, with no zero factor to mask it."""
     if isinstance(node, Probability):
-        yield from [Probability(node.given)] if node.given else ()
+        if node.given:
+            yield Probability(node.given)
     elif isinstance(node, Intervention):
-        yield from [Intervention(node.given, node.do)] if node.given else ()
+        if node.given:
+            yield Intervention(node.given, node.do)
     elif isinstance(node, Product):
         yield from node.divisors
         factors = [factor for factor in node.factors if not is_constant(factor)]

@@ -1,0 +1,177 @@
+"""A saved grade, checked by the kernel and then held against its exercise and its submission.
+
+A grade of the current reading is checked in full. One of an earlier reading is too, as far as its
+text still gives its trees. Beyond that the trees decide, and a note says what was not compared.
+"""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from indep.api.verdict import Verdict
+from indep.checker.proof_state import ProofState, Steps, Task
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import CertificateError, InputError, OversizeError, require
+from indep.kernel.core.schema import read, write
+from indep.kernel.entailment import entails
+from indep.kernel.judgement import Judgement
+from indep.kernel.tables.counterexample import Counterexample
+from indep.proofs.conclusions import Assignment, proofs_in, question_of, recheck
+from indep.proofs.grades import EarlierGrade, Grade
+from indep.proofs.report import GOAL_NOT_COMPARED, NOT_COMPARED, NOT_REGRADED
+from indep.proofs.saving import require_same_printing, saved_model, script_of_trees
+from indep.proofs.submissions import read_submission
+from indep.saved.records import READING, SavedGrade
+from indep.text.exercises import Exercise
+from indep.text.names import printable
+from indep.text.scripts import Script
+
+
+class _OtherTextError(CertificateError):
+    """The text does not give the trees that were saved with it."""
+
+
+@dataclass(frozen=True)
+class _SavedExercise:
+    text: str
+    script: Script
+    task: Task
+
+
+def open_grade(data: dict[str, Any], clock: Budget) -> Grade:
+    saved: SavedGrade = read(SavedGrade, data)
+    saved.check_format()
+    require(saved.accepted == (saved.status == "valid"), "the submission gets another grade")
+    is_earlier = saved.reading != READING
+    try:
+        grade = _from_text(saved, clock)
+    except _OtherTextError:
+        if not is_earlier:
+            raise
+        grade = _from_trees(saved, clock)
+    except CertificateError:
+        if not is_earlier or saved.accepted:
+            raise
+        grade = _as_saved(saved, clock, NOT_REGRADED)  # today's rules may let more through
+    grade._reading = saved.reading
+    return grade
+
+
+def _from_text(saved: SavedGrade, clock: Budget) -> Grade:
+    exercise, name = _reread_exercise(saved, clock), printable(saved.file)
+    if saved.status == "unknown" and not saved.steps:  # which claims nothing
+        return Grade(name, saved.text, exercise, problem="It was not decided.", status="unknown")
+    submission = read_submission(exercise, name, saved.text, clock)
+    if not saved.steps:
+        return _regraded_without_steps(saved, exercise, submission, clock)
+    if isinstance(submission, Grade):
+        raise _OtherTextError("the submission gets another grade")
+    _require_same_text(submission.entries, saved.lines)
+    grade = _graded_steps(saved, exercise, submission, clock)
+    try:
+        require_same_printing(saved, grade)
+    except CertificateError as error:
+        raise _OtherTextError(str(error)) from None
+    return grade
+
+
+def _reread_exercise(saved: SavedGrade, clock: Budget) -> Exercise:
+    try:
+        exercise = Exercise(saved.exercise, partial(saved_model, saved.model), clock)
+    except OversizeError:
+        raise
+    except InputError as error:
+        raise _OtherTextError(f"the exercise cannot be read: {error}") from None
+    _require_same_text(exercise.script.setting, saved.setting(exercise.task))
+    _require_same_text(exercise.script.entries, saved.assumptions)
+    if saved.task is not None:
+        _require_same_text(exercise.task.goal, saved.task.goal)
+        _require_same_text(exercise.task.allow, saved.task.allow)
+    return exercise
+
+
+def _require_same_text(from_text: object, from_file: object) -> None:
+    if write(from_text) != write(from_file):
+        raise _OtherTextError("the text of the proof is not what its trees say")
+
+
+def _regraded_without_steps(
+    saved: SavedGrade, exercise: Exercise, submission: Script | Grade, clock: Budget
+) -> Grade:
+    """The submission was a table, or could not be read. Grading it again takes no search."""
+    if isinstance(submission, Grade) and _is_saved_as(submission, saved):
+        return submission
+    if saved.counterexample is not None or _has_unreadable_header(saved, exercise, clock):
+        raise _OtherTextError("the submission gets another grade")
+    raise CertificateError("the submission gets another grade")
+
+
+def _is_saved_as(grade: Grade, saved: SavedGrade) -> bool:
+    again = grade._saved()
+    return (
+        (again.status, again.unused, saved.conclusion) == (saved.status, saved.unused, None)
+        and write(again.lines) == write(saved.lines)
+        and saved.scope in (None, again.scope)
+        and write(saved.counterexample) in (None, write(again.counterexample))
+    )
+
+
+def _has_unreadable_header(saved: SavedGrade, exercise: Exercise, clock: Budget) -> bool:
+    """Whether the submission is a table, under lines that today's reader refuses."""
+    try:
+        exercise.table_in(saved.text, clock)
+    except InputError:
+        return True
+    return False
+
+
+def _graded_steps(saved: SavedGrade, exercise: Assignment, script: Script, clock: Budget) -> Grade:
+    """With each step's truth and reason checked, and that the steps give the goal."""
+    require(saved.counterexample is None, "an answer is a proof or a counterexample, and not both")
+    proof_state, steps = saved.judge(clock, exercise.task)
+    conclusion = None
+    if saved.conclusion is not None:
+        conclusion = recheck(saved.conclusion, exercise, proof_state, clock)
+    elif saved.accepted and saved.reading == "current" and not _gives_goal(steps, exercise):
+        # It was saved before grades had a conclusion. This is the one search that `verify` runs.
+        from indep.proofs.concluding import conclude
+
+        conclusion = conclude(exercise, proof_state, steps)
+    checked = script, proof_state, steps
+    grade = Grade(printable(saved.file), saved.text, exercise, checked, conclusion=conclusion)
+    overruled = saved.accepted and proof_state.status == "valid" and not grade.accepted
+    require(not overruled, "it was accepted, but its steps do not give the goal")
+    require(saved.status == grade.status, "the steps give the proof another status")
+    return grade
+
+
+def _gives_goal(steps: Steps, exercise: Assignment) -> bool:
+    return entails(question_of(exercise), proofs_in(steps))
+
+
+def _from_trees(saved: SavedGrade, clock: Budget) -> Grade:
+    """For a grade whose text today's reader takes in another way."""
+    if saved.task is None:
+        return _as_saved(saved, clock, GOAL_NOT_COMPARED)
+    script = script_of_trees(saved, saved.setting(saved.task), NOT_COMPARED)
+    exercise = _SavedExercise(
+        saved.exercise, replace(script, entries=saved.assumptions), saved.task
+    )
+    if not saved.accepted:
+        with suppress(CertificateError):
+            return _graded_steps(saved, exercise, script, clock)
+        return _as_saved(saved, clock, NOT_COMPARED, NOT_REGRADED)
+    if saved.steps:
+        return _graded_steps(saved, exercise, script, clock)
+    question = question_of(exercise)
+    refutation = Judgement(question, "refuted", Counterexample(), saved.counterexample, clock)
+    checked = exercise.script, ProofState(saved.assumptions, script.setting), ()
+    return EarlierGrade(saved, checked, Verdict(refutation, clock))
+
+
+def _as_saved(saved: SavedGrade, clock: Budget, *notes: str) -> Grade:
+    """The kernel checks the steps that are proved or refuted. The mark itself is not checked."""
+    proof_state, steps = saved.judge_without_reasons(clock)
+    script = script_of_trees(saved, proof_state.setting, *notes)
+    return EarlierGrade(saved, (script, proof_state, steps))
