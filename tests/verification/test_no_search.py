@@ -4,7 +4,7 @@ import json
 import subprocess
 import sys
 
-from save_fixtures import saved
+from verification.save_fixtures import saved
 
 from indep import verify
 from indep.saved.records import READING
