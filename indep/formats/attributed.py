@@ -37,8 +37,8 @@ def read_graphml(data: bytes, symbolic: bool) -> Graph | Model:
 
     root = parse_xml(data, "GRAPHML", "GraphML")
     body = root.one("GRAPH")
-    for inner in [*body.raw.iterfind(".//{*}graph"), *body.raw.iterfind(".//{*}hyperedge")]:
-        raise at_line(inner.line, "nested graphs and hyperedges are not modelled")
+    if nested := [*body.raw.iterfind(".//{*}graph"), *body.raw.iterfind(".//{*}hyperedge")]:
+        raise at_line(nested[0].line, "nested graphs and hyperedges are not modelled")
     if body.raw.get("edgedefault") not in ("directed", "undirected"):
         raise at_line(body.line, 'the graph needs edgedefault="directed" or "undirected"')
     _check_ends(body)
@@ -46,7 +46,8 @@ def read_graphml(data: bytes, symbolic: bool) -> Graph | Model:
     _state_arrowheads(root, body)
     _state_directions(root, body, directed)
     for element in root.raw.iter():
-        element.tag = _NAMESPACE * ("}" not in element.tag) + element.tag
+        if "}" not in element.tag:
+            element.tag = _NAMESPACE + element.tag
     source = _read("GraphML", lambda: networkx.parse_graphml(tostring(root.raw, "unicode")))
     # networkx keeps each key's default apart from the nodes and edges that it is for.
     for kind, items in (("node", source.nodes(data=True)), ("edge", source.edges(data=True))):
@@ -102,11 +103,16 @@ def _named(source: Any, keys: tuple[str, ...], directed: bool) -> Graph | Model:
     import networkx
 
     nodes = source.nodes(data=True)
-    names = {n: str(next((own[k] for k in keys if own.get(k)), n)) for n, own in nodes}
+    names = {
+        node: str(next((marks[key] for key in keys if marks.get(key)), node))
+        for node, marks in nodes
+    }
     refuse_repeats(names.values(), "the names of the nodes")
     drawing = Drawing()
     graph = drawing.graph = graph_from_networkx(networkx.relabel_nodes(source, names))
     graph.kind = _CLASSES.get(str(source.graph.get("graph_class")).lower())  # caugi states it
-    if graph.kind is None and graph.mixed:
-        graph.kind = "pag" if graph.circled else "mag" if graph.bidirected else "cpdag"
+    if graph.kind is None and graph.circled:
+        graph.kind = "pag"
+    elif graph.kind is None and graph.mixed:
+        graph.kind = "mag" if graph.bidirected else "cpdag"
     return drawing.finish(undirected=not directed)

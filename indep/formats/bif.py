@@ -44,8 +44,9 @@ def read_bif(text: str, symbolic: bool) -> Model:
         child, *parents = _scope(scope, network)
         rows = partial(_rows, network, entries)
         network.tables.append(DeclaredTable(child, tuple(parents), scope.line, rows))
-    for second in [block for block in blocks if block[0] == "network"][1:]:
-        raise at_line(second[1].line, "the file holds a second network")
+    networks = [block for block in blocks if block[0] == "network"]
+    if len(networks) > 1:
+        raise at_line(networks[1][1].line, "the file holds a second network")
     return network.model(symbolic)
 
 
@@ -118,14 +119,14 @@ def write_bif(model: Model) -> str:
     if not model.directed:
         raise InputError("BIF holds only Bayesian networks; save it as .json or .uai")
     require_numbers(model, "BIF")
-    states = {name: own or () for name, own in model.states.items()}
-    spelled = {name: [_spell(state) for state in own] for name, own in states.items()}
-    for name in [n for n in chain(states, *states.values()) if " " in n or "/" in n][:1]:
-        cause = f"pyAgrum cannot read a name such as {quote(name)} from BIF"
+    states = {name: labels or () for name, labels in model.states.items()}
+    spelled = {name: [_spell(state) for state in labels] for name, labels in states.items()}
+    if awkward := [name for name in chain(states, *states.values()) if " " in name or "/" in name]:
+        cause = f"pyAgrum cannot read a name such as {quote(awkward[0])} from BIF"
         warnings.warn(f'{cause}; for it, use export(model, "pyagrum")', stacklevel=2)
     lines = ["network unknown {", "}"]
-    for name, own in spelled.items():
-        kind = f"  type discrete [ {len(own)} ] {{ {', '.join(own)} }};"
+    for name, labels in spelled.items():
+        kind = f"  type discrete [ {len(labels)} ] {{ {', '.join(labels)} }};"
         lines += [f"variable {_spell(name)} {{", kind, "}"]
     for factor, rows in decimal_tables(model, "BIF"):
         *parents, child = factor.scope

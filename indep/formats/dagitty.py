@@ -27,6 +27,8 @@ _WORDS = {"BARE": "a name (in double quotes if it holds other signs)", "EDGEOP":
 
 
 class _Reader:
+    """Walks the parsed statements, and draws the graph that they describe."""
+
     def __init__(self, kind: str | None) -> None:
         self.kind = kind
         self.drawing = Drawing()
@@ -74,8 +76,8 @@ class _Reader:
             cause = f"dagitty ignores the value in {key}={value}, and takes the mark as true"
             raise at_line(line, f"{cause}; write [{key}], or remove the mark")
         if value is None and not hides and key not in MARKS:
-            for meant in get_close_matches(key[:40], _CHANGE_VERDICTS, 1, 0.75):
-                raise at_line(line, f"unknown mark {quote(key)}; did you mean {meant}?")
+            if meant := get_close_matches(key[:40], _CHANGE_VERDICTS, 1, 0.75):
+                raise at_line(line, f"unknown mark {quote(key)}; did you mean {meant[0]}?")
             warnings.warn(f"line {line}: the unknown mark {quote(key)} was ignored", stacklevel=2)
         for name in names:
             self.marked[name, key] = None
@@ -107,7 +109,7 @@ def read_roles(text: str) -> tuple[list[str], list[str]]:
     if is_old_dagitty(text, named=True):
         return read_old_roles(text)
     marked = _read(text).marked
-    x, y = ({n: None for n, key in marked if key in own} for own in (_EXPOSURE, _OUTCOME))
+    x, y = ({name: None for name, key in marked if key in role} for role in (_EXPOSURE, _OUTCOME))
     return list(x), list(y)
 
 
@@ -118,8 +120,9 @@ def _text(name: list[Any]) -> str:
 
 def write_dagitty(model: Model) -> str:
     graph = require_graph(model, "dagitty")
-    kind = "mag" if isinstance(model, Ancestral) else "dag" if model.directed else "graph"
-    return _written(graph, kind)
+    if isinstance(model, Ancestral):
+        return _written(graph, "mag")
+    return _written(graph, "dag" if model.directed else "graph")
 
 
 def write_class(graph: Graph, kind: str) -> str:

@@ -107,8 +107,8 @@ class DeclaredNetwork:
         width = len(self.states[table.child])
         height = prod(len(self.states[parent]) for parent in table.parents)
         if len(words) != width * height:
-            found = f"has {len(words):,} numbers, not {width * height:,}"
-            raise at_line(line, f"the table of {quote(table.child)} {found}")
+            mismatch = f"has {len(words):,} numbers, not {width * height:,}"
+            raise at_line(line, f"the table of {quote(table.child)} {mismatch}")
         for i, cell in enumerate(self.cells(table.parents, first_parent_fastest)):
             row = words[i::height] if child_slowest else words[i * width : (i + 1) * width]
             yield cell, row, line
@@ -139,8 +139,8 @@ class DeclaredNetwork:
             if self.unmodelled:
                 raise self.unmodelled[0]
             factors = self._factors(tables, reader)
-            for name in untabled:
-                raise at_line(self.lines[name], f"{quote(name)} has no table")
+            if untabled:
+                raise at_line(self.lines[untabled[0]], f"{quote(untabled[0])} has no table")
         reader.sums.warn()
         return Model("bayes", self.states, tuple(factors[name] for name in self.states))
 
@@ -181,19 +181,20 @@ class DeclaredNetwork:
             if cell is None:
                 raise at_line(line, self._stray_row(table, written))
             if len(words) != len(states):
-                found = f"has {len(words):,} numbers for {len(states):,} states"
-                raise at_line(line, f"the row {table.row_name(cell)} {found}")
+                mismatch = f"has {len(words):,} numbers for {len(states):,} states"
+                raise at_line(line, f"the row {table.row_name(cell)} {mismatch}")
             for index, value in reader.read(table, cell, words, line):
                 entries[*cell, states[index]] = value
-        for cell in missing:
+        if missing:
+            cell = next(iter(missing))
             others = f" (and {len(missing) - 1:,} more)" if len(missing) > 1 else ""
             raise at_line(table.line, f"the row {table.row_name(cell)} is missing{others}")
         return Factor(table.scope, entries)
 
     def _stray_row(self, table: DeclaredTable, cell: Cell) -> object:
         if len(cell) != len(table.parents):
-            found = f"names {len(cell)} states for {len(table.parents)} parents"
-            return f"a row of {quote(table.child)} {found}"
+            mismatch = f"names {len(cell)} states for {len(table.parents)} parents"
+            return f"a row of {quote(table.child)} {mismatch}"
         for parent, state in zip(table.parents, cell, strict=True):
             if state not in self.states[parent]:
                 return unknown_name("state", state, self.states[parent], f" of {quote(parent)}")

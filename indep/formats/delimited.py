@@ -12,7 +12,7 @@ from math import lcm, prod
 
 from indep.formats.graph_tables import bare_matrix, read_adjacency, read_edges
 from indep.formats.headers import Record, to_sheet
-from indep.formats.layouts import could_be_furniture, read_sheet, read_two_way
+from indep.formats.layouts import could_label_rows, read_sheet, read_two_way
 from indep.formats.outcomes import leaves_no_doubt, read_counts, read_observations, read_outcomes
 from indep.formats.sheets import Sheet
 from indep.formats.syntax import at_line
@@ -33,14 +33,14 @@ _FORMULA = re.compile(r"'*(?![-+]\d+(?:\.\d+)?$)[-+=@]")
 
 def read_any_csv(text: str, symbolic: bool) -> Graph | Model:
     records, delimiter = split_records(text)
-    if matrix := bare_matrix(records, told=False):
+    if matrix := bare_matrix(records, layout_named=False):
         return read_adjacency(matrix)
-    return read_sheet(to_sheet(records, delimiter, told=False), _decimal_mark(delimiter))
+    return read_sheet(to_sheet(records, delimiter, layout_named=False), _decimal_mark(delimiter))
 
 
 def read_csv(text: str, symbolic: bool) -> Model:
     """For text that is known to list outcomes, and so can be no graph or two-way table."""
-    return read_outcomes(*_sheet(text, told=False))
+    return read_outcomes(*_sheet(text, layout_named=False))
 
 
 def read_observations_csv(text: str, symbolic: bool) -> Model:
@@ -57,17 +57,17 @@ def read_crosstab_csv(text: str, symbolic: bool) -> Model:
 
 def read_adjacency_csv(text: str, symbolic: bool) -> Graph | Model:
     records, delimiter = split_records(text)
-    matrix = bare_matrix(records, told=True)
-    return read_adjacency(matrix or to_sheet(records, delimiter, told=True))
+    matrix = bare_matrix(records, layout_named=True)
+    return read_adjacency(matrix or to_sheet(records, delimiter, layout_named=True))
 
 
 def read_edges_csv(text: str, symbolic: bool) -> Graph | Model:
     return read_edges(_sheet(text)[0])
 
 
-def _sheet(text: str, told: bool = True) -> tuple[Sheet, str | None]:
+def _sheet(text: str, layout_named: bool = True) -> tuple[Sheet, str | None]:
     records, delimiter = split_records(text)
-    return to_sheet(records, delimiter, told), _decimal_mark(delimiter)
+    return to_sheet(records, delimiter, layout_named), _decimal_mark(delimiter)
 
 
 def _decimal_mark(delimiter: str) -> str | None:
@@ -131,14 +131,14 @@ def _guard(name: str) -> str:
 def write_csv(model: Model) -> str:
     """The joint table: decimals where they all end, and otherwise whole counts. Never rounded."""
     probabilities = joint(model, "CSV")
-    for name in filter(names_weights, model.observed):
-        raise cannot_hold("CSV", name)
+    if reserved := list(filter(names_weights, model.observed)):
+        raise cannot_hold("CSV", reserved[0])
     decimal = all(repeating_part(value) == 1 for value in probabilities.values())
     scale = 1 if decimal else lcm(*{value.denominator for value in probabilities.values()})
     spelled = {state: _guard(state) for n in model.observed for state in model.states[n] or ()}
     heading = "probability" if decimal else "count"
     plainly = all(leaves_no_doubt(name, model.states[name] or ()) for name in model.observed)
-    if not plainly or any(map(could_be_furniture, model.observed)):
+    if not plainly or any(map(could_label_rows, model.observed)):
         heading += AS_LISTED
     header = [*map(_guard, model.observed), heading]
     # Quoting everything keeps a name that holds another separator from looking like one.
@@ -163,7 +163,9 @@ def listed_outcomes(model: Model, possible: dict[Cell, Fraction]) -> list[Cell]:
         return list(product(*states))
     rank = [{state: index for index, state in enumerate(column)} for column in states]
     longest = max(map(len, states))
-    showing = (tuple(column[min(i, len(column) - 1)] for column in states) for i in range(longest))
-    cells = dict.fromkeys(showing)
+    every_state = (
+        tuple(column[min(i, len(column) - 1)] for column in states) for i in range(longest)
+    )
+    cells = dict.fromkeys(every_state)
     rest = (cell for cell in possible if cell not in cells)
     return [*cells, *sorted(rest, key=lambda c: [r[s] for r, s in zip(rank, c, strict=True)])]

@@ -29,6 +29,8 @@ class _Subgraph:
 
 
 class _Reader:
+    """Gathers nodes and edges with their attributes, which later statements may change."""
+
     def __init__(self, directed: bool, strict: bool) -> None:
         self.directed, self.strict = directed, strict
         self.drawing = Drawing()
@@ -55,7 +57,9 @@ class _Reader:
             self.drawing.reserve(len(before) * len(after), sign.line)
             shared = _defaults(scopes, "edge") | attributes
             for pair in ((tail, head) for tail in before for head in after):
-                key = (pair if self.directed else frozenset(pair)) if self.strict else object()
+                key = object()  # each edge is a new one, unless the graph is strict
+                if self.strict:
+                    key = pair if self.directed else frozenset(pair)
                 if key in self.edges:  # a strict graph restyles the edge that it already has
                     tail, head, earlier, line = self.edges[key]
                     self.edges[key] = tail, head, earlier | attributes, line

@@ -34,7 +34,7 @@ def read_dsc(text: str, symbolic: bool) -> Model:
 
 
 def _declare(network: DeclaredNetwork, name: str, entries: list[Any], line: int) -> None:
-    types = [found for entry in entries if (found := _TYPE.fullmatch(entry))]
+    types = list(filter(None, map(_TYPE.fullmatch, entries)))
     if len(types) != 1:
         raise at_line(line, f"{quote(name)} needs one type : discrete [ count ] = {{ states }};")
     states = [quoted or bare for quoted, bare in _STATE.findall(types[0][2])]
@@ -57,8 +57,8 @@ def _rows(
         pairs = list(zip(numbered, places, strict=False))
         if row[2]:
             yield None, split_words(row[3]), entry.line
-        elif len(places) == len(numbered) and all(place in own for own, place in pairs):
-            yield tuple(own[place] for own, place in pairs), split_words(row[3]), entry.line
+        elif len(places) == len(numbered) and all(place in states for states, place in pairs):
+            yield tuple(states[place] for states, place in pairs), split_words(row[3]), entry.line
         else:
             cause = (
                 f"a row of {quote(table.child)} needs a state's position, from 0, for each parent"

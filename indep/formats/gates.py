@@ -19,8 +19,8 @@ def deterministic_rows(
     """`results` has the child's state for each row. The last parent changes fastest."""
     states, cells = network.states[table.child], list(network.cells(table.parents))
     if len(results) != len(cells):
-        found = f"has {len(results):,} results, not {len(cells):,}"
-        raise at_line(line, f"the function of {quote(table.child)} {found}")
+        mismatch = f"has {len(results):,} results, not {len(cells):,}"
+        raise at_line(line, f"the function of {quote(table.child)} {mismatch}")
     for cell, result in zip(cells, results, strict=True):
         if result not in states:
             raise at_line(line, unknown_name("state", result, states, f" of {quote(table.child)}"))

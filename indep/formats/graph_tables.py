@@ -65,10 +65,10 @@ def is_adjacency(sheet: Sheet) -> bool:
     return named and _diagonal_is_empty(square, named) and _holds_numbers(square)
 
 
-def bare_matrix(records: Sequence[tuple[int, Cell]], told: bool) -> Sheet | None:
+def bare_matrix(records: Sequence[tuple[int, Cell]], layout_named: bool) -> Sheet | None:
     """A square of zeros and ones with no names, or under a row that only numbers its columns.
 
-    Unless `told` that it is a matrix, it takes three nodes and an empty diagonal to show it.
+    Unless the user says that it is a matrix, it takes three nodes and an empty diagonal to show it.
     """
     size = len(records[-1][1])
     above, body = records[:-size], records[-size:]
@@ -82,7 +82,9 @@ def bare_matrix(records: Sequence[tuple[int, Cell]], told: bool) -> Sheet | None
         return None
     names = top if numbered else [f"X{number + 1}" for number in range(size)]
     sheet = Sheet(names, rows, [line for line, _ in body])
-    if not _holds_numbers(sheet) or not (told or (size > 2 and _diagonal_is_empty(sheet, False))):
+    if not _holds_numbers(sheet) or not (
+        layout_named or (size > 2 and _diagonal_is_empty(sheet, False))
+    ):
         return None
     if not numbered:
         warnings.warn(
@@ -205,7 +207,8 @@ def read_edges(sheet: Sheet) -> Graph | Model:
     spellings: dict[str, str] = {}
     joined = {name for edge in edges for name in edge[:2]}
     for name in nodes:
-        if (other := spellings.setdefault(plain_spelling(name), name)) != name:
+        other = spellings.setdefault(plain_spelling(name), name)
+        if other != name:
             cause = f"{quote(name)} and {quote(other)} could be one node or two"
             raise InputError(f"{cause}; spell them alike, or rename one")
     if lone := [name for name in nodes if name not in joined]:
@@ -235,7 +238,8 @@ def _graph(
         if stated and stated not in _SIGNS:
             edge = f"{quote(first)} {excerpt(stated)} {quote(second)}"
             raise sheet.fault(row, f"the edge {edge} is not modelled; write ->, <-> or --")
-        sign = _SIGNS[stated] if stated else "--" if (second, first, "") in edges else "->"
+        unstated = "--" if (second, first, "") in edges else "->"
+        sign = _SIGNS[stated] if stated else unstated
         try:
             drawing.graph.add_edge(first, sign, second)
             drawing.graph.check_unmixed()

@@ -15,18 +15,17 @@ _MOST_TITLES = 10
 _MANY_ROWS = 8
 
 
-def to_sheet(records: list[Record], delimiter: str, told: bool) -> Sheet:
-    """`told` is whether the user named the layout, and so vouched for a header that is in doubt."""
+def to_sheet(records: list[Record], delimiter: str, layout_named: bool) -> Sheet:
+    """A user who has named the layout has vouched for a header that is in doubt."""
     filled = Counter(_filled(cells) for _, cells in records[1:] or records)
     width = max(filled, key=lambda count: (filled[count], count))
-    start = _weights_position(records, width)
-    if start is None:
-        records = _with_stacked_names(records)
-        start = _matrix_position(records)
-    if start is None:
-        start = _header_position(records, width, told)
+    records, start = _find_header(records, width, layout_named)
     line, header = records[start]
-    body = [(n, c) for n, c in records[start + 1 :] if len(c) >= width or c[0][:2] != "# "]
+    body = [
+        (number, cells)
+        for number, cells in records[start + 1 :]
+        if len(cells) >= width or not cells[0].startswith("# ")
+    ]
     if len(header) == width - 1 and _lacks_corner(header, [c for _, c in body], delimiter):
         header = ("", *header)
     for number, cells in body:
@@ -51,10 +50,21 @@ def to_sheet(records: list[Record], delimiter: str, told: bool) -> Sheet:
         rows = [tuple(row[index] for index in kept) for row in rows]
     names, lines = [header[index] for index in kept], [number for number, _ in body]
     sheet = Sheet(names, rows, lines, labels=labels, spanning=above[-1] if spans else "")
-    if not told and rows and labels is None and _header_is_like_data(sheet):
+    if not layout_named and rows and labels is None and _header_is_like_data(sheet):
         cause = "this row looks like data; the first row must name the columns"
         raise at_line(line, f"{cause}. If it does, {pass_format('observations')}")
     return sheet
+
+
+def _find_header(records: list[Record], width: int, layout_named: bool) -> tuple[list[Record], int]:
+    """The records, with a header of two rows joined into one, and the header's position."""
+    start = _weights_position(records, width)
+    if start is None:
+        records = _with_stacked_names(records)
+        start = _matrix_position(records)
+    if start is None:
+        start = _header_position(records, width, layout_named)
+    return records, start
 
 
 def _filled(cells: Cell) -> int:
@@ -78,7 +88,7 @@ def _weights_position(records: list[Record], width: int) -> int | None:
     return None
 
 
-def _header_position(records: list[Record], width: int, told: bool) -> int:
+def _header_position(records: list[Record], width: int, layout_named: bool) -> int:
     """The first row that is wide enough, unless it is a title that holds the separator."""
     wide = (
         position
@@ -106,7 +116,7 @@ def _header_position(records: list[Record], width: int, told: bool) -> int:
         if len(top) < width and (is_prose or _stands_out(below)):
             return position
         if (
-            not told
+            not layout_named
             and _stands_out(below)
             and (len(below) >= _MANY_ROWS or all(is_numeral(row[-1]) for row in below))
         ):

@@ -43,16 +43,16 @@ def read_net(text: str, symbolic: bool) -> Model:
 
 
 def _attributes(items: list[Any]) -> Attributes:
-    found: Attributes = {}
+    attributes: Attributes = {}
     for _, key, value in items:
         name = key.lower()
-        if name in found and name in ("data", "states"):
+        if name in attributes and name in ("data", "states"):
             raise at_line(key.line, f"{name} is given twice")
         if value is not None:
             if name != "model_data" and any("=" in bare for _, bare in _LABEL.findall(value)):
                 raise at_line(key.line, f"expected ; after the value of {excerpt(key)}")
-            found[name] = value
-    return found
+            attributes[name] = value
+    return attributes
 
 
 def _labels(value: str) -> list[str]:

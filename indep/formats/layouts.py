@@ -52,7 +52,7 @@ def read_sheet(
     return read_outcomes(sheet, decimal_mark, None, declared)
 
 
-def could_be_furniture(name: str) -> bool:
+def could_label_rows(name: str) -> bool:
     """Whether a first column of this name may be left out, as the labels of the rows."""
     return bool(_WRITTEN_INDEX.fullmatch(name) or _COUNTING.fullmatch(name))
 
@@ -170,8 +170,9 @@ def _are_wholes(sums: Collection[Fraction]) -> bool:
 def _refuse_conditional(listed: Sheet, decimal_mark: str | None) -> None:
     """Shares within each row, or each column, do not say how likely that row or column is."""
     weights = read_weights(listed, 2, decimal_mark)
-    whole = all(weight.denominator == 1 for weight in weights)
-    for axis, noun in enumerate(() if whole else ("row", "column")):
+    if all(weight.denominator == 1 for weight in weights):
+        return
+    for axis, noun in enumerate(("row", "column")):
         sums: dict[str, Fraction] = {}
         for row, weight in zip(listed.rows, weights, strict=True):
             if not any(map(TOTAL.fullmatch, row[:2])):

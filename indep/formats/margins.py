@@ -61,7 +61,8 @@ def _adds_up(totals: Totals, index: int, state: str) -> bool:
     stated: Totals = {}
     summed: Totals = {}
     for cell, value in totals.items():
-        rest, into = cell[:index] + cell[index + 1 :], stated if cell[index] == state else summed
+        rest = cell[:index] + cell[index + 1 :]
+        into = stated if cell[index] == state else summed
         into[rest] = into.get(rest, 0) + value
     whole = all(value.denominator == 1 for value in totals.values())
     slack = 0 if whole else sum(stated.values()) / 50

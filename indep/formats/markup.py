@@ -15,7 +15,7 @@ from indep.text.names import printable
 _NOT_XML = re.compile(rb"<\?XML\s[^<>]*\?>|<!-\s[^<>]*[^-<>]->")
 _LATE_DECLARATION = re.compile(rb"\A(\xef\xbb\xbf)?(\s++)(<\?xml\s[^<>]*\?>)")
 _ENCODING = re.compile(rb"""<\?xml\s[^<>]*?\bencoding\s*+=\s*+["']([\w.:-]++)""")
-_OWN_ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)[\w.:-]++;")
+_CUSTOM_ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)[\w.:-]++;")
 
 
 class _Located(ElementTree.Element):
@@ -46,7 +46,8 @@ class Element:
 
     @property
     def text(self) -> str:
-        for child in self.children:
+        child = next(self.children, None)
+        if child is not None:
             raise at_line(child.line, f"<{self.tag}> holds <{child.tag}> where text belongs")
         return str(self.raw.text or "").strip()
 
@@ -54,10 +55,10 @@ class Element:
         return [child for child in self.children if child.tag in tags]
 
     def one(self, tag: str) -> "Element":
-        found = self.all(tag)
-        if len(found) != 1:
-            raise at_line(self.line, f"<{self.tag}> needs exactly one <{tag}>, not {len(found)}")
-        return found[0]
+        matching = self.all(tag)
+        if len(matching) != 1:
+            raise at_line(self.line, f"<{self.tag}> needs exactly one <{tag}>, not {len(matching)}")
+        return matching[0]
 
     def words(self, tag: str) -> tuple[str, ...]:
         return tuple(self.one(tag).text.split()) if self.all(tag) else ()
@@ -65,7 +66,7 @@ class Element:
 
 def parse_xml(data: bytes, root_tag: str, format: str) -> Element:
     """Nothing that the file points to is fetched, and no entity of its own is expanded."""
-    data = _NOT_XML.sub(lambda found: re.sub(rb"[^\r\n]", b" ", found[0]), data)
+    data = _NOT_XML.sub(lambda match: re.sub(rb"[^\r\n]", b" ", match[0]), data)
     top = Element(_tree(_decoded(_LATE_DECLARATION.sub(rb"\1\3\2", data))))
     if top.tag != root_tag:
         cause = f"this XML is not {format}: it begins with <{top.tag}>, not <{root_tag}>"
@@ -95,11 +96,12 @@ def _tree(text: str) -> Any:
     parser, builder, depth = expat.ParserCreate(namespace_separator="}"), TreeBuilder(_Located), 0
 
     def qualified(name: str) -> str:
-        return "{" * ("}" in name) + name
+        return "{" + name if "}" in name else name
 
     def start(tag: str, attributes: dict[str, str]) -> None:
         nonlocal depth
-        check_depth(depth := depth + 1, parser.CurrentLineNumber)
+        depth += 1
+        check_depth(depth, parser.CurrentLineNumber)
         made = builder.start(qualified(tag), {qualified(k): v for k, v in attributes.items()})
         cast(_Located, made).line = parser.CurrentLineNumber
 
@@ -113,7 +115,7 @@ def _tree(text: str) -> Any:
 
     def on_outside_declarations() -> int:
         """They might declare an entity, which expat would then drop in silence."""
-        return refuse_entity() if _OWN_ENTITY.search(text) else 1
+        return refuse_entity() if _CUSTOM_ENTITY.search(text) else 1
 
     parser.StartElementHandler, parser.EndElementHandler = start, end
     parser.CharacterDataHandler, parser.EntityDeclHandler = builder.data, refuse_entity

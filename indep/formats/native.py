@@ -47,10 +47,10 @@ def read_json(text: str, symbolic: bool) -> Model:
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    found = dict(pairs)
-    if len(found) < len(pairs):
+    members = dict(pairs)
+    if len(members) < len(pairs):
         raise InputError(f"the key {quote(commonest(key for key, _ in pairs))} is given twice")
-    return found
+    return members
 
 
 def _integer(digits: str) -> int:
@@ -64,7 +64,7 @@ def write_json(model: Model) -> str:
     document = {"format": MODEL_FORMAT, **write(model)}
     if isinstance(model, Ancestral):
         document["mag"] = True
-    states = [f"{_dump(name)}: {_dump(own)}" for name, own in document.pop("states").items()]
+    states = [f"{_dump(name)}: {_dump(labels)}" for name, labels in document.pop("states").items()]
     factors = []
     for factor in document.pop("factors"):
         rows = factor["rows"] and "[" + _indent([_dump(row) for row in factor["rows"]], 3) + "]"

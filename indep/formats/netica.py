@@ -60,11 +60,11 @@ def read_dne(text: str, symbolic: bool) -> Model:
 
 
 def _fields(items: list[Any]) -> Fields:
-    found: Fields = {}
+    fields: Fields = {}
     for rule, key, value, *_ in items:
-        if rule == "field" and value is not None and found.setdefault(key.lower(), value) != value:
+        if rule == "field" and value is not None and fields.setdefault(key.lower(), value) != value:
             raise at_line(key.line, f"{excerpt(key)} is given twice")
-    return found
+    return fields
 
 
 def _entries(fields: Fields, key: str) -> Words:
@@ -163,8 +163,8 @@ def _states(network: DeclaredNetwork, name: str, fields: Fields, line: int) -> W
 def _rows(network: DeclaredNetwork, fields: Fields, table: DeclaredTable) -> Iterator[ListedRow]:
     """Netica infers from a table, whatever equation it was made from."""
     key = "probs" if "probs" in fields else "functable"
-    for word in {"@imposs", "@undef", "*"}.intersection(_list(fields, key)):
-        cause = f"the table of {quote(table.child)} has {word} in place of an entry; fill it in"
+    if gaps := [word for word in _list(fields, key) if word in ("@imposs", "@undef", "*")]:
+        cause = f"the table of {quote(table.child)} has {gaps[0]} in place of an entry; fill it in"
         raise at_line(fields[key].line, cause)
     if "probs" in fields:
         line = fields["probs"].line
@@ -222,15 +222,17 @@ def _noisy_or(
 
     def row(word: str) -> list[Fraction]:
         try:
-            chance = read_number(word)
+            probability = read_number(word)
         except InputError:
             raise refusal from None
-        if not 0 <= chance <= 1:
-            raise at_line(line, f"{write_number(chance)} is no probability, in the gate of {child}")
-        return [chance, 1 - chance]
+        if not 0 <= probability <= 1:
+            raise at_line(
+                line, f"{write_number(probability)} is no probability, in the gate of {child}"
+            )
+        return [probability, 1 - probability]
 
     causes = []
-    for cause, chance in zip(arguments[::2], arguments[1::2], strict=True):
+    for cause, probability in zip(arguments[::2], arguments[1::2], strict=True):
         link, _, state = cause.partition("==")
         if link not in inputs:
             raise refusal
@@ -239,7 +241,9 @@ def _noisy_or(
         active = state or _true_state(states)
         if active not in states:
             raise refusal
-        causes.append((parent, {own: row(chance if own == active else "0") for own in states}))
+        causes.append(
+            (parent, {label: row(probability if label == active else "0") for label in states})
+        )
     for cell, words, _ in noisy_max_rows(network, table, causes, row(leak), line):
         yield cell, words if true == network.states[table.child][0] else words[::-1], line
 

@@ -40,20 +40,20 @@ def is_old_dagitty(text: str, named: bool = False) -> bool:
     if any(_POSITION.fullmatch(words[-1]) for _, words in declared):
         return True
     if named:
-        return any(words[1:] for _, words in rest) or (len(declared) > 1 and any(statuses))
+        return any(len(words) > 1 for _, words in rest) or (len(declared) > 1 and any(statuses))
     starts = {words[0] for _, words in declared} | {"0", "1"}
     if len(declared) < 2 or not rest or rest[0][1][0] not in starts:
         return False
     # A table may have a blank row too, but not one word a line above it and several below.
-    plain = all(_declaration(words)[1] or not words[1:] for _, words in declared)
-    return plain and (any(statuses) or all(words[1:] for _, words in rest))
+    plain = all(_declaration(words)[1] or len(words) == 1 for _, words in declared)
+    return plain and (any(statuses) or all(len(words) > 1 for _, words in rest))
 
 
 def _declaration(words: list[str]) -> tuple[str, str]:
     """A variable's name and its status, which may be missing. A position is dropped."""
-    if words[1:] and words[-1].startswith("@"):
+    if len(words) > 1 and words[-1].startswith("@"):
         words = words[:-1]
-    if words[1:] and _STATUS.fullmatch(words[-1]):
+    if len(words) > 1 and _STATUS.fullmatch(words[-1]):
         return unquote(" ".join(words[:-1])), words[-1]
     return unquote(" ".join(words)), ""
 
@@ -83,9 +83,10 @@ def read_old_dagitty(text: str) -> Graph | Model:
             raise at_line(rest[0][0], "dagitty's matrix needs a row and a column for each variable")
         for parent, (line, words) in zip(names, rest, strict=True):
             edges |= {(parent, c): line for c, w in zip(names, words, strict=True) if w == "1"}
-    for line, words in [] if matrix else rest:
-        listed = list(_names(words, drawing.graph.nodes, line))
-        edges |= {(listed[0], child): line for child in listed[1:]}
+    else:
+        for line, words in rest:
+            listed = list(_names(words, drawing.graph.nodes, line))
+            edges |= {(listed[0], child): line for child in listed[1:]}
     for (parent, child), line in edges.items():
         both = (child, parent) in edges and not matrix  # how this form writes <->
         drawing.reserve(1, line)

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import islice
 
 from indep.formats.declared import commonest
 from indep.formats.margins import TOTAL, Totals, possible_margin, without_margins
@@ -177,7 +176,7 @@ def _states(name: str, column: Sequence[str], as_listed: bool) -> tuple[str, ...
         raise InputError(f"{quote(name)} has more than the limit of {MAX_STATES:,} states")
     if as_listed:
         return states
-    for doubt in islice(_doubts(states), 1):
+    if doubt := next(_doubts(states), None):
         warnings.warn(f"in the column {quote(name)}, {doubt}", stacklevel=2)
     return _in_order(states)
 

@@ -251,7 +251,8 @@ def _numbered(model: Model) -> tuple[Model, States | None]:
 
 def model_data(model: object) -> Model:
     if not isinstance(model, AnyModel):
-        hint = "; a verdict has .counterexample and .to_dict()" * hasattr(model, "counterexample")
+        is_verdict = hasattr(model, "counterexample")
+        hint = "; a verdict has .counterexample and .to_dict()" if is_verdict else ""
         kinds = "a BayesNet, a MarkovNet or a Distribution"
         raise InputError(f"expected {kinds}, not {type(model).__name__}{hint}")
     return data_of(model)
@@ -259,7 +260,7 @@ def model_data(model: object) -> Model:
 
 def _suffix(path: FilePath) -> str:
     _, point, ending = as_path(path).name.lower().removesuffix(".gz").rpartition(".")
-    return point and point + ending
+    return point + ending if point else ""
 
 
 def _known(format: object, formats: Collection[str]) -> str:
@@ -272,6 +273,6 @@ def _known(format: object, formats: Collection[str]) -> str:
 
 def _unknown_suffix(path: FilePath, formats: Collection[str]) -> InputError:
     suffixes = ", ".join(f".{name}" for name in formats)
-    found = f"the suffix {printable(_suffix(path))}" if _suffix(path) else "a name with no suffix"
+    given = f"the suffix {printable(_suffix(path))}" if _suffix(path) else "a name with no suffix"
     verb = "read" if formats is READERS else "write"
-    return in_file(path, f"cannot {verb} a model under {found}; use one of {suffixes}, or format=")
+    return in_file(path, f"cannot {verb} a model under {given}; use one of {suffixes}, or format=")

@@ -72,7 +72,9 @@ def _unnamed_weights(sheet: Sheet) -> int | None:
     """A table read as observations would be uniform, and most independences would hold in it."""
     values = [set(sheet.column(index)) for index in range(len(sheet.header))]
     grid, rows, last = prod(map(len, values)), len(sheet.rows), len(values) - 1
-    for index in range(last, -1, -1) if last else ():
+    if last == 0:
+        return None
+    for index in range(last, -1, -1):
         column = values[index]
         if not all(map(is_numeral, column)):
             continue

@@ -22,8 +22,8 @@ _NEWEST_KNOWN_AGRUM = (3, 3, 1)
 
 def read_xdsl(data: bytes, symbolic: bool) -> Model:
     root = parse_xml(data, "SMILE", "XDSL")
-    for plate in root.all("DYNAMIC"):
-        raise at_line(plate.line, "a dynamic network is not modelled; unroll it in GeNIe")
+    if plates := root.all("DYNAMIC"):
+        raise at_line(plates[0].line, "a dynamic network is not modelled; unroll it in GeNIe")
     network, agrum = DeclaredNetwork(), _agrum_version(data, root)
     for node in root.one("NODES").children:
         name = node.attributes.get("ID", "")
@@ -93,11 +93,13 @@ def _noisy_max(
     causes, start = [], 0
     for parent in table.parents:
         states = network.states[parent]
-        order, own = strengths[start : start + len(states)], rows[start : start + len(states)]
+        order, effects = strengths[start : start + len(states)], rows[start : start + len(states)]
         if set(order) != set(map(str, range(len(states)))):
             raise at_line(line, f"the strengths of {child} do not order {quote(parent)}'s states")
-        if own[-1][-1] != 1:
+        if effects[-1][-1] != 1:
             raise at_line(line, f"the weakest state of {quote(parent)} must not affect {child}")
-        causes.append((parent, {states[int(i)]: row for i, row in zip(order, own, strict=True)}))
+        causes.append(
+            (parent, {states[int(i)]: row for i, row in zip(order, effects, strict=True)})
+        )
         start += len(states)
     return noisy_max_rows(network, table, causes, rows[-1], line)

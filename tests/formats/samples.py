@@ -5,7 +5,8 @@ from itertools import product
 from math import prod
 
 from indep import BayesNet, Distribution
-from indep.api import data_of
+from indep.api import GraphClass, data_of, drawing_of
+from indep.formats.edges import signed_edges
 
 # No two rows agree and the parents differ in size, so any transposition shows.
 GARDEN = BayesNet(
@@ -164,5 +165,8 @@ def shape(model):
 
 def size_of(model):
     """How many variables and edges it has, with <-> as one edge."""
+    if isinstance(model, GraphClass):  # as a file with selected variables loads
+        drawing = drawing_of(model)
+        return len(drawing.nodes), len(signed_edges(drawing)) + len(drawing.circled)
     _, variables, edges, bidirected, _ = shape(model)
     return len(variables), len(edges) + len(bidirected)

@@ -142,7 +142,7 @@ def test_an_unclear_sheet_is_refused(read, suffix, text, message):
         "ID,a,b,count\n1,x,p,1\n2,x,q,2\n3,y,p,3\n4,y,q,1\n",
     ],
 )
-def test_furniture_that_leaves_no_doubt(read, text):
+def test_labels_and_titles_that_leave_no_doubt(read, text):
     for saved in as_people_save(text):
         assert outcomes(read(saved, "csv")) == outcomes(TABLE)
 

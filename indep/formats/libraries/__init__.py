@@ -1,6 +1,6 @@
 """Models from and to other libraries' objects. Each library is imported only when it is used."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from importlib import import_module
 from typing import Any
@@ -42,7 +42,9 @@ def convert(
     with a name for each of three or more rows, and a frame whose rows are named as its columns.
     """
     if gaussian is None:
-        gaussian = states is weight is None and covariances.is_covariance(source, variables)
+        gaussian = (
+            states is None and weight is None and covariances.is_covariance(source, variables)
+        )
     if switch("gaussian", gaussian):
         if states is not None or weight is not None:
             raise InputError("states= and weight= do not apply to a covariance matrix")
@@ -81,7 +83,9 @@ def _note_on(source: Any, library: str) -> str | None:
     if library == "pyagrum" and hasattr(source, "properties"):
         return source.property(remainder.KEY) if remainder.KEY in source.properties() else None
     place = {"networkx": "graph", "pgmpy": "graph", "pandas": "attrs"}.get(library)
-    remarks = getattr(source, place, None) or vars(source) if place else {}
+    if place is None:
+        return None
+    remarks: Mapping[str, str] = getattr(source, place, None) or vars(source)
     return remarks.get(remainder.KEY)
 
 

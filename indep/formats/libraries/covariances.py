@@ -17,7 +17,7 @@ _NO_EDGE = ("0", "0.0", "False", "nan", "")
 
 def _library(source: object) -> str:
     origins = (kind.__module__.partition(".")[0] for kind in type(source).__mro__)
-    return next((own for own in origins if own in ("sympy", "numpy", "pandas")), "")
+    return next((origin for origin in origins if origin in ("sympy", "numpy", "pandas")), "")
 
 
 def is_covariance(source: Any, variables: object) -> bool:

@@ -61,10 +61,12 @@ def _texts(column: Any) -> list[str]:
     if hasattr(column, "cat"):
         labels = [*map(str, column.cat.categories.array), ""]
         return [labels[code] for code in column.cat.codes]
-    return [
-        "" if missing else write_number(value) if isinstance(value, Fraction) else str(value)
-        for value, missing in zip(column.array, column.isna(), strict=True)
-    ]
+    cells = zip(column.array, column.isna(), strict=True)
+    return ["" if missing else _text(value) for value, missing in cells]
+
+
+def _text(value: object) -> str:
+    return write_number(value) if isinstance(value, Fraction) else str(value)
 
 
 def to_pandas(pandas: Any, model: Model, fractions: bool) -> Any:

@@ -52,10 +52,10 @@ def _states(factors: list[Any]) -> States:
             raise InputError("a factor has no variables")
         refuse_repeats(map(str, factor.variables), "the variables of a table")
         for variable in factor.variables:
-            own = state_names(str(variable), factor.state_names[variable])
-            first = states.setdefault(str(variable), own)
-            if set(first) != set(own):
-                both = f"{listing(first, 6)} in one table and {listing(own, 6)} in another"
+            labels = state_names(str(variable), factor.state_names[variable])
+            first = states.setdefault(str(variable), labels)
+            if set(first) != set(labels):
+                both = f"{listing(first, 6)} in one table and {listing(labels, 6)} in another"
                 raise InputError(f"{quote(str(variable))} has the states {both}")
     return states
 
@@ -70,10 +70,11 @@ def _factor(factor: Any, sums: RowSums | None) -> Factor:
 
 
 def _bayes(source: Any, cpds: list[Any]) -> AnyModel:
-    own_first = {
-        str(c.variable): state_names(str(c.variable), c.state_names[c.variable]) for c in cpds
+    # A variable's states come in the order of its own table.
+    states = _states(cpds) | {
+        str(cpd.variable): state_names(str(cpd.variable), cpd.state_names[cpd.variable])
+        for cpd in cpds
     }
-    states = _states(cpds) | own_first
     free = data_of(BayesNet(source, states=states, hidden=list(source.latents)))
     sums = RowSums()
     fixed = {str(cpd.variable): _factor(cpd, sums) for cpd in cpds}
@@ -91,8 +92,8 @@ def _markov(source: Any, given: list[Any]) -> AnyModel:
     if not given:
         return free
     data = data_of(free)
-    for name in data.states.keys() - states.keys():
-        raise InputError(f"{quote(name)} is in no factor, so its states are unknown")
+    if uncovered := [name for name in data.states if name not in states]:
+        raise InputError(f"{quote(uncovered[0])} is in no factor, so its states are unknown")
     factors = [_factor(factor, None) for factor in given]
     joined = graph_of(Model("markov", states, tuple(factors))).lines
     # A factor of ones keeps an edge that no other factor covers.
@@ -122,7 +123,8 @@ def to_pgmpy(pgmpy: Any, model: Model, fractions: bool) -> Any:
     network = DiscreteBayesianNetwork() if model.directed else DiscreteMarkovNetwork()
     network.add_nodes_from(model.states)
     network.latents = set(model.hidden)
-    if note := remainder.of_tables(model, is_rounded) if arrays else remainder.of_graph(model):
+    note = remainder.of_tables(model, is_rounded) if arrays else remainder.of_graph(model)
+    if note:
         network.graph[remainder.KEY] = str(note)
     if not model.directed:
         network.add_edges_from(graph_of(model).lines)
@@ -131,7 +133,9 @@ def to_pgmpy(pgmpy: Any, model: Model, fractions: bool) -> Any:
                 DiscreteFactor(factor.scope, array.shape, array, labels(factor.scope))
             )
         return network
-    network.add_edges_from([(p, child) for child, own in model.parents.items() for p in own])
+    network.add_edges_from(
+        [(parent, child) for child in model.parents for parent in model.parents[child]]
+    )
     for factor, array in arrays.items():
         (*parents, child), (*sizes, size) = factor.scope, array.shape
         columns = array.reshape(-1, size).T
