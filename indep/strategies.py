@@ -198,12 +198,12 @@ def _weights(draw: st.DrawFn, size: int, positive: bool, sure: int | None = None
 def _numeric(draw: st.DrawFn, graph: Network, positive: bool) -> BayesNet | MarkovNet:
     if not isinstance(graph, BayesNet | MarkovNet):
         raise InputError(f"expected a BayesNet or a MarkovNet, not {type(graph).__name__}")
-    states = {name: own for name, own in graph.states.items() if own}
-    for name in sorted(graph.states.keys() - states.keys()):
-        raise InputError(f"{quote(name)} has any number of states; fix them with states=")
+    states = {name: labels for name, labels in graph.states.items() if labels}
+    if unbounded := graph.states.keys() - states.keys():
+        raise InputError(f"{quote(min(unbounded))} has any number of states; fix them with states=")
     if isinstance(graph, MarkovNet):
         # All the factors allow one outcome, so their product is not zero everywhere.
-        allowed = {name: draw(st.sampled_from(own)) for name, own in states.items()}
+        allowed = {name: draw(st.sampled_from(labels)) for name, labels in states.items()}
         free, factors = graph.symbolic(), {}
         for scope in free.scopes:
             cells = list(product(*(states[name] for name in scope)))
@@ -241,7 +241,7 @@ def _joint(network: BayesNet | MarkovNet) -> Distribution:
 def _states_of(variables: _Variables, least: int) -> _States:
     if isinstance(variables, BaseModel):
         hidden = variables.hidden if isinstance(variables, Network) else ()
-        states = {n: own for n, own in variables.states.items() if own and n not in hidden}
+        states = {n: labels for n, labels in variables.states.items() if labels and n not in hidden}
     else:
         names = read_names(variables)
         refuse_repeats(names, "the variables")
@@ -254,7 +254,11 @@ def _states_of(variables: _Variables, least: int) -> _States:
 @st.composite
 def _statement(draw: st.DrawFn, states: _States, elementary: bool, contexts: bool) -> Statement:
     first, second, *others = draw(st.permutations(list(states)))
-    roles = ["absent", "given", *["fixed"] * contexts, *([] if elementary else ["x", "y"])]
+    roles = ["absent", "given"]
+    if contexts:
+        roles.append("fixed")
+    if not elementary:
+        roles += ["x", "y"]
     role = {first: "x", second: "y"} | {name: draw(st.sampled_from(roles)) for name in others}
     x, y, z, fixed = (
         tuple(name for name in states if role[name] == wanted)

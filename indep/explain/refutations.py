@@ -6,10 +6,11 @@ from typing import Any, cast
 
 from indep.explain.causal.effects import wrong_adjustment
 from indep.explain.derivations import explain_proof
-from indep.explain.gaussian import minors as gaussians
+from indep.explain.gaussian import minors
 from indep.explain.tables.differences import two_numbers
 from indep.graphs.paths import Path, describe
 from indep.graphs.separation import separation_of
+from indep.kernel.core.check import Derivation
 from indep.kernel.core.covariance import Gaussian
 from indep.kernel.core.language import (
     And,
@@ -52,27 +53,38 @@ def argument(judgement: Judgement) -> list[Block]:
         return []
     broken = step.rule.claim if step.rule.name == "constraint" else None
     claim = failing_statement(judgement) or broken or question.claim
-    dependent = negation(claim) if judgement.status == "proved" else judgement.witness and claim
+    dependent = None  # the claim that is known to fail, which an active path may explain
+    if judgement.status == "proved":
+        dependent = negation(claim)
+    elif judgement.witness:
+        dependent = claim
     path = _active_path(question.model, dependent)
     blocks = [] if path is None else _explain_path(*path)
     if instance is not None and question.setting.causal:
         blocks += wrong_adjustment(question)
     if judgement.status == "proved" or isinstance(question.claim, GraphClaim | Identifiable):
         blocks += explain_proof(step)
-    if isinstance(found := judgement.witness, Gaussian):
+    if isinstance(judgement.witness, Gaussian):
         lead = "The" if question.setting.matrix else "Counterexample, the"
-        blocks += gaussians.matrix(found, f"{lead} covariance matrix")
-        blocks.append(gaussians.minors(found, claim))
+        blocks += minors.matrix(judgement.witness, f"{lead} covariance matrix")
+        blocks.append(minors.minors(judgement.witness, claim))
     if instance is None:
         return blocks
-    if (
-        isinstance(question.claim, GraphClaim) or any(events_in(claim)) or parameters_in(claim)
-    ):  # not mere arithmetic
+    is_arithmetic = not any(events_in(claim)) and not parameters_in(claim)
+    if isinstance(question.claim, GraphClaim) or not is_arithmetic:
         blocks += _tables(question, claim, instance, path)
     blocks += _functions(instance)
     if isinstance(claim, GraphClaim):
         return blocks
     step = step.parts[-1] if isinstance(question.claim, GraphClaim) else step
+    return blocks + _how_it_fails(question, claim, step, instance)
+
+
+def _how_it_fails(
+    question: Question, claim: Claim, step: Derivation, instance: Instance
+) -> list[Block]:
+    """For each alternative of the claim, the numbers at which it fails in the counterexample."""
+    blocks: list[Block] = []
     if step.rule.name == "alternative" and isinstance(claim, And):  # one part is enough
         step, claim = step.parts[0], claim.parts[step.rule.index]
         blocks.append(Text("This part fails: ", abridged(printed(claim), 300), "."))
@@ -80,7 +92,7 @@ def argument(judgement: Judgement) -> list[Block]:
     failures = step.details if step.rule.name == "counterexample" else [None] * len(parts)
     for part, failure in zip(parts, failures, strict=True):
         if failure is not None:
-            blocks += two_numbers(question, part, failure, own=instance.states)
+            blocks += two_numbers(question, part, failure, states=instance.states)
         elif isinstance(part, Not):
             blocks.append(Text("There ", printed(part.denied), " holds at every state."))
         else:
@@ -137,7 +149,7 @@ def _explain_path(path: Path, routes: tuple[tuple[str, ...], ...]) -> list[Block
     below = {route[0]: route for route in routes}
     for collider in path.colliders[:4]:
         route = below.get(collider, (collider,))
-        cause = (named(route[-1]), " below it") if route[1:] else ("it",)
+        cause = (named(route[-1]), " below it") if len(route) > 1 else ("it",)
         reason = "this collider is open, because ", *cause, " is given"
         rows.append(Row(joined(" -> ", map(named, route), _MOST_STEPS), reason))
     return [Text("Dependence can flow along this active path:"), Formulas(rows)]
@@ -150,11 +162,7 @@ def _tables(
     directed = model is not None and model.directed
     factors = list(instance.factors)
     if directed:
-        own = {factor.scope[-1]: factor for factor in factors}
-        asked = dict(question.about(claim).events)
-        needed = ancestors({name: factor.scope[:-1] for name, factor in own.items()}, asked)
-        first = [*path[0].nodes, *(name for route in path[1] for name in route)] if path else []
-        factors = [own[name] for name in dict.fromkeys([*first, *needed]) if name in own]
+        factors = _tables_that_matter(question.about(claim), factors, path)
     if instance.parameters:
         values = (math(words(n), " = ", exactly(v)) for n, v in instance.parameters.items())
         yield Text("Take ", joined(", ", values, 12), ".")
@@ -162,25 +170,43 @@ def _tables(
         yield Text("Counterexample: let all variables be uniform and independent.")
         return
     numeric = model is not None and len(model.fixed) == len(model.factors)
-    shown = factors[:_MOST_TABLES]
+    first_tables = factors[:_MOST_TABLES]
     opening = "The tables that matter" if numeric else "Counterexample"
     if not directed and len(factors) == 1 and (model is None or model.kind == "table"):
         opening = "The distribution" if numeric else opening
     elif not directed:
         opening += ", the normalised product of these factors"
-    if len(shown) < len(factors):
-        opening += f" (the first {len(shown)} of {len(factors):,})"
-    in_tables = {name for f in instance.factors for name in f.scope[-1 if directed else 0 :]}
+    if len(first_tables) < len(factors):
+        opening += f" (the first {len(first_tables)} of {len(factors):,})"
+    scopes = (factor.scope[-1:] if directed else factor.scope for factor in instance.factors)
+    in_tables = {name for scope in scopes for name in scope}
     everyone = model.states if model else [name for name, _ in events_in(claim)]
     remarks = [] if in_tables.issuperset(everyone) else ["variables without a table are uniform"]
-    grids = list(_grids(question, shown, hide_impossible=directed and not numeric))
-    cells = sum(prod(len(instance.states[name]) for name in factor.scope) for factor in shown)
-    listed = sum(len(g.rows) * (len(g.header) - len(f.scope) + directed) for g, f in grids)
-    sparse = not all(factor.is_full(instance.states) for factor in shown)
+    grids = list(_grids(question, first_tables, hide_impossible=directed and not numeric))
+    cells = sum(
+        prod(len(instance.states[name]) for name in factor.scope) for factor in first_tables
+    )
+    listed = 0
+    for table, factor in grids:
+        # A conditional table has its child's states across the top.
+        key_columns = len(factor.scope) - 1 if directed else len(factor.scope)
+        listed += len(table.rows) * (len(table.header) - key_columns)
+    sparse = not all(factor.is_full(instance.states) for factor in first_tables)
     if sparse and listed < cells and not (numeric and directed):
         remarks.append("states that are not listed have probability 0")
     yield Text(f"{opening}{'; ' if remarks else ''}{', and '.join(remarks)}:")
     yield from (table for table, _ in grids)
+
+
+def _tables_that_matter(
+    question: Question, factors: list[Factor], path: PathAndRoutes | None
+) -> list[Factor]:
+    """Those along the active path first, and then those of the question's ancestors."""
+    tables = {factor.scope[-1]: factor for factor in factors}
+    parents = {name: factor.scope[:-1] for name, factor in tables.items()}
+    needed = ancestors(parents, dict(question.events))
+    first = [*path[0].nodes, *(name for route in path[1] for name in route)] if path else []
+    return [tables[name] for name in dict.fromkeys([*first, *needed]) if name in tables]
 
 
 def _grids(

@@ -24,20 +24,29 @@ from indep.kernel.core.language import (
 from indep.kernel.core.model import Factor, Model, ancestors
 
 
+class OpenPath(NamedTuple):
+    """A path that is not causal and stays open, and the variables that open its colliders."""
+
+    path: Path
+    below: tuple[str, ...]
+
+
 class Adjustment:
+    """The criterion for the effect of x on y."""
+
     def __init__(self, graph: Separation, x: Collection[str], y: Collection[str]) -> None:
         self.graph, self.x, self.y = graph, graph.in_order(x), graph.in_order(y)
         exposures = set(x)
         children = {
-            name: [child for child in own if child not in exposures]
-            for name, own in graph.children.items()
+            name: [child for child in below if child not in exposures]
+            for name, below in graph.children.items()
         }
         above = ancestors({**graph.parents, **dict.fromkeys(x, ())}, y)
         self.causal = (ancestors(children, x).keys() & above) - exposures
         self.forbidden = ancestors(children, self.causal).keys() - set(y)
         tables = tuple(
-            Factor((*(p for p in own if name not in self.causal or p not in exposures), name))
-            for name, own in graph.parents.items()
+            Factor((*(p for p in parents if name not in self.causal or p not in exposures), name))
+            for name, parents in graph.parents.items()
         )
         barred = graph.model.hidden | self.forbidden
         self.back_doors = Separation(Model("bayes", graph.model.states, tables, barred))
@@ -62,13 +71,12 @@ class Adjustment:
             else:
                 pending += [((*chosen, pool[decided]), decided + 1), (chosen, decided + 1)]
 
-    def open_path(self, adjusted: Collection[str]) -> tuple[Path, tuple[str, ...]] | None:
-        """A path that is not causal and stays open, and the variables that open its colliders."""
-        found = self.back_doors.active_path(self.x, self.y, adjusted)
-        if found is None:
+    def open_path(self, adjusted: Collection[str]) -> OpenPath | None:
+        active = self.back_doors.active_path(self.x, self.y, adjusted)
+        if active is None:
             return None
-        below = tuple(name for route in found.routes for name in route)
-        return describe(self.graph, found.nodes, adjusted), below
+        below = tuple(name for route in active.routes for name in route)
+        return OpenPath(describe(self.graph, active.nodes, adjusted), below)
 
 
 class Attempt(NamedTuple):
@@ -80,30 +88,36 @@ class Attempt(NamedTuple):
     def culprits(self) -> list[str]:
         """Enough variables for a counterexample: an open path, or the causal ones and below."""
         criterion = self.criterion
-        if found := criterion.open_path(self.adjusted):
-            return list(dict.fromkeys([*found[0].nodes, *found[1]]))
+        if open_path := criterion.open_path(self.adjusted):
+            return list(dict.fromkeys([*open_path.path.nodes, *open_path.below]))
         above = ancestors(criterion.graph.parents, [*criterion.y, *self.adjusted])
         return [*criterion.x, *criterion.y, *(n for n in above if n in criterion.forbidden)]
 
 
 def attempted_adjustment(model: Model, claim: Claim) -> Attempt | None:
     """If the claim is P(Y | do(X)) = sum_Z P(Y | X, Z) P(Z), in any order and with any Z."""
-    sides = (claim.left, claim.right) if isinstance(claim, Equation) else ()
-    for query, formula in (sides, sides[::-1]) if sides else ():
+    if not isinstance(claim, Equation):
+        return None
+    for query, formula in ((claim.left, claim.right), (claim.right, claim.left)):
         if not isinstance(query, Intervention) or query.given:
             continue
         bound: list[Slot] = []
         while isinstance(formula, Sum):
             bound, formula = [*bound, *formula.names], formula.body
-        plain = isinstance(formula, Product) and not formula.divisors
-        factors = formula.factors if plain and isinstance(formula, Product) else (formula,)
-        found = [
-            (set(own.events), set(own.given)) for own in factors if isinstance(own, Probability)
+        factors = (
+            formula.factors if isinstance(formula, Product) and not formula.divisors else (formula,)
+        )
+        written = [
+            (set(factor.events), set(factor.given))
+            for factor in factors
+            if isinstance(factor, Probability)
         ]
         z = set(map(event_of, bound))
-        wanted = [(set(query.events), z.union(query.do)), *[(z, set())] * bool(z)]
+        wanted = [(set(query.events), z.union(query.do))]
+        if z:
+            wanted.append((z, set()))
         (y, x, _), adjusted = sets_of(query), tuple(event_of(slot)[0] for slot in bound)
         distinct = len({*x, *y, *adjusted}) == len(x + y + adjusted)
-        if distinct and len(found) == len(factors) and wanted in (found, found[::-1]):
+        if distinct and len(written) == len(factors) and wanted in (written, written[::-1]):
             return Attempt(Adjustment(separation_of(model), x, y), adjusted)
     return None

@@ -20,7 +20,7 @@ Marks = dict[Edge, str]  # at the second end of each edge, taken both ways: >, -
 def marks_of(graph: Graph) -> Marks:
     marks: Marks = {}
     signs = (("->", graph.arrows), ("--", graph.lines), ("<->", graph.bidirected))
-    edges = [(edge, sign) for sign, own in signs for edge in own]
+    edges = [(edge, sign) for sign, pairs in signs for edge in pairs]
     for (a, b), sign in [*edges, *graph.circled]:
         near, far = sign[0].replace("<", ">"), sign[-1]
         if marks.setdefault((a, b), far) != far or marks.setdefault((b, a), near) != near:
@@ -49,20 +49,20 @@ def extension(graph: Graph) -> Graph:
     return Graph(graph.nodes, graph.arrows | dict.fromkeys(turned))
 
 
-def _ancestral(graph: Graph) -> None:
+def _require_ancestral(graph: Graph) -> None:
     parents = Graph(graph.nodes, graph.arrows).parents()
     for a, b in (pair for edge in graph.bidirected for pair in (edge, edge[::-1])):
         if a in ancestors(parents, [b]):
             cause = f"{quote(a)} <-> {quote(b)} says that {quote(a)} is no ancestor of {quote(b)}"
             raise InputError(f"the graph has no member: {cause}, but arrows lead there")
     heads = {b for _, b in graph.arrows}.union(*graph.bidirected)
-    for name in (name for line in graph.lines for name in line if name in heads):
-        raise InputError(f"the graph has no member: {quote(name)} has a line and an arrowhead")
+    if mixed := [name for line in graph.lines for name in line if name in heads]:
+        raise InputError(f"the graph has no member: {quote(mixed[0])} has a line and an arrowhead")
 
 
 def canonical(mag: Graph) -> tuple[Graph, tuple[str, ...]]:
     """A DAG with this MAG, and its selected variables: a child of the two ends of each line."""
-    _ancestral(mag)
+    _require_ancestral(mag)
     dag = Graph(dict(mag.nodes), dict(mag.arrows), bidirected=mag.bidirected)
     selected = {f"{quote(a)}--{quote(b)}": (a, b) for a, b in mag.lines}
     for name, ends in selected.items():
@@ -87,9 +87,12 @@ def _discriminated(marks: Marks, near: dict[str, set[str]], q: str, v: str, y: s
     two classes apart (Ali, Richardson and Spirtes, 2009).
     """
     seen = {q, v, y}
-    for name in (pending := [q] if marks[v, q] == ">" else []):
+    pending = [q] if marks[v, q] == ">" else []
+    for name in pending:
         if marks.get((y, name)) == "-":
-            for other in (own for own in near[name] - seen if marks[own, name] == ">"):
+            for other in (
+                neighbour for neighbour in near[name] - seen if marks[neighbour, name] == ">"
+            ):
                 if other not in near[y]:
                     return True
                 if marks[name, other] == ">":
@@ -103,26 +106,34 @@ def without_circles(pag: Graph) -> Graph:
     marks = marks_of(pag)
     loose = [edge for edge in marks if marks[edge] == marks[edge[::-1]] == "@"]
     turned = extension(Graph(pag.nodes, lines={(a, b): None for a, b in loose if a < b})).arrows
-    chosen = {
-        (a, b): mark if mark != "@" else "->"[marks[b, a] == "-" or (a, b) in turned]
-        for (a, b), mark in marks.items()
-    }
-    near = neighbours_of(pag.nodes, marks)
-    for v in pag.nodes:
-        for q, y in (pair for own in combinations(sorted(near[v]), 2) for pair in (own, own[::-1])):
-            ends = {marks[q, v], marks[y, v]}
-            if "@" not in ends or "-" in ends:
-                continue
-            collides = ">" in ends or chosen[q, v] == chosen[y, v] == ">"
-            if _discriminated(marks, near, q, v, y) if y in near[q] else collides:
-                raise InputError(
-                    f"the PAG is not complete: it leaves open whether {quote(v)} is a collider "
-                    f"between {quote(q)} and {quote(y)}, so its members may differ; orient it"
-                )
+    chosen = dict(marks)
+    for (a, b), mark in marks.items():
+        if mark == "@":
+            chosen[a, b] = ">" if marks[b, a] == "-" or (a, b) in turned else "-"
+    _require_complete(pag, marks, chosen)
     mag = Graph(dict(pag.nodes))
     for (a, b), far in chosen.items():
         mag.add_edge(a, _SIGNS[chosen[b, a], far], b)
     return mag
+
+
+def _require_complete(pag: Graph, marks: Marks, chosen: Marks) -> None:
+    """No circle may stand where the choice of a mark would change the independences."""
+    near = neighbours_of(pag.nodes, marks)
+    for v in pag.nodes:
+        for q, y in (pair for two in combinations(sorted(near[v]), 2) for pair in (two, two[::-1])):
+            ends = {marks[q, v], marks[y, v]}
+            if "@" not in ends or "-" in ends:
+                continue
+            if y in near[q]:
+                matters = _discriminated(marks, near, q, v, y)
+            else:
+                matters = ">" in ends or chosen[q, v] == chosen[y, v] == ">"
+            if matters:
+                raise InputError(
+                    f"the PAG is not complete: it leaves open whether {quote(v)} is a collider "
+                    f"between {quote(q)} and {quote(y)}, so its members may differ; orient it"
+                )
 
 
 _SIGNS = {("-", "-"): "--", ("-", ">"): "->", (">", "-"): "<-", (">", ">"): "<->"}
@@ -136,7 +147,9 @@ def mag_of(graph: Separation, budget: Budget) -> Graph:
     for a, b in combinations(model.observed, 2):
         budget.spend(len(above[a]) + len(above[b]))
         if not graph.separated([a], [b], usual_separator(model, a, b)):
-            mag.add_edge(a, "->" if a in above[b] else "<-" if b in above[a] else "<->", b)
+            at_a = "-" if a in above[b] else ">"
+            at_b = "-" if b in above[a] else ">"
+            mag.add_edge(a, _SIGNS[at_a, at_b], b)
     return mag
 
 
@@ -145,7 +158,8 @@ def members(graph: Graph) -> Iterator[Graph]:
     near, lines = neighbours_of(graph.nodes, marks_of(graph)), list(graph.lines)
     pending: list[tuple[Edge, ...]] = [()]
     while pending:
-        arrows = graph.arrows | dict.fromkeys(chosen := pending.pop())
+        chosen = pending.pop()
+        arrows = graph.arrows | dict.fromkeys(chosen)
         colliding = ((n, b) in arrows for a, b in chosen[-1:] for n in near[b] - near[a] - {a})
         if any(colliding) or orient(near, set(arrows)) is None:
             continue
@@ -160,10 +174,12 @@ def statements(graph: Separation, selected: Collection[str], kind: str) -> Itera
     """About two variables that no edge joins: given each "minimal" separator, or "all" of them."""
     names = [name for name in graph.model.observed if name not in selected]
     pairs = [(a, b) for a, b in combinations(names, 2) if b not in graph.neighbours[a]]
-    for a, b in pairs if kind == "minimal" else ():
-        for separator in minimal_separators(graph, [a], [b], selected):
-            yield Independence((a,), (b,), graph.in_order(separator))
-    for size, (a, b) in product(range(len(names) - 1), pairs) if kind == "all" else ():
-        for given in combinations([name for name in names if name not in (a, b)], size):
-            if graph.separated([a], [b], [*given, *selected]):
-                yield Independence((a,), (b,), given)
+    if kind == "minimal":
+        for a, b in pairs:
+            for separator in minimal_separators(graph, [a], [b], selected):
+                yield Independence((a,), (b,), graph.in_order(separator))
+    elif kind == "all":
+        for size, (a, b) in product(range(len(names) - 1), pairs):
+            for given in combinations([name for name in names if name not in (a, b)], size):
+                if graph.separated([a], [b], [*given, *selected]):
+                    yield Independence((a,), (b,), given)

@@ -35,18 +35,22 @@ class Path:
         return f"{text}: blocked by {' and '.join(reasons)}"
 
 
+def _arrow(graph: Structure, first: str, second: str) -> str:
+    if not graph.directed:
+        return "--"
+    return "->" if first in graph.parents[second] else "<-"
+
+
 def describe(graph: Structure, nodes: Sequence[str], given: Collection[str]) -> Path:
-    arrows = tuple(
-        "--" if not graph.directed else "->" if first in graph.parents[second] else "<-"
-        for first, second in pairwise(nodes)
-    )
+    arrows = tuple(_arrow(graph, first, second) for first, second in pairwise(nodes))
     opened = ancestors(graph.parents, given)
     colliders, blockers = [], []
     for before, name, after in zip(arrows, nodes[1:], arrows[1:], strict=False):
-        collider = (before, after) == ("->", "<-")
-        if collider:
+        if (before, after) == ("->", "<-"):
             colliders.append(name)
-        if name not in opened if collider else name in given:
+            if name not in opened:
+                blockers.append(name)
+        elif name in given:
             blockers.append(name)
     return Path(tuple(nodes), arrows, tuple(colliders), tuple(blockers))
 

@@ -21,15 +21,17 @@ class ActivePath(NamedTuple):
 
 
 class Separation(Structure):
+    """A graph that answers questions of separation, directed or not."""
+
     @cached_property
     def _bits(self) -> dict[str, tuple[int, int]]:
         """Each variable's own bit, and the bits of it and its ancestors."""
         bits: dict[str, tuple[int, int]] = {}
         for index, name in enumerate(self.topological):
-            own = above = 1 << index
+            bit = above = 1 << index
             for parent in self.parents[name]:
                 above |= bits[parent][1]
-            bits[name] = own, above
+            bits[name] = bit, above
         return bits
 
     def separated(self, x: Collection[str], y: Collection[str], given: Collection[str]) -> bool:
@@ -61,11 +63,11 @@ class Separation(Structure):
         reached = 0
         pending = list(starts)
         for name in pending:
-            own, above = bits[name]
+            bit, above = bits[name]
             if not above & stops:
                 reached |= above
-            elif not own & (stops | reached):
-                reached |= own
+            elif not bit & (stops | reached):
+                reached |= bit
                 pending += parents[name]
         return reached
 

@@ -10,6 +10,8 @@ Adjacency = dict[str, dict[str, None]]  # the inner dicts are ordered sets
 
 
 class Structure:
+    """A model's graph. Each index is made when it is first asked for."""
+
     def __init__(self, model: Model) -> None:
         self.model = model
         self.directed = model.directed
@@ -33,7 +35,9 @@ class Structure:
     @cached_property
     def constants(self) -> frozenset[str]:
         """The variables with one state, through which no dependence flows."""
-        return frozenset(n for n, own in self.model.states.items() if own and len(own) == 1)
+        return frozenset(
+            name for name, states in self.model.states.items() if states and len(states) == 1
+        )
 
     @cached_property
     def topological(self) -> tuple[str, ...]:

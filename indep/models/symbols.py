@@ -147,7 +147,11 @@ def _assumptions(symbol: Any) -> tuple[str, ...]:
 def _exponential(symbol: Any, symbols: Symbols) -> Entry:
     import sympy
 
-    sign = ("above_one",) if symbol.is_positive else ("real",) if symbol.is_real else ()
+    sign: tuple[str, ...] = ()
+    if symbol.is_positive:
+        sign = ("above_one",)
+    elif symbol.is_real:
+        sign = ("real",)
     return _declare(sympy.exp(symbol), f"exp({symbol.name})", ("exp", "positive", *sign), symbols)
 
 

@@ -1,7 +1,7 @@
 """The pieces of an explanation, and their plain text."""
 
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, assert_never
 from unicodedata import category, east_asian_width
@@ -21,6 +21,8 @@ class Heading:
 
 
 class Text:
+    """A paragraph of words and formulas."""
+
     def __init__(self, *parts: str | Math) -> None:
         self.parts = parts
 
@@ -59,10 +61,12 @@ def formulas(lines: Iterable[Math], most: int | None = None) -> Formulas:
     return some([Row(line) for line in lines], most)
 
 
-def some(rows: Sequence[Row], most: int | None) -> Formulas:
-    if most is None or len(rows) <= most:
+def some(rows: Sequence[Row], most: int | None, total: int | None = None) -> Formulas:
+    """The first rows, and a line that counts the others. `total` includes any not passed in."""
+    total = len(rows) if total is None else total
+    if most is None or total <= most:
         return Formulas(rows)
-    return Formulas([*rows[:most], Row(math("..."), (f"and {len(rows) - most:,} more",))])
+    return Formulas([*rows[:most], Row(math("..."), (f"and {total - most:,} more",))])
 
 
 def plain(prose: Prose) -> str:
@@ -76,7 +80,8 @@ def as_text(blocks: Iterable[Block]) -> str:
         follows = isinstance(previous, Heading) or (
             isinstance(previous, Text) and not isinstance(block, Text)
         )
-        pieces += [] if follows or previous is None else [""]
+        if previous is not None and not follows:
+            pieces.append("")
         pieces += _lines(block)
         previous = block
     return "\n".join(printable(line).rstrip() for line in pieces)
@@ -93,6 +98,20 @@ def _padded(text: str, width: int) -> str:
     return text + " " * (width - columns(text))
 
 
+def _formula_lines(rows: Sequence[Row]) -> Iterator[str]:
+    """The equals signs stand in one column, and the reasons in another."""
+    lead = max((columns(str(row.left)) + 1 for row in rows if row.left), default=0)
+    lines = [(_padded(str(row.left), lead) + str(row.right), plain(row.reason)) for row in rows]
+    widths = [columns(text) for text, reason in lines if reason and len(text) < WIDTH - 30]
+    width = max(widths, default=0)
+    for text, reason in lines:
+        if reason and len(text) > max(width, WIDTH - len(reason)):  # no room beside the formula
+            yield f"  {text}"
+            yield f"  {'':{width}}   {reason}"
+        else:
+            yield f"  {_padded(text, width)}   {reason}"
+
+
 def _lines(block: Block) -> list[str]:
     match block:
         case Heading(status, formula):
@@ -101,20 +120,7 @@ def _lines(block: Block) -> list[str]:
             words = plain(block.parts)
             return textwrap.wrap(words, WIDTH, break_long_words=False, break_on_hyphens=False)
         case Formulas(rows):
-            lead = max((columns(str(row.left)) + 1 for row in rows if row.left), default=0)
-            lines = [(_padded(str(r.left), lead) + str(r.right), plain(r.reason)) for r in rows]
-            widths = [columns(text) for text, why in lines if why and len(text) < WIDTH - 30]
-            width = max(widths, default=0)
-            # A reason that does not fit beside a long formula goes beneath it.
-            return [
-                line
-                for text, why in lines
-                for line in (
-                    (f"  {text}", f"  {'':{width}}   {why}")
-                    if why and len(text) > max(width, WIDTH - len(why))
-                    else (f"  {_padded(text, width)}   {why}",)
-                )
-            ]
+            return list(_formula_lines(rows))
         case Grid(header, body):
             table = [[printable(str(cell)) for cell in row] for row in (header, *body)]
             widths = [max(map(columns, column)) for column in zip(*table, strict=True)]

@@ -37,7 +37,7 @@ def _entry(value: Fraction) -> Math:
 def number_style(values: Mapping[Any, Fraction]) -> Callable[[Fraction], Math]:
     """Decimals for a table that was typed in decimals, and otherwise small fractions."""
     if any(v.denominator >= 1000 and not _is_decimal(v) for v in values.values()):
-        return lambda value: _rounded(value, mark="~" * (value.denominator != 1))
+        return lambda value: _rounded(value, mark="" if value.denominator == 1 else "~")
     if any(value.denominator % 5 == 0 for value in values.values()):
         return lambda value: _rounded(value, 20) if _is_decimal(value) else _entry(value)
     return _entry

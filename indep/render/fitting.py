@@ -12,11 +12,34 @@ _FRACTION = re.compile(rf"\\frac\{{{_BRACED}\}}\{{{_BRACED}\}}")
 
 def width(latex: str) -> float:
     """An estimate, in lower-case letters. Capitals and spaced signs take more."""
-    shown = [piece for piece in _PIECE.findall(latex) if not _UNSEEN.fullmatch(piece)]
     return sum(
-        2 if p in ("+", "-", r"\mid", r"\quad") else 1.5 if p.isupper() or p == "=" else 1
-        for p in shown
+        _piece_width(piece) for piece in _PIECE.findall(latex) if not _UNSEEN.fullmatch(piece)
     )
+
+
+def _piece_width(piece: str) -> float:
+    if piece in ("+", "-", r"\mid", r"\quad"):
+        return 2
+    return 1.5 if piece.isupper() or piece == "=" else 1
+
+
+def _words(latex: str) -> list[str]:
+    """The stretches that stay on one line: a group in braces, an entry P(A = 0), or 20 digits."""
+    words, braces, brackets, digits = [""], 0, 0, 0
+    for piece in _PIECE.findall(latex):
+        if piece == "{":
+            braces += 1
+        elif piece == "}":
+            braces -= 1
+        elif piece == "(" and (brackets or words[-1].endswith(("P", "phi", "phi "))):
+            brackets += 1
+        elif piece == ")" and brackets:
+            brackets -= 1
+        digits = digits + 1 if piece.isdecimal() else 0
+        words[-1] += piece
+        if not braces and ((piece == " " and not brackets) or (digits and digits % 20 == 0)):
+            words.append("")
+    return words
 
 
 def folded(latex: str, room: float) -> list[str]:
@@ -24,18 +47,8 @@ def folded(latex: str, room: float) -> list[str]:
     if width(latex) <= room:
         return [latex]
     flat = _FRACTION.sub(r"(\1) / (\2)", re.sub(r"\\(?:left|right)(?=[()])", "", latex))
-    words, depth, brackets, digits = [""], 0, 0, 0
-    for piece in _PIECE.findall(flat):
-        depth += (piece == "{") - (piece == "}")
-        digits = digits + 1 if piece.isdecimal() else 0
-        # An entry such as P(A = 0, B = 1) stays on one line.
-        brackets += piece == "(" and (brackets > 0 or words[-1].endswith(("P", "phi", "phi ")))
-        brackets -= piece == ")" and brackets > 0
-        words[-1] += piece
-        if not depth and ((piece == " " and not brackets) or (digits and not digits % 20)):
-            words.append("")
     lines = [""]
-    for word in words:
+    for word in _words(flat):
         if lines[-1] and width(lines[-1] + word) > room:
             lines.append(r"\quad ")
         lines[-1] += word
@@ -50,17 +63,17 @@ def fitted(table: list[list[str]], keys: int, room: int) -> list[tuple[list[str]
     if sum(widths[:keys]) > room / 2:  # too wide to repeat, so the rows get numbers
         table = [[f"({number})" if number else "", *row] for number, row in enumerate(table)]
         widths, keys = [5 + _GAP, *widths], 1
-    left = room - sum(widths[:keys])
+    spare = room - sum(widths[:keys])
     groups: list[list[int]] = [[]]
     for column in range(keys, len(widths)):
-        if groups[-1] and sum(widths[index] for index in (*groups[-1], column)) > left + _GAP:
+        if groups[-1] and sum(widths[index] for index in (*groups[-1], column)) > spare + _GAP:
             groups.append([])
         groups[-1].append(column)
     parts = []
     for group in groups:
         header, *rows = ([row[index] for index in (*range(keys), *group)] for row in table)
-        cells = ([folded(cell, left) for cell in row] for row in rows)
+        cells = ([folded(cell, spare) for cell in row] for row in rows)
         parts.append(
-            (header, [list(ln) for row in cells for ln in zip_longest(*row, fillvalue="")])
+            (header, [list(line) for row in cells for line in zip_longest(*row, fillvalue="")])
         )
     return parts

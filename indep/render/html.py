@@ -81,9 +81,9 @@ def inert(text: str, tag: str) -> str:
 
 
 def _text(text: str) -> str:
-    shown = inert(text, "span")
+    markup = inert(text, "span")
     # Left alone, two Hebrew or Arabic names would trade places round an arrow.
-    return f"<bdi>{shown}</bdi>" if _RIGHT_TO_LEFT.search(text) else shown
+    return f"<bdi>{markup}</bdi>" if _RIGHT_TO_LEFT.search(text) else markup
 
 
 def _prose(parts: Prose) -> str:
@@ -99,9 +99,10 @@ def _token(token: Token) -> str:
         case "name" | "quoted" | "function":
             stem, subscript = with_subscript(str(token))
             stem = "φ" if token[:2] == ("function", "phi") else stem
-            return f"<i>{_text(stem)}</i>" + (subscript and f"<sub>{subscript}</sub>")
+            return f"<i>{_text(stem)}</i>" + (f"<sub>{subscript}</sub>" if subscript else "")
         case "sum":
-            return f"{'∑' * bool(token.text)}<sub>{_formula(token.under)}</sub>"
+            sign = "∑" if token.text else ""
+            return f"{sign}<sub>{_formula(token.under)}</sub>"
         case "power":
             return f"<sup>{token.text}</sup>"
         case "sign":
@@ -115,7 +116,7 @@ def _formulas(lines: Sequence[Row]) -> str:
     chain, explained = any(row.left for row in lines), any(row.reason for row in lines)
     rows = []
     for row in lines:
-        indent = 1.5 if row.right[:1] and row.right[0].kind == "space" else 0
+        indent = 1.5 if row.right and row.right[0].kind == "space" else 0
         cells = [(_formula(row.right), f"{_MATH};padding:0.1em 0 0.1em {indent}em")]
         if chain:
             style = f"{_MATH};padding:0.1em 0.3em 0.1em 0;text-align:right;white-space:nowrap"

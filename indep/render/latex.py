@@ -51,10 +51,10 @@ def formula(tokens: Sequence[Token]) -> str:
     return "".join(_token(tokens, index) for index in range(len(tokens))).strip(" ")
 
 
-def _token(found: Sequence[Token], index: int) -> str:
-    kind, text, under = found[index]
-    before = found[index - 1] if index else None
-    after = found[index + 1] if index + 1 < len(found) else None
+def _token(tokens: Sequence[Token], index: int) -> str:
+    kind, text, under = tokens[index]
+    before = tokens[index - 1] if index else None
+    after = tokens[index + 1] if index + 1 < len(tokens) else None
     match kind:
         case "space":
             return _gap(before, after) if before and after else ""
@@ -65,7 +65,7 @@ def _token(found: Sequence[Token], index: int) -> str:
         case "name":
             return name(text) if quote(text) == text else verbatim(quote(text))
         case "sum":
-            beside = r"\nolimits" * (len(under) > 16)  # a long list below leaves a wide gap
+            beside = r"\nolimits" if len(under) > 16 else ""  # a long list below leaves a gap
             return (rf"\sum{beside}" if text else "") + f"_{{{formula(under)}}}"
         case "power":
             return f"^{{{text}}}"
@@ -128,12 +128,12 @@ def _composed(text: str) -> str:
     return printable(normalize("NFC", text))
 
 
-def _inline(found: Math) -> str:
+def _inline(tokens: Math) -> str:
     """TeX breaks a formula only after a relation or an operator, so a long list needs leave."""
-    latex = formula(found)
+    latex = formula(tokens)
     return (
         latex.replace(",\\, ", ", ").replace(", ", r",\allowbreak ")
-        if _width(found) > _LINE // 2
+        if _width(tokens) > _LINE // 2
         else latex
     )
 
@@ -227,7 +227,7 @@ def _rows(lines: Sequence[Row]) -> list[str]:
         first, *rest = _wrapped(right, room)
         # A row that opened with [ or * would be read as an option of the line break before it.
         lead = re.sub(r"^(?=[\[*])", "{}", formula(left) + " ").lstrip()
-        indented = right[:1] and right[0].kind == "space"
+        indented = right and right[0].kind == "space"
         rows.append(rf"{lead}&\quad {first}" if indented else f"{lead}&{first}")
         rows += [rf"&\qquad {piece}" for piece in rest]
         if reason and beside:
@@ -262,22 +262,29 @@ def _sentences(parts: Prose, width: int) -> list[str]:
     return [_words(tuple(line)) for line in lines]
 
 
-def _wrapped(found: Math, width: int) -> list[str]:
+def _change_of_depth(token: Token) -> int:
+    if token.kind != "sign":
+        return 0
+    return {"(": 1, "[": 1, ")": -1, "]": -1}.get(token.text, 0)
+
+
+def _wrapped(tokens: Math, width: int) -> list[str]:
     """A formula in lines, broken outside brackets where it can be."""
-    steps = ((t.kind == "sign") * ((t.text in "([") - (t.text in ")]")) for t in found)
-    lines, start, depths = [], 0, list(accumulate(steps))
-    while start < len(found):
+    depths = list(accumulate(map(_change_of_depth, tokens)))
+    lines, start = [], 0
+    while start < len(tokens):
         end, used = start, 0
         gaps: list[int] = []
-        while end < len(found) and (used <= width or not gaps):
-            if found[end].kind == "space" and end:
+        while end < len(tokens) and (used <= width or not gaps):
+            if tokens[end].kind == "space" and end:
                 gaps.append(end)
-            used += _width(found[end : end + 1])
+            used += _width(tokens[end : end + 1])
             end += 1
         if used > width and gaps:
             end = min(reversed(gaps[len(gaps) // 3 :]), key=depths.__getitem__)
-        product = start and _are_factors(found[start - 2], found[start])
-        lines.append(r"{}\cdot " * bool(product) + formula(found[start:end]))
+        line = formula(tokens[start:end])
+        breaks_a_product = start > 0 and _are_factors(tokens[start - 2], tokens[start])
+        lines.append(r"{}\cdot " + line if breaks_a_product else line)
         start = end + 1
     return lines or [""]
 

@@ -3,6 +3,7 @@
 from itertools import count
 from typing import Any
 
+from indep.explain.core.outline import Writer
 from indep.kernel.calculus.terms import Piece, Term
 from indep.kernel.core.check import Derivation
 from indep.kernel.core.definedness import Atom
@@ -42,7 +43,7 @@ def equation(step: Derivation) -> list[Block]:
     back = [*merges, *(reason for _, reason in right[:0:-1])]
     lines = left + [(term, why) for (term, _), why in zip(right[::-1], back, strict=True)]
     last = len(lines) - 1
-    lines = [own for i, own in enumerate(lines) if i in (0, last) or own[0] != lines[i - 1][0]]
+    lines = [line for i, line in enumerate(lines) if i in (0, last) or line[0] != lines[i - 1][0]]
     if len(lines) > _MOST_LINES:
         more = f"{len(lines) - _MOST_LINES + 1:,} more steps"
         lines[_MOST_LINES - 3 : -2] = [(math("..."), (more,))]
@@ -86,9 +87,16 @@ def _term(term: Term) -> Math:
             return Math(), applied("P", events(down - up), events(up))
         return tuple(applied("P", events(atom)) if atom else Math() for atom in (up, down))
 
-    above, below = ([s[k] for s in map(sides, term.pieces) if s[k]] for k in (0, 1))
+    fractions = [sides(piece) for piece in term.pieces]
+    above = [numerator for numerator, _ in fractions if numerator]
+    below = [denominator for _, denominator in fractions if denominator]
     if abs(term.coefficient) != 1:
         above.insert(0, math("(", exactly(abs(term.coefficient)), ")"))
     whole = summed(joined(", ", names.values(), 8), joined(" ", above, _MOST_PIECES) or math("1"))
     divisor = joined(" ", below, _MOST_PIECES)
-    return math(whole, " / (", divisor, ")") if below[1:] else joined(" / ", [whole, *below])
+    if len(below) > 1:
+        return math(whole, " / (", divisor, ")")
+    return joined(" / ", [whole, *below])
+
+
+WRITERS: dict[str, Writer] = {"equation": equation}

@@ -1,8 +1,8 @@
 """What to say of a causal effect: its formula, its hedge, or the path that stays open."""
 
-from collections.abc import Callable
 from typing import Any
 
+from indep.explain.core.outline import Writer
 from indep.explain.sums.normal_forms import normal_form
 from indep.graphs.adjustment import attempted_adjustment
 from indep.kernel.causal.interventions import sets_of
@@ -65,15 +65,15 @@ def _truncation(step: Derivation) -> list[Block]:
     ]
 
 
-def _equations(circuit: Any, named_ones: Any) -> dict[Math, Math]:
+def _equations(circuit: Any, visible: Any) -> dict[Math, Math]:
     """Each bit, with what it is the parity of. Bits are numbered where a variable has several."""
     totals, seen, bits = dict[str, int](), dict[str, int](), []
     for gate in circuit:
         totals[gate.variable] = totals.get(gate.variable, 0) + 1
     for name, _, _ in circuit:
         seen[name] = seen.get(name, 0) + 1
-        own = named(name) if name in named_ones else math("(", words(name), ")")
-        bits.append(math(own, f"[{seen[name]}]") if totals[name] > 1 else own)
+        variable = named(name) if name in visible else math("(", words(name), ")")
+        bits.append(math(variable, f"[{seen[name]}]") if totals[name] > 1 else variable)
     coins = {"none": [], "fair": [words("coin")], "noisy": [words("noise")]}
     return {
         bit: joined(" + ", [*(bits[n] for n in gate.inputs), *coins[gate.coin]], 8) or math("0")
@@ -100,7 +100,7 @@ def _parities(step: Derivation) -> list[Block]:
     ]
     nodes = graph_of(model_of(step.goal)).nodes
     for place, circuit in (("first", rule.first), ("second", rule.second)):
-        lines = (math(bit, " = ", own) for bit, own in _equations(circuit, nodes).items())
+        lines = (math(bit, " = ", parity) for bit, parity in _equations(circuit, nodes).items())
         blocks += [Text(f"The {place}:"), formulas(lines, _MOST_BITS)]
     rows = [
         Row(math("= ", exactly(value)), (f"in the {place}",), printed(query) if query else Math())
@@ -118,21 +118,22 @@ def wrong_adjustment(question: Question) -> list[Block]:
     if barred := [name for name in tried.adjusted if name in criterion.forbidden]:
         cause = ", which lies on a causal path to the outcome, or below one."
         blocks.append(Text("It adjusts for ", listed(barred, _MOST_NAMED), cause))
-    if found := criterion.open_path(tried.adjusted):
-        path, shown = found[0], graph_of(model_of(question)).nodes
+    if open_path := criterion.open_path(tried.adjusted):
+        path, visible = open_path.path, graph_of(model_of(question)).nodes
         steps = [
-            math("<->" if before not in shown else arrow, " ", named(name))
+            math("<->" if before not in visible else arrow, " ", named(name))
             for before, arrow, name in zip(path.nodes, path.arrows, path.nodes[1:], strict=False)
-            if name in shown
+            if name in visible
         ]
         line = math(named(path.nodes[0]), " ", joined(" ", steps, _MOST_NAMED))
         blocks += [Text("This path is not causal, and stays open:"), formulas([line])]
     return blocks
 
 
-WRITERS: dict[str, Callable[[Derivation], list[Block]]] = {
+WRITERS: dict[str, Writer] = {
     "back_door": _back_door,
     "districts": _districts,
     "parities": _parities,
     "truncation": _truncation,
+    "observational": lambda step: [step.parts[0]],
 }

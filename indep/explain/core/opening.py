@@ -14,14 +14,12 @@ _LONGEST_HEADING = 300  # pieces
 
 
 def opening(question: Question, status: str, spelled: Callable[[Node], Math]) -> list[Block]:
-    stated = [
-        *headers_of(question.setting, spelled),
-        *map(spelled, question.premises[: _MOST_PREMISES + 1]),
-    ]
+    headers = list(headers_of(question.setting, spelled))
+    stated = [*headers, *map(spelled, question.premises[:_MOST_PREMISES])]
     rows = [Row(abridged(line, _LONGEST_HEADING)) for line in stated]
-    rows += [Row(Math())] * (len(question.premises) - _MOST_PREMISES - 1)
     heading = Heading(status, abridged(spelled(question.claim), _LONGEST_HEADING))
     scope = f"Asked of {scope_of(question.setting, question.claim)}"
     if not rows:
         return [heading, Text(f"{scope}.")]
-    return [heading, Text(f"{scope}, given:"), some(rows, _MOST_PREMISES)]
+    total = len(headers) + len(question.premises)
+    return [heading, Text(f"{scope}, given:"), some(rows, _MOST_PREMISES, total)]

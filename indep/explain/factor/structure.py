@@ -2,6 +2,7 @@
 
 from typing import cast
 
+from indep.explain.core.outline import Outline, Writer, under_headings
 from indep.explain.factor.products import table_name
 from indep.kernel.core.check import Derivation
 from indep.kernel.core.language import Independence
@@ -10,26 +11,26 @@ from indep.kernel.core.rule import model_of
 from indep.kernel.factor.structure import Narrowing
 from indep.render.blocks import Block, Text, formulas
 from indep.text.notation import applied, joined, listed, math, named
-from indep.text.printer import events_of
+from indep.text.printer import events_of, printed
 
 _MOST_FACTS = 12
 
 
-def _narrowing(model: Model, found: Narrowing) -> Text:
-    opening = "The zeros of ", table_name(model, found.table)
-    if not found.states:
+def _narrowing(model: Model, narrowing: Narrowing) -> Text:
+    opening = "The zeros of ", table_name(model, narrowing.table)
+    if not narrowing.states:
         return Text(*opening, " then leave no outcome, so both sides of the claim are 0.")
-    if found.fixed and len(found.states) > 1:
-        return Text(*opening, " make ", named(found.name), " a function of what is given.")
-    states = [s for s in model.states[found.name] or () if s in found.states]
-    shown = events_of([(found.name, state) for state in states], 6)
-    return Text(*opening, " leave only ", shown, ".")
+    if narrowing.fixed and len(narrowing.states) > 1:
+        return Text(*opening, " make ", named(narrowing.name), " a function of what is given.")
+    states = [s for s in model.states[narrowing.name] or () if s in narrowing.states]
+    possible = events_of([(narrowing.name, state) for state in states], 6)
+    return Text(*opening, " leave only ", possible, ".")
 
 
 def structure(step: Derivation) -> list[Block]:
     claim, model = cast(Independence, step.goal.claim), model_of(step.goal)
     (narrowings, known, products), left = step.details, set(step.rule.left)
-    facts = [_narrowing(model, found) for found in narrowings]
+    facts = [_narrowing(model, narrowing) for narrowing in narrowings]
     where = (" at ", events_of(claim.context, 6)) if claim.context else ()
     opening = Text("Look inside the tables", *where, ".")
     if narrowings and not narrowings[-1].states:
@@ -71,10 +72,22 @@ def _shortened(facts: list[Text]) -> list[Text]:
     )
 
 
-def coarsening(step: Derivation) -> list[Block]:
+def coarsening(step: Derivation) -> Outline:
     model, smaller = model_of(step.goal), model_of(step.parts[0].goal)
     fresh = [name for name, table in smaller.tables.items() if table is not model.tables[name]]
     opening = "Sum out all but ", listed(step.rule.kept, 12)
     if not fresh:
-        return [Text(*opening, ".")]
-    return [Text(*opening, ". That leaves some table for ", listed(fresh, 8), ", taken as free.")]
+        return [Text(*opening, "."), step.parts[0]]
+    remainder = ". That leaves some table for ", listed(fresh, 8), ", taken as free."
+    return [Text(*opening, *remainder), step.parts[0]]
+
+
+def each_state(step: Derivation) -> Outline:
+    return under_headings(step.parts, lambda part: Text("Case ", printed(part.goal.claim), "."))
+
+
+WRITERS: dict[str, Writer] = {
+    "structure": structure,
+    "each_state": each_state,
+    "coarsening": coarsening,
+}

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+from indep.explain.core.outline import Writer
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.check import Derivation
 from indep.kernel.core.covariance import Gaussian
@@ -21,7 +22,7 @@ def matrix(gaussian: Gaussian, lead: str) -> list[Block]:
         entries = gaussian.precision or ()
         rows = [[named(a), named(b), exactly(value)] for a, b, value in entries[:_MOST_ROWS]]
         words = f"{lead}, whose inverse has {len(entries):,} nonzero entries up to symmetry"
-        cut = f" (the first {_MOST_ROWS})" * (len(entries) > _MOST_ROWS)
+        cut = f" (the first {_MOST_ROWS})" if len(entries) > _MOST_ROWS else ""
         return [Text(f"{words}{cut}:"), Grid(["row", "column", "entry"], rows)]
     kept = list(range(len(names)))
     if len(kept) > _MOST_COLUMNS:
@@ -44,27 +45,30 @@ def _minor(gaussian: Gaussian, a: str, b: str, given: list[str]) -> Fraction:
 
 
 def _reason(gaussian: Gaussian, statement: Independence) -> Row:
-    shown = abridged(printed(statement), 100)
-    if (pair := dependent_pair(gaussian, statement, Budget())) is None:
-        return Row(shown, ("holds: each of its minors is 0",))
+    formula = abridged(printed(statement), 100)
+    pair = dependent_pair(gaussian, statement, Budget())
+    if pair is None:
+        return Row(formula, ("holds: each of its minors is 0",))
     given = [name for name in statement.z if name in gaussian.variables]
-    rows, columns = (joined(", ", map(named, (own, *given)), 8) for own in pair)
+    rows, columns = (joined(", ", map(named, (name, *given)), 8) for name in pair)
     value = "not 0" if gaussian.covariance is None else exactly(_minor(gaussian, *pair, given))
     return Row(
-        shown, ("fails: the minor with rows ", rows, " and columns ", columns, " is ", value)
+        formula, ("fails: the minor with rows ", rows, " and columns ", columns, " is ", value)
     )
 
 
 def minors(gaussian: Gaussian, claim: Claim) -> Block:
-    statements = dict.fromkeys(own for own in nodes_in(claim) if isinstance(own, Independence))
-    rows = [_reason(gaussian, own) for own in list(statements)[:_MOST_ROWS]]
-    return some(rows + [Row(math())] * (len(statements) - len(rows)), _MOST_ROWS)
+    statements = dict.fromkeys(node for node in nodes_in(claim) if isinstance(node, Independence))
+    rows = [_reason(gaussian, statement) for statement in list(statements)[:_MOST_ROWS]]
+    return some(rows, _MOST_ROWS, total=len(statements))
 
 
 def computed(step: Derivation) -> list[Block]:
-    own = step.goal.setting.matrix
+    gaussian = step.goal.setting.matrix
     return (
-        [] if own is None else [*matrix(own, "The covariance matrix"), minors(own, step.goal.claim)]
+        []
+        if gaussian is None
+        else [*matrix(gaussian, "The covariance matrix"), minors(gaussian, step.goal.claim)]
     )
 
 
@@ -74,7 +78,7 @@ def weak_transitivity(step: Derivation) -> list[Block]:
 
 
 def orientation(step: Derivation) -> list[Block]:
-    ends = sum(own.third is not None for own in step.rule.steps)
+    ends = sum(case.third is not None for case in step.rule.steps)
     return [
         Text(
             "Suppose not, and split on the signs of partial covariances. Up to positive factors, ",
@@ -83,3 +87,10 @@ def orientation(step: Derivation) -> list[Block]:
             f"In each of {ends:,} cases the signs break one such relation.",
         )
     ]
+
+
+WRITERS: dict[str, Writer] = {
+    "weak_transitivity": weak_transitivity,
+    "orientation": orientation,
+    "minors": computed,
+}

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, islice
+from typing import Literal
 
 from indep.graphs.adjustment import attempted_adjustment
 from indep.graphs.separation import Separation
@@ -31,6 +32,8 @@ Trail = Sequence[str]
 
 @dataclass
 class _Marks:
+    """What a picture points out, beyond the graph itself."""
+
     asked: Collection[str] = ()
     given: dict[str, str | None] = field(default_factory=dict)  # with its state, in a context
     blockers: set[str] = field(default_factory=set)
@@ -41,11 +44,15 @@ class _Marks:
 def network_scene(graph: Separation, around: Sequence[str] = (), asked: bool = False) -> Scene:
     """The whole graph if it is small and no variables are chosen; else their neighbourhood."""
     marks = _Marks(asked=set(around) if asked else (), rim=True)
-    if _fits(graph, _MOST_FOR_A_STATEMENT if asked else 0 if around else _MOST_NODES):
+    if asked:
+        whole = _fits(graph, _MOST_FOR_A_STATEMENT)
+    else:
+        whole = not around and _fits(graph, _MOST_NODES)
+    if whole:
         return _scene(graph, graph.model.states, marks)
     centre = around or [max(graph.neighbours, key=lambda name: _family_size(graph, name))]
-    shown = _neighbourhood(graph, centre)
-    return _scene(graph, shown, marks, f"those near {listing(centre, 4)}")
+    drawn = _neighbourhood(graph, centre)
+    return _scene(graph, drawn, marks, f"those near {listing(centre, 4)}")
 
 
 def class_scene(graph: Graph) -> Scene | None:
@@ -85,26 +92,34 @@ def effect_scene(question: Question, step: Derivation | None) -> Scene | None:
     """A hedge, or the path that a wrong adjustment leaves open."""
     claim, graph = question.claim, Separation(model_of(question))
     if step and isinstance(claim, Identifiable) and step.rule.name == "parities":
-        (y, x, w), hedge, hidden = sets_of(claim.query), step.rule.hedge, graph.model.hidden
-        gates, marks = step.rule.first, _Marks({*x, *y}, dict.fromkeys(w))
-        wires = [(gates[n].variable, gate.variable) for gate in gates for n in gate.inputs]
-        named, inside = graph_of(graph.model).nodes, hidden.union(hedge)
-        for tail, head in dict.fromkeys(wires):
-            trail = (tail, head) if tail in named else (*graph.children[tail][:1], tail)
-            trail = trail if tail in named else (*trail, graph.children[tail][1])
-            marks.trails.append((trail, "active" if inside.issuperset(trail) else "route"))
-        remark = f"The hedge is on {listing(hedge, 12)}; its edges are marked."
-        near = [*hedge, *x, *y, *w, *(gate.variable for gate in gates if gate.variable in named)]
-        shown = named if _fits(graph, _MOST_FOR_A_STATEMENT) else list(dict.fromkeys(near))
-        return _scene(graph, islice(shown, _MOST_NODES), marks, "the hedge and the query", remark)
+        return _hedge_scene(graph, claim, step)
     tried = attempted_adjustment(graph.model, claim)
-    if tried is None or not (found := tried.criterion.open_path(tried.adjusted)):
+    open_path = tried.criterion.open_path(tried.adjusted) if tried else None
+    if tried is None or open_path is None:
         return None
     marks = _Marks({*tried.criterion.x, *tried.criterion.y}, dict.fromkeys(tried.adjusted))
-    marks.trails = [(found[0].nodes, "active")]
-    few = _fits(graph, _MOST_FOR_A_STATEMENT)
-    shown = list(graph.model.states) if few else _landmarks(marks)
-    return _scene(graph, shown, marks, "the open path", "The marked path is open, and not causal.")
+    marks.trails = [(open_path.path.nodes, "active")]
+    whole = _fits(graph, _MOST_FOR_A_STATEMENT)
+    drawn = list(graph.model.states) if whole else _landmarks(marks)
+    return _scene(graph, drawn, marks, "the open path", "The marked path is open, and not causal.")
+
+
+def _hedge_scene(graph: Separation, claim: Identifiable, step: Derivation) -> Scene:
+    """The edges that the first of the two networks uses are marked."""
+    y, x, given = sets_of(claim.query)
+    hedge, gates = step.rule.hedge, step.rule.first
+    marks = _Marks({*x, *y}, dict.fromkeys(given))
+    wires = [(gates[n].variable, gate.variable) for gate in gates for n in gate.inputs]
+    named, inside = graph_of(graph.model).nodes, graph.model.hidden.union(hedge)
+    for tail, head in dict.fromkeys(wires):
+        trail: Trail = (tail, head)
+        if tail not in named:  # the hidden cause that a <-> stands for
+            trail = (graph.children[tail][0], tail, graph.children[tail][1])
+        marks.trails.append((trail, "active" if inside.issuperset(trail) else "route"))
+    remark = f"The hedge is on {listing(hedge, 12)}; its edges are marked."
+    near = [*hedge, *x, *y, *given, *(gate.variable for gate in gates if gate.variable in named)]
+    drawn = named if _fits(graph, _MOST_FOR_A_STATEMENT) else list(dict.fromkeys(near))
+    return _scene(graph, islice(drawn, _MOST_NODES), marks, "the hedge and the query", remark)
 
 
 def _graph_claim_scene(
@@ -113,9 +128,9 @@ def _graph_claim_scene(
     """The model's graph if it has an active path to show, and otherwise the claim's."""
     graph, caption = Separation(claim.graph), "This is the graph in the claim."
     if statement and question.model and question.model.kind != "table":
-        own = Separation(question.model)
-        if not own.separated(statement.x, statement.y, statement.given):
-            graph, caption = own, "This is the model's graph."
+        model_graph = Separation(question.model)
+        if not model_graph.separated(statement.x, statement.y, statement.given):
+            graph, caption = model_graph, "This is the model's graph."
     scene = _statement_scene(graph, statement, holds=False) if statement else network_scene(graph)
     return Scene(scene.nodes, scene.edges, scene.description, [caption, *scene.captions])
 
@@ -139,8 +154,8 @@ def _statement_scene(graph: Separation, statement: Independence, holds: bool) ->
         remark = "Every path is blocked." if marks.trails else "No path joins the two sides."
     if whole:
         return _scene(graph, graph.model.states, marks, remark=remark)
-    shown = _part(statement, marks)
-    return _scene(graph, shown, marks, part if marks.trails else "those in the claim", remark)
+    drawn = _part(statement, marks)
+    return _scene(graph, drawn, marks, part if marks.trails else "those in the claim", remark)
 
 
 class _Blocking:
@@ -161,9 +176,10 @@ class _Blocking:
                 yield name
 
     def _mark(self, path: Trail) -> None:
-        found = list(self._blockers(path))
-        if self.marks.blockers.isdisjoint(found):
-            self.marks.blockers.update([n for n in found if n in self.marks.given] or found[:1])
+        blockers = list(self._blockers(path))
+        if self.marks.blockers.isdisjoint(blockers):
+            given = [name for name in blockers if name in self.marks.given]
+            self.marks.blockers.update(given or blockers[:1])
             self.marks.trails.append((path, ""))
 
     def mark_every_path(self, drawn: Collection[str]) -> None:
@@ -247,24 +263,24 @@ def _family_size(graph: Separation, name: str) -> tuple[bool, int, int]:
 
 def _neighbourhood(graph: Separation, centre: Sequence[str]) -> list[str]:
     """The centre's neighbours, parents first, and then a few of each of theirs, and so on."""
-    shown = dict.fromkeys(centre[:_MOST_NODES])
-    queue = deque(shown)
-    while queue and len(shown) < _MOST_AROUND:
+    drawn = dict.fromkeys(centre[:_MOST_NODES])
+    queue = deque(drawn)
+    while queue and len(drawn) < _MOST_AROUND:
         name = queue.popleft()
-        room = min(_MOST_AROUND - len(shown), _MOST_NAMED if name in centre else 2)
-        near = list(islice((n for n in graph.neighbours[name] if n not in shown), room))
-        shown |= dict.fromkeys(near)
+        room = min(_MOST_AROUND - len(drawn), _MOST_NAMED if name in centre else 2)
+        near = list(islice((n for n in graph.neighbours[name] if n not in drawn), room))
+        drawn |= dict.fromkeys(near)
         queue += near
-    return list(shown)
+    return list(drawn)
 
 
 def _scene(
     graph: Separation, names: Iterable[str], marks: _Marks, part: str = "", remark: str = ""
 ) -> Scene:
     whole = graph_of(graph.model)
-    shown = graph.in_order(name for name in set(names) if name in whole.nodes)
-    place = {name: index for index, name in enumerate(shown)}
-    nodes = [_node(graph, name, marks, place, whole.nodes) for name in shown]
+    drawn = graph.in_order(name for name in set(names) if name in whole.nodes)
+    place = {name: index for index, name in enumerate(drawn)}
+    nodes = [_node(graph, name, marks, place, whole.nodes) for name in drawn]
     marked: dict[tuple[frozenset[str], bool], Mark] = {}
     edges: list[Edge] = []
     for trail, mark in marks.trails[::-1]:
@@ -284,27 +300,30 @@ def _scene(
             if a in place and b in place
         ]
     captions = [remark] if remark else []
-    if len(shown) < len(whole.nodes):
-        captions.append(f"Showing {len(shown)} of {len(whole.nodes):,} variables: {part}.")
+    if len(drawn) < len(whole.nodes):
+        captions.append(f"Showing {len(drawn)} of {len(whole.nodes):,} variables: {part}.")
     if len(edges) > _MOST_EDGES:
         captions.append(f"Showing {_MOST_EDGES} of the {len(edges):,} edges between them.")
         edges = sorted(edges, key=lambda edge: not edge.mark)[:_MOST_EDGES]
-    return Scene(nodes, edges, f"A graph of {listing(shown, 12)}", captions)
+    return Scene(nodes, edges, f"A graph of {listing(drawn, 12)}", captions)
 
 
 def _node(
-    graph: Separation, name: str, marks: _Marks, shown: Collection[str], named: Collection[str]
+    graph: Separation, name: str, marks: _Marks, drawn: Collection[str], named: Collection[str]
 ) -> Node:
     given, state = name in marks.given, marks.given.get(name)
     near = graph.neighbours[name]
     through_hidden = (other for n in near if n not in named for other in graph.neighbours[n])
+    blocks: Literal["", "given", "collider"] = ""
+    if name in marks.blockers:
+        blocks = "given" if given else "collider"
     return Node(
         name if state is None else f"{name} = {state}",
         asked=name in marks.asked,
         given=given,
         hidden=name in graph.model.hidden,
-        blocks="" if name not in marks.blockers else "given" if given else "collider",
-        cut_off=marks.rim and any(n in named and n not in shown for n in (*near, *through_hidden)),
+        blocks=blocks,
+        cut_off=marks.rim and any(n in named and n not in drawn for n in (*near, *through_hidden)),
     )
 
 

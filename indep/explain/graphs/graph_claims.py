@@ -1,8 +1,9 @@
 """Explanations of verdicts about graphs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, cast
 
+from indep.explain.core.outline import Outline, Writer
 from indep.kernel.core.check import Derivation
 from indep.kernel.core.language import GraphClaim, Independence
 from indep.kernel.core.model import Model
@@ -64,14 +65,14 @@ def _potentials(step: Derivation) -> list[Block]:
     return [Text(lead), formulas([joined(" ", cliques, _MOST_LINES)])]
 
 
-def _minimal(step: Derivation) -> list[Block]:
+def _minimal(step: Derivation) -> Outline:
     whole = step.parts[-1]
     rows = [
-        Row(printed(Independence(*own.proof.statement)), ("without ", *_edge(own.edge)))
-        for own in step.rule.edges
+        Row(printed(Independence(*needed.proof.statement)), ("without ", *_edge(needed.edge)))
+        for needed in step.rule.edges
     ]
     lead = Text("Without any one edge, the graph would imply a statement that fails:")
-    return [*WRITERS[whole.rule.name](whole), *((lead, some(rows, _MOST_LINES)) if rows else ())]
+    return [whole, lead, some(rows, _MOST_LINES)] if rows else [whole]
 
 
 def _equivalent(step: Derivation) -> list[Block]:
@@ -122,7 +123,13 @@ def _realisation(step: Derivation) -> list[Block]:
     return [Text("These tables on the graph give exactly this distribution:"), *grids]
 
 
-WRITERS: dict[str, Callable[[Derivation], list[Block]]] = {
+def _constraint(step: Derivation) -> Outline:
+    lead = Text("Whatever tables the graph has, this holds:")
+    return [lead, formulas([printed(step.rule.claim)]), step.parts[0]]
+
+
+WRITERS: dict[str, Writer] = {
+    "constraint": _constraint,
     "markov": _markov,
     "subgraph": _subgraph,
     "potentials": _potentials,

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any, cast
 
+from indep.explain.core.outline import Outline, Writer
 from indep.kernel.core.check import Derivation
 from indep.kernel.core.language import Independence
 from indep.kernel.independence.inequality import Bound, bound_of
-from indep.render.blocks import Block, Formulas, Row, Text
-from indep.text.notation import Math, applied, exactly, joined, math, named, words
-from indep.text.printer import events_of, information_of
+from indep.render.blocks import Block, Formulas, Prose, Row, Text
+from indep.text.notation import Math, applied, exactly, joined, listed, math, named, words
+from indep.text.printer import events_of, information_of, printed
 
 _MOST_STEPS = 24
 _MOST_TERMS = 20
@@ -26,7 +27,7 @@ def _statement(statement: Independence) -> Math:
     return math(sides, " | ", given) if given else sides
 
 
-def _cut(rows: list[Row], most: int, noun: str) -> Formulas:
+def _shortened(rows: list[Row], most: int, noun: str) -> Formulas:
     if len(rows) > most:
         rows[most - 6 : -5] = [Row(math("... ", words(f"({len(rows) - most + 1:,} more {noun})")))]
     return Formulas(rows)
@@ -34,11 +35,9 @@ def _cut(rows: list[Row], most: int, noun: str) -> Formulas:
 
 def axioms(step: Derivation) -> list[Block]:
     """A premise gets its line just before it is first used."""
-    facts, line, rows = (
-        cast(Any, (*step.details[:-1], step.goal.claim)),
-        dict[int, int](),
-        list[Row](),
-    )
+    facts: Any = (*step.details[:-1], step.goal.claim)
+    line: dict[int, int] = {}  # the line of each fact that has been written
+    rows: list[Row] = []
 
     def write(index: int, reason: str) -> None:
         line[index] = len(rows) + 1
@@ -49,7 +48,7 @@ def axioms(step: Derivation) -> list[Block]:
             write(cited, "known")
         sources = " and ".join(str(line[cited]) for cited in axiom.from_)
         write(index, f"{axiom.rule.replace('_', ' ')} from {sources}")
-    return [Text("Proof:"), _cut(rows, _MOST_STEPS, "steps")]
+    return [Text("Proof:"), _shortened(rows, _MOST_STEPS, "steps")]
 
 
 def information(parts: Sequence[Sequence[str]], letter: str = "I") -> Math:
@@ -65,9 +64,9 @@ def weighted(weight: Fraction, formula: Math, *reason: str | Math) -> Row:
 def _side(bound: Bound, letter: str = "I") -> Math:
     """The sum that the bound compares with 0."""
     rows = [weighted(weight, information(parts, letter)) for weight, parts in bound.terms]
-    rows += [
-        weighted(Fraction(1 if bound.constant > 0 else -1), exactly(abs(bound.constant)))
-    ] * bool(bound.constant)
+    if bound.constant:
+        sign = Fraction(1 if bound.constant > 0 else -1)
+        rows.append(weighted(sign, exactly(abs(bound.constant))))
     whole = joined(" ", (Math(row.right[1:]) for row in rows), 12)
     return Math(whole[2:]) if str(whole).startswith("+") else whole
 
@@ -93,10 +92,10 @@ def _identity(
             _side(bound, letter), " <=" if bound.constant or getattr(rule, "given", None) else " ="
         )
     )
-    return _cut([head, *(known + rows + terms or [Row(math("    0"))])], _MOST_TERMS, "terms")
+    return _shortened([head, *(known + rows + terms or [Row(math("    0"))])], _MOST_TERMS, "terms")
 
 
-def _so(step: Derivation) -> Text:
+def _conclusion(step: Derivation) -> Text:
     if isinstance(step.goal.claim, Independence):
         return Text("So this information is at most 0, hence 0, which is the independence.")
     strict = cast(Bound, bound_of(step.goal.claim)).sign == "<"
@@ -105,11 +104,11 @@ def _so(step: Derivation) -> Text:
 
 def inequality(step: Derivation) -> list[Block]:
     meaning = math("I(x; y | z) = H(x,z) + H(y,z) - H(x,y,z) - H(z)")
-    reading = " and H half the logarithm of a principal minor" * step.goal.gaussian
+    reading = " and H half the logarithm of a principal minor" if step.goal.gaussian else ""
     return [
         Text("With ", meaning, reading, ", the entropies cancel in"),
         _identity(step, []),
-        _so(step),
+        _conclusion(step),
     ]
 
 
@@ -175,11 +174,37 @@ def copy(step: Derivation) -> list[Block]:
         rows.append(weighted(-weight, formula, "at most 0"))
     blocks.append(Text("Entropies and divergences cancel in"))
     if rule.twins is None:
-        return [*blocks, _identity(step, rows), _so(step)]
-    twins = Independence(tuple(copied), tuple(copies), rule.twins)
+        return [*blocks, _identity(step, rows), _conclusion(step)]
+    copy_independent = Independence(tuple(copied), tuple(copies), rule.twins)
     square = Text(
-        *("So ", _statement(twins), ". Both are drawn from ", law, ", so the mean of its square "),
+        *(
+            "So ",
+            _statement(copy_independent),
+            ". Both are drawn from ",
+            law,
+            ", so the mean of its square ",
+        ),
         *("is the square of its mean, ", applied("P", old, _names(rule.twins)), ". "),
         "With no variance it equals that mean, which is the independence.",
     )
-    return [*blocks, _identity(step, rows, about=twins), square]
+    return [*blocks, _identity(step, rows, about=copy_independent), square]
+
+
+def context(step: Derivation) -> Outline:
+    (rest,), claim = step.parts, step.goal.claim
+    events = claim.context if isinstance(claim, Independence) else ()
+    where: Prose = ()
+    if fixed := events_of(event for event in events if event[0] in step.rule.fixed):
+        where += " in the distribution given ", fixed
+    if free := listed(name for name, _ in events if name not in step.rule.fixed):
+        where += " at every state of ", free
+    return [Text(printed(rest.goal.claim), " holds", *where, "."), rest]
+
+
+WRITERS: dict[str, Writer] = {
+    "axioms": axioms,
+    "context": context,
+    "inequality": inequality,
+    "logarithms": logarithms,
+    "copy": copy,
+}

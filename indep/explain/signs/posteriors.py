@@ -11,6 +11,7 @@ from indep.kernel.core.check import Derivation
 from indep.kernel.core.language import (
     Applied,
     Equation,
+    Expression,
     Inequality,
     Names,
     Parameter,
@@ -37,11 +38,13 @@ def posterior(step: Derivation) -> list[Block]:
     claim, goal = step.goal.claim, step.goal
     if step.rule.name != "signs" or not isinstance(claim, Equation | Inequality):
         return []
-    asked, number = (claim.left, claim.right)[:: 1 if isinstance(claim.left, Probability) else -1]
+    asked, number = claim.left, claim.right
+    if not isinstance(asked, Probability):
+        asked, number = number, asked
     if not isinstance(asked, Probability) or free_names(claim) or any(events_in(number)):
         return []
     if step.rule.blocks is not None:
-        parents = {own[0]: above for own, above in step.rule.blocks if not own[1:]}
+        parents = {members[0]: above for members, above in step.rule.blocks if len(members) == 1}
     else:
         parents = dict(goal.model.parents) if goal.model and goal.model.directed else {}
     names, states = ancestors(parents, dict(events_in(asked))), goal.setting.declared
@@ -51,38 +54,47 @@ def posterior(step: Derivation) -> list[Block]:
     if prod(len(family[n][0]) for n in names if n not in dict(asked.given)) > _MOST_TERMS:
         return []
     values = _stated(step, family)
-    sums = [list(_products(family, own)) for own in (asked.events + asked.given, asked.given)]
-    sums = sums if asked.given else sums[:1]
+    sums = [list(_products(family, asked.events + asked.given))]
+    if asked.given:
+        sums.append(list(_products(family, asked.given)))
     if not all(key in values for terms in sums for term in terms for key in term):
         return []
     totals = [sum(prod(values[key] for key in term) for term in terms) for terms in sums]
     if not totals[-1] or not all(sums):
         return []
     show = number_style(values)
-    in_entries = _ratio([[joined(" ", map(_named, term)) for term in own] for own in sums])
-    numbers = _ratio([[joined(" * ", (show(values[k]) for k in t)) for t in own] for own in sums])
+    in_entries = _ratio([[joined(" ", map(_named, term)) for term in terms] for terms in sums])
+    numbers = _ratio(
+        [[joined(" * ", (show(values[k]) for k in t)) for t in terms] for terms in sums]
+    )
     value = valued(Fraction(totals[0]) / (totals[1] if asked.given else 1))
     rows = [Row(math("= ", in_entries), (), printed(asked)), Row(math("= ", numbers)), Row(value)]
     law = "Bayes' rule" if asked.given else "the law of total probability"
     return [Text(f"By {law}, with the numbers put in:"), Formulas(rows)]
 
 
+def _as_number(expression: Expression) -> Any:
+    """Its value if it is mere arithmetic, and otherwise None."""
+    has_unknowns = any(isinstance(node, Applied | Parameter) for node in nodes_in(expression))
+    if has_unknowns or any(events_in(expression)):
+        return None
+    return evaluate(Joint({}, (), False, Budget()), expression, {}, {})
+
+
 def _stated(step: Derivation, family: Mapping[str, tuple[Names, Names]]) -> dict[Key, Fraction]:
+    """The table entries that the premises give, with the last entry of each row that lacks one."""
     values: dict[Key, Fraction] = {}
     for premise in (step.goal.premises[number] for number in step.rule.premises):
-        if isinstance(premise, Equation) and not free_names(premise):
-            for own, other in ((premise.left, premise.right), (premise.right, premise.left)):
-                number = (
-                    None
-                    if any(events_in(other))
-                    or any(isinstance(n, Applied | Parameter) for n in nodes_in(other))
-                    else evaluate(Joint({}, (), False, Budget()), other, {}, {})
-                )
-                if isinstance(own, Probability) and not own.events[1:] and number is not None:
-                    values[cast(Key, (own.events[0], frozenset(own.given)))] = number
+        if not isinstance(premise, Equation) or free_names(premise):
+            continue
+        for entry, other in ((premise.left, premise.right), (premise.right, premise.left)):
+            number = _as_number(other)
+            if isinstance(entry, Probability) and len(entry.events) == 1 and number is not None:
+                values[cast(Key, (entry.events[0], frozenset(entry.given)))] = number
     for (name, _), given in list(values):
         row = [((name, state), given) for state in family.get(name, ((), ()))[0]]
-        if len(missing := [key for key in row if key not in values]) == 1:
+        missing = [key for key in row if key not in values]
+        if len(missing) == 1:
             values[missing[0]] = 1 - sum((values[key] for key in row if key in values), Fraction(0))
     return values
 
@@ -104,7 +116,7 @@ def _named(key: Key) -> Math:
 
 
 def _ratio(sums: Sequence[Sequence[Math]]) -> Math:
-    if not sums[1:]:
+    if len(sums) == 1:
         return joined(" + ", sums[0])
-    above, below = (joined(" + ", own) for own in sums)
-    return math(math("(", above, ")") if sums[0][1:] else above, " / (", below, ")")
+    above, below = (joined(" + ", terms) for terms in sums)
+    return math(math("(", above, ")") if len(sums[0]) > 1 else above, " / (", below, ")")

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import cached_property
 from math import prod
-from typing import Any
 
+from indep.explain.core.outline import Outline, Writer
 from indep.explain.signs.posteriors import posterior
 from indep.explain.tables.values import computed_values
 from indep.kernel.core.check import Derivation
@@ -23,7 +23,7 @@ from indep.text.printer import events_of, printed
 
 _MOST_LINES = 20
 _LONGEST = 160  # pieces
-_MOST_TERMS_TO_TURN = 60
+_MOST_TERMS_TO_SUBSTITUTE = 60
 
 # A monomial lists its generators; ~g stands for 1 minus the generator g.
 Terms = dict[tuple[int, ...], Fraction]
@@ -37,13 +37,13 @@ def signs(step: Derivation) -> list[Block]:
     if settled_by is not None and settled_by >= 0:
         premise = abridged(printed(step.goal.premises[settled_by]), _LONGEST)
         return [Text("The premise ", premise, " cannot hold here, so it implies anything.")]
-    if values := computed_values(step.goal) if settled_by is not None else []:
+    if settled_by is not None and (values := computed_values(step.goal)):
         return values
     opening = "Write each probability in the entries of the model's tables."
     if step.rule.blocks is not None:
         tables = (
-            Probability(tuple((n, None) for n in own), tuple((n, None) for n in above))
-            for own, above in step.rule.blocks
+            Probability(tuple((n, None) for n in members), tuple((n, None) for n in above))
+            for members, above in step.rule.blocks
         )
         lead: Prose = (
             "Write each probability in the entries of ",
@@ -83,7 +83,7 @@ def _range_of_entries(step: Derivation) -> str:
     return f"with {' and '.join(ranges) or 'the entries that the model gives'}"
 
 
-def responses(step: Derivation) -> list[Block]:
+def responses(step: Derivation) -> Outline:
     source = step.rule.source
     count = counted(len(step.parts[0].goal.setting.declared[source] or ()), "way")
     return [
@@ -92,14 +92,22 @@ def responses(step: Derivation) -> list[Block]:
             named(source),
             " has, all that matters is how its children then "
             f"respond to their other parents. That can be in {count}, so take these as its states.",
-        )
+        ),
+        step.parts[0],
     ]
 
 
 class _Writer:
+    """Writes the lines of a proof by signs. A polynomial goes by its number in the space."""
+
     def __init__(self, step: Derivation) -> None:
         self.step, (self.space, self.sources, followed) = step, step.details
-        sums = (own.reason.terms for own in _steps(followed) if isinstance(own.reason, Vanishing))
+        sums = (
+            narrowing.reason.terms
+            for narrowing in _steps(followed)
+            if isinstance(narrowing.reason, Vanishing)
+        )
+        # The polynomials that an identity gives as a number times a product of several others.
         self.factored = {
             terms[0][1][0]: (-terms[1][0] / terms[0][0], terms[1][1])
             for terms in sums
@@ -115,11 +123,11 @@ class _Writer:
         model, events = self.space.model, list(zip(table.scope, cell, strict=True))
         if not model.directed:
             return applied("phi", events_of(events))
-        own = events[-1:]
+        child = events[-1:]
         if self.step.rule.blocks is not None:  # the child stands for the members of a block
             members = (t for t in model.factors_of[table.scope[-1]] if t is not table)
-            own = [(t.scope[1], c[1]) for t in members for c in t.rows if c[0] == cell[-1]]
-        return applied("P", events_of(own), events_of(events[:-1]))
+            child = [(t.scope[1], c[1]) for t in members for c in t.rows if c[0] == cell[-1]]
+        return applied("P", events_of(child), events_of(events[:-1]))
 
     def _generator(self, number: int) -> Math:
         label = self.labels[max(number, ~number)]
@@ -142,24 +150,29 @@ class _Writer:
 
     def _terms(self, number: int) -> Terms:
         """With the last entry of a row in place of another, wherever that is shorter."""
-        own = self.space.polynomials[number]
+        polynomial = self.space.polynomials[number]
         terms = {
             tuple(g for g, power in enumerate(powers) for _ in range(power)): Fraction(str(times))
-            for powers, times in zip(own.monoms(), own.coeffs(), strict=True)
+            for powers, times in zip(polynomial.monoms(), polynomial.coeffs(), strict=True)
         }
-        for row in self._rows_of_tables if len(terms) <= _MOST_TERMS_TO_TURN else ():
+        for row in self._rows_of_tables if len(terms) <= _MOST_TERMS_TO_SUBSTITUTE else ():
             if used := [g for g in row if any(g in monomial for monomial in terms)]:
-                turned = _turned(terms, used[0], [~used[0], *(g for g in row if g != used[0])])
-                terms = turned if len(turned) <= len(terms) - bool(row[1:]) else terms
+                rewritten = _substituted(
+                    terms, used[0], [~used[0], *(g for g in row if g != used[0])]
+                )
+                if len(rewritten) < len(terms) or (len(row) == 1 and len(rewritten) == len(terms)):
+                    terms = rewritten
         return terms
 
     def _polynomial(self, number: int) -> tuple[int, Math, bool]:
         """A sign, the polynomial times that sign, and whether it is a sum."""
         if number in self.factored:
             times, factors = self.factored[number]
-            shown = list(map(self._expanded, factors))
-            times *= prod(sign for sign, _, _ in shown)
-            parts = _powers(math("(", own, ")") if several else own for _, own, several in shown)
+            written = list(map(self._expanded, factors))
+            times *= prod(sign for sign, _, _ in written)
+            parts = _powers(
+                math("(", factor, ")") if several else factor for _, factor, several in written
+            )
             return -1 if times < 0 else 1, _sum([(abs(times), parts)]), False
         return self._expanded(number)
 
@@ -167,30 +180,32 @@ class _Writer:
         terms = self._terms(number)
         sign = -1 if 2 * sum(times < 0 for times in terms.values()) > len(terms) else 1
         ordered = sorted(terms.items(), key=lambda term: (sign * term[1] < 0, not term[0]))
-        products = ((sign * t, _powers(map(self._generator, own))) for own, t in ordered)
+        products = ((sign * t, _powers(map(self._generator, monomial))) for monomial, t in ordered)
         return sign, abridged(_sum(products), _LONGEST), len(terms) > 1
 
     def _signed(self, number: int, signs: Signs) -> Math:
-        sign, shown, _ = self._polynomial(number)
-        relation = next(r for r, own in SIGNS.items() if own == {sign * s for s in signs})
-        return math(shown, f" {relation} 0")
+        sign, formula, _ = self._polynomial(number)
+        relation = next(r for r, allowed in SIGNS.items() if allowed == {sign * s for s in signs})
+        return math(formula, f" {relation} 0")
 
     def _identity(self, identity: Vanishing) -> Math | None:
         """None if it only scales, or if its two sides read the same."""
         terms: list[tuple[Fraction, Math]] = []
         for times, factors in identity.terms:
-            shown = list(map(self._polynomial, factors))
-            times *= prod(sign for sign, _, _ in shown)
-            alone = len(shown) == 1 and not terms and abs(times) == 1
+            written = list(map(self._polynomial, factors))
+            times *= prod(sign for sign, _, _ in written)
+            alone = len(written) == 1 and not terms and abs(times) == 1
             parts = (
-                math("(", own, ")") if several and not alone else own for _, own, several in shown
+                math("(", factor, ")") if several and not alone else factor
+                for _, factor, several in written
             )
-            if all(str(own) != "0" for _, own, _ in shown):
+            if all(str(factor) != "0" for _, factor, _ in written):
                 terms.append((times, _powers(parts)))
-        if len(terms) < 2 or (len(terms) == 2 and max(len(own) for _, own in identity.terms) < 2):
+        has_product = any(len(factors) > 1 for _, factors in identity.terms)
+        if len(terms) < 2 or (len(terms) == 2 and not has_product):
             return None
         (lead, left), *rest = terms
-        right = _sum((-times / lead, own) for times, own in rest)
+        right = _sum((-times / lead, product) for times, product in rest)
         same = sorted(map(str, left)) == sorted(map(str, right))
         return None if same else abridged(math(left or "1", " = ", right), 2 * _LONGEST)
 
@@ -212,7 +227,10 @@ class _Writer:
         return "by ", abridged(printed(self.step.goal.premises[source]), 60)
 
     def rows(self, branch: Followed, depth: int, zeros: set[int]) -> Iterator[Row]:
-        narrowings = [*(own[:2] for own in branch.steps), *filter(None, [branch.supposed])]
+        narrowings = [
+            *(narrowing[:2] for narrowing in branch.steps),
+            *filter(None, [branch.supposed]),
+        ]
         zeros = zeros | {number for number, signs in narrowings if signs == ZERO}
         indent = math("  " * depth)
         if branch.supposed and branch.supposed[1]:
@@ -244,30 +262,38 @@ def _steps(branch: Followed) -> Iterator[Narrowing]:
         yield from _steps(case)
 
 
-def _turned(terms: Terms, old: int, others: list[int]) -> Terms:
+def _substituted(terms: Terms, old: int, others: list[int]) -> Terms:
     """Put 1 minus the others in place of a generator."""
-    found: defaultdict[tuple[int, ...], Fraction] = defaultdict(Fraction)
+    collected: defaultdict[tuple[int, ...], Fraction] = defaultdict(Fraction)
     pending = list(terms.items())
     while pending and len(pending) < 5_000:
         monomial, times = pending.pop()
         if old not in monomial:
-            found[tuple(sorted(monomial, key=lambda g: max(g, ~g)))] += times
+            collected[tuple(sorted(monomial, key=lambda g: max(g, ~g)))] += times
             continue
         rest = list(monomial)
         rest.remove(old)
         pending += [(tuple(rest), times), *(((*rest, other), -times) for other in others)]
-    return terms if pending else {monomial: times for monomial, times in found.items() if times}
+    return terms if pending else {monomial: times for monomial, times in collected.items() if times}
 
 
 def _powers(factors: Iterable[Math]) -> Math:
     counts = Counter(factors).items()
-    return joined(" ", (math(own, one("power", str(n))) if n > 1 else own for own, n in counts))
+    return joined(
+        " ", (math(factor, one("power", str(n))) if n > 1 else factor for factor, n in counts)
+    )
 
 
 def _sum(terms: Iterable[tuple[Fraction, Math]]) -> Math:
-    pieces: list[Any] = []
-    for times, own in terms:
-        sign = (" - " if times < 0 else " + ") if pieces else "-" * (times < 0)
-        number = [exactly(abs(times))] * (abs(times) != 1 or not own)
-        pieces += [sign, joined(" ", [*number, *[own] * bool(own)])]
-    return math(*pieces or "0")
+    pieces: list[str | Math] = []
+    for times, product in terms:
+        plus, minus = (" + ", " - ") if pieces else ("", "-")
+        sign = minus if times < 0 else plus
+        factors = [product] if product else []
+        if abs(times) != 1 or not product:
+            factors.insert(0, exactly(abs(times)))
+        pieces += [sign, joined(" ", factors)]
+    return math(*pieces) if pieces else math("0")
+
+
+WRITERS: dict[str, Writer] = {"signs": signs, "responses": responses}

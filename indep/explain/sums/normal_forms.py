@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from indep.explain.core.outline import Writer
 from indep.kernel.core.check import Derivation
 from indep.kernel.core.language import Primed, Proportional
 from indep.kernel.sums.normal_form import Algebra, Label, Laurent, Monomial
@@ -29,7 +30,7 @@ def tables(step: Derivation) -> list[Block]:
         source: Prose = ("the factors of the premise ", printed(step.goal.premises[rule.premise]))
     elif rule.blocks is None:
         source = ("the model's tables",)
-    elif rule.blocks[1:]:
+    elif len(rule.blocks) > 1:
         factors = (applied("P", listed(names), listed(parents)) for names, parents in rule.blocks)
         source = ("the factorization ", joined(" ", factors, 12), ", which the premises give")
     else:
@@ -49,6 +50,8 @@ def normal_form(algebra: Algebra, form: Laurent) -> Math:
 
 
 class _Writer:
+    """Writes a normal form until its room is used up. Bound variables get primes as needed."""
+
     def __init__(self, algebra: Algebra) -> None:
         self.algebra, self.room = algebra, _LONGEST_FORM
         self.primes: dict[Label, int] = {}
@@ -57,7 +60,8 @@ class _Writer:
         pieces: list[str | Math] = []
         for monomial, times in sorted(terms, key=lambda term: sorted(term[0]))[:20]:
             number = math(exactly(abs(times)), " ") if abs(times) != 1 else ""
-            pieces += " - " if times < 0 else " + " * bool(pieces), number, self.product(monomial)
+            plus = " + " if pieces else ""
+            pieces += " - " if times < 0 else plus, number, self.product(monomial)
         return math(*pieces) or math("0")
 
     def product(self, monomial: Monomial) -> Math:
@@ -70,7 +74,9 @@ class _Writer:
             for sign in (1, -1)
         )
         whole, divisor = joined(" ", above) or math("1"), joined(" ", below)
-        return math(whole, " / (", divisor, ")") if below[1:] else joined(" / ", [whole, *below])
+        if len(below) > 1:
+            return math(whole, " / (", divisor, ")")
+        return joined(" / ", [whole, *below])
 
     def atom(self, number: int, power: int, beside: bool) -> Math:
         kind, head, body = self.algebra.atoms[number]
@@ -80,24 +86,26 @@ class _Writer:
         if kind == "entry":
             events = [self._label(label) for label in body]
             cut = len(events) - head.children
-            shown = applied("P", joined(", ", events[cut:]), joined(", ", events[:cut]))
+            formula = applied("P", joined(", ", events[cut:]), joined(", ", events[:cut]))
             if not head.children:
                 name = named(head.name) if isinstance(head.name, str) else math("phi")
-                shown = math(name, "(", joined(", ", events), ")") if events else name
+                formula = math(name, "(", joined(", ", events), ")") if events else name
         elif kind == "sum":
             outer = dict(self.primes)
             taken = [
                 label for label in self.algebra.labels[number] if not isinstance(label[1], str)
             ]
             for label in sorted(head):
-                used = {self._count(own) for own in taken if own[0] == label[0]}
+                used = {self._count(other) for other in taken if other[0] == label[0]}
                 self.primes[label] = min(set(range(len(used) + 1)) - used)
                 taken.append(label)
-            shown = summed(joined(", ", map(self._label, sorted(head)), 8), self.product(body))
-            shown, self.primes = math("(", shown, ")") if beside or power > 1 else shown, outer
+            formula = summed(joined(", ", map(self._label, sorted(head)), 8), self.product(body))
+            self.primes = outer
+            if beside or power > 1:
+                formula = math("(", formula, ")")
         else:
-            shown = math("(", self.polynomial(body), ")")
-        return math(shown, one("power", str(power))) if power > 1 else shown
+            formula = math("(", self.polynomial(body), ")")
+        return math(formula, one("power", str(power))) if power > 1 else formula
 
     def _count(self, label: Label) -> int:
         return label[1].primes if isinstance(label[1], Primed) else self.primes.get(label, 0)
@@ -109,3 +117,6 @@ class _Writer:
             if isinstance(value, str)
             else math(named(name), "'" * self._count(label))
         )
+
+
+WRITERS: dict[str, Writer] = {"tables": tables}

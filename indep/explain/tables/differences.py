@@ -23,13 +23,14 @@ def two_numbers(
     claim: Claim,
     failure: Comparison,
     learning: str = "should change nothing, but these two differ:",
-    own: States | None = None,
+    states: States | None = None,
 ) -> list[Block]:
+    """`states` are the counterexample's, and `learning` ends the sentence on an independence."""
     cell = failure.cell
     if isinstance(claim, Independence):
         # A given variable that the cell leaves out is independent of all, so any state will do.
         declared = question.model.states if question.model else {}
-        at = {name: ((own or {}).get(name) or declared.get(name) or "0")[0] for name in claim.z}
+        at = {name: ((states or {}).get(name) or declared.get(name) or "0")[0] for name in claim.z}
         at |= {**cell, **dict(claim.context)}
         x, y, z = ([(n, at[n]) for n in p if n in at] for p in (claim.x, claim.y, claim.given))
         scale = failure.margins[0] * failure.margins[1]
@@ -38,8 +39,10 @@ def two_numbers(
         lead = Text("Learning ", events_of(y), f" {learning}")
     else:
         sides = [abridged(printed(side), _LONGEST_SIDE) for side in operands(claim)]
-        if isinstance(claim, Proportional) or has_information(claim):
-            return (_ratios if isinstance(claim, Proportional) else _bits)(sides, failure)
+        if isinstance(claim, Proportional):
+            return _ratios(sides, failure)
+        if has_information(claim):
+            return _in_bits(sides, failure)
         values = Fraction(failure.left), Fraction(failure.right)
         where = ("At ", cell_of(cell, 12), " the") if cell else ("The",)
         lead = Text(
@@ -61,23 +64,29 @@ def two_numbers(
 
 def _ratios(sides: list[Math], failure: Comparison) -> list[Block]:
     rows = []
-    for found in (*failure.margins, failure):
-        where = ("at ", cell_of(found.cell, 12))
-        rows += [Row(valued(found.left), where, sides[0]), Row(valued(found.right), (), sides[1])]
+    for compared in (*failure.margins, failure):
+        where = ("at ", cell_of(compared.cell, 12))
+        rows += [
+            Row(valued(compared.left), where, sides[0]),
+            Row(valued(compared.right), (), sides[1]),
+        ]
     if failure.margins:
         return [Text("The two sides are not in the same ratio at these states:"), Formulas(rows)]
     return [Text("No positive factor turns one side into the other:"), Formulas(rows)]
 
 
-def _bits(sides: list[Math], failure: Comparison) -> list[Block]:
-    def shown(value: LogSum | Fraction) -> Math:
-        own = (LogSum(()) + value).in_lowest_terms(budget := Budget())
-        if all(number.bit_count() == 1 for number in own.terms):
-            return valued(
-                sum((w * (n.bit_length() - 1) for n, w in own.terms.items()), Fraction(0))
-            )
-        nats, bit = (bits.estimate(30, budget)[0] for bits in (own, LogSum(()) + 1))
-        return math("~ ", one("number", approximate(nats / bit, 8)))
+def _bits(value: LogSum | Fraction) -> Math:
+    """Exactly, if only powers of 2 stand under its logarithms."""
+    budget = Budget()
+    reduced = (LogSum(()) + value).in_lowest_terms(budget)
+    if all(number.bit_count() == 1 for number in reduced.terms):
+        terms = (weight * (number.bit_length() - 1) for number, weight in reduced.terms.items())
+        return valued(sum(terms, Fraction(0)))
+    nats, one_bit = (amount.estimate(30, budget)[0] for amount in (reduced, LogSum(()) + 1))
+    return math("~ ", one("number", approximate(nats / one_bit, 8)))
 
-    rows = [Row(shown(own), (), side) for side, own in zip(sides, failure[1:3], strict=True)]
+
+def _in_bits(sides: list[Math], failure: Comparison) -> list[Block]:
+    values = failure.left, failure.right
+    rows = [Row(_bits(value), (), side) for side, value in zip(sides, values, strict=True)]
     return [Text("In bits, and compared exactly, the two sides are:"), Formulas(rows)]

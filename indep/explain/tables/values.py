@@ -4,6 +4,7 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import islice
 
+from indep.explain.core.outline import Writer, saying
 from indep.explain.tables.differences import two_numbers
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import CertificateError, LimitError
@@ -60,3 +61,6 @@ def _sides(goal: Question, claim: Equation | Inequality, joint: Joint) -> list[B
     if len(cells) > _MOST_CELLS:
         blocks.append(Text("It holds at each other state where both sides are defined."))
     return blocks
+
+
+WRITERS: dict[str, Writer] = {"counterexample": saying("It is computed in the counterexample.")}

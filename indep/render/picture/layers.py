@@ -37,28 +37,30 @@ class Layers:
         self.rows = min((self._untangled(seed) for seed in starts), key=self._disorder)
 
     def _untangled(self, seed: int) -> list[list[int]]:
+        """The best order of the rows that some sweeps up and down reach from one start."""
         rows: list[list[int]] = [[] for _ in range(max(self.level) + 1)]
         for point, level in enumerate(self.level):
             rows[level].append(point)
-        shuffle = Random(seed).shuffle
-        for row in rows if seed else ():  # the first start is the order that the user wrote
-            shuffle(row)
+        if seed:  # the first start is the order that the user wrote
+            shuffle = Random(seed).shuffle
+            for row in rows:
+                shuffle(row)
         place = _places(rows)
-        found = [[list(row) for row in rows]]
+        orders = [[list(row) for row in rows]]
         for sweep in range(6):
             behind = self.below if sweep % 2 else self.above
-            for row in rows[:: -1 if sweep % 2 else 1]:
+            for row in reversed(rows) if sweep % 2 else rows:
                 centres = {p: _mean([place[q] for q in behind[p]] or [place[p]]) for p in row}
                 row.sort(key=centres.__getitem__)
                 place |= _places([row])
             # Swaps that gain nothing let a long arrow work its way round an obstacle.
-            for even in (True, False, False):
-                for row in rows[:: -1 if sweep % 4 > 1 else 1]:
-                    self._swap_neighbours(row, place, even)
-            found.append([list(row) for row in rows])
-        return min(found, key=self._disorder)
+            for on_ties in (True, False, False):
+                for row in reversed(rows) if sweep % 4 > 1 else rows:
+                    self._swap_neighbours(row, place, on_ties)
+            orders.append([list(row) for row in rows])
+        return min(orders, key=self._disorder)
 
-    def _swap_neighbours(self, row: list[int], place: dict[int, float], even: bool) -> None:
+    def _swap_neighbours(self, row: list[int], place: dict[int, float], on_ties: bool) -> None:
         for index in range(len(row) - 1):
             left, right = row[index : index + 2]
             changes = [
@@ -67,7 +69,7 @@ class Layers:
                 for a in near[left]
                 for b in near[right]
             ]
-            if sum(changes) > 0 or (even and any(changes) and not sum(changes)):
+            if sum(changes) > 0 or (on_ties and any(changes) and not sum(changes)):
                 row[index : index + 2] = right, left
                 place[left], place[right] = place[right], place[left]
 
@@ -77,9 +79,9 @@ class Layers:
         for row in rows:
             ends: list[float] = []
             for point in row:
-                own = [place[other] for other in self.below[point]]
-                crossings += sum(earlier > end for end in own for earlier in ends)
-                ends += own
+                targets = [place[other] for other in self.below[point]]
+                crossings += sum(earlier > end for end in targets for earlier in ends)
+                ends += targets
         lanes = [pair for lane in self.lanes.values() for pair in pairwise(lane)]
         return crossings, sum(abs(place[a] - place[b]) for a, b in [*self.ties, *lanes])
 
@@ -95,7 +97,8 @@ class Layers:
         for point in range(self.count, len(sizes)):  # a long arrow pulls harder, to stay straight
             for other in (*self.above[point], *self.below[point]):
                 near[point] += [other] * (5 if other >= self.count else 1)
-                near[other] += [point] * (other < self.count)
+                if other < self.count:
+                    near[other].append(point)
         place = [0.0] * len(sizes)
         for _ in range(100):
             for row, packed in zip(self.rows, offsets, strict=True):
@@ -160,8 +163,8 @@ def _rising(wishes: Sequence[tuple[float, float]]) -> list[float]:
     for value, weight in wishes:
         size = 1
         while pools and pools[-1][0] > value:
-            other, heft, more = pools.pop()
-            value = (value * weight + other * heft) / (weight + heft)
-            weight, size = weight + heft, size + more
+            other, other_weight, other_size = pools.pop()
+            value = (value * weight + other * other_weight) / (weight + other_weight)
+            weight, size = weight + other_weight, size + other_size
         pools.append((value, weight, size))
     return [value for value, _, size in pools for _ in range(size)]

@@ -35,12 +35,12 @@ def lay_out(widths: Sequence[float], edges: Sequence[Edge]) -> tuple[Layout, com
     whole, cursor, size = Layout({}, {}), 0j, 0j
     for members in sorted(_connected_parts(len(widths), edges), key=len, reverse=True):
         local = {node: index for index, node in enumerate(members)}
-        own = {
+        original_edges = {
             replace(edge, first=local[edge.first], second=local[edge.second]): edge
             for edge in edges
             if edge.first in local
         }
-        part = _connected([widths[node] for node in members], list(own))
+        part = _connected([widths[node] for node in members], list(original_edges))
         low, high = part.corners()
         if cursor.real and (cursor + high - low).real > max(_SLIDE.real, size.real):
             cursor = complex(0, size.imag + _PART_GAP)
@@ -48,7 +48,7 @@ def lay_out(widths: Sequence[float], edges: Sequence[Edge]) -> tuple[Layout, com
         for node, pill in part.pills.items():
             whole.pills[members[node]] = replace(pill, centre=pill.centre + shift)
         for edge, curve in part.curves.items():
-            whole.curves[own[edge]] = [point + shift for point in curve]
+            whole.curves[original_edges[edge]] = [point + shift for point in curve]
         far = high + shift
         size = complex(max(size.real, far.real), max(size.imag, far.imag))
         cursor = complex(far.real + _PART_GAP, cursor.imag)
@@ -59,8 +59,8 @@ def _connected_parts(count: int, edges: Sequence[Edge]) -> list[list[int]]:
     part = list(range(count))
     for edge in edges:
         kept, merged = part[edge.first], part[edge.second]
-        part = [kept if own == merged else own for own in part]
-    return [[node for node in range(count) if part[node] == own] for own in dict.fromkeys(part)]
+        part = [kept if label == merged else label for label in part]
+    return [[node for node in range(count) if part[node] == label] for label in dict.fromkeys(part)]
 
 
 def _connected(widths: list[float], edges: list[Edge]) -> Layout:
@@ -127,7 +127,8 @@ def _spaced(places: list[complex], widths: list[float]) -> list[Pill]:
         for a, b in combinations(range(len(centres)), 2):
             near = Pill(centres[a], widths[a]).spine(centres[b])
             apart = Pill(centres[b], widths[b]).spine(near) - near
-            if (lack := 2 * RADIUS + 24 - abs(apart)) > 1:
+            lack = 2 * RADIUS + 24 - abs(apart)
+            if lack > 1:
                 push = (apart / abs(apart) if apart else 1j) * lack * 0.6
                 centres[a], centres[b], moved = centres[a] - push, centres[b] + push, True
         if not moved:

@@ -22,7 +22,9 @@ def text_width(text: str, size: float = FONT_SIZE) -> float:
             return 0
         if east_asian_width(character) in "WF" or character in "MWmw@%…":
             return 1
-        return 0.32 if character in "Iijlft.,:;'| " else 0.72 if character.isupper() else 0.58
+        if character in "Iijlft.,:;'| ":
+            return 0.32
+        return 0.72 if character.isupper() else 0.58
 
     return size * sum(map(ems, text))
 

@@ -50,7 +50,7 @@ def _extent(values: list[float]) -> float:
 
 
 def _distances(count: int, edges: Sequence[tuple[int, int]]) -> list[tuple[int, int, int]]:
-    far = [[count * (a != b) for b in range(count)] for a in range(count)]
+    far = [[0 if a == b else count for b in range(count)] for a in range(count)]
     for a, b in edges:
         far[a][b] = far[b][a] = 1
     for via in range(count):

@@ -46,7 +46,7 @@ def as_svg(scene: Scene) -> str:
     drawing += [_node(node, layout.pills[index], ends) for index, node in enumerate(scene.nodes)]
     inner = max(size.real, room.real)
     width = round(inner + 2 * _MARGIN)
-    height = round(size.imag + 2 * _MARGIN + (room.imag and room.imag + _MARGIN))
+    height = round(size.imag + 2 * _MARGIN + (room.imag + _MARGIN if room.imag else 0))
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" class="{NO_MATHJAX}" role="img" '
         f'aria-label="{escape(printable(scene.description))}" '
@@ -89,18 +89,21 @@ def _label(node: Node) -> str:
 
 
 def _text(words: str, at: complex, attributes: str = "") -> str:
-    shown = inert(words, "tspan")
-    return f'<text x="{at.real:.1f}" y="{at.imag + 4.8:.1f}"{attributes}>{shown}</text>'
+    markup = inert(words, "tspan")
+    return f'<text x="{at.real:.1f}" y="{at.imag + 4.8:.1f}"{attributes}>{markup}</text>'
 
 
 def _node(node: Node, pill: Pill, ends: Sequence[complex] = (), radius: float = RADIUS) -> str:
     centred = ' text-anchor="middle"'
     if node.gap:
         return _text(node.label, pill.centre, f'{centred} fill="{_GREY}" font-style="italic"')
-    fill = _SHADE if node.given else _PALE_BLUE if node.asked else _PAPER
+    fill, colour = (_PALE_BLUE, _BLUE) if node.asked else (_PAPER, _GREY)
+    if node.given:
+        fill = _SHADE
+    if node.blocks:
+        colour = _RED
     hollow = node.hidden and fill == _PAPER  # dashes round a white node are lost on black
     fill, ink = ("none", _GREY) if hollow else (fill, _INK)
-    colour = _RED if node.blocks else _BLUE if node.asked else _GREY
     outline = f'stroke="{colour}" stroke-width="{1.4 if colour == _GREY else 2.4}"'
     dashes = ' stroke-dasharray="4 3"' if node.hidden else ""
 
@@ -156,11 +159,12 @@ def _edge(edge: Edge, curve: Curve) -> str:
         ring = f'cx="{at.real:.1f}" cy="{at.imag:.1f}" r="4" fill="none" stroke="{colour}"'
         heads.append(f'<circle {ring} stroke-width="{width}"/>')
     pieces = " ".join(f"Q{_xy(control)} {_xy(end)}" for _, control, end in arcs(curve))
-    dashes = "2.5 3" if edge.mark == "route" else "6 4" if edge.sign == "<->" else ""
-    line = (
-        f'<path d="M{_xy(curve[0])} {pieces}" fill="none" stroke="{colour}" stroke-width="{width}"'
-        + (dashes and f' stroke-dasharray="{dashes}"')
-    )
+    path = f"M{_xy(curve[0])} {pieces}"
+    line = f'<path d="{path}" fill="none" stroke="{colour}" stroke-width="{width}"'
+    if edge.mark == "route":
+        line += ' stroke-dasharray="2.5 3"'
+    elif edge.sign == "<->":
+        line += ' stroke-dasharray="6 4"'
     return f'<g class="{f"edge {edge.mark}".strip()}">{line}/>{"".join(heads)}</g>'
 
 
@@ -173,8 +177,8 @@ def _keys(scene: Scene) -> Iterator[tuple[str, Node | Edge]]:
         if any(wanted.items() <= vars(node).items() for node in scene.nodes):
             yield words, key
     for mark, words in _MARK_KEYS.items():
-        for edge in [edge for edge in scene.edges if edge.mark == mark][:1]:
-            yield words, Edge(0, 0, "--", edge.mark)
+        if marked := [edge for edge in scene.edges if edge.mark == mark]:
+            yield words, Edge(0, 0, "--", marked[0].mark)
     if any(edge.sign == "<->" for edge in scene.edges):
         yield "hidden common cause", Edge(0, 0, "<->")
 
@@ -184,7 +188,9 @@ def _legend(scene: Scene, width: float) -> tuple[list[str], complex]:
     parts, widest = [], 0.0
     at = complex(0, _LEGEND_LINE / 2)
     for words, key in _keys(scene):
-        sample = 16 if isinstance(key, Node) else 38 if key.sign == "<->" else 24
+        sample = 16
+        if isinstance(key, Edge):
+            sample = 38 if key.sign == "<->" else 24
         length = sample + 8 + text_width(words, _LEGEND_SIZE) * 0.92
         if at.real and at.real + length > width:
             at = complex(0, at.imag + _LEGEND_LINE)
