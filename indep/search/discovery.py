@@ -10,7 +10,8 @@ from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import InputError, LimitError
 from indep.kernel.core.language import GraphClaim, Independence
 from indep.kernel.core.question import Question, Setting
-from indep.kernel.graphs.maps import is_positive
+from indep.kernel.core.rule import expect_type
+from indep.kernel.graphs.maps import FailedSeparation, is_positive
 from indep.kernel.graphs.separation import elementary
 from indep.models.states import refuse_repeats
 from indep.search.oracle import Oracle
@@ -62,19 +63,11 @@ def perfect_map(source: Separation, directed: bool, budget: Budget) -> Graph | s
     if not directed:
         graph = _undirected(source.moral(model.states)) if faithful else _pairwise_graph(oracle)
     else:
-        skeleton, colliders = _own_pattern(source) if faithful else _pattern(oracle)
-        order = orient(skeleton, {(end, middle) for a, middle, b in colliders for end in (a, b)})
-        if order is None:
-            wanted = "; ".join(f"{quote(a)} -> {quote(m)} <- {quote(b)}" for a, m, b in colliders)
-            allowed = f"just the colliders {wanted}" if wanted else "no collider"
-            return (
-                f"A perfect map would have just the edges {write_graph(_undirected(skeleton))}, "
-                f"and between unjoined parents {allowed}. "
-                "No way of directing the edges does that without a cycle."
-            )
-        rank = {name: index for index, name in enumerate(order)}
-        edges = ((a, b) if rank[a] < rank[b] else (b, a) for a, b in _undirected(skeleton).lines)
-        graph = Graph(dict.fromkeys(model.observed), dict.fromkeys(edges))
+        skeleton, colliders = _pattern_of_graph(source) if faithful else _pattern(oracle)
+        oriented = _oriented(skeleton, colliders, model.observed)
+        if oriented is None:
+            return _why_not_oriented(skeleton, colliders)
+        graph = oriented
     candidate = Separation(graph.bare_model())
     opening = f"The only candidate is {write_graph(graph)}"
     opening += ", up to equivalence." if directed else "."
@@ -83,21 +76,46 @@ def perfect_map(source: Separation, directed: bool, budget: Budget) -> Graph | s
     elif failing := _failing(source, graph, budget):
         return f"{opening} It implies {failing}, which fails."
     else:
-        suspects = chain(_nearby(candidate, budget), elementary(model.observed, budget))
-        joined = (s for s in suspects if not candidate.separated(s.x, s.y, s.z))
-        try:
-            missed = next(filter(oracle.holds, joined), None)
-        except LimitError as limit:
-            shown = textwrap.shorten(write_graph(graph), 200, placeholder=" ...")
-            raise LimitError(
-                f"{limit}, while looking for an independence that {shown} does not show. "
-                "That graph is an I-map and the only candidate"
-            ) from None
+        missed = _missed(oracle, graph, candidate, budget)
+    if missed is None:
+        return graph
+    return f"{opening} It does not show {write_claim(missed)}, which holds."
+
+
+def _oriented(skeleton: Skeleton, colliders: list[Collider], names: Sequence[str]) -> Graph | None:
+    """A DAG with these edges and just these colliders."""
+    order = orient(skeleton, {(end, middle) for a, middle, b in colliders for end in (a, b)})
+    if order is None:
+        return None
+    rank = {name: index for index, name in enumerate(order)}
+    edges = ((a, b) if rank[a] < rank[b] else (b, a) for a, b in _undirected(skeleton).lines)
+    return Graph(dict.fromkeys(names), dict.fromkeys(edges))
+
+
+def _why_not_oriented(skeleton: Skeleton, colliders: list[Collider]) -> str:
+    wanted = "; ".join(f"{quote(a)} -> {quote(m)} <- {quote(b)}" for a, m, b in colliders)
+    allowed = f"just the colliders {wanted}" if wanted else "no collider"
     return (
-        graph
-        if missed is None
-        else f"{opening} It does not show {write_claim(missed)}, which holds."
+        f"A perfect map would have just the edges {write_graph(_undirected(skeleton))}, "
+        f"and between unjoined parents {allowed}. "
+        "No way of directing the edges does that without a cycle."
     )
+
+
+def _missed(
+    oracle: Oracle, graph: Graph, candidate: Separation, budget: Budget
+) -> Independence | None:
+    """An independence that holds, and that this I-map does not show."""
+    suspects = chain(_nearby(candidate, budget), elementary(oracle.names, budget))
+    joined = (s for s in suspects if not candidate.separated(s.x, s.y, s.z))
+    try:
+        return next(filter(oracle.holds, joined), None)
+    except LimitError as limit:
+        written = textwrap.shorten(write_graph(graph), 200, placeholder=" ...")
+        raise LimitError(
+            f"{limit}, while looking for an independence that {written} does not show. "
+            "That graph is an I-map and the only candidate"
+        ) from None
 
 
 def _nearby(graph: Separation, budget: Budget) -> Iterator[Independence]:
@@ -109,16 +127,20 @@ def _nearby(graph: Separation, budget: Budget) -> Iterator[Independence]:
         for name, above in graph.parents.items():
             for parent in above:
                 near = graph.in_order({name, *above, *graph.parents[parent]})
-                yield from elementary(near, budget) if len(near) <= _FEW_VARIABLES else ()
+                if len(near) <= _FEW_VARIABLES:
+                    yield from elementary(near, budget)
 
 
 def _failing(source: Separation, graph: Graph, budget: Budget) -> str | None:
     """A statement that shows the graph to be no I-map."""
     claim = GraphClaim("imap", graph.bare_model())
     answer = decide(Question(claim, (), Setting(model=source.model)), budget)
-    if (found := answer.judgement.derivation) is None:
+    if answer.status == "unknown":
         raise LimitError(" ".join(answer.notes))
-    return None if answer.status == "proved" else write_claim(Independence(*found.rule.statement))
+    if answer.status == "proved":
+        return None
+    refutation = expect_type(answer.judgement.rule, FailedSeparation, "expected a statement")
+    return write_claim(Independence(*refutation.statement))
 
 
 def _undirected(near: Skeleton | dict[str, dict[str, None]]) -> Graph:
@@ -141,7 +163,7 @@ def _unjoined(skeleton: Skeleton, names: Iterable[str]) -> list[tuple[str, str]]
     return [(a, b) for a, b in combinations(sorted(names), 2) if b not in skeleton[a]]
 
 
-def _own_pattern(source: Separation) -> tuple[Skeleton, list[Collider]]:
+def _pattern_of_graph(source: Separation) -> tuple[Skeleton, list[Collider]]:
     skeleton = {name: set(near) for name, near in source.neighbours.items()}
     families = source.parents.items()
     return skeleton, [(a, n, b) for n, above in families for a, b in _unjoined(skeleton, above)]

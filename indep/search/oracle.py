@@ -58,19 +58,24 @@ class Oracle:
         return self.answers.get(statement)
 
     def holds(self, statement: Independence) -> bool:
+        """Raises LimitError if it cannot be decided."""
+        if self.marginals:
+            return self._on_marginals(statement)
+        if self.graph.separated(statement.x, statement.y, statement.z):
+            self.budget.spend(20 + len(statement.z))
+            return True
+        known = self._on_numbers(statement) if self.numeric else None
+        if known is not None:
+            return known
+        self.budget.spend(1000)
+        answer = decide(Question(statement, (), Setting(model=self.graph.model)), self.budget)
+        if answer.status == "unknown":
+            written = textwrap.shorten(write_claim(statement), 80, placeholder=" ...")
+            raise LimitError(f"{written}, which is undecided. {' '.join(answer.notes)}")
+        return answer.status == "proved"
+
+    def _on_marginals(self, statement: Independence) -> bool:
         x, y, z = statement.x, statement.y, statement.z
-        if not self.marginals:
-            if self.graph.separated(x, y, z):
-                self.budget.spend(20 + len(z))
-                return True
-            if self.numeric and (known := self._on_numbers(statement)) is not None:
-                return known
-            self.budget.spend(1000)
-            verdict = decide(Question(statement, (), Setting(model=self.graph.model)), self.budget)
-            if verdict.status == "unknown":
-                shown = textwrap.shorten(write_claim(statement), 80, placeholder=" ...")
-                raise LimitError(f"{shown}, which is undecided. {' '.join(verdict.notes)}")
-            return verdict.status == "proved"
         whole, *parts = (self._marginal(frozenset(p)) for p in (x + y + z, x + z, y + z, z))
         (xz, at_xz), (yz, at_yz), (given, at_z) = (
             (part.rows, picker(whole.scope, part.scope)) for part in parts

@@ -10,12 +10,12 @@ from indep.search.core import connectives
 from indep.search.core.scheduler import Answer, Job, Plan
 from indep.search.factor import splitting, structured
 from indep.search.gaussian import searches as gaussian
-from indep.search.graphs import graph_claims as mapping
+from indep.search.graphs import graph_claims
 from indep.search.independence import entropy_bounds as bounds
 from indep.search.independence import searches as stages
 from indep.search.polynomials import expansion
 from indep.search.signs import mixtures
-from indep.search.signs import searches as deciding
+from indep.search.signs import searches as signs
 from indep.search.sums import factored
 from indep.search.tables import distributions, on_models
 
@@ -29,28 +29,38 @@ SEARCHES = (
     splitting.DEFINITION,
     connectives.ALTERNATIVES,
     connectives.CASES,
-    *causal.CAUSAL,
+    causal.IDENTIFICATION,
+    causal.TRUNCATION,
+    causal.WITHOUT_DO,
+    causal.POSITIVE_TABLES,
+    causal.POLYNOMIAL,
     structured.STRUCTURE,
-    structured.EARLY_COARSENING,
+    structured.COARSENING,
     bounds.SHANNON,
     factored.INDEPENDENCE,
-    deduction.QUICKLY,
-    deciding.EARLY,
-    *on_models.EARLY,
-    *distributions.EARLY,
+    deduction.LAWS,
+    signs.EARLY_SIGNS,
+    on_models.DENIAL,
+    on_models.SIMPLE,
+    on_models.ROOTS,
+    on_models.RANDOM,
+    distributions.STORED,
+    distributions.COINS,
+    distributions.LEADS,
+    distributions.NETWORKS,
     factored.TABLES,
     *stages.STAGES,
     *gaussian.STAGES,
     bounds.CODES,
     bounds.COPY,
-    deduction.FULLY,
-    structured.COARSENING,
     expansion.POLYNOMIAL,
     connectives.DENIALS,
-    *on_models.LATE,
-    *distributions.LATE,
-    *deciding.LATE,
-    *mapping.ABOUT_GRAPHS,
+    distributions.SPARSE,
+    signs.SIGNS,
+    graph_claims.MARKOV,
+    graph_claims.POTENTIALS,
+    graph_claims.MINIMAL,
+    graph_claims.EQUIVALENT,
     mixtures.MIXTURES,
 )
 _OTHERS = {

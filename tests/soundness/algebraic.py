@@ -116,7 +116,7 @@ def found_by_search(goal, blocks=None, work=150_000):
     with suppress(CertificateError, InputError, LimitError):
         space, sources = translated(goal, fields["premises"], blocks, Budget(work=work))
         if closed := (search := Tree(space, list(sources), False)).grow():
-            return fields | search.certificate(closed)
+            return fields | write(search.argument(closed)._asdict())
     return fields | NO_TREE
 
 

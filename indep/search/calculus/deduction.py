@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from graphlib import TopologicalSorter
 from itertools import islice
 
+from indep.search.core.scheduler import Quota
 from indep.kernel.core.language import (
     Applied,
     Claim,
@@ -221,10 +222,10 @@ def _applies(job: Job) -> bool:
     return bool(question.model and several and is_logical(question.claim))
 
 
-_NAME = "the laws of probability"
-QUICKLY = Search(
-    _NAME, _applies, Cost.QUICK, lambda job: job.shared(Deduction).quickly(), PROVES, "factor"
-)
-FULLY = Search(
-    _NAME, _applies, Cost.MODERATE, lambda job: job.shared(Deduction).fully(), PROVES, "factor"
-)
+def _run(job: Job) -> Iterator[Finding]:
+    deduction = job.shared(Deduction)
+    return deduction.quickly() if job.quota.cost is Cost.QUICK else deduction.fully()
+
+
+_TURNS = Quota(Cost.QUICK), Quota(Cost.MODERATE)
+LAWS = Search("the laws of probability", _applies, _TURNS, _run, PROVES, "factor")

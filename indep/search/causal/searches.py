@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
+from functools import partial
 from indep.kernel.causal.districts import Projection
 from indep.kernel.causal.identification import query_of
 from indep.kernel.causal.interventions import sets_of
@@ -123,32 +124,25 @@ def _is_statement(job: Job) -> bool:
     return job.question.setting.causal and not isinstance(job.question.claim, Identifiable)
 
 
-CAUSAL = tuple(
-    search._replace(causal=True)
-    for search in (
-        Search("identification", _is_about_an_effect, Cost.INSTANT, _identify, DECIDES, "tables"),
-        Search(
-            "the truncated factorization",
-            lambda job: _is_statement(job) and isinstance(job.question.claim, Equation),
-            Cost.QUICK,
-            _truncate,
-            PROVES,
-            "tables",
-        ),
-        Search(
-            "the searches that know no do",
-            lambda job: _is_statement(job) and not _has_do(job),
-            Cost.QUICK,
-            _without_do,
-            DECIDES,
-        ),
-        Search(
-            "positive tables",
-            _is_statement,
-            Cost.QUICK,
-            _positive_tables,
-            REFUTES,
-        ),
-        Search("the polynomial method", _has_do, Cost.MODERATE, _compute, PROVES, "polynomial"),
-    )
+_causal = partial(Search, causal=True)
+
+IDENTIFICATION = _causal(
+    "identification", _is_about_an_effect, Cost.INSTANT, _identify, DECIDES, "tables"
 )
+TRUNCATION = _causal(
+    "the truncated factorization",
+    lambda job: _is_statement(job) and isinstance(job.question.claim, Equation),
+    Cost.QUICK,
+    _truncate,
+    PROVES,
+    "tables",
+)
+WITHOUT_DO = _causal(
+    "the searches that know no do",
+    lambda job: _is_statement(job) and not _has_do(job),
+    Cost.QUICK,
+    _without_do,
+    DECIDES,
+)
+POSITIVE_TABLES = _causal("positive tables", _is_statement, Cost.QUICK, _positive_tables, REFUTES)
+POLYNOMIAL = _causal("the polynomial method", _has_do, Cost.MODERATE, _compute, PROVES, "polynomial")

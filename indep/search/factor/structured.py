@@ -7,6 +7,7 @@ from functools import partial
 from itertools import chain
 from math import prod
 
+from indep.search.core.scheduler import Quota
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import CertificateError
 from indep.kernel.core.language import Independence, Names
@@ -250,8 +251,9 @@ def _around(model: Model, order: list[str], core: set[str]) -> Names:
     return tuple(reversed(kept))
 
 
-def _coarsening(job: Job, early: bool) -> Iterator[Finding]:
+def _coarsening(job: Job) -> Iterator[Finding]:
     """Early, it is tried only where a large network becomes a tiny one."""
+    early = job.quota.cost is Cost.QUICK
     model, claim = model_of(job.question), _claim(job)
     asked = claim.x + claim.y + claim.given
     above = {name: model.parents[name] for name in ancestors(model.parents, asked)}
@@ -287,14 +289,11 @@ def _applies(job: Job) -> bool:
 
 _NAME = "the structure of the tables"
 STRUCTURE = Search(_NAME, _applies, Cost.QUICK, _structure, PROVES, "structure")
-EARLY_COARSENING, COARSENING = (
-    Search(
-        _NAME,
-        lambda job: _applies(job) and model_of(job.question).directed,
-        cost,
-        partial(_coarsening, early=cost is Cost.QUICK),
-        PROVES,
-        "structure",
-    )
-    for cost in (Cost.QUICK, Cost.MODERATE)
+COARSENING = Search(
+    _NAME,
+    lambda job: _applies(job) and model_of(job.question).directed,
+    (Quota(Cost.QUICK), Quota(Cost.MODERATE)),
+    _coarsening,
+    PROVES,
+    "structure",
 )

@@ -1,9 +1,9 @@
 """Numbers for free tables: copies and parities along a path, or random small fractions."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from itertools import pairwise, product
+from itertools import islice, pairwise, product
 from math import prod
 from random import Random
 
@@ -16,6 +16,13 @@ Row = Sequence[tuple[Cell, Fraction]]  # the last variable's states that have an
 
 _MOST_RANDOM_ENTRIES = 600
 _fraction = lru_cache(maxsize=1024)(Fraction)
+
+
+def states_with(named: Collection[str], count: int) -> tuple[str, ...]:
+    """At least `count` states: the named ones, and beyond two also one that is not named."""
+    size = max(count, len(named) + 1 if count > 2 else len(named))
+    states = dict.fromkeys([*named, *map(str, range(len(named) + count))])
+    return tuple(sorted(islice(states, size)))
 
 
 def path_scopes(model: Model, paths: Iterable[ActivePath]) -> list[tuple[str, ...]]:

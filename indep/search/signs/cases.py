@@ -23,6 +23,8 @@ from indep.search.signs.identities import Factored, Identities, Solved
 
 @dataclass(eq=False)
 class SignStep:
+    """One narrowing of a polynomial's signs, with the earlier steps that it uses."""
+
     number: int
     reason: Condition | None  # None for what a case supposes
     grounds: list[SignStep]
@@ -47,19 +49,13 @@ class Case:
                 self.admit(number)
 
     def supposing(self, number: int, signs: Signs) -> tuple[Case, SignStep]:
+        """A case within this one, and the step by which it supposes these signs."""
         self.budget.spend(100 + len(self.known))
         case = copy(self)
-        vars(case).update(
-            {
-                name: copy(value)
-                for name, value in vars(self).items()
-                if isinstance(value, dict | list | deque)
-            }
-        )
-        case.steps, step = (
-            [],
-            SignStep(number, None, [self.why[number]] if number in self.why else []),
-        )
+        case.known, case.why, case.live = dict(self.known), dict(self.why), dict(self.live)
+        case.solved, case.wanted, case.steps = list(self.solved), list(self.wanted), []
+        case._reduced, case._pending = dict(self._reduced), deque(self._pending)
+        step = SignStep(number, None, [self.why[number]] if number in self.why else [])
         case.wanted.append(Signed((number,), signs))
         case._learn(step, signs)
         return case, step
@@ -83,12 +79,16 @@ class Case:
     def _propagate(self) -> None:
         known, why = self.known, self.why
         while self._pending and self.conflict is None:
-            batch, self._pending = {id(own): own for own in self._pending}, deque()
+            batch, self._pending = (
+                {id(condition): condition for condition in self._pending},
+                deque(),
+            )
             for key, condition in batch.items():
                 numbers = self.identities.members[key]
                 self.budget.spend(20 + 15 * len(numbers) ** 2)
                 for number in numbers:
-                    if (signs := narrowed(condition, number, known)) != known[number]:
+                    signs = narrowed(condition, number, known)
+                    if signs != known[number]:
                         step = SignStep(number, condition, [why[n] for n in numbers if n in why])
                         self.steps.append(step)
                         self._learn(step, signs)
@@ -127,9 +127,9 @@ class Case:
         self.admit(slope)
         for number in [n for n in self.live if identities.degrees(n)[solved.generator] > 0]:
             del self.live[number]
-            left, power, identity = identities.remainder(number, solved)
-            self._reduced[number] = (left, *[slope] * power)
-            self.admit(left)
+            remainder, power, identity = identities.remainder(number, solved)
+            self._reduced[number] = (remainder, *[slope] * power)
+            self.admit(remainder)
             self.use(identity)
 
     def in_live(self, factors: Iterable[int]) -> Factored:
@@ -137,27 +137,33 @@ class Case:
         sign, primes, pending = 1, [], list(factors)
         while pending:
             self.budget.spend(5)
-            if (number := pending.pop()) in self.live:
+            number = pending.pop()
+            if number in self.live:
                 primes.append(number)
             elif number in self._reduced:
                 pending += self._reduced[number]
             else:
-                own = self.identities.factored(number)[0]
-                sign, pending = sign * own.sign, pending + list(own.primes)
+                factored, _ = self.identities.factored(number)
+                sign *= factored.sign
+                pending += factored.primes
         return Factored(sign, tuple(primes))
 
     def undecided(self) -> int | None:
         """A live prime whose sign must be narrowed for the live ones to say all that is wanted."""
-        found = [(own, self._open(own)) for own in self.wanted]
-        self.wanted = [own for own, primes in found if primes]
-        return min((primes for _, primes in found if primes), key=len, default=[None])[0]
+        each = [(condition, self._open(condition)) for condition in self.wanted]
+        unmet = [(condition, primes) for condition, primes in each if primes]
+        self.wanted = [condition for condition, _ in unmet]
+        if not unmet:
+            return None
+        return min((primes for _, primes in unmet), key=len)[0]
 
     def _open(self, condition: Condition) -> list[int]:
+        """The primes on whose signs the condition still depends; none if it is ensured."""
         if isinstance(condition, Junction):
             each = [self._open(p) for p in condition.parts if may_hold(p, self.known)]
-            if condition.every:
-                return [prime for own in each for prime in own]
-            return [prime for own in each for prime in own] if all(each) else []
+            if not condition.every and not all(each):
+                return []  # one of the alternatives is ensured
+            return [prime for primes in each for prime in primes]
         assert isinstance(condition, Signed)
         sign, primes = self.in_live(condition.factors)
         if of_product(primes, self.known, sign) <= condition.allowed:

@@ -24,7 +24,8 @@ _TOTALS = (4, 6, 8, 10, 12, 16, 20, 30, 50, 100, 1000)
 def instance_at(
     question: Question, choice: Choice, space: Translation, point: list[Any]
 ) -> Instance:
-    model, budget, own = question.model, space.budget, space.model
+    """The distribution whose tables have the entries of this point."""
+    model, budget = question.model, space.budget
     values = dict(zip(space.ring.labels, map(as_fraction, point), strict=False))
 
     def filled(table: Factor) -> Factor:
@@ -37,27 +38,31 @@ def instance_at(
         for table in space.joint.used
         if model is None or table not in model.fixed
     ]
-    every: Any = own.states
+    all_states: Any = space.model.states
     if model is None:
         names = [name for block, _ in choice.blocks or () for name in block]
-        weights = Joint(own.states, tables, True, budget).weights(names, {}).rows
+        weights = Joint(all_states, tables, True, budget).weights(names, {}).rows
         total = sum(weights.values())
         rows = {cell: Fraction(weight, total) for cell, weight in sorted(weights.items())}
         instance = Instance(
-            {n: every[n] for n in names}, (Factor(tuple(names), rows),) if names else ()
+            {n: all_states[n] for n in names}, (Factor(tuple(names), rows),) if names else ()
         )
     else:
         others = Parameters(model, budget, Random(0)).next_point(inside=True, move=False) or {}
         symbols = {name: values.get(name, others.get(name, Fraction(1))) for name in model.symbols}
         symbols = with_solved(model, symbols, budget)
-        states = {n: every[n] for n, fixed in model.states.items() if every[n] and not fixed}
+        states = {
+            n: all_states[n] for n, fixed in model.states.items() if all_states[n] and not fixed
+        }
         try:
             instance = complete(model, tables, states, symbols, budget)
         except CertificateError:  # a table that the question does not depend on divides by zero
             return Instance({}, ())
     functions = {}
     for name, scope in question.setting.functions.items():
-        cells = product(*(every.get(n) or question.setting.declared.get(n) or "01" for n in scope))
+        cells = product(
+            *(all_states.get(n) or question.setting.declared.get(n) or "01" for n in scope)
+        )
         entries = {cell: values.get((name, cell), Fraction(1)) for cell in cells}
         functions[name] = Factor(scope, {cell: value for cell, value in entries.items() if value})
     return replace(instance, functions=functions or None)
@@ -72,5 +77,5 @@ def rounded(instance: Instance) -> Iterator[Instance]:
         counts = {cell: max(1, round(value * total)) for cell, value in rows.items()}
         counts[max(counts, key=counts.__getitem__)] += total - sum(counts.values())
         if min(counts.values()) > 0:
-            own = {cell: Fraction(count, total) for cell, count in counts.items()}
-            yield replace(instance, factors=(Factor(table.scope, own),))
+            smaller = {cell: Fraction(count, total) for cell, count in counts.items()}
+            yield replace(instance, factors=(Factor(table.scope, smaller),))

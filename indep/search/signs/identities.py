@@ -9,6 +9,10 @@ from indep.kernel.signs.sign_conditions import Translation
 from indep.models.foreign_numbers import as_fraction
 
 
+def sign_of(number: Any) -> int:
+    return (number > 0) - (number < 0)
+
+
 class Factored(NamedTuple):
     sign: int
     primes: tuple[int, ...]  # irreducible, each as often as it divides
@@ -34,12 +38,12 @@ class Identities:
         self._factored: dict[int, tuple[Factored, Condition | None]] = {}
         self._remainders: dict[tuple[int, int, int], tuple[int, int, Condition]] = {}
         self._degrees: dict[int, tuple[int, ...]] = {}
-        self._kept: list[Condition] = []
+        self._kept: list[Condition] = []  # alive, so that no `id` is used twice
 
     def add(self, condition: Condition) -> Condition:
         self._kept.append(condition)
-        self.members[id(condition)] = own = tuple(dict.fromkeys(members(condition)))
-        for number in own:
+        self.members[id(condition)] = numbers = tuple(dict.fromkeys(members(condition)))
+        for number in numbers:
             self.holding[number].append(condition)
         return condition
 
@@ -56,12 +60,14 @@ class Identities:
         if number not in self._factored:
             polynomial = self.polynomials[number]
             self.budget.spend(300 + len(polynomial) * (60 + len(polynomial) // 8))
-            scale, found = polynomial.factor()
-            primes = tuple(n for own, k in found for n in [self.space.number(own)] * int(k))
-            own = Factored((scale > 0) - (scale < 0), primes)
-            prime = primes == (number,)
-            whole, parts = (Fraction(1), (number,)), (-as_fraction(scale), primes)
-            self._factored[number] = own, None if prime else self.identity(whole, parts)
+            scale, factors = polynomial.factor()
+            primes: tuple[int, ...] = ()
+            for factor, power in factors:
+                primes += (self.space.number(factor),) * int(power)
+            identity = None
+            if primes != (number,):
+                identity = self.identity((Fraction(1), (number,)), (-as_fraction(scale), primes))
+            self._factored[number] = Factored(sign_of(scale), primes), identity
             for part in primes:
                 self._factored.setdefault(part, (Factored(1, (part,)), None))
         return self._factored[number]
@@ -79,21 +85,19 @@ class Identities:
             power = 0 if solved.slope.is_constant() else self.degrees(number)[solved.generator]
             self.budget.spend(4 * len(self.polynomials[number]) * len(solved.slope) ** power)
             whole = self.polynomials[number] * solved.slope**power
-            equation, variable = (
-                self.polynomials[solved.equation],
-                self.generators[solved.generator],
-            )
+            equation = self.polynomials[solved.equation]
+            variable = self.generators[solved.generator]
             rest, multiple = whole, whole * 0
             while (degree := int(rest.degrees()[solved.generator])) > 0:
                 self.budget.spend(100 + 4 * len(rest) * len(equation))
                 step = (rest // variable**degree) / solved.slope * variable ** (degree - 1)
                 rest, multiple = rest - step * equation, multiple + step
-            left, times = self.space.number(rest), self.space.number(multiple)
+            remainder, times = self.space.number(rest), self.space.number(multiple)
             slopes = (self.space.number(solved.slope),) * power if power else ()
             identity = self.identity(
                 (Fraction(1), (number, *slopes)),
                 (Fraction(-1), (times, solved.equation)),
-                (Fraction(-1), (left,)),
+                (Fraction(-1), (remainder,)),
             )
-            self._remainders[key] = left, power, identity
+            self._remainders[key] = remainder, power, identity
         return self._remainders[key]

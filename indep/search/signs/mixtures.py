@@ -19,9 +19,9 @@ from indep.kernel.core.language import (
 from indep.kernel.core.model import Cell, Factor, Instance, Model
 from indep.kernel.core.question import Question
 from indep.kernel.core.rule import expect_type, model_of
-from indep.kernel.core.schema import write
-from indep.kernel.graphs.hidden_causes import over
+from indep.kernel.graphs.hidden_causes import Constraint, Realisation, over
 from indep.kernel.signs.parametrizations import with_responses
+from indep.kernel.tables.counterexample import Counterexample
 from indep.kernel.tables.instances import joint_of
 from indep.kernel.tables.joint import Joint
 from indep.search.core.linear import INFINITY, combination, minimise
@@ -74,8 +74,11 @@ class Mixture:
         ]
 
     def realisation(self) -> Instance | None:
+        """A network on the graph with this distribution, if the responses mix to it."""
         target: Any = {cell: value for cell, value in self.wanted.items() if value} | {None: 1}
-        weights = combination(target, [], [own | {None: 1} for own in self.responses], self.budget)
+        weights = combination(
+            target, [], [response | {None: 1} for response in self.responses], self.budget
+        )
         if weights is None:
             return None
         used = {state: weight for state, weight in zip(self.states, weights, strict=True) if weight}
@@ -90,8 +93,10 @@ class Mixture:
         factors = [Factor((self.root,), prior), *self.tables]
         for table in self.children:
             rows = (table.rows or {}).items()
-            own = {(new, *c[1:]): v for new, old in chosen.items() for c, v in rows if c[0] == old}
-            factors.append(Factor(table.scope, own))
+            relabelled = {
+                (new, *c[1:]): v for new, old in chosen.items() for c, v in rows if c[0] == old
+            }
+            factors.append(Factor(table.scope, relabelled))
         states: Any = {**self.graph.states, self.root: labels}
         return Instance(states, tuple(factors))
 
@@ -99,24 +104,27 @@ class Mixture:
         """Weights on the outcomes, by which the distribution most outscores every response."""
         cells, count = list(self.wanted), len(self.responses)
         columns: list[Any] = [
-            {n: 1 for n, own in enumerate(self.responses) if c in own} for c in cells
+            {n: 1 for n, response in enumerate(self.responses) if c in response} for c in cells
         ]
         costs = [-float(value) + 1e-9 for value in self.wanted.values()]
         bounds = [(0.0, 1.0)] * len(cells) + [(0.0, INFINITY)]
         rows: Any = dict.fromkeys(range(count), (-INFINITY, 0.0))
-        found = minimise(
+        solution = minimise(
             [*costs, 1], [*columns, dict.fromkeys(rows, -1)], bounds, rows, self.budget
         )
-        for most in (1, 12, 1000) if found else ():
-            rough = (Fraction(weight).limit_denominator(most) for weight in found or ())
+        if solution is None:
+            return None
+        for most in (1, 12, 1000):
+            rough = (Fraction(weight).limit_denominator(most) for weight in solution)
             weights = {cell: weight for cell, weight in zip(cells, rough, strict=False) if weight}
-            bound = max(sum(weights.get(cell, 0) for cell in own) for own in self.responses)
+            bound = max(
+                sum(weights.get(cell, 0) for cell in response) for response in self.responses
+            )
             if sum(weight * self.wanted[cell] for cell, weight in weights.items()) > bound:
                 scale = lcm(*(weight.denominator for weight in weights.values()))
                 terms = tuple((1, self._term(c, weight * scale)) for c, weight in weights.items())
-                return Inequality(
-                    Addition(terms) if terms[1:] else terms[0][1], Fraction(bound * scale), "<="
-                )
+                score = Addition(terms) if len(terms) > 1 else terms[0][1]
+                return Inequality(score, Fraction(bound * scale), "<=")
         return None
 
     def _term(self, cell: Cell, times: Fraction) -> Expression:
@@ -132,9 +140,9 @@ class Mixture:
             for name in self.others
             if name not in roots
         )
-        return (
-            above if times == 1 and not below else Product((*[times] * (times != 1), above), below)
-        )
+        if times != 1:
+            return Product((times, above), below)
+        return Product((above,), below) if below else above
 
 
 def _entry(table: Factor, at: Mapping[str, str]) -> Any:
@@ -145,10 +153,10 @@ def _run(job: Job) -> Iterator[Finding]:
     question, model, refuter = job.question, model_of(job.question), Refuter(job)
     graph = expect_type(question.claim, GraphClaim, "expected a claim about a graph").graph
     numeric = all(factor.numeric for factor in model.factors)
-    for instance in filter(
-        None,
-        (refuter.any_instance() for _ in range(1 if numeric or not model.symbols else _INSTANCES)),
-    ):
+    for _ in range(_INSTANCES if model.symbols and not numeric else 1):
+        instance = refuter.any_instance()
+        if instance is None:
+            continue
         joint = joint_of(question.setting, instance, job.budget)
         setting = over(graph, joint.states)
         assert setting.model is not None
@@ -156,13 +164,12 @@ def _run(job: Job) -> Iterator[Finding]:
             yield undecided(f"stopped at the limit of {_MOST_RESPONSES:,} responses.")
             return
         mixture = Mixture(setting.model, joint, job.budget)
-        if numeric and (found := mixture.realisation()):
-            yield proved({"kind": "realisation", "instance": write(found)}, guess=True)
+        if numeric and (network := mixture.realisation()):
+            yield proved(Realisation(network), guess=True)
         elif claim := mixture.broken_inequality():
             child = job.child(Question(claim, (), setting), wanted=PROVES, without=frozenset())
-            if proof := child.solve().proof:
-                parts = {"claim": write(claim), "holds": proof, "fails": {"kind": "counterexample"}}
-                yield refuted(instance, {"kind": "constraint", **parts}, guess=True)
+            if proof := child.solve().rule:
+                yield refuted(instance, Constraint(claim, proof, Counterexample()), guess=True)
 
 
 def _applies(job: Job) -> bool:

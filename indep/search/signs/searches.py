@@ -1,6 +1,6 @@
 """The search itself: try each choice of tables, with more work each time round."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 
 from indep.kernel.core.errors import LimitError
 from indep.kernel.core.language import Independence, Inequality, nodes_in
@@ -12,6 +12,7 @@ from indep.search.core.scheduler import (
     Cost,
     Finding,
     Job,
+    Quota,
     Search,
     proved,
     refuted,
@@ -21,27 +22,29 @@ from indep.search.signs.counterexamples import instance_at, rounded
 from indep.search.signs.tables import MAX_ENTRIES, Choice, choices, is_polynomial
 from indep.search.signs.tree import Tree
 
-_FIRST_WORK, _LATER_WORK = 1_000_000, 8_000_000
+_FIRST_WORK, _THOROUGH_WORK = 1_000_000, 8_000_000  # for each choice of tables
 
 
 class Attempts:
+    """The choices of tables for one question, and which of them are still open."""
+
     def __init__(self, job: Job) -> None:
-        self.job, self._settled = job, False
-        self._left: list[Choice] = []
+        self.job = job
+        self._settled = False
+        self._begun = False
+        self._open: list[Choice] = []
 
-    def first(self) -> Iterator[Finding]:
-        return self._each(choices(self.job), False)
-
-    def later(self) -> Iterator[Finding]:
-        left, self._left = self._left, []
-        return self._each(left, True)
-
-    def _each(self, every: Iterable[Choice], thorough: bool) -> Iterator[Finding]:
-        wanted = self.job.plan.wanted
-        for choice in every if not self._settled else ():
-            for finding in (
-                self._attempt(choice, thorough) if choice.proves or "refuted" in wanted else ()
-            ):
+    def next_round(self) -> Iterator[Finding]:
+        """Every choice the first time, and after that those that reached no end."""
+        if self._settled:
+            return
+        remaining = self._open if self._begun else choices(self.job)
+        self._begun, self._open = True, []
+        wanted, work = self.job.plan.wanted, self.job.quota.steps
+        for choice in remaining:
+            if not choice.proves and "refuted" not in wanted:
+                continue
+            for finding in self._attempt(choice, work):
                 # Other tables would only give the same answer, which nobody wants.
                 sure = finding.status == "proved" or (finding.instance and not choice.source)
                 if sure and finding.status not in wanted:
@@ -49,19 +52,19 @@ class Attempts:
                     return
                 yield finding
 
-    def _attempt(self, choice: Choice, thorough: bool) -> Iterator[Finding]:
+    def _attempt(self, choice: Choice, work: int) -> Iterator[Finding]:
         job = self.job
         room = job.budget.work - job.budget.spent
-        budget = job.budget.renewed(min(room // 2, _LATER_WORK if thorough else _FIRST_WORK))
+        budget = job.budget.renewed(min(room // 2, work))
         try:
             space, sources = translated(choice.question, choice.premises, choice.blocks, budget)
             if len(space.ring.labels) > MAX_ENTRIES + 20:
                 yield undecided(f"stopped at the limit of {MAX_ENTRIES} unknown entries.")
                 return
-            tree = Tree(space, list(sources), thorough)
+            tree = Tree(space, list(sources), thorough=work >= _THOROUGH_WORK)
             closed = tree.grow()
         except (LimitError, OverflowError) as limit:
-            self._left.append(choice)
+            self._open.append(choice)
             job.budget.spend(budget.spent)
             cause = limit if isinstance(limit, LimitError) else "numbers too large for floats"
             yield undecided(f"stopped at {cause}.")
@@ -70,14 +73,14 @@ class Attempts:
         space.budget = space.ring.budget = space.joint.budget = job.budget
         if closed is not None:
             if choice.proves:
-                proof = choice.proof(tree.certificate(closed))
+                proof = choice.proof(tree.argument(closed))
                 yield proved(job.shared(Deduction).wrap(proof) if choice.blocks else proof)
         elif tree.point is None:
-            self._left.append(choice)
+            self._open.append(choice)
         elif not choice.unfixed and (choice.blocks is None or job.question.model is None):
-            found = instance_at(job.question, choice, space, tree.point)
-            smaller = rounded(found) if job.question.model is None and found.factors else ()
-            yield from (refuted(own, guess=True) for own in (*smaller, found))
+            instance = instance_at(job.question, choice, space, tree.point)
+            smaller = rounded(instance) if job.question.model is None and instance.factors else ()
+            yield from (refuted(candidate, guess=True) for candidate in (*smaller, instance))
 
 
 def _applies(job: Job) -> bool:
@@ -93,7 +96,7 @@ def _applies(job: Job) -> bool:
     )
 
 
-def _cost(job: Job) -> Cost | None:
+def _first_turn(job: Job) -> Cost | None:
     """Early where the question has what other searches know nothing of: order, or fixed states."""
     question, declared = job.question, job.question.setting.declared
     if not _applies(job):
@@ -107,20 +110,28 @@ def _cost(job: Job) -> Cost | None:
     return Cost.QUICK if assumed and has_comparison(question) else Cost.MODERATE
 
 
-def _search(cost: Cost, run: Callable[[Attempts], Iterator[Finding]], *when: Cost) -> Search:
+def _is_due(job: Job) -> bool:
+    first = job.shared(_first_turn)
+    if job.quota.steps >= _THOROUGH_WORK:
+        return first is not None and first <= job.quota.cost
+    return first is job.quota.cost
+
+
+def _search(*quotas: Quota) -> Search:
     return Search(
         "the signs of polynomials",
-        lambda job: job.shared(_cost) in when,
-        cost,
-        lambda job: run(job.shared(Attempts)),
+        _is_due,
+        quotas,
+        lambda job: job.shared(Attempts).next_round(),
         DECIDES,
         "polynomial",
     )
 
 
-EARLY = _search(Cost.QUICK, Attempts.first, Cost.QUICK)
-LATE = (
-    _search(Cost.MODERATE, Attempts.first, Cost.MODERATE),
-    _search(Cost.MODERATE, Attempts.later, Cost.QUICK, Cost.MODERATE),
-    _search(Cost.LONG, Attempts.first, Cost.LONG),
+# Two entries, as the early turn comes before the searches for counterexamples and the others after.
+EARLY_SIGNS = _search(Quota(Cost.QUICK, _FIRST_WORK))
+SIGNS = _search(
+    Quota(Cost.MODERATE, _FIRST_WORK),
+    Quota(Cost.MODERATE, _THOROUGH_WORK),
+    Quota(Cost.LONG, _FIRST_WORK),
 )

@@ -21,14 +21,15 @@ from indep.kernel.core.language import (
 )
 from indep.kernel.core.model import Model, ancestors
 from indep.kernel.core.question import Question
-from indep.kernel.core.schema import write
+from indep.kernel.core.rule import Rule
 from indep.kernel.core.wellformed import has_information
-from indep.kernel.signs.rules import responding, with_any_states
-from indep.kernel.sums.rewriting import Blocks, ordered_statements
+from indep.kernel.signs.rules import PolynomialSigns, Responses, responding, with_any_states
+from indep.kernel.sums.rewriting import Blocks
 from indep.search.calculus.deduction import Deduction
-from indep.search.core.connectives import GIVEN
-from indep.search.core.scheduler import Job, Proof
-from indep.search.sums.factored import sparse_network
+from indep.search.core.scheduler import Job
+from indep.search.instances.fillings import states_with
+from indep.search.signs.tree import Argument
+from indep.search.sums.factored import proofs_of_blocks, sparse_network
 
 MAX_ENTRIES = 300
 _MOST_ORDERS = 120
@@ -38,20 +39,19 @@ _MOST_VARIABLES = 12
 
 
 class Choice(NamedTuple):
+    """One way to write the question as conditions on polynomials."""
+
     question: Question  # the one that is translated
     premises: tuple[int, ...]
     blocks: Blocks | None = None
-    proofs: list[Proof | None] | None = None
+    proofs: tuple[Rule, ...] | None = None
     source: str | None = None  # a root that stands for its children's responses
     proves: bool = True  # false if the question was given states of our choosing
     unfixed: Names | None = None  # variables whose many states were forgotten
 
-    def proof(self, tree: Proof) -> Proof:
-        own = {"kind": "signs", "premises": list(self.premises), **tree}
-        if self.blocks is not None:
-            own |= {"blocks": write(self.blocks), "proofs": self.proofs}
-        own |= {"unfixed": list(self.unfixed)} if self.unfixed else {}
-        return {"kind": "responses", "source": self.source, "proof": own} if self.source else own
+    def proof(self, argument: Argument) -> Rule:
+        signs = PolynomialSigns(self.premises, *argument, self.blocks, self.proofs, self.unfixed)
+        return Responses(self.source, signs) if self.source else signs
 
 
 def is_polynomial(claim: Claim) -> bool:
@@ -65,7 +65,7 @@ def _names(claims: Sequence[Claim]) -> list[str]:
 
 def _sums_are_finite(question: Question, claim: Claim) -> bool:
     sums = (node for node in nodes_in(claim) if isinstance(node, Sum))
-    return all(question.setting.declared.get(event_of(s)[0]) for own in sums for s in own.names)
+    return all(question.setting.declared.get(event_of(s)[0]) for total in sums for s in total.names)
 
 
 def choices(job: Job) -> Iterator[Choice]:
@@ -77,41 +77,56 @@ def choices(job: Job) -> Iterator[Choice]:
         involved = list(ancestors(model.parents, names) if model.directed else model.states)
     unfixed = [name for name in involved if not question.setting.declared.get(name)]
     if model is not None:
-        roots = [n for n in involved if model.directed and not model.parents[n] and n not in names]
-        for root in [n for n in roots if unfixed == [n] or (not unfixed and n in model.hidden)][:1]:
-            if count_responses(model, root) <= MAX_ENTRIES and not question.setting.functions:
-                yield Choice(responding(question, root, job.budget), usable, source=root)
+        root = _responding_root(model, [name for name in involved if name not in names], unfixed)
+        if root and count_responses(model, root) <= MAX_ENTRIES and not question.setting.functions:
+            yield Choice(responding(question, root, job.budget), usable, source=root)
         if not unfixed:
             yield Choice(question, usable)
-    many = tuple(n for n in names if len(question.setting.declared.get(n) or ()) > _FEW_STATES)
-    symbolic = any(map(parameters_in, (question.claim, *question.premises)))
-    wider = with_any_states(question, many)
-    if many and not symbolic and _sums_are_finite(wider, question.claim):
-        finite = tuple(n for n in usable if _sums_are_finite(wider, question.premises[n]))
-        yield from (own._replace(unfixed=many) for own in _with_blocks(job, wider, finite, True))
-    if (model is None or unfixed) and not symbolic and _sums_are_finite(question, question.claim):
+    if not any(map(parameters_in, (question.claim, *question.premises))):
+        many = tuple(n for n in names if len(question.setting.declared.get(n) or ()) > _FEW_STATES)
+        if many:
+            for choice in _for_any_states(job, with_any_states(question, many), usable):
+                yield choice._replace(unfixed=many)
+        if model is None or unfixed:
+            yield from _for_any_states(job, question, usable)
+    if unfixed and "refuted" in job.plan.wanted:
+        for count in (2, 3, 1):
+            narrower = _with_states(question, unfixed, count)
+            if model is None:
+                yield from _with_blocks(job, narrower, usable, proves=False)
+            else:
+                yield Choice(narrower, usable, proves=False)
+
+
+def _responding_root(model: Model, unnamed: list[str], unfixed: list[str]) -> str | None:
+    """A root that is the one variable with any number of states, or else a hidden one."""
+    if model.directed:
+        for name in unnamed:
+            if not model.parents[name] and (
+                unfixed == [name] or (not unfixed and name in model.hidden)
+            ):
+                return name
+    return None
+
+
+def _for_any_states(job: Job, question: Question, usable: tuple[int, ...]) -> Iterator[Choice]:
+    """A sum over any number of states is no polynomial, so a premise with one is left out."""
+    if _sums_are_finite(question, question.claim):
         finite = tuple(n for n in usable if _sums_are_finite(question, question.premises[n]))
-        yield from _with_blocks(job, question, finite, True)
-    for count in (2, 3, 1) if unfixed and "refuted" in job.plan.wanted else ():
-        narrower = _with_states(question, unfixed, count)
-        if model is None:
-            yield from _with_blocks(job, narrower, usable, False)
-        else:
-            yield Choice(narrower, usable, proves=False)
+        yield from _with_blocks(job, question, finite, proves=True)
 
 
 def count_responses(model: Model, root: str) -> int:
     sizes = {name: len(states or ()) or MAX_ENTRIES for name, states in model.states.items()}
-    scopes = [[n for n in t.scope if n != root] for t in model.factors_of[root] if t.scope[1:]]
+    scopes = [[n for n in t.scope if n != root] for t in model.factors_of[root] if len(t.scope) > 1]
     return prod(sizes[s[-1]] ** min(64, prod(sizes[n] for n in s[:-1])) for s in scopes)
 
 
 def _with_states(question: Question, names: list[str], count: int) -> Question:
     states = {}
     for name in names:
-        named = {s: None for own, s in question.events if own == name and isinstance(s, str)}
-        every = named | dict.fromkeys(map(str, range(count + len(named))))
-        states[name] = tuple(sorted(islice(every, max(count, len(named) + (count > 2)))))
+        named = {s: None for n, s in question.events if n == name and isinstance(s, str)}
+        states[name] = states_with(named, count)
     setting, model = question.setting, question.model
     if model is None:
         return replace(question, setting=replace(setting, states={**setting.states, **states}))
@@ -119,67 +134,97 @@ def _with_states(question: Question, names: list[str], count: int) -> Question:
     return replace(question, setting=replace(setting, model=model))
 
 
+def _claims(question: Question, premises: tuple[int, ...]) -> list[Claim]:
+    return [question.claim, *(question.premises[number] for number in premises)]
+
+
+def _outcomes(question: Question, names: Sequence[str]) -> int:
+    """A variable with any number of states counts as two: one state, and the rest."""
+    return prod(len(question.setting.declared.get(name) or ()) or 2 for name in names)
+
+
+def _entries(question: Question, blocks: Blocks) -> int:
+    return sum(
+        (_outcomes(question, names) - 1) * _outcomes(question, parents) for names, parents in blocks
+    )
+
+
+def _near_the_claim(question: Question, usable: tuple[int, ...]) -> tuple[int, ...]:
+    """Where the premises have too many variables, those within the claim's or just around them."""
+    claims = _claims(question, usable)
+    names = _names(claims)
+    if len(names) <= _MOST_VARIABLES or _outcomes(question, names) <= MAX_ENTRIES:
+        return usable
+    asked, each = set(_names([question.claim])), [_names([claim]) for claim in claims]
+    near = asked.union(*(mentioned for mentioned in each if not asked.isdisjoint(mentioned)))
+    kept = near if len(near) <= _MOST_VARIABLES else asked
+    return tuple(n for n in usable if kept.issuperset(_names([question.premises[n]])))
+
+
 def _with_blocks(
     job: Job, question: Question, usable: tuple[int, ...], proves: bool
 ) -> Iterator[Choice]:
     """Networks whose entries are what the question speaks of, and one table of all outcomes."""
-    declared, lemma = question.setting.declared, job.shared(Deduction).lemma
-    claims = [question.claim, *(question.premises[n] for n in usable)]
-    if prod(len(declared.get(name) or "01") for name in _names(claims)) > MAX_ENTRIES:
-        own = set(_names(claims[:1]))
-        near = own.union(*(n for c in claims if not own.isdisjoint(n := _names([c]))))
-        if len(_names(claims)) > _MOST_VARIABLES:
-            kept = near if len(near) <= _MOST_VARIABLES else own
-            usable = tuple(n for n in usable if kept.issuperset(_names([question.premises[n]])))
-            claims = [question.claim, *(question.premises[n] for n in usable)]
-    if len(names := _names(claims)) > _MOST_VARIABLES:
+    lemma = job.shared(Deduction).lemma
+    usable = _near_the_claim(question, usable)
+    claims = _claims(question, usable)
+    names = tuple(_names(claims))
+    if len(names) > _MOST_VARIABLES:
         return
-    nodes = [node for claim in claims for node in nodes_in(claim)]
+    best, *others = _best_networks(job, question, claims)
+    one_table: Blocks = ((names, ()),) if names else ()
+    for blocks in dict.fromkeys([best, _merged(best), one_table, *others]):
+        if _entries(question, blocks) <= MAX_ENTRIES:
+            proofs = proofs_of_blocks(blocks, lemma)
+            if proofs is not None:
+                yield Choice(question, usable, blocks, proofs, proves=proves)
+
+
+def _best_networks(job: Job, question: Question, claims: list[Claim]) -> list[Blocks]:
+    """Those with the fewest entries, and among them the closest to the question's words."""
+    deduction, model, names = job.shared(Deduction), question.model, _names(claims)
     spoken = [
-        ({name for name, _ in own.events}, {name for name, _ in own.given})
-        for own in nodes
-        if isinstance(own, Probability)
+        ({name for name, _ in node.events}, {name for name, _ in node.given})
+        for claim in claims
+        for node in nodes_in(claim)
+        if isinstance(node, Probability)
     ]
-    stated = job.shared(Deduction).question.premises
-    sparse = question.model is not None or any(isinstance(p, Independence) for p in stated)
+    stated = deduction.question.premises
+    sparse = model is not None or any(isinstance(premise, Independence) for premise in stated)
 
     def network(order: Sequence[str]) -> Blocks:
         job.budget.spend(40 * len(order) ** 2 + 10 * len(spoken))
-        full = [((name,), tuple(order[:place])) for place, name in enumerate(order)]
-        found = sparse_network(order, lemma) if sparse else full
-        pairs = zip(found, full, strict=True)
-        return tuple(own if all(map(declared.get, own[1])) else whole for own, whole in pairs)
+        full = tuple(((name,), tuple(order[:place])) for place, name in enumerate(order))
+        if not sparse:
+            return full
+        pairs = zip(sparse_network(order, deduction.lemma), full, strict=True)
+        declared = question.setting.declared
+        return tuple(block if all(map(declared.get, block[1])) else whole for block, whole in pairs)
 
-    def entries(blocks: Blocks) -> int:
-        def count(own: Sequence[str]) -> int:
-            return prod(len(declared.get(name) or "01") for name in own)
-
-        return sum((count(own) - 1) * count(parents) for own, parents in blocks)
-
-    def misses(blocks: Blocks) -> int:
+    def distance(blocks: Blocks) -> int:
         """How far the question's probabilities are from being entries."""
-        parents = {own[0]: above for own, above in blocks}
+        parents = {name: above for (name,), above in blocks}
         count = 0
-        for own, given in spoken:
-            turned = own & ancestors(parents, given).keys()
-            if turned or not all(given >= set(parents[name]) for name in own):
-                count += len(ancestors(parents, own | given).keys() - own - given) + 2 * len(turned)
+        for asked, given in spoken:
+            turned = asked & ancestors(parents, given).keys()
+            if turned or not all(given >= set(parents[name]) for name in asked):
+                summed = ancestors(parents, asked | given).keys() - asked - given
+                count += len(summed) + 2 * len(turned)
         return count
 
-    depth = {name: sum(len(given) for own, given in spoken if name in own) for name in names}
-    if question.model is not None and question.model.directed:
-        depth = {name: len(ancestors(question.model.parents, [name])) for name in names}
-    orders = islice(
-        permutations(sorted(names, key=depth.__getitem__)), _MOST_ORDERS if len(names) < 7 else 2
-    )
-    networks = {frozenset((n, frozenset(p)) for n, p in own): own for own in map(network, orders)}
-    best = sorted(networks.values(), key=lambda own: (entries(own), misses(own)))[:_MOST_NETWORKS]
-    cells: Blocks = ((tuple(names), ()),) if names else ()
-    for blocks in dict.fromkeys([best[0], _merged(best[0]), cells, *best[1:]]):
-        if entries(blocks) <= MAX_ENTRIES:
-            proofs = [lemma(s) if s.y else GIVEN for s in ordered_statements(blocks)]
-            if all(proofs):
-                yield Choice(question, usable, blocks, proofs, proves=proves)
+    if model is not None and model.directed:
+        depth = {name: len(ancestors(model.parents, [name])) for name in names}
+    else:
+        depth = {
+            name: sum(len(given) for asked, given in spoken if name in asked) for name in names
+        }
+    orders = permutations(sorted(names, key=depth.__getitem__))
+    networks = {
+        frozenset((block, frozenset(parents)) for block, parents in blocks): blocks
+        for blocks in map(network, islice(orders, _MOST_ORDERS if len(names) < 7 else 2))
+    }
+    ranked = sorted(networks.values(), key=lambda b: (_entries(question, b), distance(b)))
+    return ranked[:_MOST_NETWORKS]
 
 
 def _merged(blocks: Blocks) -> Blocks:

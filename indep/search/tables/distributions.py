@@ -13,6 +13,7 @@ from itertools import combinations, islice, permutations, product
 from math import prod
 from random import Random
 
+from indep.search.core.scheduler import Quota
 from indep.graphs.separation import Separation
 from indep.kernel.core.errors import CertificateError
 from indep.kernel.core.language import Equation, Independence, events_in
@@ -29,7 +30,7 @@ from indep.search.independence.namings import instance_of
 from indep.search.independence.triples import Frame, Variables, bits
 from indep.search.independence.weights import WeightTable
 from indep.search.instances.cells import failure
-from indep.search.instances.fillings import random_table
+from indep.search.instances.fillings import random_table, states_with
 from indep.search.instances.fitting import fitted
 from indep.search.instances.stated import stated_numbers, with_numbers
 
@@ -40,37 +41,32 @@ _MOST_OUTCOMES_IN_ONE_TABLE = 64
 
 
 class Distributions:
+    """Supplies of candidates for one question. Seeded, so they are the same on every run."""
+
     def __init__(self, job: Job) -> None:
         self.budget, self.rng, also = job.budget, Random(0), job.plan.also
         self.question = question = job.shared(Deduction).question  # with what its equations give
         self.named: dict[str, dict[str, None]] = {}
         for name, state in (*question.events, *(e for claim in also for e in events_in(claim))):
-            self.named.setdefault(name, {}).update({state: None} if isinstance(state, str) else {})
+            states = self.named.setdefault(name, {})
+            if isinstance(state, str):
+                states[state] = None
         self.numbers = stated_numbers(question.premises)
-        self.own = list(dict.fromkeys(name for name, _ in events_in(question.claim)))
-        near = (p for p in question.premises if any(n in self.own for n, _ in events_in(p)))
-        around = dict.fromkeys([*self.own, *(name for p in near for name, _ in events_in(p))])
-        self.around = list(around | dict.fromkeys(self.named))[
-            : max(_MOST_VARIABLES, len(self.own))
-        ]
+        self.asked = list(dict.fromkeys(name for name, _ in events_in(question.claim)))
+        near = (p for p in question.premises if any(n in self.asked for n, _ in events_in(p)))
+        around = dict.fromkeys([*self.asked, *(name for p in near for name, _ in events_in(p))])
+        most = max(_MOST_VARIABLES, len(self.asked))
+        self.around = list(around | dict.fromkeys(self.named))[:most]
 
     def states(self, count: int) -> dict[str, tuple[str, ...]]:
-        """The states that the question names, and beyond two one that it does not."""
+        declared = self.question.setting.states
         return {
-            name: self.question.setting.states.get(name)
-            or tuple(
-                sorted(
-                    islice(
-                        own | dict.fromkeys(map(str, range(len(own) + count))),
-                        max(count, len(own) + (count > 2)),
-                    )
-                )
-            )
-            for name, own in self.named.items()
+            name: declared.get(name) or states_with(named, count)
+            for name, named in self.named.items()
         }
 
     def with_named_states(self, instance: Instance) -> Instance:
-        missing = {n: own for n, own in self.states(2).items() if n not in instance.states}
+        missing = {n: states for n, states in self.states(2).items() if n not in instance.states}
         return replace(instance, states={**instance.states, **missing})
 
     def coins(self) -> Iterator[Instance]:
@@ -80,35 +76,31 @@ class Distributions:
         for chosen, constant in product(islice(sets, _MOST_COINS), (False, True)):
             self.budget.spend(10 * len(states))
             fixed = [name for name in self.around if constant and name not in chosen]
-            rows = {
-                (*(states[n][-side] for n in chosen), *(states[n][0] for n in fixed)): Fraction(
-                    1 + side * constant
-                )
-                for side in (0, 1)
-            }
+            heads = tuple(states[name][0] for name in (*chosen, *fixed))
+            tails = (*(states[name][-1] for name in chosen), *(states[name][0] for name in fixed))
+            rows = {heads: Fraction(1), tails: Fraction(2 if constant else 1)}
             yield Instance(states, (Factor((*chosen, *fixed), rows),) if chosen or fixed else ())
 
     def stored(self) -> Iterator[Instance]:
         """The extreme distributions on four variables, with the others constant."""
-        own_bits = list(bits((1 << len(self.around)) - 1))
+        variables = list(bits((1 << len(self.around)) - 1))
         for table in stored(self.question.positive)[:40]:
             seen = set()
-            for order in islice(permutations(bits(15 | sum(own_bits)), 4), 120):
-                own = WeightTable.of(own_bits, table.lifted(Frame(order)).spread(own_bits))
-                if (key := (own.scope, *own.rows.items())) not in seen:
+            for order in islice(permutations(bits(15 | sum(variables)), 4), 120):
+                placed = WeightTable.of(variables, table.lifted(Frame(order)).spread(variables))
+                key = (placed.scope, *placed.rows.items())
+                if key not in seen:
                     seen.add(key)
-                    yield instance_of([own], Variables([], self.around))
+                    yield instance_of([placed], Variables([], self.around))
 
-    def networks(self, count: int, densest: float = 1) -> Iterator[Instance]:
+    def networks(self, count: int) -> Iterator[Instance]:
         for attempt in range(count):
             states = self.states(3 if attempt % 5 == 4 else 2)
-            names = self.own if attempt % 4 == 0 else self.around
-            style = (
-                "full"
-                if self.question.positive or attempt % 5 == 4
-                else ("two", "two", "zeros")[attempt % 3]
-            )
-            scopes = self._graph(names, density=min(densest, 0.4 + attempt / 8))
+            names = self.asked if attempt % 4 == 0 else self.around
+            style = ("two", "two", "zeros")[attempt % 3]
+            if self.question.positive or attempt % 5 == 4:
+                style = "full"
+            scopes = self._graph(names, density=min(1, 0.4 + attempt / 8))
             factors = [
                 random_table(s, states.__getitem__, True, style, self.rng, self.budget)
                 for s in scopes
@@ -160,6 +152,7 @@ class Distributions:
         return [(*above, name) for name, above in parents.items()]
 
     def _multiplied(self, instance: Instance, names: Sequence[str]) -> Instance:
+        """As one joint table, which is easier to read, if that is small."""
         if (
             not names
             or prod(len(instance.states[name]) for name in names) > _MOST_OUTCOMES_IN_ONE_TABLE
@@ -180,15 +173,17 @@ def _from_leads(job: Job) -> Iterator[Instance]:
     leads = [question.claim] if is_logical(question.claim) else job.leads
     for lead in list(dict.fromkeys(leads))[:_MOST_LEADS]:
         child = job.child(question.about(lead), wanted=REFUTES, only="statements")
-        found = (finding.instance for _, finding in child.findings() if finding.instance)
-        yield from islice(found, _MOST_FOR_EACH_LEAD)
+        instances = (finding.instance for _, finding in child.findings() if finding.instance)
+        yield from islice(instances, _MOST_FOR_EACH_LEAD)
 
 
 def guesses(job: Job, instances: Iterable[Instance]) -> Iterator[Finding]:
     """Those that fail the claim: it is cheaper to test than the premises, and more often amiss."""
     question, supply = job.question, job.shared(Distributions)
-    for found in instances:
-        for instance in fitted(question, supply.with_named_states(found), job.budget, supply.rng):
+    for candidate in instances:
+        for instance in fitted(
+            question, supply.with_named_states(candidate), job.budget, supply.rng
+        ):
             try:
                 joint = admit(Question(question.claim, (), question.setting), instance, job.budget)
             except CertificateError:
@@ -199,7 +194,7 @@ def guesses(job: Job, instances: Iterable[Instance]) -> Iterator[Finding]:
 
 def _search(
     name: str,
-    cost: Cost,
+    cost: Cost | tuple[Quota, ...],
     source: Callable[[Job], Iterator[Instance]],
     when: Callable[[Question], object] = bool,
 ) -> Search:
@@ -215,25 +210,19 @@ def _has_entropy(question: Question) -> bool:
     return any(map(has_information, (question.claim, *question.premises)))
 
 
-EARLY = (
-    _search(
-        "the distributions on four variables",
-        Cost.QUICK,
-        lambda job: job.shared(Distributions).stored(),
-        _has_entropy,
-    ),
-    _search("copies of a coin", Cost.QUICK, lambda job: job.shared(Distributions).coins()),
-    _search("random networks", Cost.QUICK, lambda job: job.shared(Distributions).networks(12)),
+STORED = _search(
+    "the distributions on four variables",
+    Cost.QUICK,
+    lambda job: job.shared(Distributions).stored(),
+    _has_entropy,
 )
-LATE = (
-    _search("failures of the independences that the claim needs", Cost.LONG, _from_leads),
-    _search("random networks", Cost.LONG, lambda job: job.shared(Distributions).networks(150)),
-    _search("random sparse tables", Cost.LONG, lambda job: job.shared(Distributions).sparse(600)),
-    # An equation among the premises may say an independence in words that were not recognised.
-    _search(
-        "random networks",
-        Cost.LONG,
-        lambda job: job.shared(Distributions).networks(40, densest=0.67),
-        lambda question: any(isinstance(own, Equation) for own in question.premises),
-    ),
+COINS = _search("copies of a coin", Cost.QUICK, lambda job: job.shared(Distributions).coins())
+LEADS = _search("failures of the independences that the claim needs", Cost.LONG, _from_leads)
+NETWORKS = _search(
+    "random networks",
+    (Quota(Cost.QUICK, 12), Quota(Cost.LONG, 150)),  # in networks
+    lambda job: job.shared(Distributions).networks(job.quota.steps),
+)
+SPARSE = _search(
+    "random sparse tables", Cost.LONG, lambda job: job.shared(Distributions).sparse(600)
 )

@@ -17,9 +17,10 @@ from indep.kernel.core.language import (
 )
 from indep.kernel.core.model import Factor, Instance
 from indep.kernel.core.rule import model_of
+from indep.kernel.tables.counterexample import Counterexample
 from indep.kernel.tables.instances import admit, complete
 from indep.search.core.connectives import denied_statement
-from indep.search.core.scheduler import REFUTES, Cost, Finding, Job, Search, refuted
+from indep.search.core.scheduler import REFUTES, Cost, Finding, Job, Quota, Search, refuted
 from indep.search.factor.splitting import factor_proof
 from indep.search.instances.cells import failure
 from indep.search.instances.fillings import parity_table, path_scopes, random_table
@@ -31,12 +32,14 @@ from indep.search.tables.roots import roots
 
 _MOST_TABLES_TO_SHRINK = 30
 _MOST_SUSPECTS = 6
+_ROUNDS_OF_ROOTS = 5
 
 
 class Refuter:
     """Seeded, so that one question always gets the same counterexample."""
 
     def __init__(self, job: Job) -> None:
+        self.job = job
         self.question, self.budget, self.leads = job.question, job.budget, job.leads
         self.model = model_of(job.question)
         self.graph, self.parts = separation_of(self.model), alternatives(job.question.claim)
@@ -59,11 +62,11 @@ class Refuter:
 
     @cached_property
     def paths(self) -> list[ActivePath]:
-        constants = self.graph.constants
-        own = [part for part in self.parts if isinstance(part, Independence)]
-        suspects = [*own, *dict.fromkeys(self.leads)][:_MOST_SUSPECTS]
-        found = (self.graph.active_path(s.x, s.y, s.given, constants) for s in suspects)
-        return [path for path in found if path is not None]
+        """An active path for each independence that is claimed, or that a proof lacked."""
+        claimed = [part for part in self.parts if isinstance(part, Independence)]
+        suspects = [*claimed, *dict.fromkeys(self.leads)][:_MOST_SUSPECTS]
+        paths = (self.graph.active_path(s.x, s.y, s.given, self.graph.constants) for s in suspects)
+        return [path for path in paths if path is not None]
 
     @cached_property
     def relevant(self) -> list[Factor]:
@@ -100,13 +103,12 @@ class Refuter:
         names = [*self.named, *(name for factor in free for name in factor.scope)]
         states = {n: tuple(self._states(n)) for n in names if self.model.states[n] is None}
         instance = complete(self.model, free, states, point, self.budget)
-        return (
-            with_functions(self.question, instance, self.rng, self.budget)
-            if self.question.setting.functions
-            else instance
-        )
+        if self.question.setting.functions:
+            return with_functions(self.question, instance, self.rng, self.budget)
+        return instance
 
     def _point(self, inside: bool = True) -> Point | None:
+        """Values for the symbols, new ones each time; `inside`, if possible, with no zero entry."""
         if not self.model.symbols:
             return {}
         self.attempts += 1
@@ -121,17 +123,14 @@ class Refuter:
     def denial(self) -> Iterator[Finding]:
         """A dependence that the tables rule out fails in any instance, however large."""
         denied = denied_statement(self.question.claim)
-        if (
-            denied
-            and (proof := factor_proof(self.model, denied))
-            and (found := self.any_instance())
-        ):
-            yield refuted(found, proof, guess=True)
+        proof = factor_proof(self.model, denied) if denied else None
+        if proof and (instance := self.any_instance()):
+            yield refuted(instance, proof, guess=True)
 
     def _parities(self, scopes: list[tuple[str, ...]], noisy: bool) -> list[Factor]:
         def possible(name: str) -> Sequence[str]:
             coin = self.model.tables[name].rows is None and not noisy
-            return self._states(name)[: 2 if coin else None]
+            return self._states(name)[:2] if coin else self._states(name)
 
         rows = possible if self.model.directed else None
         return [parity_table(scope, self._states, rows, noisy, self.budget) for scope in scopes]
@@ -151,23 +150,20 @@ class Refuter:
                 # With every variable in its first state, all copies and parities agree.
                 names = (path.nodes[0], path.nodes[-1], *claim.z)
                 cell = {name: self._states(name)[0] for name in names}
-                yield refuted(
-                    instance,
-                    {"kind": "counterexample", "cells": [cell]},
-                    bool(self.question.premises),
-                )
+                yield refuted(instance, Counterexample((cell,)), guess=bool(self.question.premises))
             yield from self._tested(instance)
         if len(self.parts) > 1 and (scopes := path_scopes(model, self.paths)):
             yield from self._tested(self._instance(self._parities(scopes, True), point))
         yield from self._tested(self._instance((), point))
 
-    def random(self, count: int) -> Iterator[Finding]:
+    def random(self) -> Iterator[Finding]:
         """Random small fractions: on the paths alone and on all tables, with and without zeros."""
         if self.hopeless or self.numeric:
             return
         everywhere = [factor.scope for factor in self.relevant if factor.rows is None]
         numbers = stated_numbers(self.question.premises)
         on_paths = path_scopes(self.model, self.paths) or everywhere
+        count = self.job.quota.steps
         for attempt in range(count):
             style = ("two", "full", "zeros")[attempt % 3]
             if self.question.positive:
@@ -192,8 +188,10 @@ class Refuter:
 
     def roots(self) -> Iterator[Finding]:
         """For a dependence: values of the user's symbols that are solved for, not guessed."""
+        if not self.model.symbols:
+            return
         fixed = [denied for denied in self.denials if has_fixed_states(self.model, denied)]
-        for denied in fixed * 5 if self.model.symbols else ():
+        for denied in fixed * _ROUNDS_OF_ROOTS:
             for point in roots(self.parameters, denied):
                 with suppress(CertificateError):  # the root may make an entry divide by zero
                     yield from self._tested(self._instance((), point))
@@ -213,24 +211,24 @@ class Refuter:
 
     def _shrunk(self, finding: Finding, free: list[Factor], point: Point) -> Finding:
         """Make uniform each table that the failure does not need."""
-        for factor in free if len(free) <= _MOST_TABLES_TO_SHRINK else ():
+        if len(free) > _MOST_TABLES_TO_SHRINK:
+            return finding
+        for factor in list(free):
             fewer = [other for other in free if other is not factor]
             if smaller := next(self._tested(self._instance(fewer, point)), None):
                 finding, free = smaller, fewer
         return finding
 
 
-def _search(cost: Cost, run: Callable[[Refuter], Iterator[Finding]]) -> Search:
+def _search(cost: Cost | tuple[Quota, ...], run: Callable[[Refuter], Iterator[Finding]]) -> Search:
     def applies(job: Job) -> bool:
         return job.question.model is not None and not isinstance(job.question.claim, GraphClaim)
 
-    return Search(_NAME, applies, cost, lambda job: run(job.shared(Refuter)), REFUTES)
+    name = "the search for a counterexample"
+    return Search(name, applies, cost, lambda job: run(job.shared(Refuter)), REFUTES)
 
 
-_NAME = "the search for a counterexample"
-EARLY = (
-    _search(Cost.QUICK, Refuter.denial),
-    _search(Cost.QUICK, Refuter.simple),
-    _search(Cost.QUICK, lambda refuter: refuter.random(6)),
-)
-LATE = _search(Cost.LONG, Refuter.roots), _search(Cost.LONG, lambda refuter: refuter.random(150))
+DENIAL = _search(Cost.QUICK, Refuter.denial)
+SIMPLE = _search(Cost.QUICK, Refuter.simple)
+ROOTS = _search(Cost.LONG, Refuter.roots)
+RANDOM = _search((Quota(Cost.QUICK, 6), Quota(Cost.LONG, 150)), Refuter.random)  # in instances

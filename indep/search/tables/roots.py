@@ -17,8 +17,7 @@ def roots(parameters: Parameters, claim: Independence) -> Iterator[Point]:
     point = parameters.next_point(inside=False)
     if point is None:
         return
-    found = [d for _, d in differences(parameters.model, claim, parameters.budget)]
-    for difference in found:
+    for _, difference in list(differences(parameters.model, claim, parameters.budget)):
         if not isinstance(difference, RationalFunction):
             return
         solutions = [
@@ -32,6 +31,7 @@ def roots(parameters: Parameters, claim: Independence) -> Iterator[Point]:
 def _solve(
     model: Model, difference: RationalFunction, point: Point
 ) -> Iterator[tuple[str, Fraction]]:
+    """Each rational root in one symbol, with the other symbols at the point."""
     import flint
 
     values = [
