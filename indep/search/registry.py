@@ -1,23 +1,25 @@
-"""Every search. To add one, write its file and give it a line here."""
+"""Every search. To add one, write its file and give it a line here.
+
+tests/search/test_registry.py then asks for a question that needs it.
+"""
 
 from collections.abc import Callable
 
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.question import Question
-from indep.search.calculus import deduction
+from indep.search.calculus import deduction, entropies
 from indep.search.causal import searches as causal
 from indep.search.core import connectives
 from indep.search.core.scheduler import Answer, Job, Plan
 from indep.search.factor import splitting, structured
 from indep.search.gaussian import searches as gaussian
 from indep.search.graphs import graph_claims
-from indep.search.independence import entropy_bounds as bounds
-from indep.search.independence import searches as stages
+from indep.search.independence import searches as independence
 from indep.search.polynomials import expansion
 from indep.search.signs import mixtures
 from indep.search.signs import searches as signs
 from indep.search.sums import factored
-from indep.search.tables import distributions, on_models
+from indep.search.tables import distributions, entropy_codes, on_models
 
 SEARCHES = (
     gaussian.IN_THE_MATRIX,
@@ -36,7 +38,7 @@ SEARCHES = (
     causal.POLYNOMIAL,
     structured.STRUCTURE,
     structured.COARSENING,
-    bounds.SHANNON,
+    entropies.SHANNON,
     factored.INDEPENDENCE,
     deduction.LAWS,
     signs.EARLY_SIGNS,
@@ -49,10 +51,10 @@ SEARCHES = (
     distributions.LEADS,
     distributions.NETWORKS,
     factored.TABLES,
-    *stages.STAGES,
-    *gaussian.STAGES,
-    bounds.CODES,
-    bounds.COPY,
+    *independence.SEARCHES,
+    *gaussian.SEARCHES,
+    entropy_codes.CODES,
+    entropies.COPY,
     expansion.POLYNOMIAL,
     connectives.DENIALS,
     distributions.SPARSE,
@@ -63,7 +65,7 @@ SEARCHES = (
     graph_claims.EQUIVALENT,
     mixtures.MIXTURES,
 )
-_OTHERS = {
+_METHODS_LEFT_OUT = {
     None: (),
     "factor": ("polynomial", "structure"),
     "polynomial": ("factor", "tables", "structure"),
@@ -77,5 +79,5 @@ def decide(
     progress: Callable[[str], None] | None = None,
 ) -> Answer:
     """`method` is the way to prove, where the user chose one."""
-    without = frozenset(_OTHERS[method])
+    without = frozenset(_METHODS_LEFT_OUT[method])
     return Job(question, budget, Plan(SEARCHES, without=without, progress=progress)).solve()

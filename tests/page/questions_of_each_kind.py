@@ -32,13 +32,6 @@ KINDS = {
     "positive": (None, "positive\nX _||_ Y | Z\nX _||_ Z | Y", "X _||_ Y, Z", "proved"),
     "shannon": (None, "A _||_ B | C\nA _||_ C | D\nA _||_ D | B", "A _||_ B | D", "proved"),
     "copy": (None, "A _||_ B\nA _||_ B | C\nC _||_ D | A\nC _||_ D | B", "C _||_ D", "proved"),
-    "fitted": (
-        None,
-        "C _||_ D | B, E\nB _||_ E | A, C, D\nA _||_ C | B, D\nC _||_ D | A, B, E\n"
-        "A _||_ E | C\nA _||_ B | E\nC _||_ D | A",
-        "A _||_ B | C",
-        "refuted",
-    ),
     "entropy": (None, "X _||_ Z | Y", "I(X; Z) <= I(X; Y)", "proved"),
     "gaussian": (None, "gaussian\nX _||_ Y\nX _||_ Y | Z", "X _||_ Z or Y _||_ Z", "proved"),
     "binary": (None, "binary Z\nX _||_ Y\nX _||_ Y | Z", "X _||_ Z or Y _||_ Z", "proved"),

@@ -169,10 +169,10 @@ def test_a_missing_part_abandons_the_request_and_the_examples_need_few():
     }
 
 
-def test_the_site_has_each_dependency_but_those_of_the_terminal_and_of_threads():
+def test_the_site_has_each_dependency_but_those_of_the_terminal():
     needs = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     names = {need.partition(">")[0] for need in needs}
-    assert names - {pin.name for pin in PINS} == {"rich", "typer", "highspy", "threadpoolctl"}
+    assert names - {pin.name for pin in PINS} == {"rich", "typer", "highspy"}
     assert {part for own in PARTS.values() for part in own} == {*ARCHIVES, "highs"} - {"indep"}
 
 

@@ -99,9 +99,7 @@ def combination(
         vertex[number] -= negative
     rough = {n: weight for n, weight in enumerate(vertex[: len(forms)]) if abs(weight) > _TINY}
     exact = {n: Fraction(weight).limit_denominator(1000) for n, weight in rough.items()}
-    terms = (
-        (key, exact[n] * value) for n in exact for key, value in forms[n].items()
-    )
+    terms = ((key, exact[n] * value) for n in exact for key, value in forms[n].items())
     if form(terms) != target:  # rounding has missed, so solve for the weights that are not 0
         solution = express([forms[number] for number in rough], target, budget)
         if solution is None:
@@ -183,10 +181,7 @@ def _express_without_flint(columns: Sequence[Mapping[int, int]]) -> dict[int, Fr
             other = basis[lead]
             common = gcd(vector[lead], other[lead])
             a, b = other[lead] // common, vector[lead] // common
-            sums = (
-                (k, a * vector.get(k, 0) - b * other.get(k, 0))
-                for k in vector | other
-            )
+            sums = ((k, a * vector.get(k, 0) - b * other.get(k, 0)) for k in vector | other)
             vector = {key: value for key, value in sums if value}
             if (common := gcd(*vector.values())) > 1:
                 vector = {key: value // common for key, value in vector.items()}

@@ -71,16 +71,16 @@ _BIT = {statement: 1 << place for place, statement in enumerate(elementary(0b111
 @cache
 def structures() -> dict[int, list[list[int]]]:
     """Each matrix, by the set of the statements that hold in it."""
-    found: dict[int, list[list[int]]] = {}
+    matrices: dict[int, list[list[int]]] = {}
     for triangle in _TRIANGLES:
         lower = [triangle[i * (i + 1) // 2 :] for i in range(4)]
         whole = [[lower[max(i, j)][min(i, j)] for j in range(4)] for i in range(4)]
-        holding = [minor_of(own) for own in _BIT if not value(whole, minor_of(own))]
+        holding = [minor_of(pair) for pair in _BIT if not value(whole, minor_of(pair))]
         for order in permutations(range(4)):
             bit = [1 << order.index(old) for old in range(4)]
             moved = ((bit[i], bit[j], sum(bit[k] for k in given)) for i, j, given in holding)
-            found.setdefault(_mask(moved), [[whole[i][j] for j in order] for i in order])
-    return found
+            matrices.setdefault(_mask(moved), [[whole[i][j] for j in order] for i in order])
+    return matrices
 
 
 def _mask(statements: Iterable[Triple]) -> int:
@@ -89,6 +89,6 @@ def _mask(statements: Iterable[Triple]) -> int:
 
 def look_up(holding: Sequence[Triple], failing: Sequence[Triple]) -> Iterator[list[list[int]]]:
     needed, barred = _mask(holding), [_mask([statement]) for statement in failing]
-    for own, matrix in structures().items():
-        if not needed & ~own and all(statement & ~own for statement in barred):
+    for true, matrix in structures().items():
+        if not needed & ~true and all(statement & ~true for statement in barred):
             yield matrix

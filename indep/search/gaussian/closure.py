@@ -6,8 +6,8 @@ from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import LimitError
 from indep.kernel.core.language import Independence
 from indep.kernel.core.question import Question
+from indep.kernel.core.rule import Rule
 from indep.search.core.quota import QuotaError, StepQuota
-from indep.search.core.scheduler import Proof
 from indep.search.gaussian.gaussoids import Case, common_consequences
 from indep.search.gaussian.problem import Problem
 from indep.search.gaussian.splitting import argue, certificate
@@ -17,7 +17,7 @@ from indep.search.independence.triples import Triple, Variables
 
 
 class GaussoidClosure:
-    """Raises OutOfEffortError if its cases hold more than `most` elementary statements in all."""
+    """Raises QuotaError if its cases hold more than `most` elementary statements in all."""
 
     def __init__(self, premises: tuple[Independence, ...], budget: Budget, most: int) -> None:
         self.variables, self._premises, self._most = Variables(premises), premises, most
@@ -34,15 +34,13 @@ class GaussoidClosure:
     def members(self) -> Iterator[Triple]:
         return self._closure.members()
 
-    def prove(self, claim: Independence, budget: Budget) -> Proof | None:
+    def prove(self, claim: Independence, budget: Budget) -> Rule | None:
         if claim not in self:
             return None
-        problem, quota = (
-            Problem(Question(claim, self._premises)),
-            StepQuota(budget, 10 * self._most),
-        )
+        problem = Problem(Question(claim, self._premises))
+        quota = StepQuota(budget, 10 * self._most)
         try:
-            found = argue(problem, Case(problem.premises, quota), quota, "axioms")
+            argument = argue(problem, Case(problem.premises, quota), quota, "axioms")
         except QuotaError:
             raise LimitError("the limit on the cases of one derivation") from None
-        return certificate(problem, found) if found else None
+        return certificate(problem, argument) if argument else None

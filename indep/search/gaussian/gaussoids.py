@@ -38,7 +38,7 @@ class Fork(NamedTuple):
 class Case:
     """Premises and choices at forks, closed under all the axioms that leave no choice.
 
-    `lemmas` are true for reasons of their own, such as a model's graph.
+    `lemmas` are true for reasons of their triple, such as a model's graph.
     """
 
     def __init__(
@@ -65,15 +65,15 @@ class Case:
             self.closure.extend(statements, quota)
             quota.spend(len(self.statements) // 8)
             joint = ((a, others, k) for (a, k), others in self.closure.partners.items())
-            statements = [own for own in joint if own not in self.closure]
+            statements = [triple for triple in joint if triple not in self.closure]
             self._composed.update(statements)
 
     def choosing(self, option: Triple, quota: StepQuota) -> Case:
+        """The case in which this option of a fork holds too."""
         other = copy(self)
-        other.premises, other.closure = [*self.premises, option], copy(self.closure)
+        other.premises, other.closure = [*self.premises, option], self.closure.copy()
         other._composed, other._forced = set(self._composed), dict(self._forced)
         other._signs = dict(self._signs)
-        vars(other.closure).update({key: copy(own) for key, own in vars(self.closure).items()})
         other._add([option], quota)
         return other
 
@@ -83,7 +83,7 @@ class Case:
         for a, b, given in known:
             for c in bits(given):
                 fork = Fork(a, b, c, given ^ c)
-                if (a, b, given ^ c) in known and not any(own in known for own in fork.options):
+                if (a, b, given ^ c) in known and known.keys().isdisjoint(fork.options):
                     yield fork
 
     def add_inequalities(self, goals: Iterable[Triple], quota: StepQuota) -> bool:
@@ -115,45 +115,47 @@ class Case:
         return False
 
     def derivation(self, goals: Iterable[Triple], budget: Budget) -> Derivation:
-        found = Derivation(self.premises)
+        derivation = Derivation(self.premises)
         for goal in goals:
-            self._derive(goal, found, budget)
-        return found
+            self._derive(goal, derivation, budget)
+        return derivation
 
-    def _derive(self, goal: Triple, found: Derivation, budget: Budget) -> None:
-        if goal in found or not (goal[0] and goal[1]):
+    def _derive(self, goal: Triple, derivation: Derivation, budget: Budget) -> None:
+        if goal in derivation or not (goal[0] and goal[1]):
             return
         if goal in self._lemmas:
-            found.add(self._lemmas[goal])
+            derivation.add(self._lemmas[goal])
             return
         for source in self.closure.sources(goal):
-            if source in found:
+            if source in derivation:
                 continue
             if source in self._lemmas:
-                found.add(self._lemmas[source])
+                derivation.add(self._lemmas[source])
             elif source in self._composed:
                 for b in bits(source[1]):
-                    self._derive(ordered(source[0], b, source[2]), found, budget)
-                compose(source, found)
+                    self._derive(ordered(source[0], b, source[2]), derivation, budget)
+                compose(source, derivation)
             elif step := self._signs.get(source) or self._forced[source](budget):
                 for used in step.uses:
-                    self._derive(used, found, budget)
-                found.add(step)
+                    self._derive(used, derivation, budget)
+                derivation.add(step)
             else:
                 raise QuotaError  # the floats promised an inequality that is not there
-        if goal not in found:
-            self.closure.derive(goal, found)
+        if goal not in derivation:
+            self.closure.derive(goal, derivation)
 
 
-def compose(goal: Triple, found: Derivation) -> None:
+def compose(goal: Triple, derivation: Derivation) -> None:
     """Add the steps to a statement, from those about one variable of each side."""
     x, y, z = goal
     for a in bits(x):
         for b in bits(y & (y - 1)):
             before = y & (b - 1)
-            found.add(AxiomUse((a, before | b, z), ((a, before, z), (a, b, z)), "composition"))
+            uses = (a, before, z), (a, b, z)
+            derivation.add(AxiomUse((a, before | b, z), uses, "composition"))
         if above := x & (a - 1):
-            found.add(AxiomUse((above | a, y, z), ((above, y, z), (a, y, z)), "composition"))
+            uses = (above, y, z), (a, y, z)
+            derivation.add(AxiomUse((above | a, y, z), uses, "composition"))
 
 
 def common_consequences(premises: Sequence[Triple], quota: StepQuota) -> list[Triple]:
@@ -161,10 +163,10 @@ def common_consequences(premises: Sequence[Triple], quota: StepQuota) -> list[Tr
     pending, common = [Case(premises, quota)], None
     while pending:
         case = pending.pop()
-        if common is not None and all(own in case.statements for own in common):
+        if common is not None and all(triple in case.statements for triple in common):
             continue
         if fork := next(case.forks(), None):
             pending += [case.choosing(option, quota) for option in fork.options]
         else:
-            common = [own for own in common or case.statements if own in case.statements]
+            common = [triple for triple in common or case.statements if triple in case.statements]
     return common or []

@@ -6,9 +6,9 @@ from graphlib import TopologicalSorter
 
 from indep.kernel.core.model import Model, ancestors
 from indep.kernel.core.question import Question
+from indep.kernel.core.rule import Rule
 from indep.kernel.graphs.separation import edges
 from indep.search.core.quota import StepQuota
-from indep.search.core.scheduler import Proof
 from indep.search.factor.splitting import factor_proof
 from indep.search.gaussian.problem import Problem
 from indep.search.independence.derivation import AxiomUse, Spelling
@@ -26,7 +26,7 @@ def relevant(question: Question) -> list[str]:
 
 def defining(model: Model, problem: Problem) -> list[Triple]:
     """A matrix on the problem's variables is a linear model exactly if these hold."""
-    bit, found = problem.variables.bit, []
+    bit, statements = problem.variables.bit, []
     if not model.directed:
         joined = edges(model)
         apart = ((a, b) for a in bit for b in bit if a < b and frozenset((a, b)) not in joined)
@@ -34,9 +34,9 @@ def defining(model: Model, problem: Problem) -> list[Triple]:
     earlier = 0
     for name in TopologicalSorter({name: model.parents[name] for name in bit}).static_order():
         parents = union(bit[parent] for parent in model.parents[name])
-        found += [ordered(other, bit[name], parents) for other in bits(earlier & ~parents)]
+        statements += [ordered(other, bit[name], parents) for other in bits(earlier & ~parents)]
         earlier |= bit[name]
-    return found
+    return statements
 
 
 def lemmas(question: Question, problem: Problem, quota: StepQuota) -> Iterator[AxiomUse]:
@@ -45,13 +45,13 @@ def lemmas(question: Question, problem: Problem, quota: StepQuota) -> Iterator[A
         return
     variables = problem.variables
     asked = union(variables.bit[name] for name, _ in question.events)
-    seen = asked | union(variables.bit[n] for n in variables.names if n not in model.hidden)
-    among = next((own for own in (seen, asked) if own.bit_count() <= _MOST_TO_LIST), 0)
+    observed = asked | union(variables.bit[n] for n in variables.names if n not in model.hidden)
+    among = next((names for names in (observed, asked) if names.bit_count() <= _MOST_TO_LIST), 0)
     for triple in dict.fromkeys([*problem.goals, *elementary(among)]):
         quota.spend(1 + len(variables.names) // 8)
         if all(triple[:2]) and (proof := factor_proof(model, variables.decode(triple))):
             yield AxiomUse(triple, (), partial(_as_written, proof))
 
 
-def _as_written(proof: Proof, _: Spelling) -> Proof:
+def _as_written(proof: Rule, _: Spelling) -> Rule:
     return proof

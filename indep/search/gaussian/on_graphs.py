@@ -46,7 +46,7 @@ def unseparated(problem: Problem) -> Model:
     """The undirected graph of the pairs that no premise sets apart."""
     variables = problem.variables
     later = {bit: problem.everything & -2 * bit for bit in bits(problem.everything)}
-    for x, y, _ in (own for premise in problem.premises for own in readings(premise)):
+    for x, y, _ in (reading for premise in problem.premises for reading in readings(premise)):
         for bit in bits(x):
             later[bit] &= ~y
     joined = (a | b for a, others in later.items() for b in (0, *bits(others)))

@@ -1,11 +1,14 @@
 """A Gaussian question as independences that hold, and others of which one must follow."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
 
 from indep.kernel.core.language import Independence, alternatives, events_in, negation
+from indep.kernel.core.logic import Alternative, Contradiction
 from indep.kernel.core.question import Question
+from indep.kernel.core.rule import Rule
 from indep.search.core.connectives import denied_statement
-from indep.search.core.scheduler import Proof
 from indep.search.independence.goal import number_premises
 from indep.search.independence.triples import Triple, Variables, bits, ordered
 
@@ -18,38 +21,38 @@ class Problem:
 
     def __init__(self, question: Question, more: Iterable[str] = ()) -> None:
         parts = alternatives(question.claim)
-        dependences = {n: own for n, own in enumerate(map(denied_statement, parts)) if own}
+        has_dependence = any(map(denied_statement, parts))
         # With a dependence in the claim, all of it is supposed to fail, and a premise contradicted.
-        self.supposed = list(range(len(parts))) if dependences else []
+        self.supposed = tuple(range(len(parts))) if has_dependence else ()
         self.stated = (*question.premises, *(negation(parts[n]) for n in self.supposed))
-        goals: list[tuple[Independence, Proof]] = [
-            (own, {"kind": "contradiction", "supposed": [], "premise": number})
-            for number, own in enumerate(map(denied_statement, self.stated))
-            if own
-        ]
-        for index, part in enumerate(parts):
-            if isinstance(part, Independence) and not dependences:
-                choice = {"kind": "alternative", "supposed": [], "index": index}
-                goals.append((part, choice if parts[1:] else {}))
-        names = (name for own in (*question.premises, question.claim) for name, _ in events_in(own))
+        claims = (*question.premises, question.claim)
+        names = (name for claim in claims for name, _ in events_in(claim))
         self.variables = Variables([], [*names, *more])
         self.everything = (1 << len(self.variables.names)) - 1
         self.numbers = number_premises(self.stated, self.variables)
         self.premises = list(self.numbers)
-        self.goals: dict[Triple, Proof] = {}  # each with the step from it to the claim
-        for goal, step in goals:
-            self.goals.setdefault(self.variables.encode(goal), step)
+        # Each with the step from it to the claim, unless it is the claim.
+        self.goals: dict[Triple, Callable[[Rule], Rule] | None] = {}
+        encode = self.variables.encode
+        for number, denied in enumerate(map(denied_statement, self.stated)):
+            if denied:
+                self.goals.setdefault(encode(denied), partial(Contradiction, (), number))
+        for index, part in enumerate(parts):
+            if isinstance(part, Independence) and not has_dependence:
+                step = partial(Alternative, (), index) if len(parts) > 1 else None
+                self.goals.setdefault(encode(part), step)
 
-    def concluding(self, goal: Triple, proof: Proof) -> Proof:
-        return self.goals[goal] | {"proof": proof} if self.goals[goal] else proof
+    def concluding(self, goal: Triple, proof: Rule) -> Rule:
+        step = self.goals[goal]
+        return step(proof) if step else proof
 
-    def supposing(self, proof: Proof) -> Proof:
+    def supposing(self, proof: Rule) -> Rule:
         """The whole proof, from one with `stated` as premises that reaches a goal in each case."""
         if not self.supposed:
             return proof
-        if proof["kind"] == "contradiction":
-            return proof | {"supposed": self.supposed}
-        return {"kind": "alternative", "supposed": self.supposed, "index": 0, "proof": proof}
+        if isinstance(proof, Contradiction):
+            return replace(proof, supposed=self.supposed)
+        return Alternative(self.supposed, 0, proof)
 
 
 def pairs(triple: Triple) -> Iterator[Triple]:

@@ -25,7 +25,7 @@ class View:
         self.problem, self.kept, self.size = problem, kept, kept.bit_count()
         frame = Frame(tuple(bits(kept)))
         cut = map(frame.lower_triple, restricted(holding, kept))
-        self.holding = list(dict.fromkeys(pair for own in cut for pair in pairs(own)))
+        self.holding = list(dict.fromkeys(pair for triple in cut for pair in pairs(triple)))
         self.failing = [frame.lower_triple(goal) for goal in problem.goals]
 
     def gaussian(self, matrix: Sequence[Sequence[int]]) -> Gaussian:
@@ -48,10 +48,10 @@ def from_catalogue(
 ) -> Iterator[Gaussian]:
     """On each four variables, those of the goals first. With no more than four, it misses none."""
     asked = union(x | y for x, y, _ in problem.goals)
-    near = union(support(own) for own in (*holding, *problem.goals) if support(own) & asked)
+    near = union(names for names in map(support, (*holding, *problem.goals)) if names & asked)
     order = [*bits(asked), *bits(near & ~asked), *bits(problem.everything & ~near)]
     subsets = map(union, islice(combinations(order, min(4, len(order))), 50 * _MOST_SUBSETS))
-    for kept in islice((own for own in subsets if _can_fail(problem, own)), _MOST_SUBSETS):
+    for kept in islice((names for names in subsets if _can_fail(problem, names)), _MOST_SUBSETS):
         quota.spend(10 + len(holding) // 4)
         view = View(problem, holding, kept)
         for matrix in islice(look_up(view.holding, view.failing), 1):
@@ -63,7 +63,8 @@ def _subsets(problem: Problem, holding: Sequence[Triple], random: Random) -> Ite
     kept = union(map(support, problem.goals))
     while kept.bit_count() <= MAX_DENSE:
         yield kept
-        if (more := union(support(own) for own in holding if support(own) & kept) | kept) == kept:
+        more = kept | union(names for names in map(support, holding) if names & kept)
+        if more == kept:
             return
         kept = more if random.random() < 0.7 else kept | random.choice(list(bits(more & ~kept)))
 
@@ -87,8 +88,8 @@ def by_solving(
 def _smallest(matrix: list[list[int]], starts: Iterator[list[list[int]] | None]) -> list[list[int]]:
     """A few more starts often give numbers that are easier to read."""
 
-    def largest(own: list[list[int]]) -> int:
-        return max(map(max, own), default=0)
+    def largest(candidate: list[list[int]]) -> int:
+        return max(map(max, candidate), default=0)
 
     with suppress(QuotaError):
         for other in islice(starts, 150 if len(matrix) < 9 else 6):

@@ -10,6 +10,7 @@ from math import gcd, lcm
 from random import Random
 from typing import Any
 
+from indep.search.core.linear import express_dense, is_positive_definite, sweep
 from indep.search.core.quota import StepQuota
 from indep.search.gaussian.problem import pairs
 from indep.search.independence.triples import Triple, places
@@ -27,11 +28,11 @@ def minor_of(pair: Triple) -> Minor:
 
 def value(matrix: Matrix, minor: Minor) -> Any:
     i, j, given = minor
-    if len(given) < 2:
-        k = given[0] if given else None
-        return (
-            matrix[i][j] if k is None else matrix[i][j] * matrix[k][k] - matrix[i][k] * matrix[j][k]
-        )
+    if not given:
+        return matrix[i][j]
+    if len(given) == 1:
+        k = given[0]
+        return matrix[i][j] * matrix[k][k] - matrix[i][k] * matrix[j][k]
     import flint
 
     entries = [matrix[row][column] for row in (i, *given) for column in (j, *given)]
@@ -59,7 +60,8 @@ def _in_order(minors: Sequence[Minor], random: Random) -> list[Minor]:
     order = []
     while waiting:
         free = (m for m in waiting if m[2] and any(counts[e] == 1 for e in _linear_entries(m)))
-        order.append(last := next(free, waiting[0]))
+        last = next(free, waiting[0])
+        order.append(last)
         waiting.remove(last)
         counts.subtract(_entries(last))
     return order[::-1]
@@ -103,12 +105,12 @@ def _solve_row(
         matrix[v][n] = matrix[n][v] = old[n] + 1
         columns.insert(-1, [value(matrix, m) - b for m, b in zip(linear, columns[-1], strict=True)])
         matrix[v][n] = matrix[n][v] = old[n]
-    reduced, rank = flint.fmpq_mat(columns).transpose().rref()
-    changes = {row.index(1): row[-1] for row in reduced.tolist()[:rank]}
-    if len(free) in changes:
+    changes = express_dense(columns)
+    if changes is None:
         return False
     for place, change in changes.items():
-        matrix[v][free[place]] = matrix[free[place]][v] = old[free[place]] - change
+        n = free[place]
+        matrix[v][n] = matrix[n][v] = old[n] - flint.fmpq(change.numerator, change.denominator)
     if others and (before := value(matrix, others[0])):
         matrix[v][v] += 1
         slope = value(matrix, others[0]) - before
@@ -118,25 +120,6 @@ def _solve_row(
     for n, entry in enumerate(old):
         matrix[v][n] = matrix[n][v] = entry
     return False
-
-
-def _sweep(matrix: Matrix, k: int) -> bool:
-    """Invert one more variable's block, with signs that keep the matrix symmetric."""
-    pivot, row = matrix[k][k], list(matrix[k])
-    if not pivot:
-        return False
-    for i, own in enumerate(matrix):
-        if row[i]:
-            own[:] = [entry - row[i] * other / pivot for entry, other in zip(own, row, strict=True)]
-    for i, entry in enumerate(row):
-        matrix[i][k] = matrix[k][i] = entry / pivot
-    matrix[k][k] = -1 / pivot
-    return True
-
-
-def _is_definite(matrix: Matrix) -> bool:
-    rest = [list(row) for row in matrix]
-    return all(rest[k][k] > 0 and _sweep(rest, k) for k in range(len(rest)))
 
 
 def _integers(matrix: Matrix) -> list[list[int]]:
@@ -155,6 +138,7 @@ def _integers(matrix: Matrix) -> list[list[int]]:
 
 
 def _swept(statements: Iterable[Triple], block: int) -> list[Triple]:
+    """The same statements, about the matrix in which this block is inverted."""
     return [(a, b, (k ^ block) & ~(a | b)) for a, b, k in statements]
 
 
@@ -170,13 +154,13 @@ def solutions(
 
     def weight(block: int) -> float:
         sizes = (k.bit_count() for _, _, k in _swept(holding, block))
-        return sum(min(own, 3) for own in sizes) * (1 + random.random() / 4)
+        return sum(min(given, 3) for given in sizes) * (1 + random.random() / 4)
 
     while True:
         quota.spend(size**2 // 4 + size**3 // 50 + len(holding) + len(holding) ** 2 // 50)
         blocks = [0, (1 << size) - 1, *(random.getrandbits(size) for _ in range(4))]
         block = min(random.sample(blocks, random.choice((1, 3, 6))), key=weight)
-        minors = _in_order([minor_of(own) for own in _swept(holding, block)], random)
+        minors = _in_order([minor_of(pair) for pair in _swept(holding, block)], random)
         zeros = random.choice((0, 0, 0.1, 0.3, 0.5)) if size < 9 else random.choice((0, 0.5, 0.9))
         spread = random.choice(((1,), (1, 1, 2), (1, 2, 3)))
         least = random.choice((2, 3, size, 2 * size)) * spread[-1]
@@ -185,12 +169,14 @@ def solutions(
             sign = -1 if block >> i & 1 else 1
             matrix[i][i] = flint.fmpq(sign * (least + random.randrange(len(spread))))
             for j in range(i):
-                entry = random.choice((1, -1)) * random.choice(spread) * (random.random() >= zeros)
+                entry = random.choice((1, -1)) * random.choice(spread)
+                if random.random() < zeros:
+                    entry = 0
                 matrix[i][j] = matrix[j][i] = flint.fmpq(entry)
-        found = (
+        solved = (
             all(_solve(matrix, m, minors[:n], random, quota) for n, m in enumerate(minors))
-            and all(_sweep(matrix, k) for k in places(block))
+            and all(sweep(matrix, k) for k in places(block))
             and all(fails(matrix, statement) for statement in failing)
-            and _is_definite(matrix)
+            and is_positive_definite(matrix)
         )
-        yield _integers(matrix) if found else None
+        yield _integers(matrix) if solved else None

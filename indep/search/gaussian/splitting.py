@@ -6,9 +6,10 @@ from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from indep.kernel.core.language import Or
-from indep.kernel.core.schema import write
+from indep.kernel.core.logic import Cases, Lemma, Lemmas
+from indep.kernel.core.rule import Rule
+from indep.kernel.gaussian.rules import WeakTransitivity
 from indep.search.core.quota import QuotaError, StepQuota
-from indep.search.core.scheduler import Proof
 from indep.search.gaussian.gaussoids import Case, Fork, compose
 from indep.search.gaussian.problem import Problem, pairs
 from indep.search.independence.derivation import Derivation, write_steps
@@ -32,25 +33,27 @@ class Argument(NamedTuple):
 def argue(
     problem: Problem, case: Case, quota: StepQuota, means: Means, depth: int = 0
 ) -> Argument | None:
-    goal = _reached(problem, case)
-    while not goal and not (fork := _best_fork(problem, case)):
+    """Reach a goal; else split at a fork; else learn something by dearer means, and try again."""
+    while True:
+        if goal := _reached(problem, case):
+            steps = case.derivation([goal], quota.budget)
+            return Argument(steps, goal, frozenset(steps.leaves(goal)))
+        if fork := _best_fork(problem, case):
+            break
         if not _learn(problem, case, quota, means):
             return None
-        goal = _reached(problem, case)
-    if goal:
-        steps = case.derivation([goal], quota.budget)
-        return Argument(steps, goal, frozenset(steps.leaves(goal)))
-    if depth > _MOST_NESTED_FORKS or fork is None:
+    if depth > _MOST_NESTED_FORKS:
         raise QuotaError
     branches: list[Argument] = []
     for option in fork.options:
-        found = argue(problem, case.choosing(option, quota), quota, means, depth + 1)
-        if found is None or option not in found.uses:  # the second: the fork was not needed
-            return found
-        branches.append(found)
+        branch = argue(problem, case.choosing(option, quota), quota, means, depth + 1)
+        if branch is None or option not in branch.uses:  # the second: the fork was not needed
+            return branch
+        branches.append(branch)
     steps = case.derivation(fork.inputs, quota.budget)
-    uses = {own for given in fork.inputs for own in steps.leaves(given)}
-    uses.update(own for branch in branches for own in branch.uses if own not in fork.options)
+    uses = {used for given in fork.inputs for used in steps.leaves(given)}
+    for branch in branches:
+        uses |= branch.uses.difference(fork.options)
     return Argument(steps, fork, frozenset(uses), tuple(branches))
 
 
@@ -75,7 +78,8 @@ def open_cases(problem: Problem, root: Case, quota: StepQuota) -> Iterator[Case]
     """The cases that no argument closes. Any counterexample lies in one of them."""
     pending = [root]
     while pending:
-        if _reached(problem, case := pending.pop()):
+        case = pending.pop()
+        if _reached(problem, case):
             continue
         if fork := _best_fork(problem, case):
             pending += [case.choosing(option, quota) for option in fork.options]
@@ -92,21 +96,21 @@ def pair_by_pair(problem: Problem, goal: Triple, quota: StepQuota) -> Argument |
         steps = Derivation(problem.premises)
         for pair in pairs(goal):
             quota.spend(1 + len(problem.premises) // 8)
-            if (found := saturate(problem.premises, pair, True, quota)) is None:
+            if (derivation := saturate(problem.premises, pair, True, quota)) is None:
                 return None
-            for step in found.needed(pair):
+            for step in derivation.needed(pair):
                 steps.add(step)
         compose(goal, steps)
     return Argument(steps, goal, frozenset())
 
 
-def certificate(problem: Problem, argument: Argument) -> Proof:
+def certificate(problem: Problem, argument: Argument) -> Rule:
     return problem.supposing(_written(problem, argument, problem.numbers, len(problem.stated)))
 
 
 def _written(
     problem: Problem, argument: Argument, numbers: Mapping[Triple, int], count: int
-) -> Proof:
+) -> Rule:
     """For a question with `count` premises, numbered as given."""
     steps, end, _, branches = argument
     variables, numbers = problem.variables, dict(numbers)
@@ -115,15 +119,14 @@ def _written(
     lemmas, known = [], dict(numbers)
     for given in (given for given in end.inputs if given not in numbers):
         proof = write_steps(steps, given, variables, numbers, count)
-        lemmas.append({"claim": write(variables.decode(given)), "proof": proof, "sees": count})
+        lemmas.append(Lemma(variables.decode(given), proof, count))
         known[given] = count + len(lemmas) - 1
     either = Or(tuple(map(variables.decode, end.options)))
-    split = {"kind": "weak_transitivity", "from": [known[given] for given in end.inputs]}
+    split = WeakTransitivity((known[end.inputs[0]], known[end.inputs[1]]))
     place = count + len(lemmas)
-    lemmas.append({"claim": write(either), "proof": split, "sees": None})
+    lemmas.append(Lemma(either, split))
     proofs = [
         _written(problem, branch, numbers | {ordered(*option): place}, place + 1)
         for option, branch in zip(end.options, branches, strict=True)
     ]
-    cases = {"kind": "cases", "premise": place, "proofs": proofs}
-    return {"kind": "lemmas", "lemmas": lemmas, "proof": cases}
+    return Lemmas(tuple(lemmas), Cases(place, tuple(proofs)))

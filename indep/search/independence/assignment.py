@@ -1,7 +1,6 @@
 """Backtracking search for a counterexample whose variables all live on one small space."""
 
 from collections.abc import Sequence
-from random import Random
 
 from indep.search.core.quota import StepQuota
 from indep.search.independence.spaces import Space
@@ -38,21 +37,21 @@ class Assignment:
         self._plans: dict[int, list[tuple[int, int, int, int]]] = {}
         self._tests: dict[tuple[int, int], list[tuple[int, int, int, bool]]] = {}
 
-    def search(
-        self, space: Space, quota: StepQuota, random: Random | None = None
-    ) -> WeightTable | None:
-        """None if the space has no counterexample. With `random`, choices come in any order."""
-        values = self._extend({}, space, quota, random)
+    def search(self, space: Space, quota: StepQuota) -> WeightTable | None:
+        """None if the space has no counterexample."""
+        values = self._extend({}, space, quota)
         return None if values is None else space.table(values)
 
     def _extend(
-        self, values: dict[int, int], space: Space, quota: StepQuota, random: Random | None
+        self, values: dict[int, int], space: Space, quota: StepQuota
     ) -> dict[int, int] | None:
         assigned = sum(values)
         joins = _Joins(values, space.constant)
         variable = self._next(assigned, joins, space)
-        if not variable or len(values) > MAX_DEPTH:
-            return None if variable else values
+        if not variable:
+            return values
+        if len(values) > MAX_DEPTH:
+            return None
         stock = space.stock(joins[assigned])
         work = 40 + 3 * len(self.premises)
         for goal in self.goals:
@@ -69,11 +68,9 @@ class Assignment:
                 work += len(stock)
                 stock = space.sift(stock, joins[xz], joins[yz], joins[z], given)
         quota.spend(work)
-        if random is not None:
-            stock = random.sample(stock, min(len(stock), 3))
         for value in stock:
-            if found := self._extend({**values, variable: value}, space, quota, random):
-                return found
+            if complete := self._extend({**values, variable: value}, space, quota):
+                return complete
         return None
 
     def _next(self, assigned: int, joins: _Joins, space: Space) -> int:
@@ -89,12 +86,12 @@ class Assignment:
     def _open(self, assigned: int) -> list[tuple[int, int, int, int]]:
         """The premises that may be broken for now, those with the fewest ways to mend first."""
         if assigned not in self._plans:
-            found = [
+            breakable = [
                 ((x | z) & assigned, (y | z) & assigned, z & assigned, z & ~assigned)
                 for x, y, z in self.premises
                 if x & assigned and y & assigned and z & ~assigned
             ]
-            self._plans[assigned] = sorted(found, key=lambda entry: entry[3].bit_count())
+            self._plans[assigned] = sorted(breakable, key=lambda entry: entry[3].bit_count())
         return self._plans[assigned]
 
     def _tests_for(self, assigned: int, variable: int) -> list[tuple[int, int, int, bool]]:
@@ -111,5 +108,6 @@ class Assignment:
 
 
 def _test(triple: Triple, assigned: int, variable: int) -> tuple[int, int, int, bool]:
+    """The arguments of `Space.sift`, with the variable turned away from the side y."""
     x, y, z = next(reading for reading in readings(triple) if not reading[1] & variable)
     return (x | z) & assigned, (y | z) & assigned, z & assigned, bool(z & variable)

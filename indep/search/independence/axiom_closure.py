@@ -5,9 +5,10 @@ from functools import lru_cache
 
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.language import Independence, Names
+from indep.kernel.core.logic import Premise
 from indep.kernel.core.question import Question
+from indep.kernel.core.rule import Rule
 from indep.search.core.quota import QuotaError, StepQuota
-from indep.search.core.scheduler import Proof
 from indep.search.independence.derivation import write_steps
 from indep.search.independence.facts import Facts
 from indep.search.independence.goal import number_premises
@@ -17,7 +18,7 @@ MAX_CLOSURE = 10_000  # elementary statements
 
 
 class AxiomClosure:
-    """Raises OutOfEffortError if there are more than `most` elementary statements."""
+    """Raises QuotaError if there are more than `most` elementary statements."""
 
     def __init__(
         self, premises: Sequence[Independence], positive: bool, budget: Budget, most: int
@@ -25,7 +26,7 @@ class AxiomClosure:
         self.variables = Variables(premises)
         self._numbers, self._count = number_premises(premises, self.variables), len(premises)
         self._facts = Facts(list(self._numbers), positive, StepQuota(budget, most))
-        self._proofs: dict[Triple, Proof] = {}
+        self._proofs: dict[Triple, Rule] = {}
 
     def __contains__(self, claim: Independence) -> bool:
         if not (claim.x and claim.y):
@@ -40,14 +41,14 @@ class AxiomClosure:
         """The members that are about two single variables."""
         return list(map(self.variables.decode, self._facts.closure.origin))
 
-    def prove(self, claim: Independence, budget: Budget) -> Proof | None:
+    def prove(self, claim: Independence, budget: Budget) -> Rule | None:
         if not (claim.x and claim.y):
-            return {"kind": "premise"}
+            return Premise()
         if claim not in self:
             return None
         goal = self.variables.encode(claim)
-        if goal not in self._proofs and (found := self._facts.derive(goal, budget)):
-            proof = write_steps(found, goal, self.variables, self._numbers, self._count)
+        if goal not in self._proofs and (derivation := self._facts.derive(goal, budget)):
+            proof = write_steps(derivation, goal, self.variables, self._numbers, self._count)
             self._proofs[goal] = proof
         return self._proofs[goal]
 

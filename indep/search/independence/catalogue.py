@@ -49,12 +49,12 @@ def stored(positive: bool) -> list[WeightTable]:
 @cache
 def _patterns(positive: bool) -> dict[int, tuple[WeightTable, Frame]]:
     """The first table to show each set of statements, with the relabelling that does it."""
-    found: dict[int, tuple[WeightTable, Frame]] = {}
+    first_tables: dict[int, tuple[WeightTable, Frame]] = {}
     for table in stored(positive):
         true = list(filter(table.holds, STATEMENTS))
         for order in RELABELLINGS:
-            found.setdefault(pattern(relabel(s, order) for s in true), (table, order))
-    return found
+            first_tables.setdefault(pattern(relabel(s, order) for s in true), (table, order))
+    return first_tables
 
 
 def look_up(
@@ -91,7 +91,7 @@ def nonlinear_spaces() -> list[Space]:
     spaces: list[Space] = []
     for table in (stored(False)[number] for number in _NONLINEAR):
         sets = [places(names) for names in range(16)]
-        labellings = [[[cell[place] for place in own] for cell in table.rows] for own in sets]
+        labellings = [[[cell[place] for place in chosen] for cell in table.rows] for chosen in sets]
         spaces.append(PartitionSpace(list(table.rows.values()), labellings))
     return spaces
 

@@ -59,10 +59,10 @@ def _plans(
         for names in random.sample(sets, 3) if turn > 1 else ():
             costs[names] += random.choice((0.5, 2, 8))
         bounds = [(0.0, INFINITY)] * len(sets)
-        found = minimise(costs, [columns[names] for names in sets], bounds, rows, quota.budget)
-        if found is None:
+        vertex = minimise(costs, [columns[names] for names in sets], bounds, rows, quota.budget)
+        if vertex is None:
             return
-        ranks = [Fraction(value).limit_denominator(12) for value in found]
+        ranks = [Fraction(value).limit_denominator(12) for value in vertex]
         scale = lcm(*(rank.denominator for rank in ranks))
         yield [int(rank * scale) for rank in ranks]
 
@@ -84,13 +84,13 @@ class _Vectors:
         return [vector // stride % self.prime for stride in self.strides]
 
     def extend(self, span: int, digits: Sequence[int]) -> int:
+        """The span of a subspace and one more vector."""
         moved = span
         for _ in range(self.prime - 1):
             for digit, stride, below in zip(digits, self.strides, self.below, strict=True):
                 for _ in range(digit):
-                    moved = (moved & below) << stride | (moved & ~below) >> stride * (
-                        self.prime - 1
-                    )
+                    wrapped = (moved & ~below) >> stride * (self.prime - 1)
+                    moved = (moved & below) << stride | wrapped
             span |= moved
         return span
 
@@ -110,11 +110,11 @@ def _represent(
         grown = dict(spans)
         missing = {names: ranks[names | variable] - ranks[names] for names in spans}
         chosen[variable] = vectors = list[list[int]]()
-        for left in range(ranks[variable], 0, -1):
+        for still_to_choose in range(ranks[variable], 0, -1):
             quota.spend(len(spans) * (10 + space.prime**2 * (1 + space.size // 3000)))
             allowed = space.all
             for names, span in grown.items():
-                if missing[names] in (0, left):
+                if missing[names] in (0, still_to_choose):
                     allowed &= ~span if missing[names] else span
             if not allowed:
                 return None
@@ -133,6 +133,7 @@ def _represent(
 def planned_codes(
     rows: Sequence[Bounded], everything: int, quota: StepQuota
 ) -> Iterator[WeightTable]:
+    """Codes whose ranks were planned to meet the rows. A caller must still check them."""
     random = Random(0)
     for ranks in _plans(rows, everything, random, quota):
         dimension = ranks[-1]
@@ -148,7 +149,7 @@ def planned_code(
 ) -> WeightTable | None:
     # Information that no other variable has changes no independence, so none is planned.
     zero = [*((v, v, everything ^ v) for v in bits(everything)), *premises]
-    rows: list[Bounded] = [(information(own), (0.0, 0.0)) for own in zero]
+    rows: list[Bounded] = [(information(triple), (0.0, 0.0)) for triple in zero]
     rows += [(information(goal), (1.0, INFINITY)) for goal in goals]
     tables = planned_codes(rows, everything, quota)
     return next(

@@ -10,7 +10,7 @@ from indep.search.independence.weights import MAX_OUTCOMES, WeightTable
 MAX_PARITY = MAX_OUTCOMES.bit_length()
 
 
-def _entangled(
+def _breaking_set(
     premises: Sequence[Triple], goal: Triple, escapes: Callable[[Triple], int], quota: StepQuota
 ) -> int:
     """A set that breaks the goal and no premise, or 0.
@@ -33,7 +33,7 @@ def _entangled(
 
 def shared_coin(premises: Sequence[Triple], goal: Triple, quota: StepQuota) -> WeightTable | None:
     """Some variables show one coin and the rest are constant (Niepert, Van Gucht and Gyssens)."""
-    scope = tuple(bits(_entangled(premises, goal, lambda triple: triple[2], quota)))
+    scope = tuple(bits(_breaking_set(premises, goal, lambda triple: triple[2], quota)))
     return WeightTable(scope, {(0,) * len(scope): 1, (1,) * len(scope): 1}) if scope else None
 
 
@@ -46,7 +46,7 @@ def parity(
 ) -> WeightTable | None:
     """Fair coins whose sum is even: always, or without zeros two times in three."""
     wanted = support(goal)
-    taken = _entangled(premises, goal, lambda triple: wanted & ~support(triple), quota)
+    taken = _breaking_set(premises, goal, lambda triple: wanted & ~support(triple), quota)
     if not 0 < taken.bit_count() <= longest:
         return None
     *others, last = bits(taken)
@@ -60,9 +60,12 @@ def parity_network(parents: Mapping[int, int], positive: bool) -> WeightTable | 
         return None
     rows = []
     for coins in product((0, 1), repeat=len(drawn)):
-        flip, ones, weight = dict(zip(drawn, coins, strict=True)), 0, 1
-        for v, own in parents.items():
-            ones |= v * (((ones & own).bit_count() + flip.get(v, 0)) % 2)
-            weight *= 2 if own and not flip.get(v) else 1
+        flip = dict(zip(drawn, coins, strict=True))
+        ones, weight = 0, 1
+        for v, summands in parents.items():
+            if ((ones & summands).bit_count() + flip.get(v, 0)) % 2:
+                ones |= v
+            if summands and not flip.get(v):
+                weight *= 2
         rows.append(([bool(ones & v) for v in parents], weight))
     return WeightTable.of(list(parents), rows)

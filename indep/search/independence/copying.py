@@ -6,9 +6,9 @@ from functools import partial
 from itertools import combinations, compress, count
 
 from indep.kernel.core.budget import Budget
-from indep.kernel.core.numbers import write_number
+from indep.kernel.core.rule import Rule
+from indep.kernel.independence.independent_copy import Copy
 from indep.search.core.linear import Form, combination, form
-from indep.search.core.scheduler import Proof
 from indep.search.independence.derivation import AxiomUse, Spelling
 from indep.search.independence.shannon import Aim, aim_at, forced, information, nonzero, write_terms
 from indep.search.independence.triples import (
@@ -25,7 +25,7 @@ from indep.search.independence.triples import (
 _WORTH_OF_A_TIE = 30  # averaged premises: more than a sparse question has, less than a dense one
 
 
-class _Copy:
+class _CopiedLaw:
     """What is known of the law P' in which some variables are replaced by their copies."""
 
     def __init__(
@@ -65,7 +65,7 @@ class _Copy:
                 pieces = {piece & ~side for piece in pieces for side in (x, y)}
         return used if pieces <= self.equal else []
 
-    def between_twins(self, given: int) -> Form:
+    def between_copy_and_original(self, given: int) -> Form:
         return information((self.copied, self.copy, given), self.entropy)
 
     def divergence(self, names: int) -> Hashable:
@@ -78,23 +78,24 @@ class _Copy:
         mark = next(m for m in marks if not any(name + m in outer.taken for name in names))
         copies = {name: name + mark for name in names}
 
-        def spell(letters: int) -> list[str]:
-            primed = [copies[name] for name in outer.names(letters >> self.shift)]
+        def spell(letters: int) -> tuple[str, ...]:
+            primed = tuple(copies[name] for name in outer.names(letters >> self.shift))
             return outer.names(letters & ~self.copy) + primed
 
-        return replace(outer, names=spell), copies
+        return replace(outer, spell=spell), copies
 
 
 def _grow(known: set[int], premises: Sequence[Triple]) -> list[Triple]:
     """Add the subsets of xyz wherever xz and yz are known; return the premises that did it."""
-    used = []
-    while step := next(
-        ((x, y, z) for x, y, z in premises if {x | z, y | z} <= known and x | y | z not in known),
-        None,
-    ):
-        used.append(step)
-        known.update(subsets(support(step)))
-    return used
+    used: list[Triple] = []
+    while True:
+        for x, y, z in premises:
+            if x | z in known and y | z in known and x | y | z not in known:
+                used.append((x, y, z))
+                known.update(subsets(x | y | z))
+                break
+        else:
+            return used
 
 
 class _Programme:
@@ -109,11 +110,12 @@ class _Programme:
         positive: bool,
         terms: Sequence[Triple] = (),
     ) -> None:
-        self.law = law = _Copy(premises, copied, over, everything, positive)
+        self.law = law = _CopiedLaw(premises, copied, over, everything, positive)
         unequal, extended = sorted(law.finite - law.equal), everything | law.copy
         self.steps = [(s ^ v, v, 0) for s in unequal for v in bits(s)]
         self.terms = terms or elementary(extended) + [(v, v, extended ^ v) for v in bits(extended)]
-        self.splits = {s: own for s in unequal if positive and (own := law.split(s, premises))}
+        splits = {names: law.split(names, premises) for names in unequal} if positive else {}
+        self.splits = {names: used for names, used in splits.items() if used}
         entropy, divergence = law.primed_entropy, law.divergence
         self.signed: list[Form] = [{None: 1}]  # a divergence of zero may be left over
         self.signed += map(information, premises)
@@ -140,12 +142,13 @@ def promising_copies(
     for copied in bits(everything):
         for over in subsets(everything ^ copied):
             if not any((copied, v, over) in stated for v in bits(everything ^ copied ^ over)):
-                law = _Copy(premises, copied, over, everything, positive)
+                law = _CopiedLaw(premises, copied, over, everything, positive)
                 idle = [v for v in bits(over) if (copied, v, over ^ v) in stated]
                 tied = any(
                     (copied, v, over ^ v ^ w) not in stated for v, w in combinations(idle, 2)
                 )
-                yield len(law.averaged) + _WORTH_OF_A_TIE * tied, copied, over
+                bonus = _WORTH_OF_A_TIE if tied else 0
+                yield len(law.averaged) + bonus, copied, over
 
 
 def lemmas_by_copy(
@@ -163,12 +166,14 @@ def lemmas_by_copy(
     """
     programme = _Programme(premises, copied, over, everything, positive)
     parts = list(subsets(over))[:-1]
-    lemmas = [(own, False) for own in candidates] + [((copied, over ^ u, u), True) for u in parts]
-    forms = [*map(information, candidates), *map(programme.law.between_twins, parts)]
-    found = forced(forms, programme.signed, programme.unsigned, budget)
-    for lemma, twins in compress(lemmas, found):
-        given = premises, lemma, copied, over, positive, budget, everything
-        yield ordered(*lemma), partial(prove_by_copy, *given, twins=twins)
+    lemmas = [(candidate, False) for candidate in candidates] + [
+        ((copied, over ^ u, u), True) for u in parts
+    ]
+    forms = [*map(information, candidates), *map(programme.law.between_copy_and_original, parts)]
+    is_forced = forced(forms, programme.signed, programme.unsigned, budget)
+    for lemma, screening in compress(lemmas, is_forced):
+        arguments = premises, lemma, copied, over, positive, budget, everything
+        yield ordered(*lemma), partial(prove_by_copy, *arguments, screening=screening)
 
 
 def prove_by_copy(
@@ -180,44 +185,45 @@ def prove_by_copy(
     budget: Budget,
     also: int = 0,
     terms: Sequence[Triple] = (),
-    twins: bool = False,
+    screening: bool = False,
 ) -> AxiomUse | None:
     """One linear programme, over the variables and a copy of some of them.
 
-    It may use all of Shannon's inequalities, unless some `terms` are given.
+    It may use all of Shannon's inequalities, unless some `terms` are given. With `screening`, it
+    shows the copy independent of its original, given the goal's condition, which implies the goal.
     """
     aim, claim = aim_at(goal)
     everything = union(map(support, (claim, *premises))) | also
     programme = _Programme(premises, copied, over, everything, positive, terms)
     law = programme.law
-    target = law.between_twins(claim[2]) if twins else aim.target
-    found = combination(target, programme.signed, programme.unsigned + aim.columns, budget)
-    if found is None:
+    target = law.between_copy_and_original(claim[2]) if screening else aim.target
+    solution = combination(target, programme.signed, programme.unsigned + aim.columns, budget)
+    if solution is None:
         return None
-    weights = iter(found[1:])
+    weights = iter(solution[1:])
     used, under_copy = nonzero(weights, premises), nonzero(weights, law.averaged)
     factored = nonzero(weights, list(programme.splits.values()))
     fresh = nonzero(weights, [everything ^ over])
     dropped, monotone = nonzero(weights, programme.terms), nonzero(weights, programme.steps)
-    stated = aim.written(weights)
+    sources = aim.weighted_sources(weights)
 
-    def write(outer: Spelling) -> Proof:
+    def write(outer: Spelling) -> Rule:
         spelling, copies = law.spelling(outer)
-        names, given = spelling.names, spelling.given
-        return {
-            "kind": "copy",
-            "copy": copies,
-            "over": given(over),
-            "equal": list(map(spelling.statement, law.equal_by)),
-            "finite": list(map(spelling.statement, law.finite_by)),
-            "premises": write_terms(used, spelling),
-            "averaged": write_terms(under_copy, spelling),
-            "independent": [[write_number(w), [names(others)]] for w, others in fresh],
-            "factored": [[write_number(w), [*map(spelling.statement, s)]] for w, s in factored],
-            "monotone": [[write_number(w), [given(s), names(v)]] for w, (s, v, _) in monotone],
-            "terms": write_terms(dropped, spelling),
-            **stated,
-        } | ({"twins": given(claim[2])} if twins else {})
+        names, given, statement = spelling.names, spelling.given, spelling.statement
+        return Copy(
+            copy=copies,
+            over=given(over),
+            equal=tuple(map(statement, law.equal_by)),
+            finite=tuple(map(statement, law.finite_by)),
+            premises=write_terms(used, spelling),
+            averaged=write_terms(under_copy, spelling),
+            independent=tuple((weight, (names(others),)) for weight, others in fresh),
+            factored=tuple((weight, tuple(map(statement, split))) for weight, split in factored),
+            monotone=tuple((weight, (given(s), names(v))) for weight, (s, v, _) in monotone),
+            terms=write_terms(dropped, spelling),
+            given=sources,
+            twins=given(claim[2]) if screening else None,
+        )
 
     uses = [
         *law.equal_by,

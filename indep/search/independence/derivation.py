@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass, replace
 
-from indep.kernel.core.schema import write
-from indep.search.core.scheduler import Proof
+from indep.kernel.core.language import Names
+from indep.kernel.core.logic import Lemma, Lemmas, Premise
+from indep.kernel.core.rule import Rule
+from indep.kernel.independence.axioms import Axiom, Axioms
 from indep.search.independence.triples import Frame, Triple, Variables, dominates, ordered, readings
 
 
@@ -14,18 +16,21 @@ from indep.search.independence.triples import Frame, Triple, Variables, dominate
 class Spelling:
     """The names that a step's letters stand for, and those given throughout."""
 
-    names: Callable[[int], list[str]]
-    taken: Container[str]
-    common: tuple[str, ...] = ()
+    spell: Callable[[int], Iterable[str]]
+    taken: Container[str]  # the names that a copy must avoid
+    common: Names = ()
 
-    def given(self, letters: int) -> list[str]:
-        return [*self.names(letters), *self.common]
+    def names(self, letters: int) -> Names:
+        return tuple(self.spell(letters))
 
-    def statement(self, triple: Triple) -> list[list[str]]:
-        return [self.names(triple[0]), self.names(triple[1]), self.given(triple[2])]
+    def given(self, letters: int) -> Names:
+        return self.names(letters) + self.common
+
+    def statement(self, triple: Triple) -> tuple[Names, Names, Names]:
+        return self.names(triple[0]), self.names(triple[1]), self.given(triple[2])
 
     def inside(self, frame: Frame) -> Spelling:
-        common = tuple(self.given(frame.common))
+        common = self.given(frame.common)
         return Spelling(lambda letters: self.names(frame.lift(letters)), self.taken, common)
 
 
@@ -35,7 +40,7 @@ class AxiomUse:
 
     claim: Triple
     uses: tuple[Triple, ...]
-    rule: str | Callable[[Spelling], Proof]
+    rule: str | Callable[[Spelling], Rule]
 
     def lifted(self, frame: Frame) -> AxiomUse:
         claim, *uses = map(frame.lift_triple, (self.claim, *self.uses))
@@ -89,12 +94,12 @@ class Derivation:
 
     def needed(self, goal: Triple, known: Container[Triple] = ()) -> list[AxiomUse]:
         """The steps that the goal rests on, in order, short of those that are known."""
-        wanted, found = {ordered(*goal)}, []
+        wanted, steps = {ordered(*goal)}, []
         for key, step in reversed(self.steps.items()):
             if key in wanted and key not in known:
-                found.append(step)
+                steps.append(step)
                 wanted.update(ordered(*used) for used in step.uses)
-        return found[::-1]
+        return steps[::-1]
 
     def leaves(self, goal: Triple) -> list[Triple]:
         """The premises that the goal rests on."""
@@ -118,36 +123,39 @@ def write_steps(
     variables: Variables,
     numbers: Mapping[Triple, int],
     count: int,
-) -> Proof:
+) -> Rule:
     """The certificate, for a question with `count` premises that are numbered as given."""
     spelling = Spelling(variables.spell, variables.bit)
     steps = derivation.needed(goal) if goal[0] and goal[1] else []
     if not steps:
-        return {"kind": "premise"}
-    beyond = [step for step in steps if not isinstance(step.rule, str)]
-    cited = {ordered(*t) for step in beyond for t in (step.claim, *step.uses)} | {ordered(*goal)}
+        return Premise()
+    # A step that is no axiom is a lemma, and so is each statement that it uses.
+    beyond_axioms = [step for step in steps if not isinstance(step.rule, str)]
+    cited = {ordered(*triple) for step in beyond_axioms for triple in (step.claim, *step.uses)}
+    cited.add(ordered(*goal))
     numbered = dict(numbers)
-    lemmas: list[Proof] = []
+    lemmas: list[Lemma] = []
     for step in steps:
-        if (key := ordered(*step.claim)) in cited:
-            if isinstance(step.rule, str):
-                run = derivation.needed(key, numbered)
-                proof = _write_axioms(run, spelling, dict(numbered), count + len(lemmas))
-            else:
-                proof = step.rule(spelling)
-            numbered[key] = count + len(lemmas)
-            stated = variables.decode(step.claim)
-            lemmas.append({"claim": write(stated), "proof": proof, "sees": None})
-    last: Proof = lemmas.pop()["proof"]
-    return {"kind": "lemmas", "lemmas": lemmas, "proof": last} if lemmas else last
+        key = ordered(*step.claim)
+        if key not in cited:
+            continue
+        if isinstance(step.rule, str):
+            run = derivation.needed(key, numbered)
+            proof = _write_axioms(run, spelling, dict(numbered), count + len(lemmas))
+        else:
+            proof = step.rule(spelling)
+        numbered[key] = count + len(lemmas)
+        lemmas.append(Lemma(variables.decode(step.claim), proof))
+    last = lemmas.pop().proof
+    return Lemmas(tuple(lemmas), last) if lemmas else last
 
 
 def _write_axioms(
     steps: list[AxiomUse], spelling: Spelling, numbered: dict[Triple, int], count: int
-) -> Proof:
+) -> Rule:
     written = []
     for number, step in enumerate(steps, count):
-        cited = [numbered[ordered(*used)] for used in step.uses]
-        written.append({"rule": step.rule, "from": cited, "claim": spelling.statement(step.claim)})
+        cited = tuple(numbered[ordered(*used)] for used in step.uses)
+        written.append(Axiom(str(step.rule), cited, spelling.statement(step.claim)))
         numbered[ordered(*step.claim)] = number
-    return {"kind": "axioms", "steps": written}
+    return Axioms(tuple(written))

@@ -5,8 +5,11 @@ a _||_ c | K and a _||_ b | K, c. Intersection adds that a _||_ b | K, c and a _
 a _||_ b | K and a _||_ c | K.
 """
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from copy import copy
 
 from indep.search.core.quota import StepQuota
 from indep.search.independence.derivation import Derivation
@@ -29,6 +32,12 @@ class ElementaryClosure:
     def __contains__(self, triple: Triple) -> bool:
         return triple in self.origin or all(part in self.origin for part in chain_rule(triple))
 
+    def copy(self) -> ElementaryClosure:
+        other = copy(self)
+        other.origin, other.partners = self.origin.copy(), self.partners.copy()
+        other._longer = self._longer.copy()
+        return other
+
     def extend(self, statements: Iterable[Triple], quota: StepQuota) -> None:
         fresh: list[Triple] = []
 
@@ -46,7 +55,7 @@ class ElementaryClosure:
                         note(ordered(a, b, z | more), (x, y, z))
         partners, longer, stated = self.partners, self._longer, len(fresh)
         for number, triple in enumerate(fresh):
-            quota.spend(number >= stated)
+            quota.spend(0 if number < stated else 1)  # those that were stated are paid for
             for a, b, k in readings(triple):
                 partners[a, k] |= b
                 longer[a, k | b] |= b
@@ -111,14 +120,15 @@ class ElementaryClosure:
 
     def _extensions(self, x: int, y: int, z: int) -> int:
         """The variables past the last of y that are independent of x, given y and z."""
-        found = -1 << y.bit_length()
+        candidates = -1 << y.bit_length()
         for a in bits(x):
-            found &= self.partners.get((a, z | y | x & (a - 1)), 0)
-        return found & ~x
+            candidates &= self.partners.get((a, z | y | x & (a - 1)), 0)
+        return candidates & ~x
 
 
 def _inputs(origin: _Origin) -> tuple[Triple, ...]:
+    """The two elementary statements that were joined, if any were."""
     if len(origin) == 3:
         return ()
     a, b, c, k, by_intersection = origin
-    return ordered(a, b, k | c * by_intersection), ordered(a, c, k | b)
+    return ordered(a, b, k | c if by_intersection else k), ordered(a, c, k | b)

@@ -1,7 +1,10 @@
 """What the premises are known to imply, with the proof of each lemma put off until it is needed."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from copy import copy
 from functools import partial
 from itertools import combinations
 
@@ -28,12 +31,18 @@ MAX_SPARSE, MAX_SPARSE_BASIS = 16, 100  # variables and statements, for lemmas n
 
 
 class Facts:
-    """The premises and the lemmas found so far, closed under the axioms."""
+    """The premises and the lemmas lemmas so far, closed under the axioms."""
 
     def __init__(self, premises: Sequence[Triple], positive: bool, quota: StepQuota) -> None:
         self.premises, self.positive = premises, positive
         self.closure = ElementaryClosure(premises, positive, quota)
         self.lemmas: dict[Triple, Callable[[], AxiomUse | None]] = {}
+
+    def copy(self) -> Facts:
+        """One that can learn without changing this."""
+        other = copy(self)
+        other.closure, other.lemmas = self.closure.copy(), dict(self.lemmas)
+        return other
 
     @property
     def basis(self) -> list[Triple]:
@@ -52,19 +61,20 @@ class Facts:
 
     def reach(self, goals: Sequence[Triple], everything: int, quota: StepQuota) -> Triple | None:
         """Learn each kind of lemma in turn, until one of the goals follows or nothing is new."""
-        known = -1
-        while known < (known := len(self.lemmas)):
-            for _ in self._lessons(everything, quota):
+        while True:
+            lemmas_before = len(self.lemmas)
+            for _ in self._learn_each_kind(everything, quota):
                 if goal := next((goal for goal in goals if goal in self.closure), None):
                     return goal
-        return None
+            if len(self.lemmas) == lemmas_before:
+                return None
 
-    def _lessons(self, everything: int, quota: StepQuota) -> Iterator[None]:
-        """Those with the simplest proofs come first. It pauses after each."""
+    def _learn_each_kind(self, everything: int, quota: StepQuota) -> Iterator[None]:
+        """Kinds with simpler proofs come first. It yields before the first and after each."""
         budget, closure, size = quota.budget, self.closure, everything.bit_count()
 
-        def learn_all(found: Iterable[tuple[Triple, Callable[[], AxiomUse | None]]]) -> None:
-            for lemma, justify in found:
+        def learn_all(lemmas: Iterable[tuple[Triple, Callable[[], AxiomUse | None]]]) -> None:
+            for lemma, justify in lemmas:
                 self.learn(lemma, justify, budget)
 
         yield
@@ -142,7 +152,7 @@ class Facts:
         for source in sources:
             if source not in derivation:
                 self._add(self.lemmas[source](), derivation, budget)
-        # Whole statements give a shorter derivation, and with few sources it is soon found.
+        # Whole statements give a shorter derivation, and with few sources it is soon lemmas.
         with suppress(QuotaError):
             if short := saturate(sources, goal, self.positive, StepQuota(budget, 100_000)):
                 for step in short.needed(goal):

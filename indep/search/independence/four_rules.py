@@ -61,7 +61,9 @@ _POSITIVE_RULES = (
 _solved: dict[int, AxiomUse | None] = {}
 
 
-class _Instance(NamedTuple):
+class _RelabelledRule(NamedTuple):
+    """Its premises and conclusion are patterns, and its number is its place among the rules."""
+
     premises: int
     conclusion: int
     number: int
@@ -69,9 +71,9 @@ class _Instance(NamedTuple):
 
 
 @cache
-def _instances() -> list[_Instance]:
+def _relabelled_rules() -> list[_RelabelledRule]:
     return [
-        _Instance(
+        _RelabelledRule(
             pattern(relabel(read(text), order) for text in premises.split()),
             pattern([relabel(read(conclusion), order)]),
             number,
@@ -82,7 +84,7 @@ def _instances() -> list[_Instance]:
     ]
 
 
-def _step(rule: _Instance, frame: Frame, budget: Budget) -> AxiomUse | None:
+def _step(rule: _RelabelledRule, frame: Frame, budget: Budget) -> AxiomUse | None:
     if rule.number not in _solved:
         premises, conclusion, copy = (_RULES + _POSITIVE_RULES)[rule.number]
         stated = list(map(read, premises.split()))
@@ -94,14 +96,15 @@ def _step(rule: _Instance, frame: Frame, budget: Budget) -> AxiomUse | None:
 
 
 @lru_cache(maxsize=65_536)
-def _conclusions(held: int, positive: bool) -> list[_Instance]:
-    found = []
-    for rule in _instances() if held.bit_count() >= 4 else ():
+def _conclusions(held: int, positive: bool) -> list[_RelabelledRule]:
+    """The rules that add something, one after another, to this pattern of statements."""
+    applied = []
+    for rule in _relabelled_rules() if held.bit_count() >= 4 else ():
         allowed = positive or rule.number < len(_RULES)
         if allowed and held & rule.premises == rule.premises and not held & rule.conclusion:
             held |= rule.conclusion
-            found.append(rule)
-    return found
+            applied.append(rule)
+    return applied
 
 
 def _frames(
@@ -116,9 +119,8 @@ def _frames(
         for third in given:
             quota.spend(len(blocks))
             for fourth in free + [block for block in given if positive and not block & third]:
-                if (
-                    frame := (tuple(sorted((x, y, third, fourth))), z & ~(third | fourth))
-                ) not in seen:
+                frame = tuple(sorted((x, y, third, fourth))), z & ~(third | fourth)
+                if frame not in seen:
                     seen.add(frame)
                     yield Frame(*frame)
 
@@ -140,7 +142,7 @@ def apply_rules(
         for block in frame.blocks:
             lifts += [mask | block for mask in lifts]
         lifted = [(lifts[a], lifts[b], lifts[k] | frame.common) for a, b, k in STATEMENTS]
-        held = sum(holds(triple) << place for place, triple in enumerate(lifted))
+        held = sum(1 << place for place, triple in enumerate(lifted) if holds(triple))
         for rule in _conclusions(held, holding.positive):
             conclusion = lifted[rule.conclusion.bit_length() - 1]
             yield conclusion, partial(_step, rule, frame, quota.budget)

@@ -12,15 +12,15 @@ RELABELLINGS = [Frame(order) for order in permutations((1, 2, 4, 8))]
 
 def pattern(statements: Iterable[Triple]) -> int:
     """The elementary statements that these dominate."""
-    found = 0
+    dominated = 0
     for statement in statements:
-        found |= _pattern(statement)
-    return found
+        dominated |= _pattern(statement)
+    return dominated
 
 
 @cache
 def _pattern(statement: Triple) -> int:
-    return sum(dominates(statement, weak) << place for place, weak in enumerate(STATEMENTS))
+    return sum(1 << place for place, weak in enumerate(STATEMENTS) if dominates(statement, weak))
 
 
 @cache

@@ -109,14 +109,20 @@ def _equations(
     for (_, b, c), weight in zip(parts, rows.values(), strict=True):
         totals[b, c] += weight
         totals[None, c] += weight
-    return [
-        [(totals[None, c] * (q == b) - totals[b, c]) * (p == a and r == c) for p, q, r in parts]
-        for a, b, c in dict.fromkeys(parts)
-        if any(b)
-    ]
+    equations = []
+    for a, b, c in dict.fromkeys(parts):
+        if not any(b):  # the equation for this state of y follows from the others
+            continue
+        coefficients = [0] * len(parts)
+        for place, (p, q, r) in enumerate(parts):
+            if p == a and r == c:
+                coefficients[place] = (totals[None, c] if q == b else 0) - totals[b, c]
+        equations.append(coefficients)
+    return equations
 
 
 def _solution(equations: list[list[int]], size: int, spread: int, random: Random) -> list[int]:
+    """Random integers that solve the homogeneous equations."""
     reduced = echelon(equations) if equations else {}
     free = {place: random.randint(-spread, spread) for place in range(size) if place not in reduced}
     values = [

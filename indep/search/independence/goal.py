@@ -1,21 +1,23 @@
 """One statement against plain premises, and the methods that take any number of variables."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.language import Claim, Independence
-from indep.search.core.quota import StepQuota
-from indep.search.independence.coins import MAX_PARITY, parity, parity_network, shared_coin
+from indep.search.core.quota import QuotaError, StepQuota
+from indep.search.independence.coins import parity_network
 from indep.search.independence.derivation import Derivation
 from indep.search.independence.premise_graph import PremiseGraph, derive_undirected
 from indep.search.independence.reduced_goal import ReducedGoal
 from indep.search.independence.reduction import lower, reduce
-from indep.search.independence.saturation import saturate, weakening
 from indep.search.independence.triples import Frame, Triple, Variables, ordered
 from indep.search.independence.weights import WeightTable, shrink
 
-Found = Derivation | WeightTable | None
+Settlement = Derivation | WeightTable  # a proof of a goal, or a table that refutes it
+
+_STEPS_TO_READ_A_GRAPH = 3_000_000
+_UNLIMITED = 10**12
 
 
 def number_premises(premises: Sequence[Claim], variables: Variables) -> dict[Triple, int]:
@@ -28,54 +30,51 @@ def number_premises(premises: Sequence[Claim], variables: Variables) -> dict[Tri
 
 
 class Goal:
-    """It ends once it has `found` a derivation, or a table that refutes."""
+    """It is open until some search gives it a `settlement`."""
 
     def __init__(
-        self, premises: Sequence[Triple], goal: Triple, positive: bool, budget: Budget
+        self, premises: Sequence[Triple], triple: Triple, positive: bool, budget: Budget
     ) -> None:
-        self.premises, self.goal, self.positive, self.budget = premises, goal, positive, budget
-        self.found: Found = None if goal[0] and goal[1] else Derivation(premises)
-        self._network: PremiseGraph | None = None
+        self.premises, self.triple, self.positive, self.budget = premises, triple, positive, budget
+        has_empty_side = not (triple[0] and triple[1])
+        self.settlement: Settlement | None = Derivation(premises) if has_empty_side else None
 
     @cached_property
     def _frame(self) -> Frame:
-        return reduce(self.premises, [self.goal], StepQuota(self.budget, 10**12))
+        return reduce(self.premises, [self.triple], StepQuota(self.budget, _UNLIMITED))
 
     @cached_property
-    def core(self) -> ReducedGoal:
-        premises, goal = lower(self.premises, self._frame), self._frame.lower_triple(self.goal)
-        return ReducedGoal(premises, goal, self.positive, self.budget)
+    def reduced(self) -> ReducedGoal:
+        """The same goal on as few variables as will do."""
+        premises, triple = lower(self.premises, self._frame), self._frame.lower_triple(self.triple)
+        return ReducedGoal(premises, triple, self.positive, self.budget)
 
-    def in_core(self, method: Callable[[ReducedGoal, StepQuota], Found], quota: StepQuota) -> Found:
-        found = method(self.core, quota)
-        if isinstance(found, Derivation):
-            return found.lifted(self.core.goal, self._frame, self.premises)
-        return found and found.lifted(self._frame)
+    def lifted(self, settlement: Settlement | None) -> Settlement | None:
+        """What settles the reduced goal, made to settle this one."""
+        if isinstance(settlement, Derivation):
+            return settlement.lifted(self.reduced.triple, self._frame, self.premises)
+        return settlement.lifted(self._frame) if settlement else None
 
-    def weaken(self, _: StepQuota) -> Found:
-        return weakening(self.premises, self.goal)
-
-    def saturate(self, quota: StepQuota) -> Found:
-        return saturate(self.premises, self.goal, self.positive, quota)
-
-    def coin(self, quota: StepQuota) -> Found:
-        return shared_coin(self.premises, self.goal, quota)
-
-    def small_parity(self, quota: StepQuota) -> Found:
-        """With zeros allowed, a longer one waits for the searches that may find fewer outcomes."""
-        longest = MAX_PARITY if self.positive else 3
-        return parity(self.premises, self.goal, self.positive, quota, longest)
-
-    def separate(self, quota: StepQuota) -> Found:
-        self._network = PremiseGraph(self.premises, self.goal, quota)
-        found = self._network.derive()
-        if found is None and self.positive:
-            return derive_undirected(self.premises, self.goal, quota)
-        return found
-
-    def path(self, quota: StepQuota) -> Found:
-        edges = self._network and self._network.active_edges()
-        table = parity_network(edges, self.positive) if edges else None
-        if table is None or not table.refutes(self.premises, [self.goal], quota):
+    @cached_property
+    def _graph(self) -> PremiseGraph | None:
+        """None if the premises are too many to read one from."""
+        try:
+            quota = StepQuota(self.budget, _STEPS_TO_READ_A_GRAPH)
+            return PremiseGraph(self.premises, self.triple, quota)
+        except QuotaError:
             return None
-        return shrink(table, self.premises, [self.goal], self.positive, self.budget)
+
+    def by_separation(self, quota: StepQuota) -> Derivation | None:
+        if self._graph is None:
+            raise QuotaError
+        derivation = self._graph.derive()
+        if derivation is None and self.positive:
+            return derive_undirected(self.premises, self.triple, quota)
+        return derivation
+
+    def along_a_path(self, quota: StepQuota) -> WeightTable | None:
+        edges = self._graph.active_edges() if self._graph else None
+        table = parity_network(edges, self.positive) if edges else None
+        if table is None or not table.refutes(self.premises, [self.triple], quota):
+            return None
+        return shrink(table, self.premises, [self.triple], self.positive, self.budget)

@@ -4,16 +4,19 @@ A dependence in the claim is one more premise, and a dependence among the premis
 alternative. Counterexamples to the alternatives multiply into one for them all.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from indep.kernel.core.errors import LimitError
 from indep.kernel.core.language import Independence, alternatives, events_in
+from indep.kernel.core.logic import Alternative, Contradiction
 from indep.kernel.core.model import Instance
 from indep.kernel.core.question import Question
-from indep.kernel.independence.axioms import within
+from indep.kernel.core.rule import Rule
+from indep.kernel.independence.axioms import Context, within
 from indep.search.core.connectives import CONTRADICTORY, denied_statement, has_cases, is_logical
-from indep.search.core.scheduler import Finding, Job, Proof, proved, refuted
+from indep.search.core.scheduler import Finding, Job, proved, refuted
 from indep.search.independence.derivation import Derivation, write_steps
 from indep.search.independence.goal import Goal, number_premises
 from indep.search.independence.namings import instance_of, namings
@@ -22,121 +25,136 @@ from indep.search.independence.triples import Triple, Variables, ordered
 from indep.search.independence.weights import MAX_OUTCOMES, WeightTable
 from indep.search.instances.fitting import fitted
 
+Wrapper = Callable[[Rule], Rule]  # a step towards the claim, still without its inner proof
+
 
 class _Route(NamedTuple):
-    """An attempt whose derivation would do, once it is numbered and wrapped, innermost first."""
+    """A goal whose derivation would prove the claim, once it is numbered and wrapped."""
 
-    attempt: Goal
+    goal: Goal
     numbers: dict[Triple, int]
-    premises: int
-    wrappers: list[Proof | None]
+    premise_count: int
+    wrappers: list[Wrapper]  # innermost first
 
 
 class Implication:
+    """The goals of a question, and the findings that their settlements add up to."""
+
     def __init__(self, job: Job) -> None:
-        self.question, self.budget = question, _ = job.question, job.budget
-        parts = alternatives(question.claim)
-        supposed = {n: denied for n, denied in enumerate(map(denied_statement, parts)) if denied}
+        question = job.question
+        self.question, self.budget = question, job.budget
+        dependences = enumerate(map(denied_statement, alternatives(question.claim)))
+        supposed = {number: statement for number, statement in dependences if statement}
         self.premises = question.premises + tuple(supposed.values())
         self.stated = [p for p in self.premises if isinstance(p, Independence)]
-        self.goals: list[tuple[Independence, Proof | None]] = [
-            (denied, {"kind": "contradiction", "supposed": list(supposed), "premise": number})
-            for number, denied in enumerate(map(denied_statement, question.premises))
-            if denied
-        ]
-        choice = {"kind": "alternative", "supposed": list(supposed)}
-        for number, part in enumerate(parts):
-            if isinstance(part, Independence):
-                self.goals.append((part, choice | {"index": number} if parts[1:] else None))
-        mentioned = [*self.stated, *(goal for goal, _ in self.goals)]
+        self._targets = list(_targets(question, tuple(supposed)))
+        mentioned = [*self.stated, *(target for target, _ in self._targets)]
         others = [
             c for c in (question.claim, *question.premises) if not isinstance(c, Independence)
         ]
         contexts = [statement for statement in mentioned if statement.context]
         events = [e for claim in (*contexts, *others, *job.plan.also) for e in events_in(claim)]
         self.variables = Variables(mentioned, [name for name, _ in events])
-        self.named: dict[str, list[str]] = {}
+        self.named: dict[str, list[str]] = {}  # the states that the question speaks of
         for name, state in dict.fromkeys(events):
             if isinstance(state, str):
                 self.named.setdefault(name, []).append(state)
         self.numbers = number_premises(self.premises, self.variables)
-        self.attempts: dict[object, Goal] = {}
-        self._routes = [route for goal in self.goals for route in self._routes_to(*goal)]
-        self._readings = [
-            [self._attempt(goal, numbers) for goal, _ in self.goals]
+        self.goals: dict[object, Goal] = {}
+        self._routes = [route for target in self._targets for route in self._routes_to(*target)]
+        # Tables for all the goals of one of these lists make a candidate for a counterexample.
+        self._to_refute = [
+            [self._goal(target, numbers) for target, _ in self._targets]
             for numbers in (self._plain_premises() if "refuted" in job.plan.wanted else ())
         ]
-        self.offered = False  # whether some table has met the plain statements
 
-    def _attempt(self, goal: Independence, numbers: dict[Triple, int]) -> Goal:
+    def open_goals(self) -> list[Goal]:
+        return [goal for goal in self.goals.values() if goal.settlement is None]
+
+    def _goal(self, statement: Independence, numbers: dict[Triple, int]) -> Goal:
         self.budget.spend(1 + len(numbers) // 8)
-        key = triple, premises = self.variables.encode(goal), tuple(numbers)
-        if key not in self.attempts:
-            self.attempts[key] = Goal(premises, triple, self.question.positive, self.budget)
-        return self.attempts[key]
+        key = triple, premises = self.variables.encode(statement), tuple(numbers)
+        if key not in self.goals:
+            self.goals[key] = Goal(premises, triple, self.question.positive, self.budget)
+        return self.goals[key]
 
-    def _routes_to(self, goal: Independence, wrapper: Proof | None) -> Iterator[_Route]:
-        if not goal.context:
-            attempt = self._attempt(goal, self.numbers)
-            yield _Route(attempt, self.numbers, len(self.premises), [wrapper])
+    def _routes_to(self, target: Independence, wrappers: list[Wrapper]) -> Iterator[_Route]:
+        """With a context: through all its states, or given all or a part of it."""
+        if not target.context:
+            yield _Route(
+                self._goal(target, self.numbers), self.numbers, len(self.premises), wrappers
+            )
             return
-        inner = [p.context for p in self.stated if set(p.context) <= set(goal.context)]
-        for context in dict.fromkeys(tuple(sorted(c)) for c in ((), *inner, goal.context)):
-            fixed = [name for name, _ in context]
-            view = within(Question(goal, self.premises), fixed)
+        inner = [p.context for p in self.stated if set(p.context) <= set(target.context)]
+        for context in dict.fromkeys(tuple(sorted(c)) for c in ((), *inner, target.context)):
+            fixed = tuple(name for name, _ in context)
+            view = within(Question(target, self.premises), fixed)
             if isinstance(view.claim, Independence):
                 numbers = number_premises(view.premises, self.variables)
-                wrappers = [{"kind": "context", "fixed": fixed}, wrapper]
+                goal = self._goal(view.claim, numbers)
                 yield _Route(
-                    self._attempt(view.claim, numbers), numbers, len(view.premises), wrappers
+                    goal, numbers, len(view.premises), [partial(Context, fixed), *wrappers]
                 )
 
     def _plain_premises(self) -> Iterator[dict[Triple, int]]:
         """What to refute from: all, some or no contexts are widened to all states."""
         if any(premise.context for premise in self.stated):
-            asked = {event for goal, _ in self.goals for event in goal.context}
+            asked = {event for target, _ in self._targets for event in target.context}
             for kept in (self.stated, [p for p in self.stated if set(p.context) <= asked]):
                 triples = (ordered(*self.variables.encode(p)) for p in kept if p.x and p.y)
                 yield dict.fromkeys(triples, 0)
         yield self.numbers
 
     def proofs(self) -> Iterator[Finding]:
-        for attempt, numbers, count, wrappers in self._routes:
-            if isinstance(attempt.found, Derivation):
-                proof = write_steps(attempt.found, attempt.goal, self.variables, numbers, count)
-                for wrapper in filter(None, wrappers):
-                    proof = {**wrapper, "proof": proof}
-                alone = proof["kind"] == "contradiction" and not proof["supposed"]
-                yield proved(proof, *[CONTRADICTORY] * alone)
+        for goal, numbers, count, wrappers in self._routes:
+            if not isinstance(goal.settlement, Derivation):
+                continue
+            proof = write_steps(goal.settlement, goal.triple, self.variables, numbers, count)
+            for wrapper in wrappers:
+                proof = wrapper(proof)
+            if isinstance(proof, Contradiction) and not proof.supposed:
+                yield proved(proof, CONTRADICTORY)
+            else:
+                yield proved(proof)
 
     def counterexamples(self) -> Iterator[Finding]:
-        """With contexts, equations or cases they are guesses, which the kernel must sort out."""
-        question = self.question
-        for attempts in list(self._readings):
-            found = [
-                attempt.found for attempt in attempts if isinstance(attempt.found, WeightTable)
-            ]
-            if len(found) < len(attempts):
+        """Each candidate is offered once, when the last of its goals has a table."""
+        for goals in list(self._to_refute):
+            tables = [goal.settlement for goal in goals if isinstance(goal.settlement, WeightTable)]
+            if len(tables) < len(goals):
                 continue
-            self._readings.remove(attempts)
-            premises = attempts[0].premises if attempts else list(self.numbers)
-            goals = [attempt.goal for attempt in attempts]
-            tables = combine(found, premises, goals, question.positive, self.budget)
-            if tables is None:
+            self._to_refute.remove(goals)
+            premises = goals[0].premises if goals else list(self.numbers)
+            triples = [goal.triple for goal in goals]
+            factors = combine(tables, premises, triples, self.question.positive, self.budget)
+            if factors is None:
                 raise LimitError(f"the limit of {MAX_OUTCOMES:,} outcomes in one counterexample")
-            self.offered = True
-            plain = all(map(is_logical, question.premises)) and not has_cases(question)
-            for instance in self.instances(tables):
-                yield refuted(
-                    instance,
-                    guess=bool(self.named or question.setting.functions or question.setting.states)
-                    or not plain,
-                )
+            for instance in self._instances(factors):
+                yield refuted(instance, guess=self._asks_more_than_statements())
 
-    def instances(self, tables: Sequence[WeightTable]) -> Iterator[Instance]:
-        found: Iterable[Instance] = ()
+    def _asks_more_than_statements(self) -> bool:
+        question, setting = self.question, self.question.setting
+        plain = all(map(is_logical, question.premises)) and not has_cases(question)
+        return bool(self.named or setting.functions or setting.states) or not plain
+
+    def _instances(self, tables: Sequence[WeightTable]) -> Iterator[Instance]:
+        candidates: Iterable[Instance] = ()
         if not self.named:
-            found = [instance_of(tables, self.variables)]
+            candidates = [instance_of(tables, self.variables)]
         elif len(tables) == 1:
-            found = namings(tables[0], self.variables, self.named, self.question.positive)
-        return (own for instance in found for own in fitted(self.question, instance, self.budget))
+            candidates = namings(tables[0], self.variables, self.named, self.question.positive)
+        for candidate in candidates:
+            yield from fitted(self.question, candidate, self.budget)
+
+
+def _targets(
+    question: Question, supposed: tuple[int, ...]
+) -> Iterator[tuple[Independence, list[Wrapper]]]:
+    """The independences of which any one gives the claim, each with the steps that get there."""
+    for number, denied in enumerate(map(denied_statement, question.premises)):
+        if denied:
+            yield denied, [partial(Contradiction, supposed, number)]
+    parts = alternatives(question.claim)
+    for number, part in enumerate(parts):
+        if isinstance(part, Independence):
+            yield part, [partial(Alternative, supposed, number)] if len(parts) > 1 else []

@@ -6,17 +6,18 @@ from itertools import combinations
 
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.language import Independence, Names
+from indep.kernel.core.logic import Premise
 from indep.kernel.core.question import Question
-from indep.kernel.core.schema import write
+from indep.kernel.core.rule import Rule
+from indep.kernel.independence.axioms import Axiom, Axioms
 from indep.kernel.independence.supports import can_intersect, nonzero_in
 from indep.search.core.quota import QuotaError, StepQuota
-from indep.search.core.scheduler import Proof
 from indep.search.independence.axiom_closure import MAX_CLOSURE, AxiomClosure
 
 Use = tuple[Independence, Independence, Independence]  # two statements, and their intersection
 Context = tuple[tuple[str, str], ...]
 
-_EFFORT = 1_000_000
+_STEPS = 1_000_000
 
 
 class Intersections:
@@ -24,13 +25,13 @@ class Intersections:
 
     def __init__(self, question: Question, context: Context, budget: Budget) -> None:
         self._premises, self._context, self._budget = question.premises, context, budget
-        self._effort = StepQuota(budget, _EFFORT)
+        self._quota = StepQuota(budget, _STEPS)
         self._nonzero = list(nonzero_in(question.premises))
         self._uses: list[Use] = []
         self._closures: list[AxiomClosure] = []  # before each use, and after the last
         self._growing = self._grow()
 
-    def prove(self, claim: Independence) -> Proof | None:
+    def prove(self, claim: Independence) -> Rule | None:
         """None also if no intersection was found, as other searches then do as well."""
         while not (self._uses and _plain(claim) in self._closures[-1]):
             if next(self._growing, None) is None:
@@ -60,7 +61,7 @@ class Intersections:
     def _new_uses(self) -> Iterator[Use]:
         closure = self._closures[-1]
         for x, y, z, given in self._candidates():
-            self._effort.spend(30)
+            self._quota.spend(30)
             first = Independence(x, y, given + z, self._context)
             second = Independence(x, z, given + y, self._context)
             whole = Independence(x, y + z, given, self._context)
@@ -76,7 +77,7 @@ class Intersections:
         """The sets x, y, z and w. Whole premises come first, as they make the shortest proofs."""
         stated = _both_ways(fact for fact in self._statements(self._uses) if fact.x and fact.z)
         for one, other in combinations(stated, 2):
-            self._effort.spend(5)
+            self._quota.spend(5)
             x = tuple(name for name in one.x if name in other.x)
             y = tuple(name for name in one.y if name in other.z)
             z = tuple(name for name in other.y if name in one.z)
@@ -87,10 +88,10 @@ class Intersections:
             for place, name in enumerate(fact.z):
                 yield fact.x, fact.y, (name,), fact.z[:place] + fact.z[place + 1 :]
 
-    def _written(self, claim: Independence) -> Proof:
+    def _written(self, claim: Independence) -> Rule:
         """One run of the axioms, with only the steps that the claim rests on."""
         count = len(self._premises)
-        steps: list[Proof] = []
+        steps: list[Axiom] = []
         places = {fact: place for place, fact in enumerate(self._premises)}
 
         def derive(statement: Independence) -> int:
@@ -102,25 +103,24 @@ class Intersections:
             if stage and statement == self._uses[stage - 1][2]:
                 cited = list(map(derive, self._uses[stage - 1][:2]))
                 return add("intersection", cited, statement)
-            proof = self._closures[stage].prove(plain, self._budget) or {}
+            proof = self._closures[stage].prove(plain, self._budget)
             facts = [*self._premises, *(use[2] for use in self._uses[:stage])]
-            for step in proof["steps"]:
-                x, y, z = map(tuple, step["claim"])
-                facts.append(derived := Independence(x, y, z, self._context))
+            for step in proof.steps if isinstance(proof, Axioms) else ():
+                derived = Independence(*step.claim, self._context)
+                facts.append(derived)
                 if derived not in places:
-                    inputs = (facts[number] for number in step["from"])
+                    inputs = (facts[number] for number in step.from_)
                     cited = [derive(fact) for fact in inputs if isinstance(fact, Independence)]
-                    add(step["rule"], cited, derived)
+                    add(step.rule, cited, derived)
             return places[statement]
 
         def add(rule: str, cited: list[int], statement: Independence) -> int:
-            triple = write((statement.x, statement.y, statement.z))
             places[statement] = count + len(steps)
-            steps.append({"rule": rule, "from": cited, "claim": triple})
+            steps.append(Axiom(rule, tuple(cited), (statement.x, statement.y, statement.z)))
             return places[statement]
 
         derive(claim)
-        return {"kind": "axioms", "steps": steps} if steps else {"kind": "premise"}
+        return Axioms(tuple(steps)) if steps else Premise()
 
 
 def _both_ways(facts: Iterable[Independence]) -> list[Independence]:

@@ -33,7 +33,8 @@ def instance_of(
             tuple(states[n][s] for n, s in zip(scope, cell, strict=True)): Fraction(weight, total)
             for cell, weight in sorted(table.spread([bit[name] for name in scope]))
         }
-        factors += [Factor(tuple(scope), rows)] if scope else []
+        if scope:
+            factors.append(Factor(tuple(scope), rows))
     return Instance(states, tuple(factors))
 
 
@@ -53,14 +54,14 @@ def namings(
             yield instance_of([_filled(table, grown)], variables, labels)
 
 
-def _labellings(left: Sequence[str], size: int, taken: Sequence[str]) -> Iterator[list[str]]:
+def _labellings(unused: Sequence[str], size: int, taken: Sequence[str]) -> Iterator[list[str]]:
     """Names for `size` states, followed by the named states that were not used for them."""
     if not size:
-        yield list(left)
+        yield list(unused)
         return
     spare = next(str(n) for n in range(len(taken) + 1) if str(n) not in taken)
-    for label in (*left, spare):
-        for rest in _labellings([s for s in left if s != label], size - 1, [*taken, label]):
+    for label in (*unused, spare):
+        for rest in _labellings([s for s in unused if s != label], size - 1, [*taken, label]):
             yield [label, *rest]
 
 

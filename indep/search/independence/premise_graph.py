@@ -16,10 +16,10 @@ _State = tuple[int, bool]  # a variable, and whether a walk came down an edge in
 
 
 def _reach(start: int, neighbours: Mapping[int, int], barrier: int = 0) -> int:
-    found = frontier = start
-    while frontier := union(neighbours[v] for v in bits(frontier)) & ~(found | barrier):
-        found |= frontier
-    return found
+    reached = frontier = start
+    while frontier := union(neighbours[v] for v in bits(frontier)) & ~(reached | barrier):
+        reached |= frontier
+    return reached
 
 
 class PremiseGraph:
@@ -29,17 +29,17 @@ class PremiseGraph:
         self.premises, self.goal = premises, goal
         self.parents: dict[int, int] = {}  # sinks first
         self.source: dict[int, Triple] = {}
-        left = union(map(support, (goal, *premises)))
+        unplaced = union(map(support, (goal, *premises)))
         live = list(premises)
-        while left:
+        while unplaced:
             quota.spend(len(live) + 1)
-            sinks, apart, premise = _next_sinks(live, left)
+            sinks, apart, premise = _next_sinks(live, unplaced)
             for sink in bits(sinks):
-                left ^= sink
-                self.parents[sink] = left & ~apart
+                unplaced ^= sink
+                self.parents[sink] = unplaced & ~apart
             if premise is not None:
                 self.source[sinks] = premise
-            live = [p for p in live if p[0] & left and p[1] & left and not p[2] & sinks]
+            live = [p for p in live if p[0] & unplaced and p[1] & unplaced and not p[2] & sinks]
 
     def derive(self) -> Derivation | None:
         """Verma and Pearl's induction: split the ancestors in two, and add them one at a time."""
@@ -60,14 +60,14 @@ class PremiseGraph:
                 continue
             # A given variable joins the side of its parents, until weak union takes it away.
             on_left = bool((v | parents) & near)
-            own, other = (left, right) if on_left else (right, left)
-            if other and own:
-                derivation.contract(other, own, v, given, (other, own, given), self.source[v])
+            side, other = (left, right) if on_left else (right, left)
+            if other and side:
+                derivation.contract(other, side, v, given, (other, side, given), self.source[v])
             elif other:
                 derivation.weaken(self.source[v], (other, v, given))
             if v & z:
-                if other and own:
-                    derivation.weaken((other, own | v, given), (other, own, given | v))
+                if other and side:
+                    derivation.weaken((other, side | v, given), (other, side, given | v))
                 given |= v
             else:
                 left, right = (left | v, right) if on_left else (left, right | v)
@@ -81,7 +81,7 @@ class PremiseGraph:
         previous: dict[_State, _State] = {}
         for state in queue:
             v, came_down = state
-            children = () if v & z else sorted(u for u, own in self.parents.items() if own & v)
+            children = () if v & z else sorted(u for u, above in self.parents.items() if above & v)
             moves = [(child, True) for child in children]
             if bool(v & z) == came_down:
                 moves += [(parent, False) for parent in bits(self.parents[v])]
@@ -105,24 +105,26 @@ class PremiseGraph:
         return used
 
 
-def _next_sinks(live: Sequence[Triple], left: int) -> tuple[int, int, Triple | None]:
+def _next_sinks(live: Sequence[Triple], unplaced: int) -> tuple[int, int, Triple | None]:
     """A variable to put last, those that a premise separates it from, and that premise.
 
     Where no premise helps there may be several variables, or the work would be quadratic.
     """
-    if unmentioned := left & ~union(map(support, live)):
+    if unmentioned := unplaced & ~union(map(support, live)):
         return unmentioned, 0, None
     conditioned = union(premise[2] for premise in live)
     options = [
-        (a & left, b & left, premise)
+        (a & unplaced, b & unplaced, premise)
         for premise in live
-        if not left & ~support(premise)
+        if not unplaced & ~support(premise)
         for a, b, _ in readings(premise)
     ]
     options = [option for option in options if option[0] & ~conditioned] or options
     if not options:
-        mentions = Counter(v for premise in live for v in bits(support(premise) & left))
-        excess = left.bit_count() - max((support(premise) & left).bit_count() for premise in live)
+        mentions = Counter(v for premise in live for v in bits(support(premise) & unplaced))
+        excess = unplaced.bit_count() - max(
+            (support(premise) & unplaced).bit_count() for premise in live
+        )
         return sum(sorted(mentions, key=mentions.__getitem__)[: 1 + excess // 16]), 0, None
     fewest = min(side.bit_count() for side, _, _ in options)
     sinks = [

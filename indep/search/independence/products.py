@@ -18,7 +18,7 @@ MAX_SINGLE = 4096  # outcomes up to which independent parts are still put in one
 
 
 def combine(
-    found: Sequence[WeightTable],
+    counterexamples: Sequence[WeightTable],
     premises: Sequence[Triple],
     goals: Sequence[Triple],
     positive: bool,
@@ -26,8 +26,8 @@ def combine(
 ) -> list[WeightTable] | None:
     """Independent tables, one if that is small; or None if they would be too large."""
     if len(goals) < 2:
-        return list(found) or [WeightTable((), {(): 1})]
-    chosen = list(dict.fromkeys(found))
+        return list(counterexamples) or [WeightTable((), {(): 1})]
+    chosen = list(dict.fromkeys(counterexamples))
     if len(chosen) > 1:
         chosen = _cover(chosen, goals, budget)
     if len(chosen) > 1:
@@ -53,10 +53,12 @@ def _cover(
     for table in tables:
         budget.spend(0)
         breaks[table] = {goal for goal in goals if not table.holds(goal)}
-    chosen, left = [], set(goals)
-    while left:
-        chosen.append(max(tables, key=lambda t: len(breaks[t] & left) / len(t.rows).bit_length()))
-        left -= breaks[chosen[-1]]
+    chosen, unbroken = [], set(goals)
+    while unbroken:
+        chosen.append(
+            max(tables, key=lambda t: len(breaks[t] & unbroken) / len(t.rows).bit_length())
+        )
+        unbroken -= breaks[chosen[-1]]
     return chosen
 
 

@@ -1,4 +1,4 @@
-"""The core of a question: fewer variables, and the same answer."""
+"""A reduced goal: fewer variables, and the same answer."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -8,29 +8,32 @@ from indep.search.independence.triples import Frame, Triple, bits, restricted, s
 
 
 def reduce(premises: Sequence[Triple], goals: Sequence[Triple], quota: StepQuota) -> Frame:
-    """The letters of the core.
+    """The letters of the reduced goal.
 
     A variable that is in no goal and is never given may as well be a constant. So may one that
     is given throughout. Variables that always stand together may as well be one.
     """
     wanted = union(map(support, goals))
-    kept = -1
-    while kept != (kept := wanted | union(z for _, _, z in premises)):
+    kept = None
+    while True:
+        needed = wanted | union(z for _, _, z in premises)
+        if needed == kept:
+            break
         quota.spend(len(premises))
-        premises = restricted(premises, kept)
+        premises, kept = restricted(premises, needed), needed
     roles = defaultdict(list)
     statements = [*goals, *premises]
     for number, part in enumerate(part for triple in statements for part in triple):
         quota.spend(part.bit_count())
         for variable in bits(part):
             roles[variable].append(number)
-    twins: defaultdict[tuple[int, ...], int] = defaultdict(int)
+    by_roles: defaultdict[tuple[int, ...], int] = defaultdict(int)
     for variable in sorted(roles):
-        twins[tuple(roles[variable])] |= variable
-    common = twins.pop(tuple(range(2, 3 * len(statements), 3)), 0)
-    return Frame(tuple(twins.values()), common)
+        by_roles[tuple(roles[variable])] |= variable
+    common = by_roles.pop(tuple(range(2, 3 * len(statements), 3)), 0)
+    return Frame(tuple(by_roles.values()), common)
 
 
 def lower(premises: Sequence[Triple], frame: Frame) -> list[Triple]:
-    """The premises, in the letters of the core."""
+    """The premises, in the letters of the reduced goal."""
     return list(map(frame.lower_triple, restricted(premises, union(frame.blocks))))

@@ -14,6 +14,8 @@ from indep.search.independence.triples import Triple, dominates, ordered, readin
 
 
 class _Join(NamedTuple):
+    """x _||_ y, w | z, from weakenings of two statements."""
+
     x: int
     y: int
     w: int
@@ -83,16 +85,16 @@ def saturate(
             quota.spend(10)
             for join in (*_joins(other, current, positive), *_joins(current, other, positive)):
                 x, y, w, z, first, second, by_intersection = join
-                found = ordered(x, y | w, z)
-                if found in kept or dominates(first, found) or dominates(second, found):
+                joined = ordered(x, y | w, z)
+                if joined in kept or dominates(first, joined) or dominates(second, joined):
                     continue
-                steps = _distance(first, (x, y, z | w * by_intersection)) + cost[first]
+                steps = _distance(first, (x, y, z | w if by_intersection else z)) + cost[first]
                 steps += _distance(second, (x, w, z | y)) + cost[second] + 1
-                if steps < cost.get(found, steps + 1):
-                    cost[found], origin[found] = steps, join
-                    heappush(queue, priority(found))
-                    if dominates(found, goal):
-                        arrivals.append((steps + _distance(found, goal), found))
+                if steps < cost.get(joined, steps + 1):
+                    cost[joined], origin[joined] = steps, join
+                    heappush(queue, priority(joined))
+                    if dominates(joined, goal):
+                        arrivals.append((steps + _distance(joined, goal), joined))
         if arrivals:
             return _replay(premises, origin, min(arrivals)[1], goal)
     return None
@@ -109,6 +111,7 @@ def _replay(
             pending += missing
         else:
             pending.pop()
-            (derivation.intersect if join.by_intersection else derivation.contract)(*join[:6])
+            axiom = derivation.intersect if join.by_intersection else derivation.contract
+            axiom(join.x, join.y, join.w, join.z, join.first, join.second)
     derivation.weaken(reached, goal)
     return derivation

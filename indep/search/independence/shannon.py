@@ -6,10 +6,10 @@ from itertools import combinations, compress
 from typing import NamedTuple, TypeVar
 
 from indep.kernel.core.budget import Budget
-from indep.kernel.core.numbers import write_number
+from indep.kernel.core.rule import Rule
+from indep.kernel.independence.inequality import Given, Logarithms, Shannon, Terms
 from indep.search.core.linear import INFINITY, Form, combination, form, minimise
 from indep.search.core.quota import StepQuota
-from indep.search.core.scheduler import Proof
 from indep.search.independence.derivation import AxiomUse, Spelling
 from indep.search.independence.triples import (
     Triple,
@@ -23,7 +23,7 @@ from indep.search.independence.triples import (
 
 T = TypeVar("T")
 Weighted = list[tuple[Fraction, Triple]]
-_FEW_NAMES = 6
+_SMALL_SET = 6
 
 
 def sets_of(triple: Triple) -> tuple[tuple[int, int], ...]:
@@ -33,11 +33,12 @@ def sets_of(triple: Triple) -> tuple[tuple[int, int], ...]:
 
 
 def information(triple: Triple, key: Callable[[int], Hashable] = int, sign: int = 1) -> Form:
+    """I(x; y | z) as a form in entropies. `key` tells which sets have the same entropy."""
     return form((key(names), sign * value) for names, value in sets_of(triple))
 
 
-def write_terms(terms: Weighted, spelling: Spelling) -> list[list[object]]:
-    return [[write_number(weight), spelling.statement(triple)] for weight, triple in terms]
+def write_terms(terms: Weighted, spelling: Spelling) -> Terms:
+    return tuple((weight, spelling.statement(triple)) for weight, triple in terms)
 
 
 def nonzero(weights: Iterable[Fraction], items: Sequence[T]) -> list[tuple[Fraction, T]]:
@@ -49,21 +50,17 @@ class Aim(NamedTuple):
     """A form that is to be at most 0, and further forms that are: premises, and spare ones."""
 
     target: Form
-    given: Sequence[
-        tuple[int | str, int, Form]
-    ] = ()  # each with its source, and the sign it has there
+    # Each with its source, and the sign that it has there.
+    given: Sequence[tuple[int | str, int, Form]] = ()
     spare: Sequence[Form] = ()
 
     @property
     def columns(self) -> list[Form]:
-        return [*(own for _, _, own in self.given), *self.spare]
+        return [*(column for _, _, column in self.given), *self.spare]
 
-    def written(self, weights: Iterable[Fraction]) -> Proof:
-        rows = [
-            [write_number(w * sign), source]
-            for w, (source, sign, _) in nonzero(weights, self.given)
-        ]
-        return {"given": rows} if rows else {}
+    def weighted_sources(self, weights: Iterable[Fraction]) -> Given | None:
+        used = nonzero(weights, self.given)
+        return tuple((weight * sign, source) for weight, (source, sign, _) in used) or None
 
 
 def aim_at(goal: Triple | Aim) -> tuple[Aim, Triple]:
@@ -75,16 +72,19 @@ def prove_inequality(
     premises: Sequence[Triple], goal: Triple | Aim, terms: Sequence[Triple], budget: Budget
 ) -> AxiomUse | None:
     """The goal as a sum of the premises' informations, less some of the terms."""
-    (aim, claim), slack = aim_at(goal), [information(term, sign=-1) for term in terms]
-    found = combination(aim.target, list(map(information, premises)), slack + aim.columns, budget)
-    if found is None:
+    aim, claim = aim_at(goal)
+    slack = [information(term, sign=-1) for term in terms]
+    solution = combination(
+        aim.target, list(map(information, premises)), slack + aim.columns, budget
+    )
+    if solution is None:
         return None
-    weights = iter(found)
-    used, dropped, given = nonzero(weights, premises), nonzero(weights, terms), aim.written(weights)
+    weights = iter(solution)
+    used, dropped = nonzero(weights, premises), nonzero(weights, terms)
+    given = aim.weighted_sources(weights)
 
-    def write(spelling: Spelling) -> Proof:
-        rows = {"premises": write_terms(used, spelling), "terms": write_terms(dropped, spelling)}
-        return {"kind": "inequality", **rows, **given}
+    def write(spelling: Spelling) -> Rule:
+        return Shannon(write_terms(used, spelling), write_terms(dropped, spelling), given)
 
     return AxiomUse(claim, tuple(triple for _, triple in used), write)
 
@@ -98,14 +98,14 @@ def prove_by_logarithms(
         return form((s, sign) for s, sign in sets_of(triple) if s & goal[0] and s & goal[1])
 
     useful = [premise for premise in premises if joining(premise)]
-    found = combination(joining(goal), list(map(joining, useful)), [], budget)
-    if found is None:
+    weights = combination(joining(goal), list(map(joining, useful)), [], budget)
+    if weights is None:
         return None
-    used = nonzero(found, useful)
+    used = nonzero(weights, useful)
     return AxiomUse(
         goal,
         tuple(triple for _, triple in used),
-        lambda spelling: {"kind": "logarithms", "premises": write_terms(used, spelling)},
+        lambda spelling: Logarithms(write_terms(used, spelling)),
     )
 
 
@@ -113,14 +113,14 @@ def nearby_terms(statements: Sequence[Triple], missing: int, quota: StepQuota) -
     """Terms whose four sets, but for `missing` of them, the statements already mention."""
     known = dict.fromkeys(names for triple in statements for names, _ in sets_of(triple))
     groups = [list(known)]
-    if not missing and max(map(int.bit_count, known)) <= _FEW_NAMES < len(known) // 100:
+    if not missing and max(map(int.bit_count, known)) <= _SMALL_SET < len(known) // 100:
         # Both sets lie within a third, and small sets have fewer subsets than there are sets.
         groups = [[s for s in subsets(whole) if s in known] for whole in known]
     quota.spend(sum(len(group) ** 2 // 2 for group in groups))
     pairs = (pair for group in groups for pair in combinations(group, 2))
     terms = [
         ordered(s & ~t, t & ~s, s & t)
-        for s, t in (dict.fromkeys(pairs) if groups[1:] else pairs)
+        for s, t in (dict.fromkeys(pairs) if len(groups) > 1 else pairs)
         if (s | t in known) + (s & t in known) + missing >= 2 and s & ~t and t & ~s
     ]
     quota.spend(100 * len(terms))
@@ -147,8 +147,8 @@ def forced_terms(
     premises: Sequence[Triple], terms: Sequence[Triple], budget: Budget
 ) -> list[Triple]:
     """Those that Shannon's inequalities force to zero."""
-    found = forced(list(map(information, terms)), list(map(information, premises)), (), budget)
-    return list(compress(terms, found))
+    is_forced = forced(list(map(information, terms)), list(map(information, premises)), (), budget)
+    return list(compress(terms, is_forced))
 
 
 def forced(
@@ -164,5 +164,5 @@ def forced(
     bounds += [(-INFINITY, INFINITY)] * len(signed)
     costs = [-1] * len(terms) + [0] * (len(forms) - len(terms))
     rows = {key: (0, 0) for column in forms for key in column}
-    found = minimise(costs, forms, bounds, rows, budget) if terms else None
-    return [weight > 0.5 for weight in (found or ())[: len(terms)]]
+    weights = minimise(costs, forms, bounds, rows, budget) if terms else None
+    return [weight > 0.5 for weight in weights[: len(terms)]] if weights else []

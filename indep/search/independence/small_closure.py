@@ -13,6 +13,8 @@ MAX_FEW = 5
 
 
 class Letters:
+    """Every statement on so many letters, and the axioms as tables."""
+
     def __init__(self, size: int) -> None:
         self.everything = everything = (1 << size) - 1
         self._elementary = elementary(everything)
@@ -28,11 +30,12 @@ class Letters:
         self.members = lru_cache(maxsize=32_768)(self._members)
 
     def pattern(self, statement: Triple) -> int:
-        return sum(dominates(statement, weak) << n for n, weak in enumerate(self._elementary))
+        """The elementary statements that it dominates."""
+        return sum(1 << n for n, weak in enumerate(self._elementary) if dominates(statement, weak))
 
     def _members(self, closed: int) -> list[int]:
         """Their places among the statements."""
-        return [n for n, own in enumerate(self._patterns) if own & closed == own]
+        return [n for n, pattern in enumerate(self._patterns) if pattern & closed == pattern]
 
     def _tabulate(self, positive: bool) -> tuple[list[int], list[list[int]]]:
         """What each rule gives; and for each byte of a pattern, the rules that miss something.
@@ -43,18 +46,22 @@ class Letters:
         for a in bits(self.everything):
             for b, c in combinations(bits(self.everything ^ a), 2):
                 for k in subsets(self.everything ^ a ^ b ^ c):
-                    for first, second in ((k, k | b), (k | c, k), (k | c, k | b))[: 2 + positive]:
+                    conditions = [(k, k | b), (k | c, k)]  # contraction, either way round
+                    if positive:
+                        conditions.append((k | c, k | b))  # intersection
+                    for first, second in conditions:
                         needs.append(self.pattern((a, b, first)) | self.pattern((a, c, second)))
                         gives.append(self.pattern((a, b | c, k)))
         users = [
-            union(1 << n for n, own in enumerate(gives + needs) if own >> place & 1)
+            union(1 << n for n, pattern in enumerate(gives + needs) if pattern >> place & 1)
             for place in range(len(self._elementary) + 7)
         ]
         tables = []
         for start in range(0, len(self._elementary), 8):
-            tables.append(table := [0])
-            for own in users[start : start + 8]:
-                table[:] = [missing | own for missing in table] + table
+            table = [0]
+            for rules in users[start : start + 8]:
+                table = [missing | rules for missing in table] + table
+            tables.append(table)
         return gives, tables
 
     def close(self, pattern: int, positive: bool) -> int:
@@ -65,7 +72,9 @@ class Letters:
             for table in tables:
                 missing |= table[rest & 255]
                 rest >>= 8
-            if not (due := missing & ~(missing >> count) & (1 << count) - 1):
+            # The rules that miss a conclusion, but no premise.
+            due = missing & ~(missing >> count) & (1 << count) - 1
+            if not due:
                 return pattern
             pattern |= gives[due.bit_length() - 1] | gives[(due & -due).bit_length() - 1]
 

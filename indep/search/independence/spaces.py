@@ -31,6 +31,8 @@ def code_table(code: Mapping[int, Sequence[Sequence[int]]], prime: int) -> Weigh
 
 
 class Space(ABC):
+    """Where the search for a counterexample takes the values of its variables from."""
+
     constant: int
 
     @abstractmethod
@@ -61,7 +63,6 @@ class LinearSpace(Space):
             for form in forms
             if next(filter(None, form), 0) == 1
         }
-        self.forms: dict[int, tuple[tuple[int, ...], ...]] = {self.constant: ()}
         self._stocks: dict[int, list[int]] = {}
 
     def stock(self, used: int) -> list[int]:
@@ -73,21 +74,28 @@ class LinearSpace(Space):
             layers = [[self.constant]]
             for _ in range(self.rank):
                 layers.append(self._extend(layers[-1], old))
-            found = []
+            variables = []
             for rank, layer in enumerate(layers):
-                found += layer
+                variables += layer
                 for axis in axes[span : span + self.rank - rank]:
-                    found += (layer := self._extend(layer, [axis]))
-            self._stocks[used] = sorted(found, key=lambda variable: -variable.bit_count())
+                    layer = self._extend(layer, [axis])
+                    variables += layer
+            self._stocks[used] = sorted(variables, key=lambda variable: -variable.bit_count())
         return self._stocks[used]
 
     def _extend(self, variables: Iterable[int], forms: Sequence[tuple[int, ...]]) -> list[int]:
-        larger = {}
-        for variable in variables:
-            for form in forms:
-                if (both := variable & self.zeros[form]) != variable and both not in larger:
-                    larger[both] = self.forms.setdefault(both, (*self.forms[variable], form))
-        return list(larger)
+        """Each variable with one more form that it does not determine."""
+        pairs = ((variable, self.zeros[form]) for variable in variables for form in forms)
+        return list(dict.fromkeys(old & zeros for old, zeros in pairs if old & zeros != old))
+
+    def _basis(self, variable: int) -> list[tuple[int, ...]]:
+        """Its first independent forms. The space is cached, so no earlier search may sway them."""
+        basis, spanned = [], self.constant
+        for form, zeros in self.zeros.items():
+            if not variable & ~zeros and spanned & ~zeros:
+                basis.append(form)
+                spanned &= zeros
+        return basis
 
     def independent(self, xz: int, yz: int, z: int) -> bool:
         return xz.bit_count() * yz.bit_count() == (xz & yz).bit_count() * z.bit_count()
@@ -100,7 +108,7 @@ class LinearSpace(Space):
         return [v for v in stock if size(v & xz) == size(v & both) * ratio]
 
     def table(self, values: dict[int, int]) -> WeightTable:
-        code = {variable: self.forms[value] for variable, value in values.items()}
+        code = {variable: self._basis(value) for variable, value in values.items()}
         return code_table(code, self.prime)
 
 
@@ -111,7 +119,7 @@ class PartitionSpace(Space):
         self.weights = weights
         self.constant = (1 << len(weights) ** 2) - 1
         variables = {
-            sum((a == b) << n for n, (a, b) in enumerate(product(labels, repeat=2)))
+            sum(1 << n for n, (a, b) in enumerate(product(labels, repeat=2)) if a == b)
             for labels in labellings
         }
         self._stock = sorted(variables, key=lambda variable: (-variable.bit_count(), variable))
@@ -146,11 +154,3 @@ class PartitionSpace(Space):
 
 
 linear_space = cache(LinearSpace)
-
-
-@cache
-def all_partitions(*weights: int) -> Space:
-    labellings: list[tuple[int, ...]] = [(0,)]
-    for _ in weights[1:]:
-        labellings = [(*old, label) for old in labellings for label in range(max(old) + 2)]
-    return PartitionSpace(weights, labellings)

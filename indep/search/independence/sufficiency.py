@@ -56,9 +56,9 @@ def _grown(starts: list[Triple], pairs: Mapping[int, list[Triple]], quota: StepQ
         if least in reasons:
             continue
         reasons[least] = statement, earlier
-        larger = [own for own in pairs if own & least == least and own not in reasons]
+        larger = [names for names in pairs if names & least == least and names not in reasons]
         reasons |= dict.fromkeys(larger, (None, (least,)))
-        usable = [triple for own in (least, *larger) for triple in pairs.get(own, ())]
+        usable = [triple for names in (least, *larger) for triple in pairs.get(names, ())]
         quota.spend(len(pairs) // 4 + len(usable))
         pending += [
             (u, (b, c, u), (u | b, u | c))
@@ -72,7 +72,7 @@ def _step(x: int, over: int, given: int, reasons: _Reasons, budget: Budget) -> A
     """The programme is given just the terms of that argument, so the copy may be of any size."""
     used = [given]
     for known in used:
-        used += [own for own in reasons[known][1] if own not in used]
+        used += [names for names in reasons[known][1] if names not in used]
     everything = union([x, over, *used])
     copy, stated, terms = x << everything.bit_length(), [], []
     for known in used:

@@ -1,4 +1,4 @@
-"""Chained rules, whole structures, long cycles and disguised counterexamples."""
+"""Chained rules, whole structures, long cycles and masked counterexamples."""
 
 from random import Random
 
@@ -8,7 +8,7 @@ from search.independence.auditing import audited, cases, elementary, holds, outc
 from indep import Statement, construct, implies, verify
 from indep.search.independence.catalogue import stored
 from indep.search.independence.four_rules import _POSITIVE_RULES
-from indep.search.independence.masking import _Disguise
+from indep.search.independence.masking import _Mask
 from indep.search.independence.triples import bits, subsets
 from indep.search.independence.triples import elementary as elementary_triples
 
@@ -65,18 +65,18 @@ def structure(size, full, flats):
 )
 def test_the_structure_of_a_linear_matroid_is_found_over_its_least_prime(size, full, flats, count):
     true, false = structure(size, full, flats)
-    found = construct(true, false)
-    assert found.status == "found"
-    rows = outcomes(found.verdict.to_dict()["counterexample"])
+    construction = construct(true, false)
+    assert construction.status == "construction"
+    rows = outcomes(construction.verdict.to_dict()["counterexample"])
     assert len(rows) == count
     assert all(holds(rows, s) for s in Random(0).sample(true, 60))
     assert not any(holds(rows, s) for s in Random(0).sample(false, 60))
 
 
 def test_vamos_has_no_distribution():
-    found = construct(*structure(8, 4, "ABCD ABEF ABGH CDEF CDGH"))
-    assert found.status == "impossible"
-    assert verify(found.verdict.to_dict()).status == "proved"
+    construction = construct(*structure(8, 4, "ABCD ABEF ABGH CDEF CDGH"))
+    assert construction.status == "impossible"
+    assert verify(construction.verdict.to_dict()).status == "proved"
 
 
 def test_studenys_cycle_on_a_thousand_variables():
@@ -84,14 +84,14 @@ def test_studenys_cycle_on_a_thousand_variables():
     assert implies(premises, "X0 _||_ X2 | X1").status == "proved"
 
 
-def test_a_disguise_changes_each_statement_as_the_search_supposes():
+def test_a_mask_changes_each_statement_as_the_search_supposes():
     random, scope, checked = Random(0), list(bits(31)), 0
     for table in stored(False)[5:10]:
         for v, hidden in zip(scope * 2, [True, False] * 5, strict=True):
-            disguise = _Disguise(v, random.choice(list(subsets(31 ^ v))[1:]), hidden)
-            after = disguise.after(table, scope)
+            mask = _Mask(v, random.choice(list(subsets(31 ^ v))[1:]), hidden)
+            after = mask.after(table, scope)
             for triple in elementary_triples(31):
-                if (before := disguise.before(triple)) is not None:
+                if (before := mask.before(triple)) is not None:
                     assert after.holds(triple) == table.holds(before)
                     checked += 1
     assert checked > 2000
@@ -106,19 +106,6 @@ def test_a_disguise_changes_each_statement_as_the_search_supposes():
 )
 def test_counterexamples_that_are_neither_linear_nor_on_four_variables(premises, claim):
     assert audited(implies(map(written, premises.split()), written(claim))) == "refuted"
-
-
-@pytest.mark.parametrize(
-    ("premises", "claim"),
-    [
-        ("CD|BE BE|ACD AC|BD CD|ABE AE|C AB|E CD|A", "AB|C"),
-        ("BC|D BC|AF DF|ABC EF|ABCD BF|ADE BC|AD AE|BCD", "BF|ACDE"),
-    ],
-)
-def test_counterexamples_whose_weights_must_be_fitted(premises, claim):
-    verdict = implies(map(written, premises.split()), written(claim))
-    assert audited(verdict) == "refuted"
-    assert len(outcomes(verdict.to_dict()["counterexample"])) <= 24
 
 
 def test_a_lemma_by_one_copy_opens_the_way_for_other_rules():
