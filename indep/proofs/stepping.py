@@ -30,6 +30,7 @@ from indep.kernel.core.language import (
 )
 from indep.kernel.core.question import Question, Setting, family_of
 from indep.kernel.graphs.separation import is_blocked
+from indep.kernel.independence.axioms import Axioms
 from indep.kernel.sums.rewriting import defining_equation
 from indep.search.independence.axiom_closure import closure_of
 
@@ -101,10 +102,10 @@ def _by_axioms(
     closed = closure_of(Question(claim, tuple(facts.values()), Setting(family)))
     proof = closed.prove(claim, budget) if closed and not claim.context else None
     labels, steps = list(facts), []
-    for step in proof.get("steps", ()) if proof else ():
+    for step in proof.steps if isinstance(proof, Axioms) else ():
         labels.append(next(fresh))
-        use = Use(step["rule"], tuple(labels[number] for number in step["from"]))
-        steps.append(Single(labels[-1], Independence(*map(tuple, step["claim"])), use))
+        use = Use(step.rule, tuple(labels[number] for number in step.from_))
+        steps.append(Single(labels[-1], Independence(*step.claim), use))
     return steps if all(own.use.rule in rules for own in steps) else []
 
 

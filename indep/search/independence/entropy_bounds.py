@@ -46,7 +46,7 @@ class EntropyProgramme:
     def __init__(self, job: Job, claim: Claim) -> None:
         question, self.budget, self.positive = job.question, job.budget, job.question.positive
         self.inequality = isinstance(question.claim, Inequality)
-        self.bound = cast(Bound, Shannon, bound_of(claim))
+        self.bound = cast(Bound, bound_of(claim))
         bounds = {
             n: bound_of(p)
             for n, p in enumerate(question.premises)

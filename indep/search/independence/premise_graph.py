@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from indep.search.core.quota import StepQuota
+from indep.search.core.walk import walk
 from indep.search.independence.derivation import Derivation
 from indep.search.independence.triples import Triple, bits, ordered, readings, support, union
 
@@ -77,29 +78,26 @@ class PremiseGraph:
     def active_edges(self) -> dict[int, int] | None:
         """The parents of each variable along a shortest active walk, parents first."""
         x, y, z = self.goal
-        queue = [(v, False) for v in bits(x)]
-        previous: dict[_State, _State] = {}
-        for state in queue:
-            v, came_down = state
-            children = () if v & z else sorted(u for u, above in self.parents.items() if above & v)
-            moves = [(child, True) for child in children]
-            if bool(v & z) == came_down:
-                moves += [(parent, False) for parent in bits(self.parents[v])]
-            for move in moves:
-                if move not in previous and not move[0] & x:
-                    previous[move] = state
-                    queue.append(move)
-                    if move[0] & y:
-                        return self._edges_to(move, previous)
-        return None
 
-    def _edges_to(self, state: _State, previous: Mapping[_State, _State]) -> dict[int, int]:
-        walk = [state[0]]
-        while state in previous:
-            state = previous[state]
-            walk.append(state[0])
-        used = {u: 0 for u in reversed(self.parents) if u in walk}
-        for a, b in pairwise(walk):
+        def moves(state: _State) -> Iterator[_State]:
+            v, came_down = state
+            if not v & z:
+                children = sorted(child for child, parents in self.parents.items() if parents & v)
+                yield from ((child, True) for child in children)
+            if bool(v & z) == came_down:
+                yield from ((parent, False) for parent in bits(self.parents[v]))
+
+        reached = walk(
+            [(v, False) for v in bits(x)],
+            moves,
+            avoiding=[(v, True) for v in bits(x)],
+            goals={(v, came_down) for v in bits(y) for came_down in (False, True)},
+        )
+        if reached.goal is None:
+            return None
+        path = [v for v, _ in reached.path_to(reached.goal)]
+        used = {v: 0 for v in reversed(self.parents) if v in path}
+        for a, b in pairwise(path):
             used[a] |= b & self.parents[a]
             used[b] |= a & self.parents[b]
         return used

@@ -12,8 +12,8 @@ from search.independence.auditing import (
 )
 
 from indep import InputError, LimitError, Statement, closure
-from indep.derived import judge
 from indep.kernel.core.budget import Budget
+from indep.kernel.judgement import Judgement
 from indep.search.core.quota import StepQuota
 from indep.search.core.scheduler import Cost
 from indep.search.independence.derivation import Derivation, write_steps
@@ -74,7 +74,7 @@ def test_the_long_way_round_through_elementary_statements_is_valid_too(positive)
         derivation, goal = Derivation(numbers), variables.encode(claim)
         closed.derive(goal, derivation)
         proof = write_steps(derivation, goal, variables, numbers, len(premises))
-        assert judge(question(premises, claim, positive), "proved", proof)
+        assert Judgement(question(premises, claim, positive), "proved", proof)
 
 
 def test_no_conditioning_variable_is_dropped():
