@@ -9,11 +9,11 @@ from indep.api.arguments import Claims, numbered, read_without_model
 from indep.api.bit_patterns import NoPatternError, alphabet_of, literal, names_in, texts_of
 from indep.api.statement import Statement, as_statement
 from indep.api.verdict import Verdict
-from indep.derived import judge
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import InputError, LimitError
 from indep.kernel.core.language import Claim, Independence, Names, conjuncts
 from indep.kernel.core.question import Question, Setting, family_of
+from indep.kernel.judgement import Judgement
 from indep.search.core.quota import QuotaError, StepQuota
 from indep.search.gaussian.closure import GaussoidClosure
 from indep.search.independence.axiom_closure import AxiomClosure
@@ -117,7 +117,7 @@ class Closure(Set[Statement]):
                 "implies can look for a stronger proof or a counterexample"
             )
         question = Question(claim, self._premises, self._setting)
-        return Verdict(judge(question, "proved", proof, None, budget), budget)
+        return Verdict(Judgement(question, "proved", proof, None, budget), budget)
 
     def __repr__(self) -> str:
         axioms = "graphoid" if self._positive else "semigraphoid"

@@ -38,7 +38,7 @@ class Fork(NamedTuple):
 class Case:
     """Premises and choices at forks, closed under all the axioms that leave no choice.
 
-    `lemmas` are true for reasons of their triple, such as a model's graph.
+    `lemmas` are true for reasons of their own, such as a model's graph.
     """
 
     def __init__(

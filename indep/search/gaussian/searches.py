@@ -92,14 +92,16 @@ def _pair_by_pair(job: Job) -> Iterator[Finding]:
             yield proved(certificate(problem, argument))
 
 
-def _by_cases(means: Means) -> Method:
-    def method(job: Job) -> Iterator[Finding]:
-        problem, quota = job.shared(_problem), job.steps()
-        root = Case(problem.premises, quota, markov.lemmas(job.question, problem, quota))
-        if argument := argue(problem, root, quota, means):
-            yield proved(certificate(problem, argument))
+def _by_cases(job: Job, means: Means) -> Iterator[Finding]:
+    problem, quota = job.shared(_problem), job.steps()
+    root = Case(problem.premises, quota, markov.lemmas(job.question, problem, quota))
+    if argument := argue(problem, root, quota, means):
+        yield proved(certificate(problem, argument))
 
-    return method
+
+def _by_cases_and_inequalities(job: Job) -> Iterator[Finding]:
+    """The quick turn solves no linear programme."""
+    return _by_cases(job, "axioms" if job.quota.cost is QUICK else "inequalities")
 
 
 def _stored(job: Job) -> Iterator[Finding]:
@@ -143,16 +145,19 @@ IN_THE_MATRIX = Search(
     whole=True,
     families=_FAMILIES,
 )
-_AXIOMS, _PATHS = "the gaussoid axioms", "weights along a path"
+_PATHS = "weights along a path"
 MODEL_PATHS = _search(_PATHS, _paths_in_the_model, REFUTES, Quota(INSTANT))
 PAIR_BY_PAIR = _search(
-    _AXIOMS, _pair_by_pair, PROVES, Quota(INSTANT, 20_000), Quota(LONG, 1_000_000)
+    "the gaussoid axioms", _pair_by_pair, PROVES, Quota(INSTANT, 20_000), Quota(LONG, 1_000_000)
 )
 CATALOGUE = _search("the matrices on four variables", _stored, REFUTES, Quota(QUICK, 50_000))
 PREMISE_PATHS = _search(_PATHS, _paths_between_premises, REFUTES, Quota(QUICK, 100_000))
-AXIOMS = _search(_AXIOMS, _by_cases("axioms"), PROVES, Quota(QUICK, 30_000))
-INEQUALITIES = _search(
-    "information inequalities", _by_cases("inequalities"), PROVES, Quota(MODERATE, 300_000)
+CASES = _search(
+    "information inequalities",
+    _by_cases_and_inequalities,
+    PROVES,
+    Quota(QUICK, 30_000),
+    Quota(MODERATE, 300_000),
 )
 SOLVING = _search(
     "solving for the entries of a matrix",
@@ -161,14 +166,15 @@ SOLVING = _search(
     Quota(MODERATE, 15_000),
     Quota(LONG, 600_000),
 )
-SIGNS = _search("the signs of the minors", _by_cases("signs"), PROVES, Quota(MODERATE, 60_000))
+SIGNS = _search(
+    "the signs of the minors", lambda job: _by_cases(job, "signs"), PROVES, Quota(MODERATE, 60_000)
+)
 SEARCHES = (
     MODEL_PATHS,
     PAIR_BY_PAIR,
     CATALOGUE,
     PREMISE_PATHS,
-    AXIOMS,
-    INEQUALITIES,
+    CASES,
     SOLVING,
     SIGNS,
 )

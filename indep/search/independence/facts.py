@@ -31,7 +31,7 @@ MAX_SPARSE, MAX_SPARSE_BASIS = 16, 100  # variables and statements, for lemmas n
 
 
 class Facts:
-    """The premises and the lemmas lemmas so far, closed under the axioms."""
+    """The premises and the lemmas found so far, closed under the axioms."""
 
     def __init__(self, premises: Sequence[Triple], positive: bool, quota: StepQuota) -> None:
         self.premises, self.positive = premises, positive
@@ -152,7 +152,7 @@ class Facts:
         for source in sources:
             if source not in derivation:
                 self._add(self.lemmas[source](), derivation, budget)
-        # Whole statements give a shorter derivation, and with few sources it is soon lemmas.
+        # Whole statements give a shorter derivation, and with few sources it is soon found.
         with suppress(QuotaError):
             if short := saturate(sources, goal, self.positive, StepQuota(budget, 100_000)):
                 for step in short.needed(goal):

@@ -29,8 +29,8 @@ def test_the_cases():
         assert real_checks(data)
         if not rules.issuperset(verdict.rules):
             again = verify(data), pickle.loads(pickle.dumps(verdict))
-            assert [saved(own) | {"notes": data["notes"]} for own in again] == [data, data]
-            assert all("Gaussian" in own for own in (str(verdict), verdict.to_latex()))
+            assert [saved(other) | {"notes": data["notes"]} for other in again] == [data, data]
+            assert all("Gaussian" in text for text in (str(verdict), verdict.to_latex()))
             assert "Gaussian" in verdict._repr_html_()
             rules.update(verdict.rules)
     assert rules >= {"weak_transitivity", "inequality", "orientation", "minors"}
@@ -54,17 +54,17 @@ def test_any_formula_on_four_variables_is_decided():
         verdict = implies([formula(1) for _ in range(rng.randint(2, 7))], formula(2), gaussian=True)
         statuses.append((verdict.status, real_checks(saved(verdict)) > 0))
         assert verdict.status != "unknown" and str(verdict)
-    assert min(statuses.count((own, True)) for own in ("proved", "refuted")) > 8
+    assert min(statuses.count((status, True)) for status in ("proved", "refuted")) > 8
 
 
 def test_alternatives_hold_together_though_neither_does():
     either = ["A _||_ C", "B _||_ C"]
-    assert not any(implies(COLLIDER, own, gaussian=True) for own in either)
+    assert not any(implies(COLLIDER, option, gaussian=True) for option in either)
     assert implies(COLLIDER, " or ".join(either), gaussian=True)
     assert not implies(COLLIDER, " or ".join(either))
     assert construct(COLLIDER, either, gaussian=True).status == "impossible"
     assert construct(COLLIDER, either).status == "found"
-    denials = [f"not {own}" for own in either]
+    denials = [f"not {option}" for option in either]
     assert implies([COLLIDER[0], *denials], f"not {COLLIDER[1]}", gaussian=True)
     assert "contradict" in implies([*COLLIDER, *denials], "A _||_ D", gaussian=True).notes[0]
 
@@ -87,10 +87,10 @@ def test_a_counterexample_is_printed_saved_and_checked():
     verdict = implies(["gaussian", "A _||_ B"], "A _||_ B | C")
     assert "the minor with rows A, C and columns B, C is -1" in str(verdict)
     assert set(saved(verdict)["counterexample"]) == {"variables", "covariance"}
-    found = verdict.counterexample
-    assert found.check("A _||_ B") and not found.check("A _||_ B | C")
-    assert pickle.loads(pickle.dumps(found)) == found
-    assert construct("A _||_ B", "A _||_ B | C", gaussian=True).distribution == found
+    matrix = verdict.counterexample
+    assert matrix.check("A _||_ B") and not matrix.check("A _||_ B | C")
+    assert pickle.loads(pickle.dumps(matrix)) == matrix
+    assert construct("A _||_ B", "A _||_ B | C", gaussian=True).distribution == matrix
 
 
 def test_closure():

@@ -32,8 +32,8 @@ def test_minors_vanish_just_where_the_graph_separates(seed):
         graph.add_edges_from([(a, b)] if arrow == "->" else [(a + b, a), (a + b, b)])
     sigma = net.covariance()
     values = {
-        own: rng.randint(1, 999) + 9000 * bool(own.is_positive)
-        for own in sorted(sigma.free_symbols, key=str)
+        symbol: rng.randint(1, 999) + (9000 if symbol.is_positive else 0)
+        for symbol in sorted(sigma.free_symbols, key=str)
     }
     world = World(
         net.variables,
@@ -64,24 +64,28 @@ def test_tetrads_vanish():
 
 def test_the_trek_rule_with_correlated_errors():
     sigma = BayesNet("A -> B -> C; A <-> B; A <-> C").covariance()
-    own = symbols(sigma)
-    weights = sympy.Matrix([[0, own["w(A->B)"], 0], [0, 0, own["w(B->C)"]], [0, 0, 0]])
-    errors = sympy.diag(*(own[f"v({name})"] for name in "ABC"))
+    named = symbols(sigma)
+    weights = sympy.Matrix([[0, named["w(A->B)"], 0], [0, 0, named["w(B->C)"]], [0, 0, 0]])
+    errors = sympy.diag(*(named[f"v({name})"] for name in "ABC"))
     for place, name in ((1, "c(A<->B)"), (2, "c(A<->C)")):
-        errors[0, place] = errors[place, 0] = own[name]
+        errors[0, place] = errors[place, 0] = named[name]
     paths = (sympy.eye(3) - weights).inv()
     assert (paths.T * errors * paths - sigma).expand() == sympy.zeros(3)
 
 
 def test_conditions_show_where_paths_cancel():
     net = BayesNet("A -> B -> C; A -> C")
-    own, (found,) = symbols(net.covariance()), net.check("A _||_ C", gaussian=True).conditions
-    assert found == own["w(A->B)"] * own["w(B->C)"] + own["w(A->C)"]
+    named, (condition,) = symbols(net.covariance()), net.check("A _||_ C", gaussian=True).conditions
+    assert condition == named["w(A->B)"] * named["w(B->C)"] + named["w(A->C)"]
     net = MarkovNet("A -- B -- C -- A; C -- D")
-    own, (found,) = symbols(net.covariance()), net.check("A _||_ C | D", gaussian=True).conditions
+    named, (condition,) = (
+        symbols(net.covariance()),
+        net.check("A _||_ C | D", gaussian=True).conditions,
+    )
     assert (
         sympy.expand(
-            found**2 - (own["k(A--B)"] * own["k(B--C)"] - own["k(A--C)"] * own["k(B)"]) ** 2
+            condition**2
+            - (named["k(A--B)"] * named["k(B--C)"] - named["k(A--C)"] * named["k(B)"]) ** 2
         )
         == 0
     )
@@ -117,8 +121,8 @@ def test_a_long_chain_has_a_short_certificate(kind, edge):
     assert len(saved(far)["counterexample"]["precision"]) == 1999 and len(str(far)) < 2000
     assert len(saved(near)["counterexample"]["covariance"]) == 4
     for verdict in (far, near):
-        found = verify(saved(verdict)).counterexample
-        assert found.check("X0 _||_ X999 | X2") and not found.check("X0 _||_ X3")
+        matrix = verify(saved(verdict)).counterexample
+        assert matrix.check("X0 _||_ X999 | X2") and not matrix.check("X0 _||_ X3")
 
 
 def test_a_path_keeps_clear_of_the_premises_on_a_large_graph():
@@ -149,18 +153,18 @@ ROWS = [[1, 0.5, 0.25], [0.5, 1, 0.5], [0.25, 0.5, 1]]
 def test_matrices_of_other_libraries():
     numpy, pandas = pytest.importorskip("numpy"), pytest.importorskip("pandas")
     names = ["x", "y", "z"]
-    found = convert(sympy.Matrix(ROWS), variables=names)
-    assert found == convert(numpy.array(ROWS), variables=names)
-    assert found == convert(pandas.DataFrame(ROWS, index=names, columns=names))
-    assert found == convert(found.covariance(), variables=found.variables) == convert(found)
-    assert found.check("x _||_ z | y and not x _||_ z") and not found.check("x _||_ y, z")
-    assert "fails an assumption" in str(found.check("x _||_ y", assume="x _||_ z"))
-    assert "1/4" in str(found) and "1/4" in str(found.check("x _||_ z | y"))
+    matrix = convert(sympy.Matrix(ROWS), variables=names)
+    assert matrix == convert(numpy.array(ROWS), variables=names)
+    assert matrix == convert(pandas.DataFrame(ROWS, index=names, columns=names))
+    assert matrix == convert(matrix.covariance(), variables=matrix.variables) == convert(matrix)
+    assert matrix.check("x _||_ z | y and not x _||_ z") and not matrix.check("x _||_ y, z")
+    assert "fails an assumption" in str(matrix.check("x _||_ y", assume="x _||_ z"))
+    assert "1/4" in str(matrix) and "1/4" in str(matrix.check("x _||_ z | y"))
     square = numpy.array([[2, 1], [1, 2]])
     assert isinstance(convert(square, variables=["A", "B"]), Distribution)
     assert convert(square, variables=["A", "B"], gaussian=True).covariance()[0, 1] == 1
     with pytest.raises(InputError, match="variable"):
-        found.check("x _||_ w")
+        matrix.check("x _||_ w")
 
 
 @pytest.mark.parametrize(

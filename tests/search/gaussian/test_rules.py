@@ -40,9 +40,9 @@ def judged(data):
     return read(SavedVerdict, data).judge(Budget())
 
 
-def gaussian(claim, proof, given="", found=None, model=None):
-    data = document(claim, "refuted" if found else "proved", proof, None, given, model=model)
-    return data | {"gaussian": True, "certificate": proof, "counterexample": found}
+def gaussian(claim, proof, given="", matrix=None, model=None):
+    data = document(claim, "refuted" if matrix else "proved", proof, None, given, model=model)
+    return data | {"gaussian": True, "certificate": proof, "counterexample": matrix}
 
 
 def matrix(names, *rows):
@@ -60,13 +60,15 @@ def genuine():
         ("A _||_ B", "A _||_ B | C"),
         (SIGNS, "D _||_ E"),
     ]
-    return [saved(implies(own.split(";"), claim, gaussian=True)) for own, claim in questions]
+    return [saved(implies(given.split(";"), claim, gaussian=True)) for given, claim in questions]
 
 
 def test_which_rules_and_searches_are_for_gaussians():
     assert {r.name for r in SAVED_RULES if Trait.GAUSSIAN in r.allows} == SHARED
     assert {r.name for r in SAVED_RULES if Trait.GAUSSIAN in r.needs} == OWN
-    shared = {own.run.__module__ for own in SEARCHES if {"any", "gaussian"} <= {*own.families}}
+    shared = {
+        search.run.__module__ for search in SEARCHES if {"any", "gaussian"} <= {*search.families}
+    }
     assert shared == {"indep.search.core.connectives", "indep.search.factor.splitting"}
 
 
@@ -126,8 +128,8 @@ def test_a_report_keeps_its_family():
 
 def places(data, path=()):
     if isinstance(data, dict | list):
-        for key, own in data.items() if isinstance(data, dict) else enumerate(data):
-            yield from places(own, (*path, key))
+        for key, child in data.items() if isinstance(data, dict) else enumerate(data):
+            yield from places(child, (*path, key))
     elif path[-1] != "kind":
         yield path
 
@@ -141,7 +143,7 @@ def test_what_is_accepted_after_tampering_is_true():
             premises[rng.randrange(len(premises))] = rng.choice(elementary())
         else:
             parts = {key: data[key] for key in ("question", "certificate", "counterexample")}
-            *path, last = rng.choice([own for own in places(parts) if own[1:]])
+            *path, last = rng.choice([place for place in places(parts) if len(place) > 1])
             for key in path:
                 parts = parts[key]
             number = isinstance(parts[last], int)
@@ -181,7 +183,7 @@ def test_the_relations_among_signs_hold():
     def sign(world, a, b, given):
         return int(sympy.sign(world.minor((a, *given), (b, *given))))
 
-    for world, given in ((own, given) for own in worlds() for given in ("", "D")):
+    for world, given in ((world, given) for world in worlds() for given in ("", "D")):
         for with_b, with_a in (("", ""), ("B", ""), ("", "A"), ("B", "A")):
             pair = sign(world, "A", "B", given), sign(world, "A", "B", given + "C")
             factors = sign(world, "A", "C", given + with_b), sign(world, "B", "C", given + with_a)

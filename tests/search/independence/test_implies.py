@@ -200,7 +200,7 @@ def test_counterexamples_come_in_variety(positive):
         findings = Job(asked, Budget(), Plan(SEARCHES, REFUTES)).findings()
         return [finding.instance for _, finding in islice(findings, 8)]
 
-    found = counterexamples(asked := question(["A _||_ B | C"], "A _||_ B", positive))
-    assert len({str(instance.factors[0].rows) for instance in found}) > 4
-    assert judge(asked, "refuted", {"kind": "counterexample"}, found[0])
+    instances = counterexamples(asked := question(["A _||_ B | C"], "A _||_ B", positive))
+    assert len({str(instance.factors[0].rows) for instance in instances}) > 4
+    assert judge(asked, "refuted", {"kind": "counterexample"}, instances[0])
     assert not counterexamples(question(CYCLE, "A _||_ C | B", positive))

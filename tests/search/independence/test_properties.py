@@ -34,7 +34,13 @@ def random_distribution(random, names, positive):
     forms += map(list, zip(*points, strict=True))
     columns = {name: random.sample(forms, random.randint(1, 2)) for name in names}
     return [
-        ({name: str(sum(f[n] << k for k, f in enumerate(own))) for name, own in columns.items()}, 1)
+        (
+            {
+                name: str(sum(f[n] << k for k, f in enumerate(forms)))
+                for name, forms in columns.items()
+            },
+            1,
+        )
         for n in range(len(points))
     ]
 

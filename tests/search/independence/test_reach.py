@@ -66,7 +66,7 @@ def structure(size, full, flats):
 def test_the_structure_of_a_linear_matroid_is_found_over_its_least_prime(size, full, flats, count):
     true, false = structure(size, full, flats)
     construction = construct(true, false)
-    assert construction.status == "construction"
+    assert construction.status == "found"
     rows = outcomes(construction.verdict.to_dict()["counterexample"])
     assert len(rows) == count
     assert all(holds(rows, s) for s in Random(0).sample(true, 60))

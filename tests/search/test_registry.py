@@ -1,0 +1,78 @@
+"""Each search earns its place, and one question gets one answer."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from search import needed_for_statements
+from search.ablation import status_and_work
+
+from indep.kernel.core.budget import Budget
+from indep.search.core.scheduler import PROVES, Cost, Job, Plan, Quota, Search
+from indep.search.gaussian import searches as gaussian
+from indep.search.independence import searches as independence
+from indep.search.registry import SEARCHES
+
+NEEDED = needed_for_statements.NEEDED
+ON_STATEMENTS = (*independence.SEARCHES, *gaussian.SEARCHES)
+
+
+def name_of(search):
+    return search.name
+
+
+@pytest.mark.parametrize("search", NEEDED, ids=name_of)
+def test_without_the_search_twice_the_work_does_not_answer_its_question(search):
+    question = NEEDED[search]()
+    status, work = status_and_work(question, SEARCHES)
+    assert status != "unknown"
+    others = [other for other in SEARCHES if other is not search]
+    assert status_and_work(question, others, 2 * work)[0] == "unknown"
+
+
+@pytest.mark.parametrize("search", ON_STATEMENTS, ids=name_of)
+def test_a_search_on_statements_needs_no_other_to_have_run(search):
+    assert Job(NEEDED[search](), Budget(), Plan([search])).solve().status != "unknown"
+
+
+@pytest.mark.parametrize(("most", "expected"), [(Cost.LONG, [1, 5, 9]), (Cost.QUICK, [1])])
+def test_each_quota_has_its_turn_in_its_class_of_cost(most, expected):
+    allowed = []
+
+    def run(job):
+        allowed.append(job.steps().left)
+        job.steps().spend(10)
+
+    quotas = (Quota(Cost.LONG, 9), Quota(Cost.INSTANT, 1)), (Quota(Cost.MODERATE, 5),)
+    searches = [Search("counting", bool, turns, run, PROVES) for turns in quotas]
+    answer = Job(NEEDED[independence.COIN](), Budget(), Plan(searches, most=most)).solve()
+    assert allowed == expected
+    assert answer.notes == ("Counting met the limit on effort.",)
+
+
+ANSWER_EACH = """
+import sys
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.schema import write
+from indep.search.registry import decide
+from search.test_registry import NEEDED
+
+for number, question in list(enumerate(NEEDED.values()))[:: int(sys.argv[1])]:
+    judgement = decide(question(), Budget()).judgement
+    print(number, judgement.certificate, write(judgement.witness))
+"""
+
+
+def test_answers_depend_neither_on_hashes_nor_on_what_was_asked_before():
+    def answers(hash_seed, direction):
+        tests = Path(__file__).parents[1]
+        path = os.pathsep.join(map(str, (tests, tests.parent)))
+        environment = os.environ | {"PYTHONHASHSEED": hash_seed, "PYTHONPATH": path}
+        command = [sys.executable, "-c", ANSWER_EACH, direction]
+        return subprocess.check_output(command, env=environment, text=True).splitlines()
+
+    forwards = answers("1", "1")
+    assert len(forwards) == len(NEEDED)
+    assert forwards == answers("2", "-1")[::-1]
