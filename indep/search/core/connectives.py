@@ -179,7 +179,6 @@ def _cases(job: Job) -> Iterator[Finding]:
         yield proved(Cases(number, proofs), *notes)
 
 
-GIVEN = Premise()
 PREMISE = Search(
     "the premises",
     lambda job: is_given(job.question),

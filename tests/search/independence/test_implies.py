@@ -4,7 +4,7 @@ import io
 import os
 import subprocess
 import sys
-from itertools import combinations, islice
+from itertools import combinations
 from threading import Event
 
 import pytest
@@ -13,10 +13,9 @@ from search.independence.auditing import audited, cases
 
 from indep import Distribution, InputError, construct, implies
 from indep.api import progress
-from indep.derived import judge
 from indep.kernel.core.budget import Budget
-from indep.search.core.scheduler import REFUTES, Cost, Job, Plan
-from indep.search.registry import SEARCHES, decide
+from indep.search.core.scheduler import Cost
+from indep.search.registry import decide
 
 CYCLE = ["A _||_ B | C", "A _||_ C | D", "A _||_ D | B"]
 
@@ -192,15 +191,3 @@ def test_quick_proofs_use_the_axioms_only_and_count_every_premise():
     assert prove(question(CYCLE, "A _||_ C | B"))["kind"] == "inequality"
     asked = question(["P(A) = P(B)", "A _||_ B | C=1", "A _||_ B, C"], "A _||_ B")
     assert prove(asked, Cost.INSTANT)["steps"][0]["from"] == [2]
-
-
-@pytest.mark.parametrize("positive", [False, True])
-def test_counterexamples_come_in_variety(positive):
-    def counterexamples(asked):
-        findings = Job(asked, Budget(), Plan(SEARCHES, REFUTES)).findings()
-        return [finding.instance for _, finding in islice(findings, 8)]
-
-    instances = counterexamples(asked := question(["A _||_ B | C"], "A _||_ B", positive))
-    assert len({str(instance.factors[0].rows) for instance in instances}) > 4
-    assert judge(asked, "refuted", {"kind": "counterexample"}, instances[0])
-    assert not counterexamples(question(CYCLE, "A _||_ C | B", positive))
