@@ -1,7 +1,8 @@
-"""Mutation-test the kernel against tests/kernel; see docs/testing.md.
+"""Mutation-test the kernel and the checker of proofs against their tests; see docs/testing.md.
 
     python benchmarks/mutation.py [MODULE...] [--seconds S] [--again] [--filed]
 
+A module or a folder is named by its path below indep/, as in kernel/tables/joint.
 No source file is changed: each mutant replaces one definition in a forked process.
 """
 
@@ -30,10 +31,13 @@ from typing import NamedTuple
 import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
-KERNEL, TESTS = ROOT / "indep" / "kernel", ROOT / "tests" / "kernel"
+PACKAGE, FOLDERS = ROOT / "indep", ("kernel", "checker")
+SOURCES = sorted(path for folder in FOLDERS for path in (PACKAGE / folder).rglob("*.py"))
+# The derived rules and the saved records are how some of the trusted code is reached.
+TESTS = [ROOT / "tests" / folder for folder in (*FOLDERS, "derived", "saved")]
 FILED, KEPT = ROOT / "benchmarks" / "survivors.txt", ROOT / ".pytest_cache" / "mutation.pickle"
 PYTEST = ["-qqs", "--assert=plain", "-p", "no:cacheprovider", "-p", "no:hypothesispytest"]
-OURS, BYTES = ("indep.", "kernel.", "tests."), 2**30
+OURS, BYTES = ("indep.", "tests.", *(f"{folder.name}." for folder in TESTS)), 2**30
 
 OPERATORS = {
     ast.Eq: [ast.NotEq],
@@ -60,7 +64,7 @@ OPERATORS = {
 PAIRS = [("all", "any"), ("min", "max"), ("sum", "prod"), ("issubset", "issuperset")]
 NAMES = dict(PAIRS) | {second: first for first, second in PAIRS}
 NAMES |= {"union": "intersection", "intersection": "union", "isdisjoint": "issuperset"}
-GUARDS = ("require", "well_formed", "shaped")  # the last argument is only wording
+GUARDS = ("require", "well_formed", "expect_type")  # the last argument is only wording
 
 
 class Unit(NamedTuple):
@@ -100,6 +104,14 @@ class Results:
     modules: list[str] = field(default_factory=list)  # that the tests import as they run
 
 
+def module_of(path: Path) -> str:
+    return path.relative_to(PACKAGE).with_suffix("").as_posix()
+
+
+def is_within(module: str, chosen: list[str]) -> bool:
+    return any(Path(module).is_relative_to(place) for place in chosen)
+
+
 @cache
 def digest(text: str) -> str:
     return sha256(text.encode()).hexdigest()[:12]
@@ -134,7 +146,7 @@ def replacements(node: ast.AST) -> Iterator[ast.AST]:
         case ast.BoolOp(_, values):
             for dropped in values:
                 rest = [value for value in values if value is not dropped]
-                yield altered(node, values=rest) if rest[1:] else rest[0]
+                yield altered(node, values=rest) if len(rest) > 1 else rest[0]
         case ast.BinOp(left, ast.Add() | ast.Sub() | ast.BitOr() | ast.BitAnd(), right):
             yield from (left, right)
         case ast.UnaryOp(_, operand):
@@ -157,19 +169,19 @@ def replacements(node: ast.AST) -> Iterator[ast.AST]:
 
 @cache
 def units(path: Path) -> list[Unit]:
-    found = []
+    definitions = []
     for top in ast.parse(path.read_text()).body:
         owner = top if isinstance(top, ast.ClassDef) else None
         for node in owner.body if owner else [top]:
             if isinstance(node, ast.FunctionDef):
-                own = f"{owner.name}.{node.name}" if owner else node.name
+                defined = f"{owner.name}.{node.name}" if owner else node.name
             elif isinstance(node, ast.Assign | ast.AnnAssign) and not owner:
-                own = ast.unparse(node).split()[0].rstrip(":,")
+                defined = ast.unparse(node).split()[0].rstrip(":,")
             else:
                 continue
-            name = f"{path.stem}.{own}"
-            found.append(Unit(path, name, node, owner, digest(name + ast.unparse(node))))
-    return found
+            name = f"{module_of(path)}.{defined}"
+            definitions.append(Unit(path, name, node, owner, digest(name + ast.unparse(node))))
+    return definitions
 
 
 def statements(unit: Unit) -> list[ast.stmt]:
@@ -189,7 +201,9 @@ def mutants(unit: Unit) -> Iterator[Mutant]:
             return  # a union of types or of traits
         for replacement in replacements(node):
             text = f"{head(statement)} {head(node)} {head(replacement)}"
-            tag = next(own for n in count(1) if (own := digest(f"{text} {n}")[:5]) not in taken)
+            tag = next(
+                candidate for n in count(1) if (candidate := digest(f"{text} {n}")[:5]) not in taken
+            )
             taken.add(tag)
             yield Mutant(unit, places[statement], node, replacement, tag)
         skipped = [getattr(node, name, None) for name in ("annotation", "returns", "exc")]
@@ -228,17 +242,17 @@ def install(unit: Unit, change: Callable[[ast.AST], object], functions: dict) ->
     module = vars(import_module(".".join(unit.path.relative_to(ROOT).with_suffix("").parts)))
     before = dict(module)
     if isinstance(node, ast.FunctionDef):
-        own = next(c for c in nested(code) if c.co_qualname == unit.name.partition(".")[2])
-        for function in functions[place(own)]:
-            function.__code__ = own
+        compiled = next(c for c in nested(code) if c.co_qualname == unit.name.partition(".")[2])
+        for function in functions[place(compiled)]:
+            function.__code__ = compiled
     else:
         exec(code, module)
-    for cached in (own for own in before.values() if hasattr(own, "cache_clear")):
+    for cached in (member for member in before.values() if hasattr(member, "cache_clear")):
         cached.cache_clear()
     for constant in made_from(unit):
         exec(ast.unparse(constant.node), module)
     for name in (name for name, old in before.items() if module[name] is not old):
-        for other in (vars(own) for key, own in sys.modules.items() if key.startswith(OURS)):
+        for other in (vars(member) for key, member in sys.modules.items() if key.startswith(OURS)):
             if other.get(name) is before[name]:
                 other[name] = module[name]
 
@@ -248,12 +262,12 @@ def made_from(unit: Unit) -> list[Unit]:
     """The constants of its module that read this constant, or call this function."""
     name, is_function = unit.name.partition(".")[2], isinstance(unit.node, ast.FunctionDef)
     return [
-        own
-        for own in units(unit.path)
-        if own is not unit and not isinstance(own.node, ast.FunctionDef)
+        constant
+        for constant in units(unit.path)
+        if constant is not unit and not isinstance(constant.node, ast.FunctionDef)
         if any(
             name == (called(node) if is_function else getattr(node, "id", None))
-            for node in ast.walk(own.node.value)
+            for node in ast.walk(constant.node.value)
         )
     ]
 
@@ -316,7 +330,7 @@ class Campaign:
 
     def __init__(self, options: argparse.Namespace, results: Results) -> None:
         self.options, self.results, self.alive = options, results, 0
-        self.units = [unit for path in sorted(KERNEL.rglob("*.py")) for unit in units(path)]
+        self.units = [unit for path in SOURCES for unit in units(path)]
         self.functions, self.reaching = defaultdict(list), defaultdict(set)
         self.kills: Counter[tuple[object, str]] = Counter()
         self.confirmed: set[tuple[str, str | None]] = set()
@@ -325,7 +339,9 @@ class Campaign:
         if session.testsfailed:
             pytest.exit("the tests cannot be collected", 2)
         texts = {path: path.read_text() for path in {item.path for item in session.items}}
-        self.tests = {digest(own.nodeid + digest(texts[own.path])): own for own in session.items}
+        self.tests = {
+            digest(test.nodeid + digest(texts[test.path])): test for test in session.items
+        }
         self.names = {item.nodeid for item in session.items}
         for function in gc.get_objects():
             if type(function) is FunctionType:
@@ -339,7 +355,7 @@ class Campaign:
         """Find which statements each test reaches, where the test or what it ran has changed."""
         results, versions = self.results, {unit.version for unit in self.units}
         known = {
-            test for test, own in results.reached.items() if all(v in versions for v, _ in own)
+            test for test, hits in results.reached.items() if all(v in versions for v, _ in hits)
         }
         for test, seconds, reached, modules in forked(
             lambda: self.trace(self.tests.keys() - known)
@@ -365,18 +381,19 @@ class Campaign:
                     for number, node in enumerate(statements(unit))
                 }
                 install(unit, lambda n, p=probes: [*p[n], n] if n in p else n, self.functions)
-        caches = [own for own in gc.get_objects() if type(own) is type(digest)]
-        caches = [own for own in caches if own.__module__.startswith("indep.kernel")]
+        trusted = tuple(f"indep.{folder}." for folder in FOLDERS)
+        caches = [cached for cached in gc.get_objects() if type(cached) is type(digest)]
+        caches = [cached for cached in caches if cached.__module__.startswith(trusted)]
         gc.freeze()
-        found = []
+        traces = []
         for test in filter(tests.__contains__, self.tests):
             hits.clear()
-            for own in caches:
-                own.cache_clear()
+            for cached in caches:
+                cached.cache_clear()
             before, start = len(sys.modules), process_time()
             seconds = process_time() - start if passes(self.tests[test], 60) else None
-            found.append((test, seconds, set(hits), list(sys.modules)[before:]))
-        return found
+            traces.append((test, seconds, set(hits), list(sys.modules)[before:]))
+        return traces
 
     def candidates(self, mutant: Mutant) -> list[str]:
         """The tests that reach it and have not passed with it, the most promising first."""
@@ -388,8 +405,10 @@ class Campaign:
 
         def cost(test: str) -> float:
             name = self.tests[test].nodeid
-            promise = 1 + 30 * (stem in name) + 30 * self.kills[unit.name, name]
-            return (name != killer) * (results.seconds[test] + 0.001) / promise
+            if name == killer:
+                return 0
+            promise = (31 if stem in name else 1) + 30 * self.kills[unit.name, name]
+            return (results.seconds[test] + 0.001) / promise
 
         return sorted(set(tests) - results.passed.get(mutant.key, set()), key=cost)
 
@@ -439,7 +458,7 @@ class Campaign:
     def report(self) -> None:
         options, reasons, counts = self.options, filed(), Counter()
         for unit in self.units:
-            if options.modules and unit.path.stem not in options.modules:
+            if not is_within(module_of(unit.path), options.modules):
                 continue
             lines = []
             for mutant in mutants(unit):
@@ -456,7 +475,7 @@ class Campaign:
             if lines:
                 print(unit.name, *lines, sep="\n", flush=True)
         for name, tag in reasons:
-            if not options.modules or name.partition(".")[0] in options.modules:
+            if is_within(name.partition(".")[0], options.modules):
                 print(f"{name} {tag} is filed, but is no longer a mutant")
         fates = (f"{counts[fate]} {fate}" for fate in ("killed", "filed", "alive"))
         print(f"{counts.total()} mutants:", ", ".join(fates))
@@ -465,18 +484,19 @@ class Campaign:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description="Mutation-test the kernel.")
-    parser.add_argument("modules", nargs="*", help="such as `joint` or `maps`; by default all")
+    parser.add_argument("modules", nargs="*", default=FOLDERS, help="such as kernel/tables/joint")
     parser.add_argument("--seconds", type=float, default=1, help="of tests for one mutant")
     parser.add_argument("--again", action="store_true", help="also rerun those already killed")
     parser.add_argument("--filed", action="store_true", help="also run and print those filed")
     options = parser.parse_args()
-    if unknown := set(options.modules) - {path.stem for path in KERNEL.rglob("*.py")}:
-        parser.error(f"the kernel has no module {min(unknown)}")
+    for chosen in options.modules:
+        if not any(is_within(module_of(path), [chosen]) for path in SOURCES):
+            parser.error(f"{chosen} is no module or folder of kernel/ or checker/")
     sys.path[0] = str(ROOT)  # or the scripts beside this one would hide modules of the tests
     results = Results(**pickle.loads(KEPT.read_bytes())) if KEPT.exists() else Results()
     campaign = Campaign(options, results)
     try:
-        return pytest.main([*PYTEST, str(TESTS)], [campaign]) or int(campaign.alive > 0)
+        return pytest.main([*PYTEST, *map(str, TESTS)], [campaign]) or int(campaign.alive > 0)
     finally:
         KEPT.parent.mkdir(exist_ok=True)
         KEPT.write_bytes(pickle.dumps(vars(results)))
