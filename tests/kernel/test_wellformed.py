@@ -341,3 +341,10 @@ def test_zeros_leave_an_outcome(monkeypatch):
             checked(*factors, kind=kind)
     monkeypatch.setattr("indep.kernel.wellformed._WORK_TO_SEEK_A_POSSIBLE_OUTCOME", 0)
     checked(*clash)
+
+
+def test_a_model_that_passed_only_for_lack_of_time_is_tested_again():
+    model = markov(table("A", 1, 0), table("A", 0, 1))
+    check_model(model, Budget(timeout=0))
+    with rejected("all weights are zero"):
+        check_model(model, Budget())

@@ -37,6 +37,7 @@ def test_a_formula_is_shown_and_its_equation_left_to_truncation(model, formula):
     [
         (FORK, "P(Y | X)", "the two sides differ"),
         ("X -> Y; X <-> Y", TOTAL, "probabilities with no do"),
+        ("X -> Y; X <-> Y", f"{TOTAL} P(X) / P(X)", "probabilities with no do"),
         (f"{FORK}; Z [hidden]", ADJUSTED, "has a hidden variable"),
         ("X -> Y; Z", "P(Y | X) P(Z=7) / P(Z=7)", "names a state"),
         ("X -> Y; Z", "P(Y | X) (P(Z) - P(X)) / (P(Z) - P(X))", "may be undefined"),

@@ -18,8 +18,14 @@ from kernel.building import (
 )
 
 from indep.derived import SAVED_RULES
+from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import LimitError
+from indep.kernel.core.language import GraphClaim
+from indep.kernel.core.model import Factor
+from indep.kernel.core.question import Question, Setting
 from indep.kernel.core.rule import Rule
+from indep.kernel.graphs.maps import Equivalent
+from indep.kernel.judgement import Judgement
 
 
 def test_an_unknown_kind():
@@ -147,6 +153,17 @@ def test_the_limit_on_nesting_holds_whatever_the_schema_reads(monkeypatch):
     assert prove("1 = 1", PREMISE)
     with pytest.raises(LimitError, match="proofs one inside another"):
         prove("1 = 1", {"kind": "parts", "proofs": [PREMISE]})
+
+
+@pytest.mark.parametrize("status", ["proved", "refuted"])
+def test_the_edges_of_a_wide_undirected_factor_are_paid_for_before_they_are_listed(status):
+    names = tuple(f"V{n}" for n in range(100))
+    singles = markov(*(Factor((name,)) for name in names))
+    question = Question(
+        GraphClaim("minimal_imap", markov(Factor(names))), (), Setting(model=singles)
+    )
+    with pytest.raises(LimitError, match="work limit"):
+        Judgement(question, status, Equivalent(), budget=Budget(work=10_000))
 
 
 def test_an_unknown_has_no_certificate():

@@ -1,3 +1,4 @@
+from fractions import Fraction
 from itertools import combinations, permutations
 from random import Random
 
@@ -6,7 +7,16 @@ from kernel.sparse_tables import by_enumeration, full, random_tables
 
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import FaultError, LimitError
-from indep.kernel.tables.elimination import Weights, eliminate, observe, picker, project, prune
+from indep.kernel.tables.elimination import (
+    Weights,
+    _multiply,
+    eliminate,
+    observe,
+    picker,
+    project,
+    prune,
+    weight_cost,
+)
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -97,6 +107,20 @@ def test_a_large_product_stops_midway(monkeypatch, work, complaint):
     monkeypatch.setattr("indep.kernel.core.budget.MAX_TABLE", 5000)
     with pytest.raises(LimitError, match=complaint):
         eliminate([full("ABCDEFG"), full("HIJKLMN")], "ABCDEFGHIJKLMN", Budget(work=work))
+
+
+def test_a_weight_costs_one_step_unless_it_is_a_long_integer():
+    assert [weight_cost({(): weight}) for weight in (3, Fraction(1, 3), 2**5000)] == [1, 1, 6]
+
+
+def test_a_product_of_wide_tables_costs_more():
+    def spent(width):
+        budget, names = Budget(), [f"v{n}" for n in range(width)]
+        rows = {(str(n),) * width: 1 for n in range(100)}
+        _multiply(Weights(tuple(names), rows), full(()), None, budget)
+        return budget.spent
+
+    assert spent(200) > 3 * spent(2)
 
 
 def test_an_observed_variable_leaves_its_table():
