@@ -1,6 +1,7 @@
 """Whatever is public stays. A line may be added to public_names.txt, but never taken away."""
 
 import inspect
+import re
 from dataclasses import fields, is_dataclass
 from pathlib import Path
 
@@ -60,5 +61,10 @@ def test_the_reference_has_each_of_them():
         (HERE.parent / "docs" / name).read_text("utf-8")
         for name in ("reference.md", "experiments.md")
     )
-    words = {line.split("(")[0].split(".")[-1].split()[-1] for line in surface()}
-    assert not {word for word in words if word not in text}
+    code = re.findall(r"`([^`]+)`", re.sub(r"```.*?```", "", text, flags=re.DOTALL))
+    # A parameter, such as the x of `separated(x, y)`, does not document an attribute of its name.
+    documented = {name for span in code for name in re.findall(r"(?:^|\.)(\w+)", span)} | set(
+        re.findall(r"--[\w-]+", text)
+    )
+    names = {line.split("(")[0].split(".")[-1].split()[-1] for line in surface()}
+    assert not names - documented

@@ -26,10 +26,10 @@ def with_marks(claim: Claim) -> Claim:
     return Not(with_marks(claim.denied)) if isinstance(claim, Not) else claim
 
 
-def _conditions(own: Probability) -> tuple[set[Event], set[Event]]:
+def _conditions(term: Probability) -> tuple[set[Event], set[Event]]:
     """What is set, and what is seen."""
-    done = {state for name, state in own.given if name == MARK}
-    events = {event for event in own.given if event[0] != MARK}
+    done = {state for name, state in term.given if name == MARK}
+    events = {event for event in term.given if event[0] != MARK}
     return {e for e in events if e[0] in done}, {e for e in events if e[0] not in done}
 
 
@@ -37,11 +37,11 @@ def _names(events: Iterable[Event]) -> list[str]:
     return [name for name, _ in events]
 
 
-def _applies(rule: int, model: Model, own: Probability, other: Probability, budget: Budget) -> bool:
-    """Whether `other` is `own` with Z not seen (1), seen and not set (2), or not set (3)."""
-    (done, seen), (x, w) = _conditions(own), _conditions(other)
-    y, every = _names(own.events), _names([*own.events, *done, *seen])
-    if own.events != other.events or len(set(every)) < len(every):
+def _applies(rule: int, model: Model, old: Probability, new: Probability, budget: Budget) -> bool:
+    """Whether `new` is `old` with Z not seen (1), seen and not set (2), or not set (3)."""
+    (done, seen), (x, w) = _conditions(old), _conditions(new)
+    y, names = _names(old.events), _names([*old.events, *done, *seen])
+    if old.events != new.events or len(set(names)) < len(names):
         return False
     z, cut = _names(seen - w if rule == 1 else done - x), _names(x)
     if rule == 1:
@@ -59,6 +59,6 @@ def uses_of(
 ) -> Iterator[Rewrite]:
     model = setting.model
     budget.spend(10 * len(present) ** 2)
-    for own, other in permutations(present, 2):
-        if setting.causal and model is not None and _applies(rule, model, own, other, budget):
-            yield Rewrite(own, other)
+    for old, new in permutations(present, 2):
+        if setting.causal and model is not None and _applies(rule, model, old, new, budget):
+            yield Rewrite(old, new)

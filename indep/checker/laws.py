@@ -38,109 +38,113 @@ class Rewrite(NamedTuple):
 Law = Callable[[Sequence[Probability], Setting, Budget], Iterator[Rewrite]]
 
 
-def _parts(own: Probability) -> tuple[Events, Events]:
-    return frozenset(own.events), frozenset(own.given)
+def _parts(term: Probability) -> tuple[Events, Events]:
+    return frozenset(term.events), frozenset(term.given)
 
 
 def _pairs(
     present: Sequence[Probability], budget: Budget
 ) -> Iterator[tuple[Probability, Events, Events, Events, Events]]:
+    """Each term with its events and its conditions, and then those of each other term."""
     budget.spend(5 * len(present) ** 2)
     return (
-        (own, *_parts(own), *_parts(other)) for own in present for other in present if own != other
+        (term, *_parts(term), *_parts(other))
+        for term in present
+        for other in present
+        if term != other
     )
 
 
 def definition(present: Sequence[Probability], _: Setting, budget: Budget) -> Iterator[Rewrite]:
-    for own, x, given, y, rest in _pairs(present, budget):
-        if rest < given and y | rest in (given, x | given):
-            below = given - rest
-            yield Rewrite(
-                own,
-                Product(
-                    (canonical_probability(x | below, rest),), (canonical_probability(below, rest),)
-                ),
-            )
+    """P(x | y, z) = P(x, y | z) / P(y | z)."""
+    for term, x, given, events, z in _pairs(present, budget):
+        if z < given and events | z in (given, x | given):
+            y = given - z
+            above, below = canonical_probability(x | y, z), canonical_probability(y, z)
+            yield Rewrite(term, Product((above,), (below,)))
 
 
 def bayes(present: Sequence[Probability], _: Setting, budget: Budget) -> Iterator[Rewrite]:
-    for own, x, given, y, turned in _pairs(present, budget):
-        if y <= given and turned == x | (rest := given - y):
-            yield Rewrite(
-                own,
-                Product(
-                    (canonical_probability(y, turned), canonical_probability(x, rest)),
-                    (canonical_probability(y, rest),),
-                ),
-            )
+    """P(x | y, z) = P(y | x, z) P(x | z) / P(y | z)."""
+    for term, x, given, y, turned in _pairs(present, budget):
+        z = given - y
+        if y <= given and turned == x | z:
+            above = canonical_probability(y, turned), canonical_probability(x, z)
+            yield Rewrite(term, Product(above, (canonical_probability(y, z),)))
 
 
 def product_rule(present: Sequence[Probability], _: Setting, budget: Budget) -> Iterator[Rewrite]:
-    def chains(left: Events, given: Events) -> Iterator[tuple[Probability, ...]]:
+    """P(x, y | z) = P(x | z) P(y | x, z), with any number of factors."""
+
+    def chains(remaining: Events, given: Events) -> Iterator[tuple[Probability, ...]]:
         budget.spend(5 * len(present))
-        for own in present if left else ():
-            if frozenset(own.given) == given and left.issuperset(own.events):
-                rests = chains(left.difference(own.events), given.union(own.events))
-                yield from ((own, *rest) for rest in rests)
-        if not left:
+        for term in present if remaining else ():
+            if frozenset(term.given) == given and remaining.issuperset(term.events):
+                rests = chains(remaining.difference(term.events), given.union(term.events))
+                yield from ((term, *rest) for rest in rests)
+        if not remaining:
             yield ()
 
-    for own in present:
-        yield from (Rewrite(own, Product(chain)) for chain in chains(*_parts(own)) if chain[1:])
+    for term in present:
+        yield from (
+            Rewrite(term, Product(chain)) for chain in chains(*_parts(term)) if len(chain) > 1
+        )
 
 
 def marginalize(
     present: Sequence[Probability], setting: Setting, budget: Budget
 ) -> Iterator[Rewrite]:
-    for own, x, given, wider, same in _pairs(present, budget):
+    """P(x | z) is the sum over y of P(x, y | z), with a summation sign or written out."""
+    for term, x, given, wider, same in _pairs(present, budget):
         if x < wider and given == same and not any(isinstance(s, str) for _, s in wider - x):
-            yield Rewrite(
-                own,
-                Sum(
-                    tuple(map(slot_of, sorted(wider - x, key=str))),
-                    canonical_probability(wider, given),
-                ),
-            )
-    for own in present:  # a sum written out over declared states
-        for name, state in (event for event in own.events if isinstance(event[1], str)):
-            rest, states = set(own.events) - {(name, state)}, setting.declared.get(name) or ()
-            budget.spend(10 * len(states))
-            others = [
-                (-1, canonical_probability([*rest, (name, s)], own.given))
-                for s in states
-                if s != state
-            ]
-            whole = canonical_probability(rest, own.given) if rest else Fraction(1)
-            if states:
-                yield Rewrite(own, Addition(((1, whole), *others)))
+            summed = tuple(map(slot_of, sorted(wider - x, key=str)))
+            yield Rewrite(term, Sum(summed, canonical_probability(wider, given)))
+    for term in present:
+        yield from _written_out(term, setting, budget)
+
+
+def _written_out(term: Probability, setting: Setting, budget: Budget) -> Iterator[Rewrite]:
+    """A term with a named state, as the whole less the terms at the other declared states."""
+    for name, state in (event for event in term.events if isinstance(event[1], str)):
+        rest, states = set(term.events) - {(name, state)}, setting.declared.get(name) or ()
+        budget.spend(10 * len(states))
+        others = [
+            (-1, canonical_probability([*rest, (name, other)], term.given))
+            for other in states
+            if other != state
+        ]
+        whole = canonical_probability(rest, term.given) if rest else Fraction(1)
+        if states:
+            yield Rewrite(term, Addition(((1, whole), *others)))
 
 
 def bounds(present: Sequence[Probability], budget: Budget) -> Iterator[Rewrite]:
     """Terms dropped from a sum, for inequalities. The old probability stands for those terms."""
-    for own in present:
-        yield Rewrite(own, Addition(((1, Fraction(1)), (-1, own))))
-    for own, x, given, wider, same in _pairs(present, budget):
+    for term in present:
+        yield Rewrite(term, Addition(((1, Fraction(1)), (-1, term))))
+    for term, x, given, wider, same in _pairs(present, budget):
         if x < wider and given == same:
-            yield Rewrite(own, Addition(((1, canonical_probability(wider, given)), (1, own))))
+            yield Rewrite(term, Addition(((1, canonical_probability(wider, given)), (1, term))))
 
 
 def factorization(present: Sequence[Probability], setting: Setting, _: Budget) -> Iterator[Rewrite]:
+    """The joint probability of all the variables is the product of the network's tables."""
     model = setting.model
     if model is None or not model.directed:
         return
-    for own in present:
-        at = {event[0]: event for event in own.events}
-        if not own.given and len(own.events) == len(at) and at.keys() == model.states.keys():
+    for term in present:
+        at = {event[0]: event for event in term.events}
+        if not term.given and len(term.events) == len(at) and at.keys() == model.states.keys():
             tables = (
                 canonical_probability([at[n]], map(at.__getitem__, model.parents[n])) for n in at
             )
-            yield Rewrite(own, Product(tuple(tables)))
+            yield Rewrite(term, Product(tuple(tables)))
 
 
 def of_independence(statement: Independence, present: Sequence[Probability]) -> Iterator[Rewrite]:
     """Its equation in the usual three forms, at the states that a probability has."""
-    for own in present:
-        at = {event[0]: event for event in own.events + own.given}
+    for term in present:
+        at = {event[0]: event for event in term.events + term.given}
         names = statement.x + statement.y + statement.given
         if at.keys() != set(names) or not all(at[n] == (n, s) for n, s in statement.context):
             continue
@@ -150,33 +154,35 @@ def of_independence(statement: Independence, present: Sequence[Probability]) -> 
             canonical_probability(y, x + z): canonical_probability(y, z),
             canonical_probability(x + y + z): Product(
                 (canonical_probability(x + z), canonical_probability(y + z)),
-                (canonical_probability(z),) * bool(z),
+                (canonical_probability(z),) if z else (),
             ),
             canonical_probability(x + y, z): Product(
                 (canonical_probability(x, z), canonical_probability(y, z))
             ),
         }
-        if own in forms:
-            yield Rewrite(own, forms[own])
+        if term in forms:
+            yield Rewrite(term, forms[term])
 
 
 def suspected(present: Sequence[Probability], budget: Budget) -> Iterator[Independence]:
     """The independences whose equations could relate two of these probabilities."""
-    found: dict[Independence, None] = {}
+    statements: dict[Independence, None] = {}
     for _, x, given, part, rest in _pairs(present, budget):
         splits = [(x, given - rest, rest)] if x == part and rest < given else []
         splits += [(part, x - part, given)] if part < x and rest == given else []
         for split in splits:
-            names = [tuple(sorted(name for name, _ in own)) for own in split]
-            if len({name for own in names for name in own}) == sum(map(len, split)):
-                found[Independence(names[0], names[1], names[2])] = None
-    return iter(found)
+            names = [tuple(sorted(name for name, _ in side)) for side in split]
+            if len({name for side in names for name in side}) == sum(map(len, split)):
+                statements[Independence(names[0], names[1], names[2])] = None
+    return iter(statements)
 
 
 def d_separation(
     present: Sequence[Probability], setting: Setting, budget: Budget
 ) -> Iterator[Rewrite]:
-    if (model := setting.model) is None:
+    """The equation of an independence that the graph shows."""
+    model = setting.model
+    if model is None:
         return
     for statement in suspected(present, budget):
         if MARK not in statement.y + statement.z and is_blocked(model, statement, budget):
@@ -186,7 +192,7 @@ def d_separation(
 def _renamed(node: Expression, new: Mapping[Event, Event]) -> Expression:
     if isinstance(node, Probability):
         return canonical_probability(
-            *([new.get(e, e) for e in own] for own in (node.events, node.given))
+            *([new.get(event, event) for event in part] for part in (node.events, node.given))
         )
     if isinstance(node, Sum):
         new = {old: event for old, event in new.items() if slot_of(old) not in node.names}
@@ -209,11 +215,11 @@ def of_fact(fact: Claim, present: Sequence[Probability], budget: Budget) -> Iter
                 if any(events_in(factor)):
                     yield Rewrite(factor, value)
                 continue
-            for own in present:
-                at = {event[0]: event for event in own.events + own.given}
+            for term in present:
+                at = {event[0]: event for event in term.events + term.given}
                 new = {e: at.get(e[0], e) for e in events_in(factor) if not isinstance(e[1], str)}
-                if _renamed(factor, new) == own:
-                    yield Rewrite(own, _renamed(value, new))
+                if _renamed(factor, new) == term:
+                    yield Rewrite(term, _renamed(value, new))
 
 
 LAWS: Mapping[str, Law] = {

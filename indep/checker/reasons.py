@@ -44,12 +44,12 @@ def _axiom(rule: str) -> Reason:
         if rule == "symmetry" and isinstance(step.claim, Not):
             return step.premises == (step.claim,)
         stated = map(conjuncts, step.premises)
-        pools = [[own for own in parts if isinstance(own, Independence)] for parts in stated]
+        pools = [[part for part in parts if isinstance(part, Independence)] for parts in stated]
         if len(pools) == 1 and len(pools[0]) > 1:  # one label for several facts
             pools *= GAUSSIAN_AXIOMS[rule][0]
         return all(
             isinstance(part, Independence)
-            and any(is_instance(rule, own, part) for own in product(*pools))
+            and any(is_instance(rule, inputs, part) for inputs in product(*pools))
             for part in conjuncts(step.claim)
         )
 
@@ -59,18 +59,18 @@ def _axiom(rule: str) -> Reason:
 def _weak_transitivity(step: Question, budget: Budget) -> bool:
     facts = [part for premise in step.premises for part in conjuncts(premise)]
     budget.spend(100 + 10 * len(facts) ** 2)
-    return any(is_weak_transitivity(*own, step.claim) for own in combinations(facts, 2))
+    return any(is_weak_transitivity(*pair, step.claim) for pair in combinations(facts, 2))
 
 
 def _comparisons(step: Question) -> list[Comparing]:
     """All of the claim, if it is comparisons: a rounded value is two."""
-    found = [own for own in conjuncts(step.claim) if isinstance(own, Comparing)]
-    return found if len(found) == len(conjuncts(step.claim)) else []
+    comparisons = [part for part in conjuncts(step.claim) if isinstance(part, Comparing)]
+    return comparisons if len(comparisons) == len(conjuncts(step.claim)) else []
 
 
-def _plain(claims: Sequence[Comparing], step: Question, algebra: Uninterpreted) -> bool:
+def _holds_by_form(claims: Sequence[Comparing], step: Question, algebra: Uninterpreted) -> bool:
     try:
-        return bool(claims) and all(algebra.shows(own, step.positive) for own in claims)
+        return bool(claims) and all(algebra.shows(claim, step.positive) for claim in claims)
     except CertificateError:  # a divisor is formally zero
         return False
 
@@ -78,25 +78,29 @@ def _plain(claims: Sequence[Comparing], step: Question, algebra: Uninterpreted) 
 def _algebra(step: Question, budget: Budget) -> bool:
     """With a fact, the step is that fact rearranged."""
     if step.premises:
-        return any(restates(step.claim, own, budget) for own in conjuncts(step.premises[0]))
-    return _plain(_comparisons(step), step, Uninterpreted(budget))
+        return any(restates(step.claim, fact, budget) for fact in conjuncts(step.premises[0]))
+    return _holds_by_form(_comparisons(step), step, Uninterpreted(budget))
 
 
-def _rewrites(step: Question, found: Iterable[laws.Rewrite], budget: Budget) -> bool:
+def _holds_after_one(step: Question, rewrites: Iterable[laws.Rewrite], budget: Budget) -> bool:
+    """Whether one of the rewrites leaves mere rearranging, where the step was more than that."""
     claims = _comparisons(step)
-    if not claims or _plain(claims, step, Uninterpreted(budget)):
+    if not claims or _holds_by_form(claims, step, Uninterpreted(budget)):
         return False
-    for old, new in found:
+    for old, new in rewrites:
         changed = [
-            replace(c, left=put(c.left, old, new), right=put(c.right, old, new)) for c in claims
+            replace(claim, left=put(claim.left, old, new), right=put(claim.right, old, new))
+            for claim in claims
         ]
-        if _plain(changed, step, Uninterpreted(budget)):
+        if _holds_by_form(changed, step, Uninterpreted(budget)):
             return True
     return False
 
 
 def _by_law(name: str, step: Question, budget: Budget) -> bool:
-    return _rewrites(step, laws.LAWS[name](chances_in(step.claim), step.setting, budget), budget)
+    return _holds_after_one(
+        step, laws.LAWS[name](chances_in(step.claim), step.setting, budget), budget
+    )
 
 
 def _law(name: str, of_model: bool = False) -> Reason:
@@ -107,15 +111,15 @@ def _marginalize(step: Question, budget: Budget) -> bool:
     claims = _comparisons(step)
     if _by_law("marginalize", step, budget):
         return True
-    if isinstance(step.claim, Inequality) and _rewrites(
+    if isinstance(step.claim, Inequality) and _holds_after_one(
         step, laws.bounds(chances_in(step.claim), budget), budget
     ):
         return True
     summed = any(isinstance(node, Sum) for node in nodes_in(step.claim))
-    wholes = (
-        chances_in(step.claim) if summed and not _plain(claims, step, Uninterpreted(budget)) else ()
-    )
-    return any(_plain(claims, step, Uninterpreted(budget, whole)) for whole in wholes)
+    if not summed or _holds_by_form(claims, step, Uninterpreted(budget)):
+        return False
+    wholes = chances_in(step.claim)  # one of them may be summed to 1
+    return any(_holds_by_form(claims, step, Uninterpreted(budget, whole)) for whole in wholes)
 
 
 def _d_separation(step: Question, budget: Budget) -> bool:
@@ -126,14 +130,14 @@ def _d_separation(step: Question, budget: Budget) -> bool:
 
 def restates(claim: Claim, fact: Claim, budget: Budget) -> bool:
     """Whether the two say the same, once terms or factors are moved from side to side."""
-    if claim == fact or not (
-        isinstance(claim, Equation | Inequality) and type(claim) is type(fact)
-    ):
-        return claim == fact
-    algebra, other = Uninterpreted(budget), fact
+    if claim == fact:
+        return True
+    if not (isinstance(claim, Equation | Inequality) and type(claim) is type(fact)):
+        return False
+    algebra = Uninterpreted(budget)
     try:
         first, second = (
-            algebra.cleared(algebra.difference(c.left, c.right)) for c in (claim, other)
+            algebra.cleared(algebra.difference(c.left, c.right)) for c in (claim, fact)
         )
     except CertificateError:
         return False
@@ -156,7 +160,7 @@ def _fact(step: Question, budget: Budget) -> bool:
     return claim == step.premises[0] or any(
         restates(claim, fact, budget)
         or _is_its_equation(claim, fact, budget)
-        or _rewrites(step, laws.of_fact(fact, present, budget), budget)
+        or _holds_after_one(step, laws.of_fact(fact, present, budget), budget)
         for fact in conjuncts(step.premises[0])
     )
 
@@ -164,14 +168,16 @@ def _fact(step: Question, budget: Budget) -> bool:
 def _definition(step: Question, budget: Budget) -> bool:
     if not step.premises:
         return _by_law("definition", step, budget)
-    kinds = {isinstance(own, Independence) for own in (step.claim, step.premises[0])}
+    kinds = {isinstance(claim, Independence) for claim in (step.claim, step.premises[0])}
     restated = kinds == {True} and step.claim == step.premises[0]  # as I(X; Y) = 0 is
     return restated or (len(kinds) == 2 and _fact(step, budget))
 
 
 def _do_calculus(rule: int) -> Reason:
     def fits(step: Question, budget: Budget) -> bool:
-        return _rewrites(step, uses_of(rule, chances_in(step.claim), step.setting, budget), budget)
+        return _holds_after_one(
+            step, uses_of(rule, chances_in(step.claim), step.setting, budget), budget
+        )
 
     return Reason((0,), fits, of_model=True)
 

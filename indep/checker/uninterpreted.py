@@ -33,15 +33,17 @@ def marked(node: Expression) -> Expression:
 
 def canonical_probability(events: Iterable[Event], given: Iterable[Event] = ()) -> Probability:
     """In one order, so that two which differ only in order are equal."""
-    return Probability(*(tuple(sorted(set(own), key=str)) for own in (events, given)))
+    return Probability(*(tuple(sorted(set(part), key=str)) for part in (events, given)))
 
 
 def chances_in(*roots: Node) -> list[Probability]:
-    found = (node for root in roots for node in nodes_in(root) if isinstance(node, Probability))
-    return list(dict.fromkeys(canonical_probability(own.events, own.given) for own in found))
+    """Each once, in its canonical order."""
+    nodes = (node for root in roots for node in nodes_in(root) if isinstance(node, Probability))
+    return list(dict.fromkeys(canonical_probability(node.events, node.given) for node in nodes))
 
 
 def put(node: Expression, old: Expression, new: Expression) -> Expression:
+    """With `new` wherever `old` stands."""
     same = canonical_probability(node.events, node.given) if isinstance(node, Probability) else node
     return new if same == old else rebuilt(node, lambda operand: put(operand, old, new))
 
@@ -56,12 +58,11 @@ class Uninterpreted(Factored):
     def value(self, node: Expression, bound: Mapping[Event, Label]) -> Laurent:
         node = marked(node) if isinstance(node, Intervention) else node
         if isinstance(node, Probability):
-            own = canonical_probability(node.events, node.given)
-            labels = tuple(bound.get(event, event) for event in own.given + own.events)
-            children = len(own.events) * (
-                self.whole is not None and _names(own) == _names(self.whole)
-            )
-            table = TableEntry(len(own.given), tuple(name for name, _ in labels), children)
+            term = canonical_probability(node.events, node.given)
+            labels = tuple(bound.get(event, event) for event in term.given + term.events)
+            sums_to_one = self.whole is not None and _names(term) == _names(self.whole)
+            children = len(term.events) if sums_to_one else 0
+            table = TableEntry(len(term.given), tuple(name for name, _ in labels), children)
         elif isinstance(node, Information):
             sides = frozenset((frozenset(node.x), frozenset(node.y)))
             table, labels = TableEntry((sides, frozenset(node.z)), ()), ()
@@ -83,7 +84,9 @@ class Uninterpreted(Factored):
             below = self.inverse(self.value(claim.left, {}))
             ratio = self.multiply([self.value(claim.right, {}), below])
             fixed = set(map(event_of, claim.names))
-            return all(fixed.isdisjoint(self.labels[a]) for own in ratio for a, _ in own)
+            return all(
+                fixed.isdisjoint(self.labels[atom]) for monomial in ratio for atom, _ in monomial
+            )
         if isinstance(claim, Inequality):
             terms = self.difference(claim.left, claim.right)
             signs = {">" if times > 0 else "<" for times in terms.values()}
@@ -93,5 +96,5 @@ class Uninterpreted(Factored):
         return self.same(claim.left, claim.right)
 
 
-def _names(own: Probability) -> tuple[list[str], list[str]]:
-    return [name for name, _ in own.events], [name for name, _ in own.given]
+def _names(probability: Probability) -> tuple[list[str], list[str]]:
+    return [name for name, _ in probability.events], [name for name, _ in probability.given]

@@ -1,23 +1,27 @@
 """The search for evidence about each step."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from indep.api.presuppositions import also_refutes, presupposed
 from indep.api.vacuity import remarks_on_divisors, why_vacuous
-from indep.checker.proof_state import MODEL, Evidence, Line, ProofState, StepStatus
+from indep.checker.proof_state import MODEL, Evidence, Line, ProofState, StepStatus, Use
 from indep.derived import judge
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import CertificateError, LimitError
 from indep.kernel.core.language import Equation, Independence, events_in
+from indep.kernel.core.logic import Premise
 from indep.kernel.core.question import Question
+from indep.kernel.core.rule import Rule
 from indep.kernel.core.schema import write
-from indep.kernel.independence.axioms import AXIOMS
+from indep.kernel.independence.axioms import AXIOMS, Axiom, Axioms
 from indep.kernel.judgement import Judgement
+from indep.kernel.sums.rewriting import Substitution
+from indep.kernel.tables.counterexample import Counterexample
 from indep.proofs import hints
 from indep.proofs.repairs import repairs
-from indep.search.core.scheduler import PROVES, REFUTES, Cost, Job, Plan, Proof
+from indep.search.core.scheduler import PROVES, REFUTES, Cost, Job, Plan
 from indep.search.registry import SEARCHES
 
 # A step with no `by` tries the facts nearest to it first, so that a long proof takes linear time.
@@ -43,21 +47,21 @@ class Examiner:
         """Repairs are sought last, so that under a timeout they cost no step its verdict."""
         steps = self.proof_state.walk(self.examine)
         for entry, refutation in self._false:
-            found = repairs(refutation, self.clock)
-            self.reasons[id(entry)] = " ".join([self.reasons[id(entry)], *found])
+            remarks = repairs(refutation, self.clock)
+            self.reasons[id(entry)] = " ".join([self.reasons[id(entry)], *remarks])
         return steps
 
     def examine(self, entry: Line) -> Evidence:
         self.limit = ""
         self.used.update(entry.cites or ())
         try:
-            found, self.reasons[id(entry)] = self._weigh(entry)
+            evidence, self.reasons[id(entry)] = self._evidence_and_reason(entry)
         except LimitError as limit:
-            found = Evidence(open=not self.proof_state.is_read_off(entry))
+            evidence = Evidence(open=not self.proof_state.is_read_off(entry))
             self.reasons[id(entry)] = f"The test of its reason stopped at {limit}."
-        return found
+        return evidence
 
-    def _weigh(self, entry: Line) -> tuple[Evidence, str]:
+    def _evidence_and_reason(self, entry: Line) -> tuple[Evidence, str]:
         if self.clock.expired:
             if self.proof_state.is_read_off(entry) and self.proof_state.is_miscited(entry):
                 return Evidence(), f"It is not {entry.rule} of what it cites."
@@ -73,9 +77,8 @@ class Examiner:
         if not proof:
             return self._explain(entry)
         graded = self.proof_state.task is not None
-        if not graded and (
-            cause := why_vacuous(self.proof_state.header_question(entry), self.clock)
-        ):
+        cause = None if graded else why_vacuous(self.proof_state.header_question(entry), self.clock)
+        if cause:
             return Evidence(open=True), f"{cause}."
         return proof, ""
 
@@ -84,23 +87,31 @@ class Examiner:
         proof_state = self.proof_state
         # A true step has no counterexample, so do not spend the search on it.
         tried = entry.cites is None and not proof_state.needs_reason(entry)
-        true = None if tried else self._prove_from_all(entry)
-        refutation = self._refute(proof_state.header_question(entry)) if true is None else None
+        proof_from_all = None if tried else self._prove_from_all(entry)
+        refutation = (
+            self._refute(proof_state.header_question(entry)) if proof_from_all is None else None
+        )
         if refutation is not None:
             whole = len(proof_state.links) == self._links[entry.label]
             reason = hints.for_false_step(proof_state, entry, whole)
             if entry.role != "ends" and refutation.instance is not None:
                 self._false.append((entry, refutation))
             return Evidence(refutation=refutation), reason
-        needs = None if true is None else self._pruned(entry, true.uses, true.uses)
+        needs = (
+            None
+            if proof_from_all is None
+            else self._pruned(entry, proof_from_all.uses, proof_from_all.uses)
+        )
         cited = proof_state.cited_facts(entry)
         if proof_state.is_miscited(entry):
             if not proof_state.unproved_citations(entry) and (
                 proof_state.task or entry.rule not in AXIOMS or not entry.cites
             ):
-                proof = true.proof if true else None
+                proof = proof_from_all.proof if proof_from_all else None
                 return Evidence(), hints.for_step_with_no_reason(proof_state, entry, proof)
-            enough = true is not None and self._prove(entry, cited, quick=False) is not None
+            enough = (
+                proof_from_all is not None and self._prove(entry, cited, quick=False) is not None
+            )
             near = self._nearest(entry, _NEAREST[-1])
             return Evidence(), hints.for_miscited_step(proof_state, entry, near, enough, needs)
         if not tried and (gap := self._refute(proof_state.question(entry, cited))):
@@ -109,82 +120,68 @@ class Examiner:
         return Evidence(), hints.for_unknown_step(zero or self.limit, needs)
 
     def _prove_as_cited(self, entry: Line) -> Evidence | None:
-        if self.proof_state.needs_reason(entry) and (use := self.proof_state.use_of(entry)):
+        proof_state = self.proof_state
+        if proof_state.needs_reason(entry) and (use := proof_state.use_of(entry)):
             self.used.update(use.labels)
-            if use.rule in AXIOMS and isinstance(claim := entry.claim, Independence):
-                stated = write((claim.x, claim.y, claim.z))
-                step = {"rule": use.rule, "from": list(range(len(use.labels))), "claim": stated}
-                if found := self._checked(entry, use.labels, {"kind": "axioms", "steps": [step]}):
-                    return found
-            return self._prove(entry, use.labels, quick=False)
-        if (
-            entry.role == "ends"
-            and self.proof_state.task
-            and (found := self._prove_by_links(entry))
-        ):
-            return found
+            return self._prove_by_axiom(entry, use) or self._prove(entry, use.labels, quick=False)
+        if entry.role == "ends" and proof_state.task and (evidence := self._prove_by_links(entry)):
+            return evidence
         if entry.cites is None:
-            found = self._prove_from_all(entry)
+            evidence = self._prove_from_all(entry)
         else:
-            found = self._prove(entry, self.proof_state.cited_facts(entry), quick=False)
-        if found is None and entry.role == "ends":
-            found = self._prove_by_links(entry)
-        if found is not None and entry.cites is None:
-            unused = [
-                n for n in found.uses if n in self.proof_state.assumptions and n not in self.used
-            ]
-            self.used.update(self._pruned(entry, found.uses, unused))
-        return found
+            evidence = self._prove(entry, proof_state.cited_facts(entry), quick=False)
+        if evidence is None and entry.role == "ends":
+            evidence = self._prove_by_links(entry)
+        if evidence is not None and entry.cites is None:
+            assumed = (label for label in evidence.uses if label in proof_state.assumptions)
+            unused = [label for label in assumed if label not in self.used]
+            self.used.update(self._pruned(entry, evidence.uses, unused))
+        return evidence
+
+    def _prove_by_axiom(self, entry: Line, use: Use) -> Evidence | None:
+        claim = entry.claim
+        if use.rule not in AXIOMS or not isinstance(claim, Independence):
+            return None
+        axiom = Axiom(use.rule, tuple(range(len(use.labels))), (claim.x, claim.y, claim.z))
+        return self._checked(entry, use.labels, Axioms((axiom,)))
 
     def _prove_by_links(self, entry: Line) -> Evidence | None:
         """Step through the chain if each middle is defined; else let the links serve as facts."""
         links = list(self.proof_state.links)
         if len(links) == self._links[entry.label]:
-            for flipped, side, order in (
-                (False, 0, range(len(links) - 1)),
-                (True, 1, range(len(links) - 1, 0, -1)),
-            ):
-                proof: Proof = {"kind": "premise"}
-                for number in reversed(order):
-                    proof = {
-                        "kind": "substitution",
-                        "premise": number,
-                        "side": side,
-                        "flipped": flipped,
-                        "proof": proof,
-                    }
-                if found := self._checked(entry, links, proof):
-                    return found
-        facts = (
-            self._nearest(entry, _NEAREST[-1])
-            if entry.cites is None
-            else self.proof_state.cited_facts(entry)
-        )
+            for proof in _through_chain(len(links)):
+                if evidence := self._checked(entry, links, proof):
+                    return evidence
+        if entry.cites is None:
+            facts = self._nearest(entry, _NEAREST[-1])
+        else:
+            facts = self.proof_state.cited_facts(entry)
         quick = isinstance(entry.claim, Equation)
         return self._prove(entry, [*links, *facts], quick=quick) if links else None
 
-    def _checked(self, entry: Line, uses: Sequence[str], proof: Proof) -> Evidence | None:
+    def _checked(self, entry: Line, uses: Sequence[str], proof: Rule) -> Evidence | None:
         question = self.proof_state.question(entry, uses)
         try:
-            verdict = judge(question, "proved", proof, None, self.clock.renewed())
+            # It is read from plain data, as `verify` will read it.
+            judgement = judge(question, "proved", write(proof), None, self.clock.renewed())
         except CertificateError:
             return None
         except LimitError as limit:
             self.limit = f"The check stopped at {limit}."
             return None
-        return Evidence(verdict, tuple(uses))
+        return Evidence(judgement, tuple(uses))
 
     def _prove(self, entry: Line, uses: Sequence[str], quick: bool) -> Evidence | None:
         most = Cost.QUICK if quick else Cost.MODERATE
-        found = self._solve(self.proof_state.question(entry, uses), Plan(SEARCHES, PROVES, most))
-        return Evidence(found, tuple(uses)) if found else None
+        proof = self._solve(self.proof_state.question(entry, uses), Plan(SEARCHES, PROVES, most))
+        return Evidence(proof, tuple(uses)) if proof else None
 
     def _prove_from_all(self, entry: Line) -> Evidence | None:
         for count in _NEAREST:
-            if len(self.proof_state.facts) > count and (
-                found := self._prove(entry, self._nearest(entry, count), quick=True)
-            ):
-                return found
+            if len(self.proof_state.facts) > count:
+                evidence = self._prove(entry, self._nearest(entry, count), quick=True)
+                if evidence:
+                    return evidence
         everything = [
             label for label in (*self.proof_state.facts, MODEL) if self.proof_state.is_fact(label)
         ]
@@ -192,13 +189,7 @@ class Examiner:
 
     def _nearest(self, entry: Line, count: int) -> list[str]:
         """The facts that share most variables with the step, the latest first, and the model."""
-        facts = self.proof_state.facts
-        for label in list(islice(reversed(facts), len(facts) - len(self._place)))[::-1]:
-            self._place[label] = len(self._place)
-            for name in dict.fromkeys(name for name, _ in events_in(facts[label])):
-                self._naming.setdefault((name, label in self.proof_state.assumptions), []).append(
-                    label
-                )
+        self._index_new_facts()
         names = dict.fromkeys(name for name, _ in events_in(entry.claim))
         chosen = []
         for assumed in (True, False):
@@ -206,9 +197,17 @@ class Examiner:
                 n for name in names for n in self._naming.get((name, assumed), [])[-count:]
             )
             chosen += sorted(shared, key=lambda n: (shared[n], self._place[n]))[-count // 2 :]
-        return sorted(chosen, key=self._place.__getitem__) + [MODEL] * self.proof_state.is_fact(
-            MODEL
-        )
+        chosen.sort(key=self._place.__getitem__)
+        return [*chosen, MODEL] if self.proof_state.is_fact(MODEL) else chosen
+
+    def _index_new_facts(self) -> None:
+        facts = self.proof_state.facts
+        latest_first = list(islice(reversed(facts), len(facts) - len(self._place)))
+        for label in reversed(latest_first):
+            self._place[label] = len(self._place)
+            is_assumed = label in self.proof_state.assumptions
+            for name in dict.fromkeys(name for name, _ in events_in(facts[label])):
+                self._naming.setdefault((name, is_assumed), []).append(label)
 
     def _pruned(self, entry: Line, uses: Sequence[str], doubtful: Sequence[str]) -> list[str]:
         """The facts without those doubtful ones that the proof can do without."""
@@ -229,10 +228,22 @@ class Examiner:
         if (better := self._solve(meant, plan)) is None:
             self.limit = hints.for_undefined_terms(question, meant)
             return None
-        evaluation = {"kind": "counterexample"}
-        return judge(question, "refuted", evaluation, better.witness, self.clock.renewed())
+        budget = self.clock.renewed()
+        return Judgement(question, "refuted", Counterexample(), better.witness, budget)
 
     def _solve(self, question: Question, plan: Plan) -> Judgement | None:
-        found, notes = Job(question, self.clock.renewed(), plan).solve()
+        judgement, notes = Job(question, self.clock.renewed(), plan).solve()
         self.limit = next((note for note in notes if "stopped at" in note), self.limit)
-        return None if found.status == "unknown" else found
+        return None if judgement.status == "unknown" else judgement
+
+
+def _through_chain(links: int) -> Iterator[Rule]:
+    """Rewrite the left side by each link but the last; or the right, by each but the first."""
+    forward: Rule = Premise()
+    for number in reversed(range(links - 1)):
+        forward = Substitution(premise=number, side=0, flipped=False, proof=forward)
+    yield forward
+    backward: Rule = Premise()
+    for number in range(1, links):
+        backward = Substitution(premise=number, side=1, flipped=True, proof=backward)
+    yield backward

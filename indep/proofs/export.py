@@ -13,6 +13,7 @@ from indep.kernel.core.check import Derivation
 from indep.kernel.core.errors import InputError
 from indep.kernel.core.language import Equation, Identifiable, Independence, operands
 from indep.kernel.core.model import Factor, Model
+from indep.kernel.core.rule import model_of
 from indep.kernel.factor.factor import Factorization
 from indep.kernel.sums.rewriting import defining_equation
 from indep.proofs.checking import check_proof
@@ -51,37 +52,8 @@ def write_proof(verdict: Verdict, *, allow: str | Iterable[str] | None = None) -
     if question.setting.matrix is not None:
         raise InputError("a proof file cannot hold a matrix; save the verdict with to_dict()")
     labels = [f"a{number}" for number in range(1, len(question.premises) + 1)]
-    header = [f"model {_graph_text(model)}"] if model else []
-    header += ["positive"] * question.positive + ["gaussian"] * question.gaussian
-    declared = len(verdict.premises) - len(labels)
-    header += verdict.premises[:declared]
-    stated = verdict.premises[declared:]
-    header += [f"assume {n}: {premise}" for n, premise in zip(labels, stated, strict=True)]
-    cited = ", ".join(labels + [MODEL] * (model is not None))
-    drafts = [[f"have s1: {verdict.claim}{f'   by {cited}' if cited else ''}"]]
-    if step.rule.name == "axioms":
-        drafts.insert(0, _axioms(step, labels))
-    elif (
-        step.rule.name == "factor"
-        and model is not None
-        and not question.gaussian
-        and isinstance(claim, Independence)
-    ):
-        drafts.insert(0, _factor(model, claim, step.rule))
-    facts = dict(zip(labels, question.premises, strict=True))
-    if allow is not None:
-        rules = read_allowed(allow if isinstance(allow, str) else ", ".join(allow))
-        if not (found := single_steps(claim, facts, question.setting, rules, Budget(), _PATIENCE)):
-            raise InputError("no proof in single steps by these reasons was found")
-        drafts = [_named(found)]
-    elif step.rule.name not in ("axioms", "premise") and (model is None or not model.fixed):
-        # A separation is one step, but says nothing of why it holds.
-        rules = [rule for rule in REASONS if rule != "d_separation"]
-        small = model is None or facts or (model.directed and len(model.states) <= _FEW_VARIABLES)
-        found = single_steps(claim, facts, question.setting, rules, Budget()) if small else None
-        if not found and not drafts[1:] and model is not None:
-            found = single_steps(claim, facts, question.setting, REASONS, Budget())
-        drafts[:0] = [_named(found)] if found else []
+    header = _header(verdict, labels)
+    drafts = _drafts(verdict, labels, allow)
     for steps in drafts:
         text = "\n".join([*header, *steps, ""])
         if check_proof(text).status == "valid":
@@ -94,11 +66,58 @@ def write_proof(verdict: Verdict, *, allow: str | Iterable[str] | None = None) -
     )
 
 
+def _header(verdict: Verdict, labels: Sequence[str]) -> list[str]:
+    question = verdict._question
+    header = [f"model {_graph_text(question.model)}"] if question.model else []
+    if question.positive:
+        header.append("positive")
+    if question.gaussian:
+        header.append("gaussian")
+    declared = len(verdict.premises) - len(labels)
+    header += verdict.premises[:declared]
+    stated = zip(labels, verdict.premises[declared:], strict=True)
+    return header + [f"assume {label}: {premise}" for label, premise in stated]
+
+
+def _drafts(
+    verdict: Verdict, labels: list[str], allow: str | Iterable[str] | None
+) -> list[list[str]]:
+    """The steps of each proof to try, the most instructive first."""
+    question, step = verdict._question, cast(Derivation, verdict._judgement.derivation)
+    claim, model, setting = question.claim, question.model, question.setting
+    facts = dict(zip(labels, question.premises, strict=True))
+    if allow is not None:
+        rules = read_allowed(allow if isinstance(allow, str) else ", ".join(allow))
+        singles = single_steps(claim, facts, setting, rules, Budget(), _PATIENCE)
+        if not singles:
+            raise InputError("no proof in single steps by these reasons was found")
+        return [_named(singles)]
+    drafts = []
+    is_about_tables = model is not None and not question.gaussian
+    if step.rule.name == "axioms":
+        drafts.append(_axioms(step, labels))
+    elif step.rule.name == "factor" and is_about_tables and isinstance(claim, Independence):
+        drafts.append(_factor(model_of(question), claim, step.rule))
+    if step.rule.name not in ("axioms", "premise") and (model is None or not model.fixed):
+        # A separation is one step, but says nothing of why it holds.
+        rules = [rule for rule in REASONS if rule != "d_separation"]
+        small = model is None or facts or (model.directed and len(model.states) <= _FEW_VARIABLES)
+        singles = single_steps(claim, facts, setting, rules, Budget()) if small else None
+        if not singles and not drafts and model is not None:
+            singles = single_steps(claim, facts, setting, REASONS, Budget())
+        if singles:
+            drafts.insert(0, _named(singles))
+    cited = ", ".join(labels if model is None else [*labels, MODEL])
+    one_step = f"have s1: {verdict.claim}   by {cited}" if cited else f"have s1: {verdict.claim}"
+    return [*drafts, [one_step]]
+
+
 def _named(steps: Sequence[Single]) -> list[str]:
     rows = []
     for step, before in zip(steps, [None, *steps], strict=False):
         cited = ", ".join(label for label in step.use.labels if label != MODEL)
-        reason = " ".join(filter(None, ["by", step.use.rule * (step.use.rule != FACT), cited]))
+        rule = "" if step.use.rule == FACT else step.use.rule
+        reason = " ".join(filter(None, ["by", rule, cited]))
         if not step.link:
             rows.append((f"have {step.label}: {write_claim(step.claim)}", reason))
             continue
@@ -112,7 +131,7 @@ def _named(steps: Sequence[Single]) -> list[str]:
 
 def _graph_text(model: Model) -> str:
     text = write_graph(graph_of(model))
-    return text + ";" * (len(model.states) == 1)  # a lone quoted name would be a file's
+    return f"{text};" if len(model.states) == 1 else text  # a lone quoted name would be a file's
 
 
 def _axioms(step: Derivation, labels: list[str]) -> list[str]:
@@ -127,14 +146,17 @@ def _axioms(step: Derivation, labels: list[str]) -> list[str]:
 
 def _sum(names: Iterable[str], factors: Sequence[Factor]) -> str:
     names = list(names)
-    bound = (
-        f"sum_{quote(names[0])} " if len(names) == 1 else f"sum_{{{listing(names)}}} " * bool(names)
-    )
-    tables = (
-        f"P({quote(f.scope[-1])}{' | ' if f.scope[1:] else ''}{listing(f.scope[:-1])})"
-        for f in factors
-    )
-    return bound + (" ".join(tables) or "1")
+    body = " ".join(map(_conditional, factors)) or "1"
+    if not names:
+        return body
+    if len(names) == 1:
+        return f"sum_{quote(names[0])} {body}"
+    return f"sum_{{{listing(names)}}} {body}"
+
+
+def _conditional(factor: Factor) -> str:
+    *parents, child = factor.scope
+    return f"P({quote(child)} | {listing(parents)})" if parents else f"P({quote(child)})"
 
 
 def _factor(model: Model, claim: Independence, proof: Factorization) -> list[str]:
@@ -148,11 +170,13 @@ def _factor(model: Model, claim: Independence, proof: Factorization) -> list[str
         and claim.y
     ):
         named, left, kept = claim.x + claim.y + claim.given, set(proof.left), set(proof.kept or ())
-        every = in_reading_order(model)
-        tables = [factor for factor in every if factor.scope[-1] in kept]
-        others = [factor.scope[-1] for factor in every if factor.scope[-1] not in named]
+        all_tables = in_reading_order(model)
+        tables = [factor for factor in all_tables if factor.scope[-1] in kept]
+        others = [factor.scope[-1] for factor in all_tables if factor.scope[-1] not in named]
         sides = (
-            [_sum(others, every)] if len(tables) < len(every) <= _MOST_TABLES_TO_WRITE_OUT else []
+            [_sum(others, all_tables)]
+            if len(tables) < len(all_tables) <= _MOST_TABLES_TO_WRITE_OUT
+            else []
         )
         sides.append(_sum((name for name in others if name in kept), tables))
         first = _sum((n for n in others if n in left), [f for f in tables if left & set(f.scope)])

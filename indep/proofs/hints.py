@@ -14,10 +14,12 @@ from indep.text.printer import write_claim
 
 _NEEDS_POSITIVE = "Intersection can fail where there are zeros, and there is no `positive` line."
 _MOST_FACTS = 24
+_MOST_LABELS = 12
 
 
 def _labels(labels: Sequence[str]) -> str:
-    return ", ".join(map(_spoken, labels[:12])) + (", ..." if labels[12:] else "")
+    listed = ", ".join(map(_spoken, labels[:_MOST_LABELS]))
+    return f"{listed}, ..." if len(labels) > _MOST_LABELS else listed
 
 
 def _spoken(label: str) -> str:
@@ -39,19 +41,17 @@ def _lacks_positivity(proof_state: ProofState, entry: Line) -> bool:
 
 
 def _lacks_gaussian(proof_state: ProofState, entry: Line) -> str:
-    lacking = (
-        entry.rule and REASONS[entry.rule].gaussian and proof_state.setting.family != "gaussian"
-    )
-    return f"{entry.rule} holds only for Gaussians, and there is no `gaussian` line." * bool(
-        lacking
-    )
+    if entry.rule and REASONS[entry.rule].gaussian and proof_state.setting.family != "gaussian":
+        return f"{entry.rule} holds only for Gaussians, and there is no `gaussian` line."
+    return ""
 
 
 def _bad_citations(proof_state: ProofState, entry: Line) -> str:
-    bad = proof_state.unproved_citations(entry)
-    return (
-        f"It cites {_labels(bad)}, which {'were' if bad[1:] else 'was'} not proved." if bad else ""
-    )
+    unproved = proof_state.unproved_citations(entry)
+    if not unproved:
+        return ""
+    verb = "was" if len(unproved) == 1 else "were"
+    return f"It cites {_labels(unproved)}, which {verb} not proved."
 
 
 def for_false_step(proof_state: ProofState, entry: Line, links_hold: bool) -> str:
@@ -73,16 +73,8 @@ def for_false_step(proof_state: ProofState, entry: Line, links_hold: bool) -> st
             "The step is false in some distribution that the exercise allows. If you mean that the "
             "goal does not follow, hand in the line `counterexample` and then a table."
         )
-    return " ".join(
-        filter(
-            None,
-            (
-                "The step is false.",
-                _bad_citations(proof_state, entry),
-                _missing_fact(proof_state, entry),
-            ),
-        )
-    )
+    causes = _bad_citations(proof_state, entry), _missing_fact(proof_state, entry)
+    return " ".join(["The step is false.", *filter(None, causes)])
 
 
 def _what_would_do(needs: Sequence[str] | None) -> str:
@@ -111,62 +103,63 @@ def for_miscited_step(
     rules.sort(key=lambda rule: rule != entry.rule)
     choices = [cites, *((*cites, n) for n in near), *combinations(cites, 1), *combinations(near, 1)]
     for labels in [*choices, *combinations(near, 2)]:
-        for rule in (rule for rule in rules if proof_state.fits_rule(entry, rule, labels)):
-            return f"{opening} It is true, and `by {rule} {_labels(labels)}` would give it."
+        for rule in rules:
+            if proof_state.fits_rule(entry, rule, labels):
+                return f"{opening} It is true, and `by {rule} {_labels(labels)}` would give it."
     opening = f"{opening} {_missing_fact(proof_state, entry)}".strip()
     return opening + _what_would_do(cites if cited_enough else needs)
 
 
 def _written(use: Use) -> str:
-    cited = (own for own in use.labels if own != MODEL)
-    labels = ["assumption" if own.startswith("#0.") else _spoken(own) for own in cited]
-    return f"`by {' '.join([use.rule] * (use.rule != FACT) + [', '.join(labels)]).strip()}`"
+    cited = (label for label in use.labels if label != MODEL)
+    labels = ", ".join("assumption" if n.startswith("#0.") else _spoken(n) for n in cited)
+    reason = labels if use.rule == FACT else f"{use.rule} {labels}"
+    return f"`by {reason.strip()}`"
 
 
 def for_step_with_no_reason(proof_state: ProofState, entry: Line, proof: Judgement | None) -> str:
     """It is not one use of the reason that it names, or of any that is allowed."""
     allowed = [FACT, *proof_state.task.allow] if proof_state.task else list(REASONS)
     rules = sorted((r for r in REASONS if r in allowed), key=lambda rule: rule != entry.rule)
-    if entry.rule is not None and entry.rule not in allowed:
-        opening = f"This exercise does not allow {entry.rule}."
-    elif entry.rule == "intersection" and not proof_state.positive:
-        opening = _NEEDS_POSITIVE
-    elif lack := _lacks_gaussian(proof_state, entry):
-        opening = f"The reason {lack}"
-    elif entry.rule is not None:
-        cited = f" on {_labels(entry.cites)}" if entry.cites else ""
-        opening = f"It is not one use of {entry.rule}{cited}."
-    else:
-        opening = (
-            f"It is not one use of {'what it cites' if entry.cites else 'any allowed reason'}."
-        )
+    opening = _why_the_reason_fails(proof_state, entry, allowed)
     if right := proof_state.find_use(entry, rules, None):
         return f"{opening} The right reason is {_written(right)}."
     if entry.rule is None or entry.rule in allowed:
-        barred = proof_state.find_use(
-            entry, [rule for rule in REASONS if rule not in allowed], None
-        )
-        opening += (
-            f" It is one use of {barred.rule}, which this exercise does not allow."
-            if barred
-            else ""
-        )
+        forbidden = [rule for rule in REASONS if rule not in allowed]
+        if use := proof_state.find_use(entry, forbidden, None):
+            opening += f" It is one use of {use.rule}, which this exercise does not allow."
     elif proof_state.find_use(entry, [entry.rule], None):
         return opening
     if proof is None:
         return f"{opening} {_missing_fact(proof_state, entry)}".strip()
+    return f"{opening} {_how_to_split(proof_state, entry, allowed)}"
+
+
+def _why_the_reason_fails(proof_state: ProofState, entry: Line, allowed: Sequence[str]) -> str:
+    if entry.rule is None:
+        return f"It is not one use of {'what it cites' if entry.cites else 'any allowed reason'}."
+    if entry.rule not in allowed:
+        return f"This exercise does not allow {entry.rule}."
+    if entry.rule == "intersection" and not proof_state.positive:
+        return _NEEDS_POSITIVE
+    if lack := _lacks_gaussian(proof_state, entry):
+        return f"The reason {lack}"
+    cited = f" on {_labels(entry.cites)}" if entry.cites else ""
+    return f"It is not one use of {entry.rule}{cited}."
+
+
+def _how_to_split(proof_state: ProofState, entry: Line, allowed: Sequence[str]) -> str:
+    """For a true step that is more than one use of a reason: the first line of a way to it."""
     steps = single_steps(
         entry.claim, proof_state.facts, proof_state.setting, allowed, proof_state.clock
     )
     if not steps:
-        return f"{opening} It is true, but too large for one step."
-    between = (
-        steps[0].claim if isinstance(steps[0].claim, Independence) or not steps[0].link else None
-    )
-    line = write_claim(between) if between else f"= {write_claim(operands(steps[0].claim)[1])}"
+        return "It is true, but too large for one step."
+    first = steps[0]
+    line = f"= {write_claim(operands(first.claim)[1])}" if first.link else write_claim(first.claim)
     return (
-        f"{opening} It is true, but too large: it can be done in {len(steps)} steps. "
-        f"Put this line before it: `{line}`, {_written(steps[0].use)}."
+        f"It is true, but too large: it can be done in {len(steps)} steps. "
+        f"Put this line before it: `{line}`, {_written(first.use)}."
     )
 
 

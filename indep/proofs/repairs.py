@@ -1,6 +1,6 @@
 """What went wrong in a false step: small changes that would make it true, each proved."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -55,18 +55,18 @@ Editor = Callable[[Expression], Iterator[Edit]]
 
 def repairs(refuted: Judgement, clock: Budget) -> list[str]:
     """A change to the step, and an independence that it silently uses, where either is found."""
-    found: list[str] = []
-    few = len(dict(events_in(refuted.question.claim))) <= _MOST_VARIABLES
-    if few and not refuted.question.setting.causal:
+    remarks: list[str] = []
+    is_small = len(dict(events_in(refuted.question.claim))) <= _MOST_VARIABLES
+    if is_small and not refuted.question.setting.causal:
         repairer = _Repairer(refuted, clock)
         for search in (repairer.changes, repairer.independences):
             repairer.budget = repairer.joint.budget = clock.renewed(_WORK)
             with suppress(LimitError, CertificateError):
-                found += islice(search(), 1)
-    return found
+                remarks += islice(search(), 1)
+    return remarks
 
 
-def _is_so(claim: Claim) -> str:
+def _this_is_true(claim: Claim) -> str:
     return f"This is true: {write_claim(claim)}."
 
 
@@ -80,27 +80,25 @@ def _anywhere(node: Expression, editor: Editor) -> Iterator[Edit]:
 
 
 def _pulled_out(node: Expression) -> Iterator[Edit]:
+    """Put back into a sum the factors and divisors that depend on what it sums over."""
     if not isinstance(node, Product):
         return
-    for whole in (own for own in node.factors if isinstance(own, Sum)):
-        tied = [
-            [
-                own
-                for own in part
-                if own is not whole and not set(whole.names).isdisjoint(free_names(own))
-            ]
-            for part in (node.factors, node.divisors)
-        ]
-        if tied[0] or tied[1]:
-            inner = Sum(whole.names, Product((*tied[0], whole.body), tuple(tied[1])))
-            kept = tuple(
-                inner if own is whole else own for own in node.factors if own not in tied[0]
-            )
-            first = (tied[0] + tied[1])[0]
-            bound = slots_of(slot for slot in whole.names if slot in free_names(first))
-            cause = f"{write_claim(first)} depends on {bound}, so it cannot be pulled out of the "
-            cause += f"sum over {bound}"
-            yield Product(kept, tuple(own for own in node.divisors if own not in tied[1])), cause
+    for summation in (factor for factor in node.factors if isinstance(factor, Sum)):
+        above, below = _tied_to(summation, node.factors), _tied_to(summation, node.divisors)
+        if not above and not below:
+            continue
+        mended = Sum(summation.names, Product((*above, summation.body), below))
+        factors = tuple(mended if f is summation else f for f in node.factors if f not in above)
+        divisors = tuple(divisor for divisor in node.divisors if divisor not in below)
+        first = (*above, *below)[0]
+        bound = slots_of(slot for slot in summation.names if slot in free_names(first))
+        cause = f"{write_claim(first)} depends on {bound}, so it cannot be pulled out of the "
+        yield Product(factors, divisors), f"{cause}sum over {bound}"
+
+
+def _tied_to(summation: Sum, parts: Iterable[Expression]) -> tuple[Expression, ...]:
+    others = (part for part in parts if part is not summation)
+    return tuple(part for part in others if not set(summation.names).isdisjoint(free_names(part)))
 
 
 def _swapped(node: Expression) -> Iterator[Edit]:
@@ -111,6 +109,8 @@ def _swapped(node: Expression) -> Iterator[Edit]:
 
 
 class _Repairer:
+    """It tries the usual mistakes in reverse on one refuted step."""
+
     def __init__(self, refuted: Judgement, budget: Budget) -> None:
         assert refuted.instance is not None
         self.question, self.claim, self.budget = refuted.question, refuted.question.claim, budget
@@ -119,11 +119,8 @@ class _Repairer:
         self.events = list(dict.fromkeys(events_in(self.claim)))
         others = (name for name, _ in self.question.events if name not in dict(self.events))
         self.names = [*dict(self.events), *dict.fromkeys(others)]
-        self.names += [
-            n
-            for n in (self.question.model.observed if self.question.model else ())
-            if n not in self.names
-        ]
+        observed = self.question.model.observed if self.question.model else ()
+        self.names += [name for name in observed if name not in self.names]
         del self.names[_MOST_VARIABLES:]
 
     def _is_proved(self, question: Question) -> bool:
@@ -156,31 +153,28 @@ class _Repairer:
         # The left side is more often what was asked for, so the mistake is sought on the right.
         for side, editor in product(("right", "left"), (*editors, self._lost_throughout)):
             for new, cause in _anywhere(getattr(claim, side), editor):
-                mended = Equation(
-                    *(
-                        tidy(new) if own == side else getattr(claim, own)
-                        for own in ("left", "right")
-                    )
-                )
-                if self._is_true(mended):
-                    if any(chances_in(claim.right)) != any(chances_in(claim.left)) and not any(
-                        chances_in(tidy(new))
-                    ):
-                        continue  # all that was claimed has been taken away
-                    self.mended = mended
-                    trivial = Uninterpreted(self.budget).same(mended.left, mended.right)
-                    yield f"{cause}." if trivial else f"{cause}. {_is_so(mended)}"
+                edited = tidy(new)
+                sides = (edited, claim.right) if side == "left" else (claim.left, edited)
+                mended = Equation(*sides)
+                if not self._is_true(mended):
+                    continue
+                one_sided = any(chances_in(claim.right)) != any(chances_in(claim.left))
+                if one_sided and not any(chances_in(edited)):
+                    continue  # all that was claimed has been taken away
+                self.mended = mended
+                trivial = Uninterpreted(self.budget).same(mended.left, mended.right)
+                yield f"{cause}." if trivial else f"{cause}. {_this_is_true(mended)}"
 
     def _factorization(self, claim: Equation) -> Iterator[str]:
         for side, other in ((claim.left, claim.right), (claim.right, claim.left)):
-            found = laws.factorization(chances_in(side), self.question.setting, self.budget)
-            for old, new in found if len(chances_in(other)) > 1 else ():
+            written = set(chances_in(other))
+            if len(written) < 2:
+                continue
+            rewrites = laws.factorization(chances_in(side), self.question.setting, self.budget)
+            for old, new in rewrites:
                 right = Equation(old, new)
-                if (
-                    old not in chances_in(other)
-                    and not set(chances_in(new)) <= set(chances_in(other))
-                    and self._is_true(right)
-                ):
+                differs = old not in written and not written.issuperset(chances_in(new))
+                if differs and self._is_true(right):
                     self.mended = right
                     yield f"That is not the model's factorization, which is {write_claim(right)}."
 
@@ -200,23 +194,26 @@ class _Repairer:
 
     def _lost_factor(self, node: Expression) -> Iterator[Edit]:
         if any(node is side for side in operands(self.claim)):
-            sums = [tuple(map(slot_of, own)) for own, _ in splits(map(event_of, free_names(node)))]
+            free = map(event_of, free_names(node))
+            sums = [tuple(map(slot_of, part)) for part, _ in splits(free)]
             lacks = "The normaliser is dropped: it lacks the division by"
             for slots in sums:
                 yield Sum(slots, node), f"The sum over {slots_of(slots)} is dropped"
-            for own in self._factors():
-                yield Product((node,), (own,)), f"{lacks} {write_claim(own)}"
+            for term in self._factors():
+                yield Product((node,), (term,)), f"{lacks} {write_claim(term)}"
             for slots in sums:
                 yield (
                     Product((node,), (Sum(slots, node),)),
                     f"{lacks} its sum over {slots_of(slots)}",
                 )
-            for own in self._factors():
-                yield Product((node, own)), f"The factor {write_claim(own)} is dropped"
+            for term in self._factors():
+                yield Product((node, term)), f"The factor {write_claim(term)} is dropped"
         if isinstance(node, Sum):
-            for own in (own for own in self._factors() if set(node.names) & set(free_names(own))):
-                cause = f"The sum lacks the weight {write_claim(own)}"
-                yield Sum(node.names, Product((node.body, own))), cause
+            for term in (
+                term for term in self._factors() if set(node.names) & set(free_names(term))
+            ):
+                cause = f"The sum lacks the weight {write_claim(term)}"
+                yield Sum(node.names, Product((node.body, term))), cause
 
     def _factors(self) -> Iterator[Probability]:
         for events, rest in splits(self.events):
@@ -230,39 +227,39 @@ class _Repairer:
                 new = Probability(node.events, tuple(rest))
                 yield new, f"{write_claim(node)} should not be conditioned on {events_of(part)}"
         if isinstance(node, Product):
-            for place, own in enumerate(node.factors):
+            for place, term in enumerate(node.factors):
                 others = node.factors[:place] + node.factors[place + 1 :]
                 yield (
                     Product(others, node.divisors),
-                    f"The factor {write_claim(own)} does not belong",
+                    f"The factor {write_claim(term)} does not belong",
                 )
                 yield (
-                    Product(others, (*node.divisors, own)),
-                    f"{write_claim(own)} should divide, and not multiply",
+                    Product(others, (*node.divisors, term)),
+                    f"{write_claim(term)} should divide, and not multiply",
                 )
-            for place, own in enumerate(node.divisors):
+            for place, term in enumerate(node.divisors):
                 others = node.divisors[:place] + node.divisors[place + 1 :]
                 yield (
                     Product(node.factors, others),
-                    f"The division by {write_claim(own)} does not belong",
+                    f"The division by {write_claim(term)} does not belong",
                 )
                 for new in self._factors():
                     yield (
                         Product(node.factors, (*others, new)),
-                        f"The normaliser should be {write_claim(new)}, and not {write_claim(own)}",
+                        f"The normaliser should be {write_claim(new)}, and not {write_claim(term)}",
                     )
 
     def _changed_conditions(self, claim: Independence) -> Iterator[str]:
         absent = [name for name in self.names if name not in claim.x + claim.y + claim.given]
         for size in (1, 2):
             for part in combinations(absent, size):
-                if self._is_true(new := replace(claim, z=claim.z + part)):
-                    yield f"The condition {listing(part)} is dropped. {_is_so(new)}"
+                new = replace(claim, z=claim.z + part)
+                if self._is_true(new):
+                    yield f"The condition {listing(part)} is dropped. {_this_is_true(new)}"
             for part in combinations(claim.z, size):
-                if self._is_true(
-                    new := replace(claim, z=tuple(n for n in claim.z if n not in part))
-                ):
-                    yield f"Conditioning on {listing(part)} breaks it. {_is_so(new)}"
+                new = replace(claim, z=tuple(name for name in claim.z if name not in part))
+                if self._is_true(new):
+                    yield f"Conditioning on {listing(part)} breaks it. {_this_is_true(new)}"
 
     def independences(self) -> Iterator[str]:
         claim = self.claim
@@ -271,11 +268,11 @@ class _Repairer:
         present, names = chances_in(claim), list(dict(self.events))
         changed = set(present) ^ set(chances_in(self.mended)) if self.mended else set()
         near = list(laws.suspected(sorted(changed, key=str), self.budget))
-        if self.mended and not near and any(isinstance(own, Sum) for own in nodes_in(claim)):
+        if self.mended and not near and any(isinstance(node, Sum) for node in nodes_in(claim)):
             return  # the mistake is about a sum, and an independence would only hide it
         wider = elementary(names, self.budget) if len(names) <= 4 else ()
         others = [*laws.suspected(present, self.budget), *wider]
-        others.sort(key=lambda own: (len(own.x + own.y), -len(own.z)))
+        others.sort(key=lambda other: (len(other.x + other.y), -len(other.z)))
         for statement in dict.fromkeys(near + others):
             if not holds(self.joint, statement) and self._would_give(statement):
                 yield f"It silently uses {write_claim(statement)}, {self._why_not(statement)}."
@@ -310,7 +307,8 @@ class _Repairer:
             return True  # make all the variables independent
         # Whatever refutes the opposite of the step has a state at which the step is defined.
         opposite: Claim = Equation(Fraction(0), Fraction(1))
-        if isinstance(claim := question.claim, Equation | Inequality):
+        claim = question.claim
+        if isinstance(claim, Equation | Inequality):
             sign = _OPPOSITE[claim.sign if isinstance(claim, Inequality) else "="]
             opposite = Inequality(claim.left, claim.right, sign)
         return self._status(question.about(opposite), REFUTES) == "refuted"
@@ -320,8 +318,8 @@ class _Repairer:
         if model is not None and model.kind != "table":
             graph = separation_of(model)
             if path := graph.active_path(statement.x, statement.y, statement.z, graph.constants):
-                shown = str(describe(graph, path.nodes, statement.z)).removesuffix(": active")
-                return f"but the path {shown} is open"
+                described = str(describe(graph, path.nodes, statement.z)).removesuffix(": active")
+                return f"but the path {described} is open"
         return "which does not follow from the assumptions"
 
 

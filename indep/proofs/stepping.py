@@ -38,9 +38,12 @@ _WORK = 4_000_000
 _MOST_EVENTS = 5
 
 Move = tuple[Expression, Use]
+Expansion = tuple[str, tuple[Expression, Expression]]  # a reason, an old part and its replacement
 
 
 class Single(NamedTuple):
+    """A step that is one use of a reason."""
+
     label: str
     claim: Claim
     use: Use
@@ -62,31 +65,22 @@ def single_steps(
     fresh = (label for number in count(1) if (label := f"s{number}") not in facts)
     with suppress(LimitError, CertificateError):
         if isinstance(claim, Independence):
-            if (
-                "d_separation" in rules
-                and setting.model
-                and is_blocked(setting.model, claim, budget)
-            ):
+            model = setting.model if "d_separation" in rules else None
+            if model and is_blocked(model, claim, budget):
                 return [Single(next(fresh), claim, Use("d_separation", (MODEL,)))]
-            if found := _by_axioms(claim, facts, setting, rules, budget, fresh):
-                return found
+            if by_axioms := _by_axioms(claim, facts, setting, rules, budget, fresh):
+                return by_axioms
             if setting.family == "gaussian":  # it has no equations
                 return None
             links = single_steps(defining_equation(claim), facts, setting, rules, clock, patience)
             if links and claim.x and claim.y:
-                label = next(own for own in fresh if own != links[0].label)
-                return [
-                    *links,
-                    Single(
-                        label,
-                        claim,
-                        Use("definition" if "definition" in rules else FACT, (links[0].label,)),
-                    ),
-                ]
+                label = next(other for other in fresh if other != links[0].label)
+                use = Use("definition" if "definition" in rules else FACT, (links[0].label,))
+                return [*links, Single(label, claim, use)]
         elif isinstance(claim, Equation):
             label = next(fresh)
             chain = _Chain(claim, facts, setting, rules, budget).find()
-            return [Single(label, own, use, True) for own, use in chain] or None
+            return [Single(label, link, use, link=True) for link, use in chain] or None
     return None
 
 
@@ -120,15 +114,18 @@ def tidy(node: Expression) -> Expression:
         return Sum(node.names + node.body.names, node.body.body)
     if not isinstance(node, Product):
         return node
-    sides: tuple[list[Expression], list[Expression]] = [], []
-    for place, part in enumerate((node.factors, node.divisors)):
-        for own in part:
-            whole = own if isinstance(own, Product) else Product((own,))
-            sides[place].extend(factor for factor in whole.factors if factor != 1)
-            sides[1 - place].extend(whole.divisors)
-    above, below = sides
+    above: list[Expression] = []
+    below: list[Expression] = []
+    for operands, same_side, other_side in (
+        (node.factors, above, below),
+        (node.divisors, below, above),
+    ):
+        for operand in operands:
+            product = operand if isinstance(operand, Product) else Product((operand,))
+            same_side.extend(factor for factor in product.factors if factor != 1)
+            other_side.extend(product.divisors)
     for divisor in list(below):
-        same = [own for own in above if own == divisor or _same_chance(own, divisor)]
+        same = [factor for factor in above if factor == divisor or _same_chance(factor, divisor)]
         if same:
             above.remove(same[0])
             below.remove(divisor)
@@ -144,10 +141,10 @@ def _same_chance(first: Expression, second: Expression) -> bool:
 
 def splits(events: Iterable[Event]) -> Iterator[tuple[list[Event], list[Event]]]:
     """Each part that is not empty, with the rest."""
-    every = list(events)
-    sizes = range(1, len(every) + 1) if len(every) <= _MOST_EVENTS else (1, len(every))
-    for part in (own for size in sizes for own in combinations(every, size)):
-        yield list(part), [event for event in every if event not in part]
+    listed = list(events)
+    sizes = range(1, len(listed) + 1) if len(listed) <= _MOST_EVENTS else (1, len(listed))
+    for part in (chosen for size in sizes for chosen in combinations(listed, size)):
+        yield list(part), [event for event in listed if event not in part]
 
 
 class _Chain:
@@ -164,15 +161,15 @@ class _Chain:
         self.claim, self.setting, self.rules, self.budget = claim, setting, rules, budget
         self.facts = dict(list(facts.items())[-12:])
         self.algebra, model = Uninterpreted(budget), setting.model
-        named = (name for own in (claim, *self.facts.values()) for name, _ in events_in(own))
+        named = (name for stated in (claim, *self.facts.values()) for name, _ in events_in(stated))
         self.names = list(dict.fromkeys([*named, *(model.states if model else ())]))
 
     def find(self) -> list[tuple[Equation, Use]]:
         ends = self.claim.left, self.claim.right
         if self.algebra.same(*ends):
-            return [(self.claim, Use("algebra", ()))] * ("algebra" in self.rules)
+            return [(self.claim, Use("algebra", ()))] if "algebra" in self.rules else []
         paths: list[dict[object, list[Move]]] = [
-            {self._key(own): [(own, Use("", ()))]} for own in ends
+            {self._key(end): [(end, Use("", ()))]} for end in ends
         ]
         order = count()
         queue = [(0, next(order), side, path) for side in (0, 1) for path in paths[side].values()]
@@ -180,19 +177,16 @@ class _Chain:
             _, _, side, path = heappop(queue)
             for move in self._moves(path[-1][0]):
                 with suppress(CertificateError):  # a divisor is formally zero
-                    if (key := self._key(move[0])) in paths[side]:
+                    key = self._key(move[0])
+                    if key in paths[side]:
                         continue
                     paths[side][key] = longer = [*path, move]
                     if key in paths[1 - side]:
                         links = self._joined(paths[0][key], paths[1][key])
                         if all(self._is_one_use(*link) for link in links):
                             return links
-                    size = sum(
-                        2 + len(own.events + own.given)
-                        for own in nodes_in(move[0])
-                        if isinstance(own, Probability)
-                    )
-                    heappush(queue, (size + 5 * len(longer), next(order), side, longer))
+                    cost = _size(move[0]) + 5 * len(longer)
+                    heappush(queue, (cost, next(order), side, longer))
         return []
 
     def _is_one_use(self, link: Equation, use: Use) -> bool:
@@ -205,7 +199,7 @@ class _Chain:
         return frozenset(self.algebra.value(node, {}).items())
 
     def _joined(self, forward: list[Move], backward: list[Move]) -> list[tuple[Equation, Use]]:
-        middles = [own for own, _ in forward + backward[-2::-1]][1:-1]
+        middles = [expression for expression, _ in forward + backward[-2::-1]][1:-1]
         lines = [self.claim.left, *middles, self.claim.right]
         uses = [use for _, use in forward[1:] + backward[:0:-1]]
         return [(Equation(*pair), use) for *pair, use in zip(lines, lines[1:], uses, strict=False)]
@@ -213,80 +207,68 @@ class _Chain:
     def _moves(self, node: Expression) -> Iterator[Move]:
         present = chances_in(node)
         for label, fact in self.facts.items():
-            found = list(laws.of_fact(fact, present, self.budget))
-            yield from ((tidy(put(node, *own)), Use(FACT, (label,))) for own in found)
+            rewrites = list(laws.of_fact(fact, present, self.budget))
+            yield from ((tidy(put(node, *rewrite)), Use(FACT, (label,))) for rewrite in rewrites)
         for rule, (old, new) in self._expansions(node, present):
             if rule in self.rules:
-                yield tidy(put(node, old, new)), Use(rule, (MODEL,) * REASONS[rule].of_model)
+                labels = (MODEL,) if REASONS[rule].of_model else ()
+                yield tidy(put(node, old, new)), Use(rule, labels)
 
-    def _expansions(
-        self, node: Expression, present: list[Probability]
-    ) -> Iterator[tuple[str, tuple[Expression, Expression]]]:
-        yield from (
-            ("factorization", own) for own in laws.factorization(present, self.setting, self.budget)
-        )
-        model = self.setting.model if "d_separation" in self.rules else None
-        for own in present:
-            pairs = [
-                (own, canonical_probability(own.events, rest)) for _, rest in splits(own.given)
-            ]
-            pairs += [
-                (own, canonical_probability(part, own.given))
-                for part, rest in splits(own.events)
-                if rest
-            ]
-            for pair in pairs if model else ():
-                found = laws.d_separation(pair, self.setting, self.budget)
-                yield from (("d_separation", rewrite) for rewrite in found if rewrite.old == own)
-        for own in present:
-            x, given = list(own.events), list(own.given)
-            for y, rest in splits(given):
-                ratio = Product(
-                    (canonical_probability(x + y, rest),), (canonical_probability(y, rest),)
-                )
-                yield "definition" if "definition" in self.rules else "product_rule", (own, ratio)
-                turned = Product(
-                    (canonical_probability(y, x + rest), canonical_probability(x, rest)),
-                    (canonical_probability(y, rest),),
-                )
-                yield "bayes", (own, turned)
-            for y, rest in (pair for pair in splits(x) if pair[1]):
-                yield (
-                    "product_rule",
-                    (
-                        own,
-                        Product(
-                            (
-                                canonical_probability(y, given),
-                                canonical_probability(rest, y + given),
-                            )
-                        ),
-                    ),
-                )
-            absent = [(name, None) for name in self.names if name not in dict(x + given)]
-            for y, _ in splits(absent) if absent else ():
-                yield (
-                    "marginalize",
-                    (own, Sum(tuple(map(slot_of, y)), canonical_probability(x + y, given))),
-                )
-        for whole in (own for own in nodes_in(node) if isinstance(own, Sum)):
-            yield from (("marginalize", (whole, own)) for own in _summed_out(whole))
+    def _expansions(self, node: Expression, present: list[Probability]) -> Iterator[Expansion]:
+        for rewrite in laws.factorization(present, self.setting, self.budget):
+            yield "factorization", rewrite
+        if "d_separation" in self.rules and self.setting.model:
+            for term in present:
+                yield from self._by_separation(term)
+        for term in present:
+            yield from self._by_laws(term)
+        for summation in (part for part in nodes_in(node) if isinstance(part, Sum)):
+            for smaller in _summed_out(summation):
+                yield "marginalize", (summation, smaller)
+
+    def _by_separation(self, term: Probability) -> Iterator[Expansion]:
+        events, given = term.events, term.given
+        smaller = [canonical_probability(events, rest) for _, rest in splits(given)]
+        smaller += [canonical_probability(part, given) for part, rest in splits(events) if rest]
+        for other in smaller:
+            for rewrite in laws.d_separation((term, other), self.setting, self.budget):
+                if rewrite.old == term:
+                    yield "d_separation", rewrite
+
+    def _by_laws(self, term: Probability) -> Iterator[Expansion]:
+        p = canonical_probability
+        x, given = list(term.events), list(term.given)
+        definition = "definition" if "definition" in self.rules else "product_rule"
+        for y, z in splits(given):
+            yield definition, (term, Product((p(x + y, z),), (p(y, z),)))
+            yield "bayes", (term, Product((p(y, x + z), p(x, z)), (p(y, z),)))
+        for y, rest in splits(x):
+            if rest:
+                yield "product_rule", (term, Product((p(y, given), p(rest, y + given))))
+        absent = [(name, None) for name in self.names if name not in dict(x + given)]
+        for y, _ in splits(absent):
+            yield "marginalize", (term, Sum(tuple(map(slot_of, y)), p(x + y, given)))
 
 
-def _summed_out(whole: Sum) -> Iterator[Expression]:
+def _size(expression: Expression) -> int:
+    terms = (node for node in nodes_in(expression) if isinstance(node, Probability))
+    return sum(2 + len(term.events + term.given) for term in terms)
+
+
+def _summed_out(summation: Sum) -> Iterator[Expression]:
     """A variable that stands in one factor only, and there before the bar."""
-    body = whole.body if isinstance(whole.body, Product) else Product((whole.body,))
-    for slot in whole.names:
-        holders = [
-            own
-            for own in body.factors + body.divisors
-            if slot
-            in map(slot_of, (e for e in events_in(own, free=True) if not isinstance(e[1], str)))
-        ]
-        own = holders[0] if len(holders) == 1 and holders[0] in body.factors else None
-        if isinstance(own, Probability) and slot not in map(slot_of, own.given):
-            left = [event for event in own.events if slot_of(event) != slot]
-            smaller = canonical_probability(left, own.given) if left else Fraction(1)
-            inner = Product(tuple(smaller if f is own else f for f in body.factors), body.divisors)
-            names = tuple(name for name in whole.names if name != slot)
+    body = summation.body if isinstance(summation.body, Product) else Product((summation.body,))
+    for slot in summation.names:
+        holders = [part for part in body.factors + body.divisors if slot in _open_slots(part)]
+        term = holders[0] if len(holders) == 1 and holders[0] in body.factors else None
+        if isinstance(term, Probability) and slot not in map(slot_of, term.given):
+            kept = [event for event in term.events if slot_of(event) != slot]
+            smaller = canonical_probability(kept, term.given) if kept else Fraction(1)
+            inner = Product(tuple(smaller if f is term else f for f in body.factors), body.divisors)
+            names = tuple(name for name in summation.names if name != slot)
             yield Sum(names, inner) if names else inner
+
+
+def _open_slots(node: Expression) -> list[object]:
+    """What a sum round it could bind."""
+    return [slot_of(e) for e in events_in(node, free=True) if not isinstance(e[1], str)]

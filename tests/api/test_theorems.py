@@ -76,8 +76,8 @@ def test_separation_is_sound(net):
 def test_separation_is_complete(net):
     for triple in definitions.elementary(net.variables):
         if not net.separated(*triple):
-            found = net.check(statement(triple)).to_dict()
-            assert not definitions.counterexample(found).independent(*triple)
+            saved = net.check(statement(triple)).to_dict()
+            assert not definitions.counterexample(saved).independent(*triple)
 
 
 @settings(max_examples=100)
@@ -124,12 +124,12 @@ def test_the_minimal_undirected_imap_is_given_exactly_when_there_is_just_one(p):
 def test_perfect_map_agrees_with_trying_all_graphs(kind, p):
     symbolic = not isinstance(p, Distribution) and p == p.symbolic()
     holding = definitions.separations(p.graph) if symbolic else joint_of(p).independences()
-    found, reason = p.perfect_map(kind), p.why_no_perfect_map(kind)
+    network, reason = p.perfect_map(kind), p.why_no_perfect_map(kind)
     if holding in patterns(kind):
-        assert type(found) is kind and reason is None
-        assert definitions.separations(found.graph) == holding
+        assert type(network) is kind and reason is None
+        assert definitions.separations(network.graph) == holding
     else:
-        assert found is None and reason
+        assert network is None and reason
 
 
 @settings(max_examples=60)

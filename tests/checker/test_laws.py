@@ -73,8 +73,8 @@ CHAIN = {"model": "A -> B -> C"}
     ],
 )
 def test_a_law(law, present, setting, wanted):
-    own = ask("1 = 1", **setting).setting
-    assert written(laws.LAWS[law](standing(present), own, Budget())) == wanted
+    model_setting = ask("1 = 1", **setting).setting
+    assert written(laws.LAWS[law](standing(present), model_setting, Budget())) == wanted
 
 
 def test_bounds():

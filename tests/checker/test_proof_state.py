@@ -24,9 +24,9 @@ def refutation(given):
 
 
 def walk(lines, *evidence, setting=None):
-    ledger, pending = ProofState(lines, setting or Setting()), iter(evidence)
-    statuses = [status for _, status, _ in ledger.walk(lambda _: next(pending))]
-    return " ".join([*statuses, ledger.status])
+    state, pending = ProofState(lines, setting or Setting()), iter(evidence)
+    statuses = [status for _, status, _ in state.walk(lambda _: next(pending))]
+    return " ".join([*statuses, state.status])
 
 
 GIVEN = line("assume", "a")
@@ -116,29 +116,29 @@ def test_a_named_rule_must_fit():
 
 
 def graded(lines, goal=None, allow="", **setting):
-    """The ledger and the statuses, if each step that is given by what it may use is proved."""
+    """The state and the statuses, if each step that is given by what it may use is proved."""
     task = goal and Task(ask(goal).claim, tuple(allow.split()))
-    ledger = ProofState(lines, ask("1 = 1", **setting).setting, task)
+    state = ProofState(lines, ask("1 = 1", **setting).setting, task)
 
-    def examine(own):
-        uses = (*ledger.cited_facts(own), *(ledger.links if own.role == "ends" else ()))
-        question = ledger.question(own, uses)
-        if ledger.is_miscited(own) or not is_given(question):
+    def examine(step):
+        uses = (*state.cited_facts(step), *(state.links if step.role == "ends" else ()))
+        question = state.question(step, uses)
+        if state.is_miscited(step) or not is_given(question):
             return Evidence()
         return Evidence(Judgement(question, "proved", Premise()), uses)
 
-    return ledger, " ".join([*(status for _, status, _ in ledger.walk(examine)), ledger.status])
+    return state, " ".join([*(status for _, status, _ in state.walk(examine)), state.status])
 
 
 def use(step, facts="", allow=None, **setting):
     """The reason of one step, from facts that are labelled a, b and so on."""
     given = [
-        line("assume", *own) for own in zip("abcd", filter(None, facts.split(";")), strict=False)
+        line("assume", *fact) for fact in zip("abcd", filter(None, facts.split(";")), strict=False)
     ]
-    ledger, _ = graded([*given, step], allow and "1 = 1", allow or "", **setting)
-    found = ledger.use_of(step)
-    assert found is None or ledger.cited_facts(step) == list(found.labels)
-    return found and " ".join([found.rule, *found.labels])
+    state, _ = graded([*given, step], allow and "1 = 1", allow or "", **setting)
+    use = state.use_of(step)
+    assert use is None or state.cited_facts(step) == list(use.labels)
+    return use and " ".join([use.rule, *use.labels])
 
 
 WHOLE, CHAIN = "A _||_ B, C", {"model": "A -> C -> B"}
@@ -174,12 +174,12 @@ def test_the_one_use_that_gives_a_step(claim, cites, rule, facts, setting, wante
 def test_the_laws_see_what_is_set():
     step = Line("step", 1, "s", ask("P(B | do(A)) = P(B | A)").claim, "rule_2")
     assert use(step, model="A -> B", causal=True) == "rule_2 model"
-    ledger = ProofState([step], ask(step.claim, model="A -> B").setting)
-    assert ledger.fits_rule(step, "rule_2", []) and not ledger.fits_rule(step, "rule_2", ["z"])
+    state = ProofState([step], ask(step.claim, model="A -> B").setting)
+    assert state.fits_rule(step, "rule_2", []) and not state.fits_rule(step, "rule_2", ["z"])
     with pytest.raises(LimitError):
-        ledger.fits_rule(step, "rule_2", [], Budget(work=1))
+        state.fits_rule(step, "rule_2", [], Budget(work=1))
     with pytest.raises(LimitError, match="timeout"):
-        ProofState([step], ledger.setting, None, Budget(0)).use_of(step)
+        ProofState([step], state.setting, None, Budget(0)).use_of(step)
 
 
 def test_a_step_of_an_exercise_brings_in_no_do():
@@ -218,8 +218,8 @@ FIRST, RATIO = "P(A | B) = P(C)", "P(A, B) / P(B)"
 def test_in_an_exercise_a_step_may_go_on_from_the_last(last, claim, cites, wanted):
     header = [line("assume", "a", last), line("assume", "b", "P(C) = 2 P(D)")]
     step = line("step", "t", claim, cites)
-    ledger, _ = graded([*header, line("step", "s", last, "a"), step], "1 = 1", "definition")
-    assert ledger.use_of(step) == wanted
+    state, _ = graded([*header, line("step", "s", last, "a"), step], "1 = 1", "definition")
+    assert state.use_of(step) == wanted
 
 
 @pytest.mark.parametrize(
@@ -251,14 +251,14 @@ def test_it_goes_on_only_from_a_proved_step_of_an_exercise(role, cites, goal):
     ],
 )
 def test_a_step_is_the_goal_but_for_the_form_of_its_sides(goal, claim, reached):
-    ledger, statuses = graded([line("assume", "a", claim), line("step", "s", claim)], goal)
-    assert (ledger.reached, statuses) == (reached, "proved valid" if reached else "proved invalid")
+    state, statuses = graded([line("assume", "a", claim), line("step", "s", claim)], goal)
+    assert (state.reached, statuses) == (reached, "proved valid" if reached else "proved invalid")
 
 
 def test_the_goal_is_not_sought_in_an_invalid_proof_or_in_one_with_none():
     assert graded([line("step", "s")], OTHER)[0].reached
-    ledger, _ = graded([GIVEN, line("step", "s")])
-    assert ledger.reached and ledger.reaches_goal([])
+    state, _ = graded([GIVEN, line("step", "s")])
+    assert state.reached and state.reaches_goal([])
 
 
 def test_a_goal_that_is_too_dear_to_compare_is_unknown(monkeypatch):
@@ -269,15 +269,15 @@ def test_a_goal_that_is_too_dear_to_compare_is_unknown(monkeypatch):
 
 def test_the_ends_of_a_chain_use_its_proved_links_and_need_no_reason():
     links = [line("link", "c", cites="a"), line("link", "c", OTHER), line("link", "c", cites="a")]
-    ledger = ProofState([GIVEN, *links, line("ends", "c", cites="a z", rule="bayes")], Setting())
+    state = ProofState([GIVEN, *links, line("ends", "c", cites="a z", rule="bayes")], Setting())
     pending, held = iter([proved("a"), Evidence(), proved("a"), proved("c:1")]), []
 
     def examine(_):
-        held.append(list(ledger.links))
+        held.append(list(state.links))
         return next(pending)
 
-    assert ledger.walk(examine)[-1][1] == "proved"
-    assert held == [[], ["c:1"], ["c:1"], ["c:1", "c:1:1"]] and list(ledger.facts) == ["a", "c"]
+    assert state.walk(examine)[-1][1] == "proved"
+    assert held == [[], ["c:1"], ["c:1"], ["c:1", "c:1:1"]] and list(state.facts) == ["a", "c"]
 
 
 def test_each_use_is_allowed():
@@ -297,13 +297,13 @@ def test_a_reason_that_could_not_be_tested_leaves_its_step_unknown():
 
 def test_a_step_waits_on_an_undecided_one_that_it_could_have_used():
     first, nothing = line("step", "b"), Evidence()
-    for second, found, wanted in (
+    for second, examine, wanted in (
         (line("step", "c", rule="symmetry"), nothing, "unjustified unknown"),
         (line("step", "c", cites="z", rule="symmetry"), nothing, "unjustified invalid"),
         (line("step", "c"), Evidence(gap=refutation("")), "unjustified invalid"),
         (line("step", "c", cites="b"), Evidence(refutation=refutation("")), "refuted invalid"),
     ):
-        assert walk([first, second], nothing, found) == f"unknown {wanted}"
+        assert walk([first, second], nothing, examine) == f"unknown {wanted}"
 
 
 def test_a_chain_is_undecided_until_its_ends_are_proved():
@@ -321,14 +321,14 @@ def test_a_step_with_no_reason_may_use_every_fact():
 
 def test_a_goal_may_have_a_do():
     goal, other = "P(B | do(A)) = P(B)", "P(B | A) = P(B)"
-    ledger, _ = graded([], goal, model=PAIR, causal=True)
-    assert [ledger.reaches_goal([ask(own).claim]) for own in (goal, other)] == [True, False]
+    state, _ = graded([], goal, model=PAIR, causal=True)
+    assert [state.reaches_goal([ask(text).claim]) for text in (goal, other)] == [True, False]
 
 
 def test_no_timeout_stops_an_axiom_from_being_read_off_its_facts():
-    step, ledger = (
+    step, state = (
         line("step", "s", cites="a", rule="symmetry"),
         ProofState([], Setting(), None, Budget(0)),
     )
-    ledger.facts["a"] = GIVEN.claim
-    assert ledger.use_of(step) == ("symmetry", ("a",))
+    state.facts["a"] = GIVEN.claim
+    assert state.use_of(step) == ("symmetry", ("a",))

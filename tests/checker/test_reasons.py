@@ -218,7 +218,8 @@ def test_what_each_reason_cites():
     of_model = {"factorization", "d_separation", "rule_1", "rule_2", "rule_3"}
     gaussian = {"composition", "weak_transitivity"}
     assert (
-        named(lambda own: own.of_model) == of_model and named(lambda own: own.gaussian) == gaussian
+        named(lambda reason: reason.of_model) == of_model
+        and named(lambda reason: reason.gaussian) == gaussian
     )
     for counts, names in (
         ((0,), laws | of_model),
@@ -226,7 +227,7 @@ def test_what_each_reason_cites():
         ((1,), {"fact", "symmetry", "decomposition", "weak_union"}),
         ((2, 1), {"contraction", "intersection"} | gaussian),
     ):
-        assert {name for name, own in REASONS.items() if own.facts == counts} == names
+        assert {name for name, reason in REASONS.items() if reason.facts == counts} == names
 
 
 def test_a_state_is_not_taken_for_a_mark():

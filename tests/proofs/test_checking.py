@@ -97,8 +97,8 @@ HEADER = "assume a: X _||_ Y | Z\nassume b: X _||_ W | Y, Z\n"
     ],
 )
 def test_a_bad_step_is_told_what_would_give_it(step, status, reason):
-    (found,) = check_proof(f"{HEADER}have c: {step}").steps
-    assert found.status == status and reason in found.reason
+    (checked,) = check_proof(f"{HEADER}have c: {step}").steps
+    assert checked.status == status and reason in checked.reason
 
 
 def test_a_step_that_leans_on_a_bad_one_is_not_established():

@@ -25,9 +25,9 @@ from indep.proofs import stepping
 ROOT = Path(__file__).parents[2]
 EXERCISES = sorted((ROOT / "examples" / "exercises").glob("*.exercise"))
 GIVEN = [
-    pytest.param(case["exercise"], own["text"], own["accept"], id=own["id"])
+    pytest.param(case["exercise"], answer["text"], answer["accept"], id=answer["id"])
     for case in json.loads((ROOT / "tests" / "cases" / "grading.json").read_text("utf-8"))
-    for own in case["submissions"]
+    for answer in case["submissions"]
 ]
 STATUS = {"accept": "valid", "reject": "invalid", "unknown": "unknown"}
 
@@ -46,29 +46,29 @@ def saved(report):
 
 @pytest.mark.parametrize(("exercise", "text", "accept"), GIVEN)
 def test_the_cases(exercise, text, accept):
-    found = grade(exercise, text)
-    assert (found.accepted, bool(found.why)) == (accept, not accept)
-    assert found.status != "unknown" and verify(saved(found)).accepted == accept
+    graded = grade(exercise, text)
+    assert (graded.accepted, bool(graded.why)) == (accept, not accept)
+    assert graded.status != "unknown" and verify(saved(graded)).accepted == accept
 
 
 @pytest.mark.parametrize(("exercise", "title", "text"), CASES, ids=[case[1] for case in CASES])
 def test_the_classroom(exercise, title, text, monkeypatch):
     monkeypatch.setattr(stepping, "_WORK", 20_000)  # only hints depend on it
-    found = grade(exercise, text)
-    assert found.status == STATUS[title.split()[0]], found.why
-    assert verify(saved(found)).status == found.status
+    graded = grade(exercise, text)
+    assert graded.status == STATUS[title.split()[0]], graded.why
+    assert verify(saved(graded)).status == graded.status
 
 
 @pytest.mark.parametrize("exercise", EXERCISES, ids=lambda path: path.stem)
 def test_each_example_has_a_model_answer(exercise):
-    found = grade(exercise, exercise.with_suffix(".answer"))
-    assert found.accepted, found.why
+    graded = grade(exercise, exercise.with_suffix(".answer"))
+    assert graded.accepted, graded.why
 
 
 @pytest.mark.parametrize(("header", "step", "words"), MISTAKES)
 def test_a_mistake_is_explained(header, step, words):
-    (found,) = check_proof(f"{header}have s: {step}").steps
-    assert found.status == "refuted" and words in found.reason
+    (checked,) = check_proof(f"{header}have s: {step}").steps
+    assert checked.status == "refuted" and words in checked.reason
 
 
 @pytest.mark.parametrize(
@@ -95,9 +95,11 @@ def test_a_mistake_is_explained(header, step, words):
     ids=lambda value: value[-30:],
 )
 def test_the_report_says_what_is_wrong(exercise, text, words):
-    found = grade(exercise, text)
+    graded = grade(exercise, text)
     assert (
-        found.status == "invalid" and words in found.why and words in " ".join(str(found).split())
+        graded.status == "invalid"
+        and words in graded.why
+        and words in " ".join(str(graded).split())
     )
 
 
@@ -138,14 +140,14 @@ def test_the_model_file_of_an_exercise_is_found_beside_it(tmp_path):
     "text", ["X_i _||_ Y for i = 1..300000", "model X_i -> Y for i = 1..300000\nX _||_ Y"]
 )
 def test_reading_counts_against_the_timeout(text):
-    found = grade(CHAIN, text, timeout=0.05)
-    assert "stopped at the timeout" in found.why and verify(saved(found)).status == "unknown"
+    graded = grade(CHAIN, text, timeout=0.05)
+    assert "stopped at the timeout" in graded.why and verify(saved(graded)).status == "unknown"
 
 
 def test_a_grade_prints_and_pickles():
-    for found in (grade(EXERCISE, ANSWER), grade(FALSE_GOAL, TABLE), grade(EXERCISE, "<b>=")):
-        assert str(pickle.loads(pickle.dumps(found))) == str(found)
-        assert found.to_latex() and "<b>=" not in found._repr_html_()
+    for graded in (grade(EXERCISE, ANSWER), grade(FALSE_GOAL, TABLE), grade(EXERCISE, "<b>=")):
+        assert str(pickle.loads(pickle.dumps(graded))) == str(graded)
+        assert graded.to_latex() and "<b>=" not in graded._repr_html_()
 
 
 def test_write_proof_keeps_to_the_allowed_reasons():
@@ -273,9 +275,9 @@ def test_a_table_may_be_markdown_and_have_remarks():
 
 
 def test_an_unreadable_line_is_shown_under_its_cause(tmp_path):
-    found = grade(FORK, "P(A) = P(B")
-    assert "\n" not in found.why
-    assert "\n  P(A) = P(B\n" in str(found)
+    graded = grade(FORK, "P(A) = P(B")
+    assert "\n" not in graded.why
+    assert "\n  P(A) = P(B\n" in str(graded)
     (file := tmp_path / "a.txt").write_text("{\\rtf1 P(A) = P(A)}")
     assert grade(FORK, file).why.startswith("this is not a text file")
 

@@ -115,8 +115,8 @@ def test_a_false_reason_may_be_saved_as_unknown_only_if_a_search_could_stop(
 ):
     lines = [LINES[0], write(Line("step", 2, "s", parse_claim("A _||_ B"), rule, cites))]
 
-    def judged(own, status):
-        report = REPORT | {"lines": lines, "steps": [step(own)], "status": status}
+    def judged(step_status, status):
+        report = REPORT | {"lines": lines, "steps": [step(step_status)], "status": status}
         return read(SavedReport, report).judge(Budget(), task)
 
     assert judged("unjustified", "invalid")

@@ -77,7 +77,7 @@ def _others():
 
 
 if __name__ == "__main__":
-    reports = {f"{name}_report": own for name, own in corpus.reports().items()}
+    reports = {f"{name}_report": report for name, report in corpus.reports().items()}
     answers, known = corpus.verdicts() | reports | _causal() | _gaussian() | _others(), saved()
     with FILE.open("a", encoding="utf-8") as stream:
         for name in (name for name in answers if name not in known):
