@@ -100,7 +100,7 @@ def _by_axioms(
         labels.append(next(fresh))
         use = Use(step.rule, tuple(labels[number] for number in step.from_))
         steps.append(Single(labels[-1], Independence(*step.claim), use))
-    return steps if all(own.use.rule in rules for own in steps) else []
+    return steps if all(single.use.rule in rules for single in steps) else []
 
 
 def tidy(node: Expression) -> Expression:

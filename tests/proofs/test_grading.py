@@ -195,7 +195,10 @@ def test_a_true_certificate_does_not_make_a_giant_step_one_use():
     step = "have s: P(X, Y | Z) = P(X | Z) P(Y | Z) by model"
     data = saved(grade(CHAIN + "allow d_separation", step))
     assert verify(data).accepted
+    stricter = saved(grade(CHAIN, step))["task"]
     with pytest.raises(CertificateError, match="uses what it may not"):
+        verify(data | {"exercise": CHAIN, "task": stricter})
+    with pytest.raises(CertificateError, match="not what its trees say"):
         verify(data | {"exercise": CHAIN})
 
 
