@@ -159,9 +159,8 @@ def test_the_limit_on_nesting_holds_whatever_the_schema_reads(monkeypatch):
 def test_the_edges_of_a_wide_undirected_factor_are_paid_for_before_they_are_listed(status):
     names = tuple(f"V{n}" for n in range(100))
     singles = markov(*(Factor((name,)) for name in names))
-    question = Question(
-        GraphClaim("minimal_imap", markov(Factor(names))), (), Setting(model=singles)
-    )
+    wide = markov(Factor(names), **dict.fromkeys(names))
+    question = Question(GraphClaim("minimal_imap", wide), (), Setting(model=singles))
     with pytest.raises(LimitError, match="work limit"):
         Judgement(question, status, Equivalent(), budget=Budget(work=10_000))
 
