@@ -20,6 +20,7 @@ from pathlib import Path
 SECONDS_A_READING = 2e-5
 _readings, _real_clock = count(), time.monotonic
 time.monotonic = lambda: next(_readings) * SECONDS_A_READING
+import indep.search.core.linear  # noqa: E402
 import indep.search.core.scheduler  # noqa: E402
 
 time.monotonic = _real_clock

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from search import needed_for_statements
+from search import needed_for_models, needed_for_statements
 from search.ablation import status_and_work
 
 from indep.kernel.core.budget import Budget
@@ -15,12 +15,16 @@ from indep.search.gaussian import searches as gaussian
 from indep.search.independence import searches as independence
 from indep.search.registry import SEARCHES
 
-NEEDED = needed_for_statements.NEEDED
+NEEDED = needed_for_statements.NEEDED | needed_for_models.NEEDED
 ON_STATEMENTS = (*independence.SEARCHES, *gaussian.SEARCHES)
 
 
 def name_of(search):
     return search.name
+
+
+def test_each_search_has_a_question_that_needs_it():
+    assert [search.name for search in SEARCHES if search not in NEEDED] == []
 
 
 @pytest.mark.parametrize("search", NEEDED, ids=name_of)

@@ -10,7 +10,9 @@ from indep.models.foreign_numbers import as_fraction
 
 
 def sign_of(number: Any) -> int:
-    return (number > 0) - (number < 0)
+    if not number:
+        return 0
+    return 1 if number > 0 else -1
 
 
 class Factored(NamedTuple):
