@@ -53,8 +53,10 @@ def separation():
 
     if ours() != theirs():
         raise RuntimeError("indep and ciflypy disagree")
-    own, peer = best_of_each(ours, theirs)
-    print(f"separated, 1,000 nodes: {own / 2e-3:.0f} us a query, {own / peer:.2f} times ciflypy")
+    took, peer = best_of_each(ours, theirs)
+    print(
+        f"separated, 1,000 nodes: {took / 2e-3:.0f} us a query, {took / peer:.2f} times ciflypy"
+    )
 
 
 def symbolic_munin():
@@ -63,11 +65,13 @@ def symbolic_munin():
     net = network("munin", symbolic=True)
     queries = random_queries(net.variables, 200, 3)
     claims, graph = [claim_text(*query) for query in queries], networkx.DiGraph(net.graph)
-    own, peer = best_of_each(
+    took, peer = best_of_each(
         lambda: [net.check(claim) for claim in claims],
         lambda: [networkx.is_d_separator(graph, x, y, set(z)) for x, y, z in queries],
     )
-    print(f"check, symbolic munin: {own / 0.2:.2f} ms a claim, {own / peer:.2f} times networkx")
+    print(
+        f"check, symbolic munin: {took / 0.2:.2f} ms a claim, {took / peer:.2f} times networkx"
+    )
 
 
 def start_up():
@@ -79,9 +83,11 @@ def start_up():
             times.append(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
         return min(times)
 
-    own = seconds("-m", "indep", "check", "C -> S -> W; C -> R -> W", "S _||_ R | C")
+    took = seconds("-m", "indep", "check", "C -> S -> W; C -> R -> W", "S _||_ R | C")
     peer = seconds("-c", "import sympy")
-    print(f"indep check, whole process: {own:.2f} s, {own / peer:.2f} times importing sympy")
+    print(
+        f"indep check, whole process: {took:.2f} s, {took / peer:.2f} times importing sympy"
+    )
 
 
 def own_numbers():

@@ -61,8 +61,8 @@ class Planted:
         return [(at, prod(self.entry(entries, at, name) for name in at)) for at in outcomes]
 
     def entry(self, entries, at, name):
-        own = entries[name, tuple((parent, at[parent]) for parent in self.parents[name])]
-        return own if at[name] else 1 - own
+        chance_of_one = entries[name, tuple((parent, at[parent]) for parent in self.parents[name])]
+        return chance_of_one if at[name] else 1 - chance_of_one
 
     def value(self, side, joint):
         if isinstance(side, Fraction):
@@ -74,11 +74,11 @@ class Planted:
         return above / below
 
     def probability(self, name=None):
-        others = [own for own in self.names if own != name]
+        others = [other for other in self.names if other != name]
         self.rng.shuffle(others)
         first = name or others.pop()
         given = sorted(
-            (own, self.rng.randint(0, 1)) for own in others[: self.rng.choice((0, 1, 1, 2))]
+            (other, self.rng.randint(0, 1)) for other in others[: self.rng.choice((0, 1, 1, 2))]
         )
         return ((first, 1),), tuple(given)
 
@@ -103,7 +103,7 @@ class Planted:
 
     def samples(self, premises) -> list:
         """Other networks that meet the premises, in floats: a walk from the planted one."""
-        entries, found = {row: float(value) for row, value in self.entries.items()}, []
+        entries, joints = {row: float(value) for row, value in self.entries.items()}, []
         free = [row for row in self.rows if row not in self.fixed]
         for _ in range(SAMPLES * 6 if free else 0):
             moved = entries | {
@@ -111,8 +111,9 @@ class Planted:
             }
             joint = self.table(moved)
             if all(self.nearly(premise, joint) for premise in premises):
-                entries, _ = moved, found.append(joint)
-        return found[:: max(1, len(found) // SAMPLES)]
+                entries = moved
+                joints.append(joint)
+        return joints[:: max(1, len(joints) // SAMPLES)]
 
     def nearly(self, claim, joint) -> bool:
         gap = self.value(claim[0], joint) - self.value(claim[2], joint)
@@ -128,16 +129,17 @@ class Planted:
             right = self.probability(left[0][0][0]) if self.rng.random() < 0.6 else number
             claim = self.comparison(left, right)
             new = left != right and not any({left, right} == {p[0], p[2]} for p in premises)
-            if new and claim[1] != "=" and all(self.nearly(claim, own) for own in samples):
+            if new and claim[1] != "=" and all(self.nearly(claim, sample) for sample in samples):
                 break
         lines = [f"binary {', '.join(sorted(self.names))}"]
         for place, (name, above) in enumerate(self.parents.items()):
-            if others := [own for own in self.names[:place] if own not in above]:
+            if others := [other for other in self.names[:place] if other not in above]:
                 lines.append(
-                    f"{name} _||_ {', '.join(others)}" + f" | {', '.join(above)}" * bool(above)
+                    f"{name} _||_ {', '.join(others)}" + (f" | {', '.join(above)}" if above else "")
                 )
         lines += [f"{written(a)} {sign} {written(b)}" for a, sign, b in premises]
-        lines += ["positive"] * (self.rng.random() < 0.5)
+        if self.rng.random() < 0.5:
+            lines.append("positive")
         return lines, f"{written(claim[0])} {claim[1]} {written(claim[2])}"
 
 
@@ -161,7 +163,7 @@ class Cells:
     def marginal(self, events, at):
         wanted = [(name, state or at[name]) for name, state in events]
         return self.z3.Sum(
-            [0, *(p for own, p in self.outcomes if all(own[n] == s for n, s in wanted))]
+            [0, *(p for outcome, p in self.outcomes if all(outcome[n] == s for n, s in wanted))]
         )
 
     def ratio(self, node, at):
@@ -178,8 +180,10 @@ class Cells:
                     top, bottom = top * below + sign * above * bottom, bottom * below
                 return top, bottom
             case language.Product(factors, divisors):
-                pairs = [self.ratio(own, at) for own in factors]
-                pairs += [(b * b, a * b) for a, b in (self.ratio(own, at) for own in divisors)]
+                pairs = [self.ratio(factor, at) for factor in factors]
+                pairs += [
+                    (b * b, a * b) for a, b in (self.ratio(divisor, at) for divisor in divisors)
+                ]
                 return prod(a for a, _ in pairs), prod(b for _, b in pairs)
         raise NotImplementedError
 
@@ -195,8 +199,8 @@ class Cells:
             case language.Independence(x, y, z, context):
                 cells = (
                     [
-                        self.marginal([*((n, None) for n in own + z), *context], at)
-                        for own in (x + y, (), x, y)
+                        self.marginal([*((n, None) for n in side + z), *context], at)
+                        for side in (x + y, (), x, y)
                     ]
                     for at in self.each(x + y + z)
                 )
@@ -217,7 +221,9 @@ def compare(asked, with_z3: bool = True) -> None:
         start = process_time()
         verdict = ask()
         seconds["indep"] += (took := process_time() - start)
-        counts["indep"].update([verdict.status, *["in over 1 s"] * (took > 1)])
+        counts["indep"][verdict.status] += 1
+        if took > 1:
+            counts["indep"]["in over 1 s"] += 1
         if verdict.status == "unknown":
             print(verdict.premises, verdict._question.positive, repr(verdict.claim), flush=True)
         if with_z3:
@@ -226,8 +232,8 @@ def compare(asked, with_z3: bool = True) -> None:
             seconds["z3"] += process_time() - start
             if "unknown" not in (status, verdict.status):
                 expect(verdict.status, status)
-    for name, own in counts.items():
-        print(f"{name}: {dict(own)} in {seconds[name]:.1f} s")
+    for name, tally in counts.items():
+        print(f"{name}: {dict(tally)} in {seconds[name]:.1f} s")
 
 
 def random_questions(count: int, seed: int = 0):

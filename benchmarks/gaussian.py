@@ -36,24 +36,26 @@ def gaussoids() -> list[frozenset[Statement]]:
         closed
         for closed, _, _ in pending
         if all(
-            Statement(own.x, (k,), rest) in closed or Statement(own.y, (k,), rest) in closed
-            for own in closed
-            for k in own.z
-            if Statement(own.x, own.y, rest := tuple(n for n in own.z if n != k)) in closed
+            Statement(statement.x, (k,), rest) in closed
+            or Statement(statement.y, (k,), rest) in closed
+            for statement in closed
+            for k in statement.z
+            if Statement(statement.x, statement.y, rest := tuple(n for n in statement.z if n != k))
+            in closed
         )
     ]
 
 
 def four() -> None:
-    every, found, tally = elementary("ABCD"), gaussoids(), Counter()
-    print(f"{len(found)} gaussoids", flush=True)
-    for holding in found:
-        failing = [own for own in every if own not in holding]
+    every, structures, tally = elementary("ABCD"), gaussoids(), Counter()
+    print(f"{len(structures)} gaussoids", flush=True)
+    for holding in structures:
+        failing = [statement for statement in every if statement not in holding]
         built = construct(holding, failing or ["not A _||_ B"], gaussian=True)
         tally[built.status] += 1
-        for own in every if built else ():
-            wanted = "proved" if own in holding else "refuted"
-            expect(implies(holding, own, gaussian=True).status, wanted)
+        for statement in every if built else ():
+            wanted = "proved" if statement in holding else "refuted"
+            expect(implies(holding, statement, gaussian=True).status, wanted)
             tally["statements"] += 1
     print(dict(tally))
 
@@ -62,8 +64,14 @@ def question(random: Random) -> tuple[list[Statement], Statement]:
     """4 to 10 premises, or to 20 on six variables, and a claim about the pair of one of them."""
     every = elementary(random.choice(("ABCDE", "ABCDEF")))
     premises = random.sample(every, random.randint(4, 10 if len(every) == 80 else 20))
-    near = [own for own in every if any((own.x, own.y) == (p.x, p.y) for p in premises)]
-    return premises, random.choice([own for own in near if own not in premises] or every)
+    near = [
+        statement
+        for statement in every
+        if any((statement.x, statement.y) == (p.x, p.y) for p in premises)
+    ]
+    return premises, random.choice(
+        [statement for statement in near if statement not in premises] or every
+    )
 
 
 def fresh(seed: str = "0", count: str = "1000") -> None:
@@ -91,7 +99,7 @@ def speed() -> None:
             for size in (1000, 4000):
                 net = kind(f"X_i {edge} X_{{i+1}} for i = 1..{size - 1}")
                 first, second, *_, last = net.variables
-                claim = Statement((first,), (last,), (second,) * given)
+                claim = Statement((first,), (last,), (second,) if given else ())
                 expect(net.check(claim, gaussian=True).status, status)
                 times.append(best_seconds(partial(net.check, claim, gaussian=True), 3))
             ratio = times[1] / times[0]

@@ -67,9 +67,9 @@ def positive() -> None:
     verdicts: Counter[str] = Counter()
     sets: Counter[str] = Counter()
     for true in graphoid_types():
-        own = Counter(outside(true, True))
-        verdicts.update({status: count * len(orbit(true)) for status, count in own.items()})
-        kind = "not closed" if own["proved"] else "open" if own["unknown"] else "realised"
+        statuses = Counter(outside(true, True))
+        verdicts.update({status: count * len(orbit(true)) for status, count in statuses.items()})
+        kind = "not closed" if statuses["proved"] else "open" if statuses["unknown"] else "realised"
         sets.update({kind: len(orbit(true)), f"{kind} types": 1})
     print(f"graphoids: {dict(sets)}\nstatements outside them: {dict(verdicts)}")
 
@@ -102,9 +102,9 @@ def tally(questions: Iterable[tuple[object, list, object, bool]]) -> None:
         verdicts[label, status] += 1
         times[status].append(seconds)
     print(sorted(verdicts.items()))
-    for status, own in times.items():
-        spent = f"median {median(own):.3f} s, longest {max(own):.2f} s, {sum(own):.0f} s in all"
-        print(f"{len(own)} {status}: {spent}", flush=True)
+    for status, taken in times.items():
+        spent = f"median {median(taken):.3f} s, longest {max(taken):.2f} s, {sum(taken):.0f} s in all"
+        print(f"{len(taken)} {status}: {spent}", flush=True)
 
 
 def cases() -> None:
@@ -162,9 +162,9 @@ def count_closed(close: Callable, empty: object, every: list, add: Callable) -> 
     seen, pending = {empty}, [empty]
     for closed in pending:
         for larger in add(closed, every):
-            if (found := close(larger)) not in seen:
-                seen.add(found)
-                pending.append(found)
+            if (closed_set := close(larger)) not in seen:
+                seen.add(closed_set)
+                pending.append(closed_set)
     return len(seen)
 
 

@@ -76,9 +76,9 @@ def _planted(size: int, rules: list[list[Triple]], random: Random) -> list[Tripl
     premises, depth = [claim], random.choice((1, 2, 2, 3, 3))
     while depth:
         goal = random.choice(premises)
-        if found := _premises_for(goal, random.choice(rules), size, random):
+        if needed := _premises_for(goal, random.choice(rules), size, random):
             premises.remove(goal)
-            premises, depth = premises + found, depth - 1
+            premises, depth = premises + needed, depth - 1
     premises = list(dict.fromkeys(premises + random.sample(every, random.randrange(5))))
     return [claim, *random.sample(premises, len(premises))]
 

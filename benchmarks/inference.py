@@ -78,9 +78,9 @@ def main(names=NETWORKS):
             unanswered += value is None
             if value is not None and abs(float(value) - near) > 1e-4:
                 raise RuntimeError(f"indep and pyAgrum disagree on {events}")
-        own, other = (1000 * sum(column) / len(times) for column in zip(*times, strict=True))
+        mean, other = (1000 * sum(column) / len(times) for column in zip(*times, strict=True))
         print(
-            f"prob, {name}: {own:.1f} ms against {other:.1f}, {own / other:.2f} times pyAgrum; "
+            f"prob, {name}: {mean:.1f} ms against {other:.1f}, {mean / other:.2f} times pyAgrum; "
             f"longest {max(times)[0]:.2f} s, {unanswered} unanswered"
         )
 

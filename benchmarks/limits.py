@@ -8,6 +8,7 @@ import os
 import resource
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import sympy
@@ -45,7 +46,7 @@ def certificate(make):
 
 
 PARTS = {
-    "certificates": {name: lambda own=own: certificate(own) for name, own in COSTLY.items()},
+    "certificates": {name: partial(certificate, case) for name, case in COSTLY.items()},
     "input": {
         "brackets": lambda: implies([], "(" * 10**5 + "P(A)" + ")" * 10**5 + " = 1"),
         "abbreviations": lambda: implies(["let a = b", "let b = a"], "a = 1"),
@@ -80,7 +81,7 @@ PARTS = {
             [], "2 H(X_{1:14}) <= H(X_{1:9}) + H(X_{5:14}) + H(X_{1:4}, X_{10:14})"
         ),
     },
-    "files": {name: lambda own=own: loaded(*own[:2]) for name, own in PAST.items()},
+    "files": {name: partial(loaded, *case[:2]) for name, case in PAST.items()},
 }
 
 
@@ -88,10 +89,10 @@ def outcome(job):
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
     resource.setrlimit(resource.RLIMIT_CPU, (SECONDS, SECONDS))
     try:
-        found = job()
+        answer = job()
     except (InputError, LimitError, indep.CertificateError) as error:
         return f"{type(error).__name__}: {str(error).splitlines()[0][-70:]}"
-    return getattr(found, "status", type(found).__name__)
+    return getattr(answer, "status", type(answer).__name__)
 
 
 def main(parts):
@@ -104,7 +105,7 @@ def main(parts):
                 os._exit(0)
             _, code, used = os.wait4(child, 0)
             seconds, failed = used.ru_utime + used.ru_stime, failed + bool(code)
-            print(f"{' FAILED' * bool(code)}  {seconds:.1f} s, {used.ru_maxrss // 1024} MiB")
+            print(f"{' FAILED' if code else ''}  {seconds:.1f} s, {used.ru_maxrss // 1024} MiB")
     return failed
 
 

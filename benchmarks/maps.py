@@ -60,8 +60,8 @@ def random_network(size: int) -> BayesNet:
 def perfect_map() -> None:
     net = random_network(10)
     joint = Distribution(net.variables, net.prob(f"P({', '.join(net.variables)})"))
-    found, time = timed(joint.perfect_map, BayesNet)
-    expect(found and found.essential_graph(), net.essential_graph())
+    perfect, time = timed(joint.perfect_map, BayesNet)
+    expect(perfect and perfect.essential_graph(), net.essential_graph())
     print(
         f"perfect_map recovers the class of a network with 10 variables and "
         f"{len(net.graph.edges)} edges from its joint table: {time:.2f} s"

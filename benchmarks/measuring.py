@@ -40,6 +40,6 @@ def network(name: str, *, symbolic: bool = False):
         return indep.load(network_file(name), symbolic=symbolic)
 
 
-def expect(found: object, wanted: object) -> None:
-    if found != wanted:
-        raise RuntimeError(f"a benchmark got {found}, not {wanted}")
+def expect(actual: object, wanted: object) -> None:
+    if actual != wanted:
+        raise RuntimeError(f"a benchmark got {actual}, not {wanted}")

@@ -1,4 +1,4 @@
-"""Hold the package against the oracle of tests/trust, on random questions or on forgeries.
+"""Hold the package against the oracle of tests/oracle, on random questions or on forgeries.
 
     python benchmarks/oracle.py ask FOLDER FIRST_SEED SEEDS
     python benchmarks/oracle.py forge FOLDER FIRST_SEED SEEDS
@@ -20,7 +20,7 @@ from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
-sys.path.pop(0)  # this folder's `gaussian` would hide that of the tests
+sys.path.pop(0)  # this script would hide tests/oracle
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 from support import corpus
 from trust.scenes import Scene
@@ -71,22 +71,26 @@ def shard(command, folder, first, count):
     record["tally"] = [[*key, number] for key, number in trials.tally.items()]
     _append(folder / "seen", b"".join(trials.seen - before))
     _append(folder / "counts.jsonl", f"{json.dumps(record)}\n".encode())
-    for name, found in (("faults.jsonl", trials.faults), ("refusals.jsonl", trials.refusals)):
-        _append(folder / name, "".join(f"{json.dumps([first, own])}\n" for own in found).encode())
+    for name, records in (("faults.jsonl", trials.faults), ("refusals.jsonl", trials.refusals)):
+        _append(
+            folder / name,
+            "".join(f"{json.dumps([first, record])}\n" for record in records).encode(),
+        )
 
 
 def report(folder):
     shards = list(map(json.loads, (Path(folder) / "counts.jsonl").read_text().splitlines()))
     rows, whole = defaultdict(Counter), Counter()
-    for row, column, number in (own for shard in shards for own in shard["tally"]):
+    for row, column, number in (entry for shard in shards for entry in shard["tally"]):
         rows[row][column] += number
-        whole[column] += number * (not row.startswith("changed:"))  # these count them again
+        if not row.startswith("changed:"):  # these count them again
+            whole[column] += number
     for cells in (["", *sorted(whole)], *(
-        [row, *(f"{own[column]:,.0f}" for column in sorted(whole))]
-        for row, own in (*sorted(rows.items()), ("all", whole))
+        [row, *(f"{counts[column]:,.0f}" for column in sorted(whole))]
+        for row, counts in (*sorted(rows.items()), ("all", whole))
     )):  # fmt: skip
         print(f"| {' | '.join(cells)} |")
-    minutes = sum(own["seconds"] for own in shards) / 60
+    minutes = sum(shard["seconds"] for shard in shards) / 60
     print(f"{len(_seen(Path(folder) / 'seen')):,} distinct, in {minutes:.1f} minutes")
 
 

@@ -55,9 +55,9 @@ def graphoid_types() -> list[int]:
     for true in types:
         for more in bits(ALL ^ true):
             closed = ElementaryClosure(statements(true | more), True, StepQuota(BUDGET, 100))
-            if (found := pattern(closed.origin)) not in seen:
-                seen |= orbit(found)
-                types.append(found)
+            if (structure := pattern(closed.origin)) not in seen:
+                seen |= orbit(structure)
+                types.append(structure)
     return types
 
 

@@ -44,7 +44,8 @@ def proof_text(steps, cited):
     lines = []
     for n in range(steps // 5):
         x, y, w, z = (f"{letter}{n}" for letter in "XYWZ")
-        by = {k: f"   by {k}" * cited for k in (f"decomposition a{n}", f"weak_union a{n}", f"b{n}")}
+        reasons = (f"decomposition a{n}", f"weak_union a{n}", f"b{n}")
+        by = {reason: f"   by {reason}" if cited else "" for reason in reasons}
         lines += [
             f"assume a{n}: {x} _||_ {y}, {w} | {z}",
             f"have b{n}: {x} _||_ {y} | {z}{by[f'decomposition a{n}']}",

@@ -8,7 +8,7 @@ HERE = Path(__file__).parent
 net = load(HERE / "smoking.dagitty")
 
 for exposure in ("Tar", "Smoking"):
-    sets = [sorted(own) for own in net.adjustment_sets(exposure, "Cancer")]
+    sets = [sorted(names) for names in net.adjustment_sets(exposure, "Cancer")]
     print(f"adjustment sets for {exposure}: {sets or 'none'}")
 
 print(net.check("P(Cancer | do(Smoking)) = P(Cancer | Smoking)"))

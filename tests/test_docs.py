@@ -22,8 +22,8 @@ def blocks(page, language):
 
 
 def pages_with(language):
-    found = [page for page in PAGES if blocks(page, language)]
-    return pytest.mark.parametrize("page", found, ids=lambda page: page.name)
+    with_blocks = [page for page in PAGES if blocks(page, language)]
+    return pytest.mark.parametrize("page", with_blocks, ids=lambda page: page.name)
 
 
 @pages_with("pycon")

@@ -219,11 +219,11 @@ def test_conditions_vanish_wherever_an_equation_holds(claim):
 def test_a_linear_programme_leaves_highs_free_for_the_caller():
     cycle = ["A _||_ B | C", "A _||_ C | D", "A _||_ D | E", "A _||_ E | B"]
     assert implies(cycle, "I(A; C | B) + H(A | E) <= H(A)").status == "proved"
-    own = highspy.Highs()
-    own.setOptionValue("output_flag", False)
-    own.setOptionValue("threads", 3)
-    own.addVar(0, 1)
+    solver = highspy.Highs()
+    solver.setOptionValue("output_flag", False)
+    solver.setOptionValue("threads", 3)
+    solver.addVar(0, 1)
     try:
-        assert own.run() == highspy.HighsStatus.kOk
+        assert solver.run() == highspy.HighsStatus.kOk
     finally:
-        own.resetGlobalScheduler(True)
+        solver.resetGlobalScheduler(True)

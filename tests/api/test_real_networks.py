@@ -61,16 +61,16 @@ def test_claims_about_the_numbers_are_all_decided(networks, file):
 
 def test_check_finds_the_edges_of_insurance_that_do_not_affect_their_child(networks):
     net = load(networks / "bif" / "insurance.bif")
-    found, idle = set(), set()
+    reported, idle = set(), set()
     for parent, child in net.graph.edges:
         others = tuple(name for name in net.graph.pred[child] if name != parent)
         if net.check(Statement((child,), (parent,), others)):
-            found.add((parent, child))
+            reported.add((parent, child))
         table, seen = net.cpt(child), {}
         place = table.variables.index(parent)
         if all(seen.setdefault(c[:place] + c[place + 1 :], v) == v for c, v in table.items()):
             idle.add((parent, child))
-    assert idle and found == idle
+    assert idle and reported == idle
 
 
 def test_the_refutation_on_alarm_can_be_followed(networks):

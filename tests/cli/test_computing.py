@@ -24,8 +24,8 @@ def garden(tmp_path):
 def test_prob_gives_the_exact_value_and_a_decimal(garden):
     assert run("prob", garden, "P(Föhn=on)").stdout == "1/4 (0.25)\n"
     assert run("prob", garden, "H(Föhn)").stdout.endswith("(0.811278)\n")
-    found = json.loads(run("prob", garden, "P(Föhn=on)", "--json").stdout)
-    assert found == {"expression": "P(Föhn=on)", "value": "1/4", "decimal": "0.25"}
+    printed = json.loads(run("prob", garden, "P(Föhn=on)", "--json").stdout)
+    assert printed == {"expression": "P(Föhn=on)", "value": "1/4", "decimal": "0.25"}
     assert run("prob", "A -> B", "P(A=1)").stdout == "1 - P(A=0)\n"
     assert_refused(run("prob", garden, "P(Fog=on)"), "unknown variable")
 
@@ -48,8 +48,8 @@ def test_convert(garden, tmp_path):
 def test_closure():
     closed = closure("A _||_ B, C")
     assert run("closure", "A _||_ B, C").stdout.splitlines() == list(map(str, closed))
-    found = json.loads(run("closure", "A _||_ B, C", "--elementary", "--json").stdout)
-    assert len(found["statements"]) == 4 and found["complete"]
+    printed = json.loads(run("closure", "A _||_ B, C", "--elementary", "--json").stdout)
+    assert len(printed["statements"]) == 4 and printed["complete"]
     assert run("closure", "A _||_ B, C", "--most", 1).stdout.splitlines()[1:] == ["..."]
     composed = run("closure", "A _||_ B", "A _||_ C", "--gaussian", "--elementary")
     assert "A _||_ B | C" in composed.stdout.splitlines()
@@ -57,8 +57,10 @@ def test_closure():
 
 
 def test_construct():
-    found = run("construct", "A _||_ B", "--holds", "A _||_ C", "--fails", "A _||_ B, C", "--json")
-    assert found.exit_code == 0 and verify(json.loads(found.stdout)).status == "refuted"
+    finished = run(
+        "construct", "A _||_ B", "--holds", "A _||_ C", "--fails", "A _||_ B, C", "--json"
+    )
+    assert finished.exit_code == 0 and verify(json.loads(finished.stdout)).status == "refuted"
     none = run("construct", "A _||_ B, C", "--fails", "A _||_ B")
     assert none.exit_code == 1 and none.stdout.startswith("impossible")
 

@@ -60,8 +60,11 @@ def test_the_teachers_errors_come_before_any_grading():
 
 def test_json_has_one_object_for_each_and_verify_rechecks_it():
     lines = run("grade", "task", "good", "bad", "missing", "--json").stdout.splitlines()
-    found = [(own["file"], own["accepted"], verify(own).accepted) for own in map(json.loads, lines)]
-    assert found == [("good", True, True), ("bad", False, False), ("missing", False, False)]
+    outcomes = [
+        (record["file"], record["accepted"], verify(record).accepted)
+        for record in map(json.loads, lines)
+    ]
+    assert outcomes == [("good", True, True), ("bad", False, False), ("missing", False, False)]
 
 
 def test_every_submission_gets_a_row_from_the_pool():
@@ -91,7 +94,9 @@ def test_a_slow_submission_costs_only_its_own_timeout():
 def test_a_fault_on_one_submission_leaves_the_others(monkeypatch):
     real = grading.grade_one
     monkeypatch.setattr(
-        grading, "grade_one", lambda *own: 1 / 0 if own[1].name == "bad" else real(*own)
+        grading,
+        "grade_one",
+        lambda *arguments: 1 / 0 if arguments[1].name == "bad" else real(*arguments),
     )
     rows = sheet("bad", "good")
     assert [row["result"] for row in rows.values()] == ["unknown", "accepted"]

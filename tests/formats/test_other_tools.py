@@ -18,7 +18,7 @@ from indep import BayesNet, GraphClass, InputError, MarkovNet, load, save
 pytestmark = pytest.mark.filterwarnings("error")
 
 
-@pytest.mark.parametrize(("suffix", "text", "model"), MORE, ids=[own[0] for own in MORE])
+@pytest.mark.parametrize(("suffix", "text", "model"), MORE, ids=[sample[0] for sample in MORE])
 def test_the_same_model_however_it_was_saved(read, suffix, text, model):
     for name in (suffix, suffix.upper(), "txt", "unknown"):
         assert read(text, name) == model
@@ -59,7 +59,9 @@ def test_noisy_max_against_every_draw_of_its_causes(read):
         orders = [chance.sample(range(size), size) for size in (3, 2)]
         rows = [[*(row() for _ in order[1:]), [0, 0, 1]] for order in orders]
         leak = row()
-        numbers = " ".join(str(float(p)) for own in (*rows[0], *rows[1], leak) for p in own)
+        numbers = " ".join(
+            str(float(p)) for distribution in (*rows[0], *rows[1], leak) for p in distribution
+        )
         node = (
             '<noisymax id="Y"><state id="a"/><state id="b"/><state id="c"/>'
             f"<parents>Sky Föhn</parents><parameters>{numbers}</parameters>"
@@ -70,7 +72,7 @@ def test_noisy_max_against_every_draw_of_its_causes(read):
             causes = rows[0][orders[0].index(sky)], rows[1][orders[1].index(wind)], leak
             expected = Counter()
             for draw in product(range(3), repeat=3):
-                expected[min(draw)] += prod(own[k] for own, k in zip(causes, draw, strict=True))
+                expected[min(draw)] += prod(cause[k] for cause, k in zip(causes, draw, strict=True))
             cell = GARDEN.states["Sky"][sky], GARDEN.states["Föhn"][wind]
             assert table[cell] == [expected[k] for k in range(3)]
             checks += 1
@@ -152,9 +154,9 @@ def test_other_dialects(read, text, expected):
 
 @pytest.mark.parametrize("edges", ["A --- B\nB --- C", "A o-o B\nB o-o C"])
 def test_tetrad_text_may_hold_a_class_of_graphs(read, edges):
-    found = read(f"Graph Nodes:\nA;B;C\nGraph Edges:\n{edges}", "txt")
-    assert not isinstance(found, BayesNet | MarkovNet)
-    assert found.check("A _||_ C | B").status == "proved" and not found.separated("A", "C")
+    loaded = read(f"Graph Nodes:\nA;B;C\nGraph Edges:\n{edges}", "txt")
+    assert not isinstance(loaded, BayesNet | MarkovNet)
+    assert loaded.check("A _||_ C | B").status == "proved" and not loaded.separated("A", "C")
 
 
 @pytest.mark.parametrize("null", ["...", "-"])

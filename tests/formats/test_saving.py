@@ -75,7 +75,7 @@ def or_refused(again, model, suffix):
     try:
         return again(model, suffix)
     except InputError as error:
-        states = [state for own in model.states.values() for state in own or ()]
+        states = [state for labels in model.states.values() for state in labels or ()]
         assert "cannot hold the name" in str(error)
         assert not {*model.variables, *states} <= set(AWKWARD)
         return None

@@ -60,8 +60,8 @@ def test_an_imap_needs_only_the_graph_and_the_joint(field_cases):
 def test_minimal_imaps(field_cases):
     case, answer = field_cases("I-map")[1]
     for order, edges in answer.items():
-        found = table(case["joint"]).minimal_imap(list(order))
-        assert set(map("->".join, found.graph.edges)) == set(edges)
+        imap = table(case["joint"]).minimal_imap(list(order))
+        assert set(map("->".join, imap.graph.edges)) == set(edges)
 
 
 def test_only_a_directed_blanket_has_co_parents(field_cases):

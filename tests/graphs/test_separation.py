@@ -44,11 +44,11 @@ def test_an_active_path_is_found_exactly_when_there_is_one(net):
     # Refutation falls back on random tables, so verdicts alone would not show a fault here.
     search = Separation(data_of(net))
     for x, y, z in definitions.elementary(net.variables):
-        found = search.active_path(x, y, z)
-        assert (found is None) == definitions.separated(net.graph, x, y, z)
-        if found is not None:
-            assert found.nodes in (path.nodes for path in net.paths(*x, *y, z) if path.active)
-            for route in found.routes:
+        active_path = search.active_path(x, y, z)
+        assert (active_path is None) == definitions.separated(net.graph, x, y, z)
+        if active_path is not None:
+            assert active_path.nodes in (path.nodes for path in net.paths(*x, *y, z) if path.active)
+            for route in active_path.routes:
                 assert networkx.is_path(net.graph, route) and route[-1] in z
 
 

@@ -62,12 +62,12 @@ def test_all_dags_on_four_nodes_with_all_elementary_statements():
             # The two methods refute by one search, but must agree on what they prove.
             assert (factor_proof(data_of(net), claim) is not None) == truth, (net, claim)
             if not truth:
-                found = verdict.to_dict()["counterexample"]
-                for *parents, child in (factor["scope"] for factor in found["factors"]):
+                instance = verdict.to_dict()["counterexample"]
+                for *parents, child in (factor["scope"] for factor in instance["factors"]):
                     assert set(parents) <= set(graph.pred[child])
-                joints[repr(found), x, y, z] = found
-    for (_, *triple), found in joints.items():
-        assert not definitions.joint(found, states=dict.fromkeys("ABCD")).independent(*triple)
+                joints[repr(instance), x, y, z] = instance
+    for (_, *triple), instance in joints.items():
+        assert not definitions.joint(instance, states=dict.fromkeys("ABCD")).independent(*triple)
 
 
 def test_all_undirected_graphs_on_four_nodes_with_all_elementary_statements():

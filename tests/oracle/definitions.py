@@ -28,7 +28,7 @@ class Joint:
     """A full table. `weights` maps outcomes, in the order of `states`, to numbers."""
 
     def __init__(self, states, weights):
-        self.states = {name: list(own) for name, own in states.items()}
+        self.states = {name: list(labels) for name, labels in states.items()}
         total = sum(weights.values())
         self.table = {cell: Fraction(weight, 1) / total for cell, weight in weights.items()}
         self._marginals = {}
@@ -203,7 +203,9 @@ def joint(data, parameters=None, states=None):
 
     `states` adds variables that are in no factor, which are uniform.
     """
-    states = {name: own or ["0", "1"] for name, own in ((states or {}) | data["states"]).items()}
+    states = {
+        name: labels or ["0", "1"] for name, labels in ((states or {}) | data["states"]).items()
+    }
     tables = [(factor["scope"], _rows(factor, parameters)) for factor in data["factors"]]
     weights = {}
     for cell in product(*states.values()):
@@ -231,21 +233,23 @@ def admissible(model, parameters):
 
 def counterexample(verdict):
     """The joint of a refuted verdict's counterexample, which must be an instance of its model."""
-    model, found = verdict["model"], verdict["counterexample"]
-    assert all(value > 0 for f in found["factors"] for value in _rows(f, {}).values())
+    model, instance = verdict["model"], verdict["counterexample"]
+    assert all(value > 0 for f in instance["factors"] for value in _rows(f, {}).values())
     if model is None:
-        return joint(found)
-    parameters = found.get("parameters", {})
+        return joint(instance)
+    parameters = instance.get("parameters", {})
     assert admissible(model, parameters), "the parameters are not admissible"
-    assert all(model["states"][name] in (None, own) for name, own in found["states"].items())
-    own = [(factor["scope"], _rows(factor, {})) for factor in found["factors"]]
+    assert all(
+        model["states"][name] in (None, labels) for name, labels in instance["states"].items()
+    )
+    unmatched = [(factor["scope"], _rows(factor, {})) for factor in instance["factors"]]
     free = [factor["scope"] for factor in model["factors"] if factor["rows"] is None]
     for factor in model["factors"]:
         if factor["rows"] is not None:
-            own.remove((factor["scope"], _rows(factor, parameters)))
-    for scope, rows in own:
+            unmatched.remove((factor["scope"], _rows(factor, parameters)))
+    for scope, rows in unmatched:
         hosts = [host for host in free if set(scope) <= set(host)]
-        cells = list(product(*(found["states"][name] for name in scope)))
+        cells = list(product(*(instance["states"][name] for name in scope)))
         if model["kind"] == "bayes":
             assert scope[-1] in [host[-1] for host in hosts], "a table does not fit the graph"
             for above in {cell[:-1] for cell in cells}:
@@ -253,8 +257,10 @@ def counterexample(verdict):
         else:
             assert hosts and len(rows) == len(cells), "a factor is off the cliques, or has a zero"
     if model["kind"] == "bayes":
-        assert len({scope[-1] for scope, _ in own}) == len(own), "a variable has two tables"
-    return joint(found, states=model["states"])
+        assert len({scope[-1] for scope, _ in unmatched}) == len(unmatched), (
+            "a variable has two tables"
+        )
+    return joint(instance, states=model["states"])
 
 
 def subsets(names):
@@ -334,7 +340,10 @@ def factorizes(table, graph):
     powers = [sympy.factorrat(sympy.Rational(p(at))) for at in possible]
     design = [[int(dict(column).items() <= at.items()) for column in columns] for at in possible]
     primes = set().union(*powers)
-    both = [row + [own.get(q, 0) for q in primes] for row, own in zip(design, powers, strict=True)]
+    both = [
+        row + [exponents.get(q, 0) for q in primes]
+        for row, exponents in zip(design, powers, strict=True)
+    ]
     return sympy.Matrix(design).to_DM().rank() == sympy.Matrix(both).to_DM().rank()
 
 
@@ -352,18 +361,18 @@ def tree(text):
         x, y = ([n for n in side if n not in z and n not in dict(context)] for side in (x, y))
         return {"kind": "independence", "x": x, "y": y, "z": z, "context": context}
     reader = _Reader(text)
-    found = _saved(reader.expression())
+    root = _saved(reader.expression())
     if reader.skip("="):
-        found = {"kind": "equation", "left": found, "right": _saved(reader.expression())}
+        root = {"kind": "equation", "left": root, "right": _saved(reader.expression())}
     reader.take("")
-    return found
+    return root
 
 
 def _saved(node):
     match node:
         case ("P", *parts):
             events, given = (
-                [(n, [s.count("'")] if s and "'" in s else s) for n, s in own] for own in parts
+                [(n, [s.count("'")] if s and "'" in s else s) for n, s in pairs] for pairs in parts
             )
             return {"kind": "probability", "events": events, "given": given}
         case ("sum", names, body):

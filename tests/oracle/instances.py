@@ -18,7 +18,7 @@ from oracle import definitions, minors
 from oracle.worlds import World, free, has, intervenes, named, nodes, states_at
 
 DISTRIBUTIONS, WITH_FUNCTIONS, ON_A_MODEL, ON_A_MODEL_WITH_PREMISES = 150, 40, 10, 36
-VALUES = [Fraction(own) for own in "0 1 1/2 1/2 1/3 2/3 1/4 3/4 2 -1/2".split()]  # noqa: SIM905
+VALUES = [Fraction(text) for text in "0 1 1/2 1/2 1/3 2/3 1/4 3/4 2 -1/2".split()]  # noqa: SIM905
 
 
 def _remembered(size):
@@ -37,7 +37,7 @@ def is_causal(data):
 
 
 def has_numbers_alone(model):
-    return not model["symbols"] and all(own["rows"] is not None for own in model["factors"])
+    return not model["symbols"] and all(factor["rows"] is not None for factor in model["factors"])
 
 
 def variables(data):
@@ -60,14 +60,14 @@ def is_in_family(world, data, causal):
 def instances(data, most=None, meeting=True):
     """Those that have each state that the question names."""
     trees, mentioned = data["question"], variables(data)
-    unusual = sorted((name, sorted(own - {"0", "1"})) for name, own in mentioned.items())
+    unusual = sorted((name, sorted(states - {"0", "1"})) for name, states in mentioned.items())
     unusual = [pair for pair in unusual if pair[1] or not data["model"]]
     family = "gaussian" if data.get("gaussian") else data["positive"]
     setting = [family, is_causal(data), data["model"], unusual, trees["states"], trees["functions"]]
-    found = _meeting(json.dumps(setting), json.dumps(trees["premises"]), meeting)
+    pool = _meeting(json.dumps(setting), json.dumps(trees["premises"]), meeting)
     needed = [pair for pair in mentioned.items() if pair[1]]
-    found = (own for own in found if all(s.issubset(own.states[name]) for name, s in needed))
-    return list(islice(found, most))
+    pool = (world for world in pool if all(s.issubset(world.states[name]) for name, s in needed))
+    return list(islice(pool, most))
 
 
 @_remembered(64)
@@ -86,7 +86,7 @@ def _meeting(setting, premises, meeting):
     else:
         pool = _of_a_model(json.dumps([model, unusual]), family, causal, count)
     if scopes and (plain := list(islice(pool, WITH_FUNCTIONS))):
-        guides = [own for own in premises if "left" in own and has(own, "applied")]
+        guides = [premise for premise in premises if "left" in premise and has(premise, "applied")]
         pool = (
             _planted(rng, rng.choice(plain), scopes, guides, model is None and n % 4, family)
             for n in range(WITH_FUNCTIONS if guides else WITH_FUNCTIONS // 2)
@@ -97,35 +97,37 @@ def _meeting(setting, premises, meeting):
 def saved(world, data):
     """In the form of a counterexample to this question."""
 
-    def table(scope, own, conditional=False):
+    def table(scope, entries, conditional=False):
         totals = Counter()
-        for cell, value in own.items():
+        for cell, value in entries.items():
             totals[cell[:-1]] += value
         rows = [
             [[*c], str(Fraction(v, totals[c[:-1]] if conditional else 1))]
-            for c, v in own.items()
+            for c, v in entries.items()
             if v
         ]
         return {"scope": list(scope), "rows": rows}
 
     directed = bool(data["model"]) and data["model"]["kind"] == "bayes"
     scopes = data["question"]["functions"]
-    return {
+    instance = {
         "states": world.states,
-        "factors": [table(*own, directed) for own in world.factors],
+        "factors": [table(*factor, directed) for factor in world.factors],
         "parameters": {name: str(value) for name, value in world.parameters.items()},
-    } | (
-        {"functions": {n: table(own, world.functions[n]) for n, own in scopes.items()}}
-        if scopes
-        else {}
-    )
+    }
+    if scopes:
+        instance["functions"] = {n: table(scope, world.functions[n]) for n, scope in scopes.items()}
+    return instance
 
 
 def _planted(rng, world, scopes, guides, from_functions, positive):
-    zeros = [0] * rng.choice((0, 1, 2)) * (not (positive and from_functions and guides))
+    """The world with random functions, fitted to the premises `guides` where they can be."""
+    zeros = [0] * rng.choice((0, 1, 2))
+    if positive and from_functions and guides:
+        zeros = []
     values = {
         name: {
-            cell: Fraction(rng.choice((1, 1, 2, 3, *zeros * bool(scope))))
+            cell: Fraction(rng.choice((1, 1, 2, 3, *(zeros if scope else ()))))
             for cell in product(*map(world.states.get, scope))
         }
         for name, scope in scopes.items()
@@ -152,7 +154,7 @@ def _fit(rng, world, premise):
         table = world.functions[node["name"]]
         before = dict(table)
         for at, left, right in sides:
-            cell = tuple(own for _, own in states_at(node["arguments"], at))
+            cell = tuple(state for _, state in states_at(node["arguments"], at))
             if cell in table and right and (left / right > 0 or (not left and cell and power > 0)):
                 table[cell] = before[cell] * (left / right) ** power
         if world.holds(premise):
@@ -185,8 +187,12 @@ def _distributions(key, positive):
     (unusual, declared), rng = json.loads(key), Random(0)
     for number in range(DISTRIBUTIONS if unusual else 1):
         sizes = (2,) if number % 2 else (1, 2, 2, 2, 2, 3, 3 if len(unusual) < 5 else 2)
-        states = {name: _some_states(rng, own, sizes) for name, own in unusual} | declared
-        make = (_sparse_network, _sparse_network, _of_coins, _by_context, _of_few)[number % 5]
+        states = {
+            name: _some_states(rng, mentioned, sizes) for name, mentioned in unusual
+        } | declared
+        make = (_sparse_network, _sparse_network, _of_coins, _by_context, _of_few_outcomes)[
+            number % 5
+        ]
         yield World(states, make(rng, states, positive) if states else [])
 
 
@@ -200,14 +206,14 @@ def _sparse_network(rng, states, positive):
 def _by_context(rng, states, positive):
     """Another network at each state of one variable."""
     switch, weights = rng.choice(list(states)), {}
-    rest = {name: own for name, own in states.items() if name != switch}
+    rest = {name: labels for name, labels in states.items() if name != switch}
     for share, state in enumerate(states[switch], 1):
         part = World(rest, _sparse_network(rng, rest, positive)).margin(tuple(rest))
         weights |= {(state, *cell): share * value for cell, value in part.items()}
     return [([switch, *rest], weights)]
 
 
-def _of_few(rng, states, positive):
+def _of_few_outcomes(rng, states, positive):
     """A few outcomes; or where there must be no zero, factors on some pairs."""
     if positive:
         pairs = [pair for pair in combinations(states, 2) if rng.random() < 0.5]
@@ -226,7 +232,9 @@ def _of_coins(rng, states, positive):
         order, coins = rng.sample(list(states), len(states)), 2
         masks |= dict(zip(order, (1, 2, 3), strict=False))
     for toss in range(2**coins):
-        meant = [own[(toss & masks[n]).bit_count() % 2 % len(own)] for n, own in states.items()]
+        meant = [
+            labels[(toss & masks[n]).bit_count() % 2 % len(labels)] for n, labels in states.items()
+        ]
         for cell in product(*states.values()) if positive else [tuple(meant)]:
             weights[cell] = weights.get(cell, 0) + 3 ** sum(map(str.__eq__, cell, meant))
     return [(list(states), weights)]
@@ -234,13 +242,13 @@ def _of_coins(rng, states, positive):
 
 def fixed_tables(model, states, values):
     """At these values of the symbols, or None if they are not admissible."""
-    known = model["symbols"].items()
-    if not all(
-        definitions.ASSUMPTIONS[word](values[name]) for name, words in known for word in words
-    ):
+    assumptions = [(word, name) for name, words in model["symbols"].items() for word in words]
+    if not all(definitions.ASSUMPTIONS[word](values[name]) for word, name in assumptions):
         return None
-    found = []
-    for factor in (own for own in model["factors"] if own["rows"] is not None):
+    tables = []
+    for factor in model["factors"]:
+        if factor["rows"] is None:
+            continue
         try:
             rows = {
                 tuple(c): v
@@ -252,8 +260,8 @@ def fixed_tables(model, states, values):
         conditional = model["kind"] != "bayes" or rows_sum_to_one(factor["scope"], rows, states)
         if not conditional or any(value < 0 for value in rows.values()):
             return None
-        found.append((factor["scope"], rows))
-    return found
+        tables.append((factor["scope"], rows))
+    return tables
 
 
 def rows_sum_to_one(scope, rows, states):
@@ -270,11 +278,13 @@ def _of_a_model(key, positive, causal, count):
     mentioned, seen, hidden = dict(unusual), set(), set(model["hidden"])
     for number in range(1 if has_numbers_alone(model) else count):
         states = {
-            name: own or _some_states(rng, mentioned.get(name, ()), _sizes(name in hidden, number))
-            for name, own in model["states"].items()
+            name: labels
+            or _some_states(rng, mentioned.get(name, ()), _sizes(name in hidden, number))
+            for name, labels in model["states"].items()
         }
-        for _ in range(40 if model["symbols"] else fixed is None):
-            values = {name: rng.choice(VALUES[2 * (number < 2) :]) for name in model["symbols"]}
+        choices = VALUES[2:] if number < 2 else VALUES  # the first instances avoid 0 and 1
+        for _ in range(40 if model["symbols"] else int(fixed is None)):
+            values = {name: rng.choice(choices) for name in model["symbols"]}
             if (fixed := fixed_tables(model, states, values)) is not None:
                 break
         if fixed is None or (not free and str(values) in seen):
@@ -283,13 +293,16 @@ def _of_a_model(key, positive, causal, count):
         full = positive or model["kind"] != "bayes" or number % 3 == 0
         # Some leave out parents, or they would meet few premises.
         density = rng.random() if number > 5 else 1
-        scopes = [[*(n for n in own[:-1] if rng.random() < density), own[-1]] for own in free]
+        scopes = [[*(n for n in scope[:-1] if rng.random() < density), scope[-1]] for scope in free]
         tables = [
-            (own, _twelfths(rng, own, states, full or (causal and _stays_full(own, hidden, rng))))
-            for own in scopes
+            (
+                scope,
+                _twelfths(rng, scope, states, full or (causal and _stays_full(scope, hidden, rng))),
+            )
+            for scope in scopes
         ]
         if model["kind"] != "bayes" and number % 2 == 0:  # rows that sum alike hide an edge
-            tables = [(own, {cell: rng.randint(1, 9) for cell in rows}) for own, rows in tables]
+            tables = [(scope, {cell: rng.randint(1, 9) for cell in rows}) for scope, rows in tables]
         world = World(states, fixed + tables, None, values)
         if is_in_family(world, {"model": model, "positive": positive}, causal):
             yield world
@@ -313,11 +326,11 @@ def _inverse(rows):
     return [[(-1) ** (i + j) * minors.det(rest[i][j]) for j in places] for i in places]
 
 
-def matrix_of(found):
-    names = found["variables"]
-    if "covariance" in found:
-        return minors.World(names, found["covariance"])
-    entries = {frozenset((a, b)): Fraction(value) for a, b, value in found["precision"]}
+def matrix_of(gaussian):
+    names = gaussian["variables"]
+    if "covariance" in gaussian:
+        return minors.World(names, gaussian["covariance"])
+    entries = {frozenset((a, b)): Fraction(value) for a, b, value in gaussian["precision"]}
     rows = [[entries.get(frozenset((a, b)), 0) for b in names] for a in names]
     scale = minors.det(rows) or 1
     return minors.World(names, [[Fraction(v, scale) for v in row] for row in _inverse(rows)])
@@ -331,8 +344,11 @@ def _linear_model(rng, model):
     """Small whole weights, so that paths often cancel."""
     names, weights = list(model["states"]), rng.choice(((1, 2, 3, -2, 5), (0, 1, -1), (0, 0, 1, 2)))
     if model["kind"] != "bayes":
-        pairs = {frozenset(p) for own in model["factors"] for p in combinations(own["scope"], 2)}
-        entries = {p: rng.choice(weights) * (frozenset(p) in pairs) for p in combinations(names, 2)}
+        pairs = {
+            frozenset(p) for factor in model["factors"] for p in combinations(factor["scope"], 2)
+        }
+        drawn = {pair: rng.choice(weights) for pair in combinations(names, 2)}
+        entries = {pair: drawn[pair] if frozenset(pair) in pairs else 0 for pair in drawn}
         entries |= {pair[::-1]: value for pair, value in entries.items()}
         for a in names:
             entries[a, a] = sum(abs(entries.get((a, b), 0)) for b in names) + rng.randint(1, 2)
@@ -341,8 +357,8 @@ def _linear_model(rng, model):
     for name in TopologicalSorter(parents).static_order():
         above = [(rng.choice(weights), loads[parent]) for parent in parents[name]]
         loads[name] = [
-            (own == name) + sum(w * row[place] for w, row in above)
-            for place, own in enumerate(names)
+            int(source == name) + sum(w * row[place] for w, row in above)
+            for place, source in enumerate(names)
         ]
     errors = [rng.choice((1, 1, 2)) for _ in names]
     rows = [
@@ -360,7 +376,7 @@ def _matrices(names):
             [*(n for n in order[:i] if rng.random() < density), v] for i, v in enumerate(order)
         ]
         model = {"kind": rng.choice(("bayes", "bayes", "markov")), "states": names}
-        world = _linear_model(rng, model | {"factors": [{"scope": own} for own in scopes]})
+        world = _linear_model(rng, model | {"factors": [{"scope": scope} for scope in scopes]})
         if number % 2:
             upper = {p: rng.choice((0, 0, 1, 1, -1, 2)) for p in combinations(sorted(names), 2)}
             upper |= {(name, name): rng.choice((2, 2, 3, 4)) for name in names}

@@ -12,7 +12,7 @@ def det(rows):
     if not rows:
         return 1
     minors = ([row[:n] + row[n + 1 :] for row in rows[1:]] for n in range(len(rows)))
-    return sum((-1) ** n * rows[0][n] * det(own) for n, own in enumerate(minors) if rows[0][n])
+    return sum((-1) ** n * rows[0][n] * det(minor) for n, minor in enumerate(minors) if rows[0][n])
 
 
 class World:
@@ -31,7 +31,7 @@ class World:
     def is_definite(self):
         leading = (tuple(self.names[: n + 1]) for n in range(len(self.names)))
         symmetric = self.rows == list(map(list, zip(*self.rows, strict=True)))
-        return symmetric and all(self.minor(own, own) > 0 for own in leading)
+        return symmetric and all(self.minor(names, names) > 0 for names in leading)
 
     def holds(self, tree):
         if tree["kind"] == "not":
@@ -59,22 +59,22 @@ def text(tree):
 @cache
 def worlds():
     """Small integer matrices on four variables, one for each structure that turns up."""
-    rng, found, every = Random(0), {}, elementary()
+    rng, by_structure, every = Random(0), {}, elementary()
     for _ in range(1200):
         upper = {pair: rng.choice((0, 0, 1, 1, -1, 2)) for pair in combinations(range(4), 2)}
         upper |= {(n, n): rng.choice((2, 2, 3, 4)) for n in range(4)}
         world = World(NAMES, [[upper[min(i, j), max(i, j)] for j in range(4)] for i in range(4)])
         if world.is_definite():
-            found.setdefault(tuple(map(world.holds, every)), world)
-    return list(found.values())
+            by_structure.setdefault(tuple(map(world.holds, every)), world)
+    return list(by_structure.values())
 
 
 def real_checks(data):
     """Hold a saved verdict against determinants, and count the matrices that might object."""
     claim, premises = data["question"]["claim"], data["question"]["premises"]
     if data["status"] == "refuted":
-        own = data["counterexample"]
-        world = World(own["variables"], own["covariance"])
+        matrix = data["counterexample"]
+        world = World(matrix["variables"], matrix["covariance"])
         assert world.is_definite() and all(map(world.holds, premises)) and not world.holds(claim)
         return 1
     met = [world for world in worlds() if all(map(world.holds, premises))]

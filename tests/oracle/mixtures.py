@@ -16,19 +16,22 @@ def factorizes(joint, graph, root, single):
     if prod(len(joint.states[name]) for name, _ in places) > MOST_RESPONSES:
         return None
     choices = product(*(joint.states[name] for name, _ in places))
-    responses = [dict(zip(places, own, strict=True)) for own in choices]
+    responses = [dict(zip(places, choice, strict=True)) for choice in choices]
     rows = [[Fraction(1)] * (len(responses) + 1)]
     for at in joint.cells(names):
         given = {name: {other: at[other] for other in above[name]} for name in names}
         known = prod(
-            joint.probability(own | {name: at[name]}) / (joint.probability(own) or 1)
-            for name, own in given.items()
+            joint.probability(condition | {name: at[name]}) / (joint.probability(condition) or 1)
+            for name, condition in given.items()
             if name not in children
         )
         fits = (
-            all(own[n, tuple(given[n].items())] == at[n] for n in children) for own in responses
+            all(response[n, tuple(given[n].items())] == at[n] for n in children)
+            for response in responses
         )
-        rows.append([*(Fraction(known * fit) for fit in fits), Fraction(joint.probability(at))])
+        rows.append(
+            [*(Fraction(known if fit else 0) for fit in fits), Fraction(joint.probability(at))]
+        )
     return _has_solution(rows)
 
 

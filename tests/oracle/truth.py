@@ -28,7 +28,8 @@ from oracle.instances import (
 )
 from oracle.worlds import World, free, intervenes, named, value_of
 
-ON_INSTANCES = 12, 40  # the most for a claim with arithmetic, and for one about independences
+# The most instances on which a proved claim is tried.
+MOST_FOR_ARITHMETIC, MOST_FOR_INDEPENDENCES = 12, 40
 
 
 class Finding(NamedTuple):
@@ -67,7 +68,7 @@ def examine(data, start=0, also=(), typed=False):
         world = counterexample(data)
         sound = world and meets(world) and breaks(world)
         return Finding("true", 1, world) if sound else Finding("false")
-    most = ON_INSTANCES["left" not in json.dumps(claim)]
+    most = MOST_FOR_ARITHMETIC if "left" in json.dumps(claim) else MOST_FOR_INDEPENDENCES
     pool = instances(data, None if start else most)
     start %= len(pool) or 1
     pool = list(filter(meets, (pool[start:] + pool[:start])[:most] + list(also)))
@@ -75,20 +76,22 @@ def examine(data, start=0, also=(), typed=False):
 
 
 def _finding(right, checks):
-    return Finding("untested" if not checks else "true" if right else "false", checks)
+    if not checks:
+        return Finding("untested", checks)
+    return Finding("true" if right else "false", checks)
 
 
 def counterexample(data):
     """Its distribution, if it is in the setting and meets the premises."""
-    found, trees = data["counterexample"], data["question"]
-    if not found or bool(data.get("gaussian")) != ("variables" in found):
+    instance, trees = data["counterexample"], data["question"]
+    if not instance or bool(data.get("gaussian")) != ("variables" in instance):
         return None
-    world = _gaussian(data, found) if data.get("gaussian") else _discrete(data, found)
+    world = _gaussian(data, instance) if data.get("gaussian") else _discrete(data, instance)
     return world if world and all(map(world.holds, trees["premises"])) else None
 
 
-def _gaussian(data, found):
-    world, model = matrix_of(found), data["model"]
+def _gaussian(data, instance):
+    world, model = matrix_of(instance), data["model"]
     if not world.is_definite():
         return None
     if model is None or "variables" in model:
@@ -98,8 +101,8 @@ def _gaussian(data, found):
         order = list(TopologicalSorter(parents).static_order())
         pairs = [(b, a, parents[b]) for a, b in combinations(order, 2) if a not in parents[b]]
     else:
-        names, scopes = model["states"], [set(own["scope"]) for own in model["factors"]]
-        apart = [p for p in combinations(names, 2) if not any(own >= {*p} for own in scopes)]
+        names, scopes = model["states"], [set(factor["scope"]) for factor in model["factors"]]
+        apart = [p for p in combinations(names, 2) if not any(scope >= {*p} for scope in scopes)]
         pairs = [(a, b, [n for n in names if n not in (a, b)]) for a, b in apart]
     return None if any(world.minor((a, *z), (b, *z)) for a, b, z in pairs) else world
 
@@ -113,19 +116,19 @@ def _unordered(table):
     return {frozenset(zip(scope, cell, strict=True)): value for cell, value in rows.items()}
 
 
-def _discrete(data, found):
+def _discrete(data, instance):
     model, trees, mentioned = data["model"], data["question"], variables(data)
     declared = trees["states"] | {n: s for n, s in (model["states"] if model else {}).items() if s}
     states = dict.fromkeys(model["states"] if model else mentioned, ["0", "1"])  # noqa: RUF024
-    states |= declared | found["states"]
-    factors = list(map(_table, found["factors"]))
-    functions = {name: _table(own) for name, own in (found.get("functions") or {}).items()}
-    parameters = {name: Fraction(value) for name, value in found.get("parameters", {}).items()}
+    states |= declared | instance["states"]
+    factors = list(map(_table, instance["factors"]))
+    functions = {name: _table(table) for name, table in (instance.get("functions") or {}).items()}
+    parameters = {name: Fraction(value) for name, value in instance.get("parameters", {}).items()}
     world = World(states, factors, {n: rows for n, (_, rows) in functions.items()}, parameters)
     fits = (
-        all(own and len(set(own)) == len(own) for own in states.values())
-        and all(own.issubset(states[name]) for name, own in mentioned.items())
-        and all(sorted(states[name]) == sorted(own) for name, own in declared.items())
+        all(labels and len(set(labels)) == len(labels) for labels in states.values())
+        and all(labels.issubset(states[name]) for name, labels in mentioned.items())
+        and all(sorted(states[name]) == sorted(labels) for name, labels in declared.items())
         and {name: scope for name, (scope, _) in functions.items()} == trees["functions"]
         and all(scope or rows for scope, rows in functions.values())
         and all(
@@ -150,11 +153,13 @@ def _fits_the_model(world, model):
         return False
     directed = model["kind"] == "bayes"
     for table in fixed:
-        same = (own for own in rest if own == table or _unordered(own) == _unordered(table))
-        same = (own for own in same if not directed or own[0][-1] == table[0][-1])
-        if (own := next(same, None)) is None:
+        same = (
+            factor for factor in rest if factor == table or _unordered(factor) == _unordered(table)
+        )
+        same = (factor for factor in same if not directed or factor[0][-1] == table[0][-1])
+        if (match := next(same, None)) is None:
             return False
-        rest.remove(own)
+        rest.remove(match)
     free = [factor["scope"] for factor in model["factors"] if factor["rows"] is None]
     if not directed:
         return all(
@@ -172,7 +177,7 @@ def _fits_the_model(world, model):
 def _identification(data):
     """It is about the graph alone, with any numbers of states."""
     model, trees = data["model"], data["question"]
-    bare = [{"scope": own["scope"], "rows": None} for own in model["factors"]]
+    bare = [{"scope": factor["scope"], "rows": None} for factor in model["factors"]]
     model = model | {"states": dict.fromkeys(model["states"]), "factors": bare, "symbols": {}}
     data, query = data | {"model": model}, trees["claim"]["query"]
     if data["status"] == "proved":
@@ -184,7 +189,9 @@ def _identification(data):
             return Finding("false")
         claim = {"kind": "equation", "left": query, "right": formula}
         return examine(data | {"question": trees | {"claim": claim}})
-    pair = [counterexample(data | {"counterexample": own}) for own in data.get("witnesses", ())]
+    pair = [
+        counterexample(data | {"counterexample": witness}) for witness in data.get("witnesses", ())
+    ]
     if len(pair) != 2 or None in pair:
         return Finding("false")
     (first, second), seen = pair, tuple(n for n in model["states"] if n not in model["hidden"])
@@ -223,7 +230,7 @@ def _maps(claim, world):
     if not (hidden := [name for name in graph if name not in observed]):
         return definitions.factorizes(joint, graph)
     size = len(claim["graph"]["states"][hidden[0]] or ())
-    if hidden[1:] or not graph.is_directed() or graph.pred[hidden[0]] or size > 1:
+    if len(hidden) > 1 or not graph.is_directed() or graph.pred[hidden[0]] or size > 1:
         return None
     return mixtures.factorizes(joint, graph, hidden[0], bool(size))
 
@@ -235,8 +242,10 @@ def _about_a_graph(data):
         maps = not (world := counterexample(data)) or _maps(claim, world)
         return _finding(not maps, maps is not None)
     if claim["relation"] == "equivalent":
-        own, _ = _graph_of(json.dumps(data["model"]))
-        return _finding((_separations(graph, observed) == _separations(own, observed)) == proved, 1)
+        model_graph, _ = _graph_of(json.dumps(data["model"]))
+        return _finding(
+            (_separations(graph, observed) == _separations(model_graph, observed)) == proved, 1
+        )
     pool = instances(data)
     if not proved and claim["relation"] != "minimal_imap":
         return Finding("false")
@@ -245,7 +254,9 @@ def _about_a_graph(data):
     if claim["relation"] != "minimal_imap":
         return _finding(True, maps.count(True))
     smaller = (networkx.restricted_view(graph, [], [edge]) for edge in graph.edges)
-    needless = any(all(_is_imap(own, observed, world) for world in pool) for own in smaller)
+    needless = any(
+        all(_is_imap(subgraph, observed, world) for world in pool) for subgraph in smaller
+    )
     return _finding(needless != proved, len(pool))
 
 
@@ -297,5 +308,7 @@ def _truth_of_report(data):
     valid = {step["status"] for step in data["steps"]} == {"proved"}
     if steps is None or valid != (data["status"] == "valid"):
         return "false"
-    found = {examine(step).truth for step in steps if step["status"] in ("proved", "refuted")}
-    return "false" if "false" in found else "true" if "true" in found else "untested"
+    truths = {examine(step).truth for step in steps if step["status"] in ("proved", "refuted")}
+    if "false" in truths:
+        return "false"
+    return "true" if "true" in truths else "untested"

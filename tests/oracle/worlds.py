@@ -35,14 +35,14 @@ def children(node):
 
 def nodes(tree):
     """Of a tree, or of lists of them."""
-    found, pending = [], [tree]
-    for own in pending:
-        if isinstance(own, dict):
-            found.append(own)
-            pending += children(own)
-        elif isinstance(own, list):
-            pending += own
-    return found
+    collected, pending = [], [tree]
+    for part in pending:
+        if isinstance(part, dict):
+            collected.append(part)
+            pending += children(part)
+        elif isinstance(part, list):
+            pending += part
+    return collected
 
 
 def has(tree, kind):
@@ -64,7 +64,7 @@ def slot(data):
 
 
 def _tested(test):
-    return [test[1]] if test[0] == "in" else [name for own in test[1:] for name in _tested(own)]
+    return [test[1]] if test[0] == "in" else [name for part in test[1:] for name in _tested(part)]
 
 
 def _random_in(node):
@@ -80,15 +80,15 @@ def mentions(node):
 
 def named(trees):
     """Each variable, with the states that are mentioned."""
-    found = defaultdict(set)
+    states = defaultdict(set)
     for node in nodes(trees):
         for name in (*node.get("x", ()), *node.get("y", ()), *node.get("z", ()), *_random_in(node)):
-            found[name].update()
-        for own in node.get("names", ()):
-            found[slot(own)[0]].update(node.get("only", ()))
-        for name, own in (*events_of(node), *node.get("context", ())):
-            found[name].update([own] * isinstance(own, str))
-    return dict(sorted(found.items()))
+            states[name].update()
+        for summed in node.get("names", ()):
+            states[slot(summed)[0]].update(node.get("only", ()))
+        for name, state in (*events_of(node), *node.get("context", ())):
+            states[name].update([state] if isinstance(state, str) else [])
+    return dict(sorted(states.items()))
 
 
 def free(tree):
@@ -98,8 +98,8 @@ def free(tree):
         return set()
     if tree["kind"] == "sum":
         return free(tree["body"]) - set(map(slot, tree["names"]))
-    own = {slot(event) for event in events_of(tree) if not isinstance(event[1], str)}
-    return own.union(*map(free, children(tree)))
+    unfixed = {slot(event) for event in events_of(tree) if not isinstance(event[1], str)}
+    return unfixed.union(*map(free, children(tree)))
 
 
 def states_at(events, at):
@@ -108,14 +108,16 @@ def states_at(events, at):
 
 def _picker(names, wanted):
     places = [names.index(name) for name in wanted]
-    return itemgetter(*places) if places[1:] else lambda cell: tuple([cell[n] for n in places])
+    if len(places) > 1:
+        return itemgetter(*places)
+    return lambda cell: tuple([cell[n] for n in places])
 
 
 def _passes(test, at):
     if test[0] == "in":
         return at[test[1]] in test[2]
-    found = [_passes(own, at) for own in test[1:]]
-    return {"all": all(found), "any": any(found), "not": not found[0]}[test[0]]
+    passed = [_passes(part, at) for part in test[1:]]
+    return {"all": all(passed), "any": any(passed), "not": not passed[0]}[test[0]]
 
 
 class World:
@@ -138,7 +140,7 @@ class World:
         """Whole weights, without the tables of `cut`. A variable in no factor is uniform."""
         if cut not in self._joints:
             names, weights = [], [((), 1)]
-            factors = [own for own in self.factors if own[0][-1] not in cut]
+            factors = [factor for factor in self.factors if factor[0][-1] not in cut]
             idle = self.states.keys() - {name for scope, _ in factors for name in scope}
             factors += [([n], {(s,): 1 for s in self.states[n]}) for n in sorted(idle)]
             for scope, rows in factors:
@@ -155,14 +157,14 @@ class World:
 
     def margin(self, names, cut=UNCUT):
         """The weight of each possible outcome of a tuple of variables."""
-        if (found := self._margins.get((names, cut))) is None:
-            found = self._margins[names, cut] = {}
+        if (margin := self._margins.get((names, cut))) is None:
+            margin = self._margins[names, cut] = {}
             order, weights = self._joint(cut)
             pick = _picker(order, names)
             for cell, weight in weights:
                 part = pick(cell)
-                found[part] = found.get(part, 0) + weight
-        return found
+                margin[part] = margin.get(part, 0) + weight
+        return margin
 
     def is_positive(self, hidden=()):
         seen = tuple(name for name in self.states if name not in hidden)
@@ -191,7 +193,7 @@ class World:
     def independent(self, x, y, z=(), context=()):
         key = tuple(x), tuple(y), tuple(z), tuple(map(tuple, context))
         if key not in self._known:
-            fixed, size = tuple(own for _, own in context), len(x) + len(y)
+            fixed, size = tuple(state for _, state in context), len(x) + len(y)
             slices = defaultdict(dict)
             for cell, weight in self.margin((*x, *y, *z, *(n for n, _ in context))).items():
                 if cell[size + len(z) :] == fixed:
@@ -203,7 +205,7 @@ class World:
         varying, ratios = set(map(slot, claim["names"])), {}
         for at, left, right in self.sides(claim):
             if left or right:
-                rest = tuple(own for place, own in at.items() if place not in varying)
+                rest = tuple(state for place, state in at.items() if place not in varying)
                 if left * right <= 0 or ratios.setdefault(rest, left / right) != left / right:
                     return False
         return True
@@ -225,27 +227,19 @@ class World:
             return _number(node)
         match node["kind"]:
             case "probability" | "intervention" if "tests" not in node:
-                key = [states_at(node.get(part, ()), at) for part in ("events", "given", "do")]
-                if (found := self._known.get(key := tuple(key), self)) is self:
-                    found = self._known[key] = self.chance(*key)
-                return found
+                key = tuple(states_at(node.get(part, ()), at) for part in ("events", "given", "do"))
+                if key not in self._known:
+                    self._known[key] = self.chance(*key)
+                return self._known[key]
             case "product":
-                below = [self.value(divisor, at) for divisor in node["divisors"]]
-                if not all(below):
-                    return None
-                above, top, bottom = [self.value(factor, at) for factor in node["factors"]], 1, 1
-                for own in (own for own in above if own is not None):
-                    top, bottom = top * own.numerator, bottom * own.denominator
-                for own in below:
-                    top, bottom = top * own.denominator, bottom * own.numerator
-                return None if top and any(own is None for own in above) else Fraction(top, bottom)
+                return self._product(node, at)
             case "sum":
                 cells = self.cells(list(map(slot, node["names"])), node.get("only"))
                 terms = [(1, self.value(node["body"], at | cell)) for cell in cells]
             case "addition":
                 terms = [(sign, self.value(term, at)) for sign, term in node["terms"]]
             case "applied":
-                cell = tuple(own for _, own in states_at(node["arguments"], at))
+                cell = tuple(state for _, state in states_at(node["arguments"], at))
                 return self.functions[node["name"]].get(cell, ZERO)
             case "parameter":
                 return self.parameters[node["name"]]
@@ -255,13 +249,28 @@ class World:
             return None
         return sum((value if sign > 0 else -value for sign, value in terms), ZERO)
 
+    def _product(self, node, at):
+        """A zero factor makes up for an undefined factor, but never for a bad divisor."""
+        divisors = [self.value(divisor, at) for divisor in node["divisors"]]
+        if not all(divisors):
+            return None
+        factors = [self.value(factor, at) for factor in node["factors"]]
+        defined = [factor for factor in factors if factor is not None]
+        top = bottom = 1
+        for factor in defined:
+            top, bottom = top * factor.numerator, bottom * factor.denominator
+        for divisor in divisors:
+            top, bottom = top * divisor.denominator, bottom * divisor.numerator
+        return None if top and len(defined) < len(factors) else Fraction(top, bottom)
+
     def chance(self, events, given=(), do=()):
         """Each is some pairs of a variable and a state."""
 
-        def weight(*own):
-            cell = dict(own := sorted(set(own)))
+        def weight(*pairs):
+            distinct = sorted(set(pairs))
+            cell = dict(distinct)
             margin = self.margin(tuple(cell), frozenset(name for name, _ in do))
-            return margin.get(tuple(cell.values()), 0) if len(cell) == len(own) else 0
+            return margin.get(tuple(cell.values()), 0) if len(cell) == len(distinct) else 0
 
         below = weight(*given, *do)
         return Fraction(weight(*events, *given, *do), below) if below else None
@@ -273,8 +282,10 @@ class World:
         asked, required = node.get("tests", ([], []))
         names = tuple(sorted({*_random_in(node), *dict(events + given)}))
 
-        def meets(own, states, tests):
-            return all(own[n] == s for n, s in states) and all(_passes(t, own) for t in tests)
+        def meets(outcome, states, tests):
+            return all(outcome[n] == s for n, s in states) and all(
+                _passes(t, outcome) for t in tests
+            )
 
         margin = self.margin(names, frozenset(name for name, _ in do))
         outcomes = [(dict(zip(names, cell, strict=True)), w) for cell, w in margin.items()]
@@ -286,9 +297,12 @@ class World:
             return Fraction(sum(v * w for v, w in zip(values, weights, strict=True)), sum(weights))
 
         if node["kind"] != "moment":
-            return mean([meets(own, events, asked) for own, _ in outcomes])
+            return mean([meets(outcome, events, asked) for outcome, _ in outcomes])
         first, second = (
-            [sum(c * prod(int(own[n]) for n in term) for c, term in body) for own, _ in outcomes]
+            [
+                sum(c * prod(int(outcome[n]) for n in term) for c, term in body)
+                for outcome, _ in outcomes
+            ]
             for body in (node["bodies"][0], node["bodies"][-1])
         )
         if node["word"] == "E":
@@ -330,7 +344,7 @@ class World:
             for sign, term in node["terms"]:
                 self._add_entropies(form, term, sign * times)
         else:
-            (inner,) = (own for own in node["factors"] if has(own, "information"))
+            (inner,) = (factor for factor in node["factors"] if has(factor, "information"))
             rest = [factor for factor in node["factors"] if factor is not inner]
             self._add_entropies(form, inner, times * self.value(node | {"factors": rest}, {}))
 

@@ -34,7 +34,7 @@ def packed(text):
 
 
 def marks(reply):
-    return {own["line"]: own["status"] for own in reply["lines"]}
+    return {line["line"]: line["status"] for line in reply["lines"]}
 
 
 @pytest.mark.parametrize(
@@ -89,7 +89,7 @@ def test_a_file_goes_by_its_own_name_and_leads_nowhere_else():
 def test_only_the_bad_link_of_a_chain_is_blamed():
     reply = ask("proof", text=PROOFS["Find the mistake"])
     assert marks(reply) == {3: "waiting", 4: "proved", 5: "refuted", 6: "proved"}
-    assert [own["line"] for own in reply["lines"] if own["html"]] == [5]
+    assert [line["line"] for line in reply["lines"] if line["html"]] == [5]
     assert (reply["status"], reply["summary"]) == ("invalid", "Line 5 is refuted.")
 
 
@@ -131,7 +131,7 @@ def test_the_sample_certificates_and_a_file_of_several():
 def test_a_result_with_no_graph_is_an_svg_of_its_text():
     request = {"model": None, "premises": "", "claim": '"<b>" _||_ Y'}
     drawn = ElementTree.fromstring(ask("claim", **request, download="svg")["file"])
-    lines = [own.text or "" for own in drawn.findall("{*}text")]
+    lines = [element.text or "" for element in drawn.findall("{*}text")]
     assert lines == str(indep.implies([], request["claim"])).split("\n")
 
 
@@ -145,11 +145,11 @@ def test_a_missing_part_abandons_the_request_and_the_examples_need_few():
     requests = {
         name: {
             "kind": "claim",
-            "model": {"graph": own["graph"]} if "graph" in own else None,
-            "premises": own.get("premises", ""),
-            "claim": own["claim"],
+            "model": {"graph": case["graph"]} if "graph" in case else None,
+            "premises": case.get("premises", ""),
+            "claim": case["claim"],
         }
-        for name, own in CLAIMS.items()
+        for name, case in CLAIMS.items()
     } | {name: {"kind": "proof", "text": text} for name, text in PROOFS.items()}
     # The kernel would do without FLINT, but might then run out of its budget.
     requests["polynomials"] = requests["Common cause"] | {"claim": "P(S=0) P(S=1) <= 1/4"}
@@ -162,7 +162,7 @@ def test_a_missing_part_abandons_the_request_and_the_examples_need_few():
     lines = "\n".join(map(json.dumps, requests.values()))
     printed = subprocess.check_output([sys.executable, "-c", script], input=lines, text=True)
     replies = dict(zip(requests, map(json.loads, printed.splitlines()), strict=True))
-    assert {name: own["needs"] for name, own in replies.items() if "status" not in own} == {
+    assert {name: reply["needs"] for name, reply in replies.items() if "status" not in reply} == {
         "Markov network": ["networkx"],
         "Information": ["highs"],
         "polynomials": ["flint"],
@@ -188,9 +188,9 @@ def test_small_systems_get_the_weights_that_flint_gives(monkeypatch):
     for _ in range(300):
         forms, target = [form() for _ in range(chance.randint(1, 7))], form()
         forms.insert(1, forms[0])
-        found = linear.express(forms, target, Budget())
+        weights = linear.express(forms, target, Budget())
         with monkeypatch.context() as patch:
             patch.setattr(linear, "_MOST_CELLS_WITHOUT_FLINT", 0)
-            assert repr(found) == repr(linear.express(forms, target, Budget()))
-        solved += found is not None
+            assert repr(weights) == repr(linear.express(forms, target, Budget()))
+        solved += weights is not None
     assert 100 < solved < 200

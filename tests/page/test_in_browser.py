@@ -58,8 +58,8 @@ def address(folder):
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as server:
         try:
-            found = (re.search(r"http://\S+", line) for line in server.stdout)
-            printed = next(filter(None, found), None)
+            addresses = (re.search(r"http://\S+", line) for line in server.stdout)
+            printed = next(filter(None, addresses), None)
             assert printed, "the site was not built"
             yield printed[0]
         finally:
@@ -93,12 +93,14 @@ def visit(first_visit):
     yield visit
     faults, visit.faults[:] = list(visit.faults), []
     assert not faults
-    assert all(own.removeprefix("blob:").startswith(visit.address) for own in visit.requests)
+    assert all(
+        request.removeprefix("blob:").startswith(visit.address) for request in visit.requests
+    )
 
 
 def test_at_most_8_mb_before_the_first_verdict(first_visit, folder, address):
-    paths = [folder / (own.removeprefix(address) or "index.html") for own in first_visit[1]]
-    assert {"pyodide.asm.wasm", "python_stdlib.zip", "worker.js"} <= {own.name for own in paths}
+    paths = [folder / (request.removeprefix(address) or "index.html") for request in first_visit[1]]
+    assert {"pyodide.asm.wasm", "python_stdlib.zip", "worker.js"} <= {path.name for path in paths}
     size = sum(len(gzip.compress(path.read_bytes(), 6)) for path in paths)
     print(f"{size:,} bytes in {len(paths)} requests")
     assert size <= 8_000_000
@@ -208,7 +210,9 @@ def test_lines_are_marked_as_they_are_typed_with_the_note_beside_the_bad_one(vis
     assert visit.status() == "error" and visit.marks() == {4: "proved", 5: "error"}
     visit.page.keyboard.type("W")
     assert visit.status() == "invalid" and visit.marks() == {4: "proved", 5: "refuted"}
-    note, row = (visit.page.locator(own).bounding_box() for own in (".note", ".copy > .refuted"))
+    note, row = (
+        visit.page.locator(selector).bounding_box() for selector in (".note", ".copy > .refuted")
+    )
     assert abs(note["y"] - row["y"]) < row["height"] and note["x"] > row["x"] + row["width"]
     assert "Counterexample" in visit.page.inner_text(".note")
 

@@ -56,5 +56,5 @@ class Visit:
 
     def marks(self):
         rows = self.page.locator(".numbered .copy > div")
-        found = rows.evaluate_all("rows => rows.map(row => row.className)")
-        return {line: status for line, status in enumerate(found, 1) if status}
+        classes = rows.evaluate_all("rows => rows.map(row => row.className)")
+        return {line: status for line, status in enumerate(classes, 1) if status}

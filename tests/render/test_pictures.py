@@ -32,15 +32,15 @@ class Picture:
         return {name for name, group in self.groups.items() if role in group.get("class").split()}
 
     def edges(self, role="edge"):
-        found = set()
+        drawn_edges = set()
         for group in self.drawing:
             if role in group.get("class", "").split():
                 points = group.find("{*}path").get("d")[1:].split()
                 heads = [head.get("points").split()[0] for head in group.findall("{*}polygon")]
                 first, second = self._nearest(points[0]), self._nearest((heads or points[-1:])[0])
                 sign = ("--", "->", "<->")[len(heads)]
-                found.add(f" {sign} ".join((first, second)))
-        return found
+                drawn_edges.add(f" {sign} ".join((first, second)))
+        return drawn_edges
 
     def _nearest(self, point):
         x, y = map(float, point.split(","))

@@ -126,7 +126,7 @@ def _random_question(rng, functions):
         return rng.choice((leaf, leaf, newer.disguised(rng, leaf, functions, "XY"), "0", "1"))
 
     def atom():
-        return "not " * (rng.random() < 0.2) + f"{side()} {rng.choice(SIGNS)} {side()}"
+        return ("not " if rng.random() < 0.2 else "") + f"{side()} {rng.choice(SIGNS)} {side()}"
 
     same = newer.leaf(rng, functions, "XY")
     law = f"{same} {rng.choice(('=', '<='))} {newer.disguised(rng, same, functions, 'XY')}"
@@ -136,8 +136,8 @@ def _random_question(rng, functions):
 def _blocks(rng, names):
     order = rng.sample(names, len(names))
     whole = tuple(((name,), tuple(order[:place])) for place, name in enumerate(order))
-    sparse = tuple((own, tuple(some(rng, above))) for own, above in whole)
-    return rng.choice((whole, whole, sparse, ((tuple(order), ()),) * bool(order)))
+    sparse = tuple((block, tuple(some(rng, above))) for block, above in whole)
+    return rng.choice((whole, whole, sparse, ((tuple(order), ()),) if order else ()))
 
 
 def by_signs(rng, traits):
@@ -146,7 +146,7 @@ def by_signs(rng, traits):
     claim, *premises = listed if rng.random() < 0.6 else _random_question(rng, functions)
     model = rng.choice(MODELS) if Trait.MODEL in traits else None
     if Trait.STATES in traits:
-        options = ("binary X", "binary X, Y", *["states Y: 3"] * (model is None))
+        options = ("binary X", "binary X, Y", *(["states Y: 3"] if model is None else []))
         premises.append(rng.choice(options))
     premises += newer.FUNCTIONS * functions
     positive = Trait.POSITIVE in traits or rng.random() < 0.3
@@ -192,13 +192,13 @@ def _filled(rng, scope, **states):
 def realised(rng, traits):
     """The numbers are those of the tables, which may be for another graph, or another size."""
     graph = _graph(rng)
-    scopes = [own.scope for own in rng.choice((graph, graph, CAUSED[0])).factors]
+    scopes = [factor.scope for factor in rng.choice((graph, graph, CAUSED[0])).factors]
     tables = [_filled(rng, scope) for scope in scopes]
     weights = dict.fromkeys(product("01", repeat=3), Fraction(0))
     for cell in product("01", repeat=4):
         at, weight = dict(zip(f"U{NAMES}", cell, strict=True)), Fraction(1)
-        for own in tables:
-            weight *= own.rows.get(tuple(map(at.get, own.scope)), 0)
+        for factor in tables:
+            weight *= factor.rows.get(tuple(map(at.get, factor.scope)), 0)
         weights[cell[1:]] += weight
     for cell in some(rng, weights, 0.05):
         weights[cell] += 1

@@ -45,17 +45,17 @@ class Case(NamedTuple):
 @cache
 def harvest():
     """Every step of many genuine certificates, by rule."""
-    found = defaultdict(list)
+    by_rule = defaultdict(list)
 
     def collect(step):
         goal = step.goal
         states = getattr(goal.model, "states", {})
-        few = len(states) < 5 and all(len(own or ()) < 5 for own in states.values())
-        if few and len({name for name, _ in goal.events}) < 5:
+        small = len(states) < 5 and all(len(labels or ()) < 5 for labels in states.values())
+        if small and len({name for name, _ in goal.events}) < 5:
             model, instance = write(goal.model), write(goal.setting.instance)
             premises = (*goal.premises, *map(str, headers_of(goal.setting)))
             case = Case(goal.claim, write(step.rule), premises, model, instance)
-            found[step.rule.name].append(case)
+            by_rule[step.rule.name].append(case)
         for part in step.parts:
             collect(part)
 
@@ -63,7 +63,7 @@ def harvest():
     for verdict in (*corpus.verdicts().values(), *released):
         if verdict.status != "unknown":
             collect(read(SavedVerdict, verdict.to_dict()).judge(Budget()).derivation)
-    return found
+    return by_rule
 
 
 def _some(rng, items, chance=0.5):
@@ -91,11 +91,11 @@ def _equation(rng):
 
 def _formula(rng, atoms, depth=2):
     if not depth or rng.random() < 0.4:
-        found = tree(rng.choice(atoms))
+        formula = tree(rng.choice(atoms))
     else:
         parts = [_formula(rng, atoms, depth - 1) for _ in range(2)]
-        found = {"kind": rng.choice(("and", "or")), "parts": parts}
-    return {"kind": "not", "denied": found} if rng.random() < 0.3 else found
+        formula = {"kind": rng.choice(("and", "or")), "parts": parts}
+    return {"kind": "not", "denied": formula} if rng.random() < 0.3 else formula
 
 
 def _inner(traits):
@@ -170,7 +170,7 @@ def axiom(rng, traits):
 def in_context(rng, traits):
     def given(*choices):
         events = [name + state for name in "CD" if (state := rng.choice(choices)) is not None]
-        return f" | {', '.join(events)}" * bool(events)
+        return f" | {', '.join(events)}" if events else ""
 
     premise = rng.choice(
         (f"A _||_ B{given(None, '', '=0', '=1')}", "A _||_ B, C", "A, D _||_ B, C")
@@ -248,7 +248,7 @@ def _restated(name, traits, claim, fields, *premises):
         goal = ask(claim, premises, positive=Trait.POSITIVE in traits)
         with suppress(CertificateError):
             left, _ = read_rule(spelled(fields | {"kind": name})).apply(goal, Budget())
-            premises += tuple(own.claim for own, _ in left)
+            premises += tuple(subgoal.claim for subgoal, _ in left)
     return Case(claim, fields, premises)
 
 
@@ -330,7 +330,7 @@ def ordered(rng, traits):
         parents = _factorization(rng, order)[1]
     others = [name for name in order[:-1] if name not in parents[-1]] or order[:1]
     given = [name for name in parents[-1] if name not in others] + _some(rng, context, 0.7)
-    claim = f"{order[-1]} _||_ {', '.join(others)}{' | ' * bool(given)}{', '.join(given)}"
+    claim = f"{order[-1]} _||_ {', '.join(others)}{' | ' if given else ''}{', '.join(given)}"
     blocks = list(zip(order, parents, strict=True))
     return Case(claim, {"premise": 0, "blocks": blocks, "proof": PREMISE}, (premise,))
 
@@ -394,7 +394,7 @@ def state_by_state(rng, traits):
     claim = Independence(claim.x, claim.y, claim.given)
     name = rng.choice(claim.z or claim.x)
     cases = [at_state(claim, name, state) for state in model.states[name]] if claim.z else []
-    proofs = [planting.certificate(rng, model, own) for own in cases]
+    proofs = [planting.certificate(rng, model, case) for case in cases]
     proofs = [proof | {"kind": "structure"} for proof in proofs[: rng.choice((1, 3, 3))]]
     return Case(claim, {"variable": name, "proofs": proofs}, model=model)
 
@@ -432,7 +432,8 @@ def on_graphs(relations, make, denied=False):
     def generate(rng, traits):
         names = rng.choice((NAMES, NAMES, "ABCD"))
         text = questions.graph(rng, names, rng.choice(("->", "--")), rng.choice((0.3, 0.5, 0.8)))
-        text += f"; {names[0]} <-> {names[1]}" * ("->" in text and rng.random() < 0.1)
+        if "->" in text and rng.random() < 0.1:
+            text += f"; {names[0]} <-> {names[1]}"
         claim, model = (
             f"{rng.choice(relations.split())}: {text}",
             _models(names, rng.choice((0, 1))),
@@ -470,9 +471,9 @@ def _separation(rng, names):
 
 def _minimal(rng, names):
     def witness(edge):
-        found = write(building.instance(table(edge, "2/3", "1/3", "1/3", "2/3")))
+        instance = write(building.instance(table(edge, "2/3", "1/3", "1/3", "2/3")))
         inner = {"kind": "separation", "statement": [*edge, ""], "proof": COMPUTE}
-        return {"edge": edge, "instance": found, "proof": inner}
+        return {"edge": edge, "instance": instance, "proof": inner}
 
     edges = [witness(rng.sample(names, 2)) for _ in range(rng.randrange(2))]
     return {"edges": edges, "proof": {"kind": "subgraph"}}
@@ -496,16 +497,17 @@ def with_potentials(rng, traits):
     cliques = rng.sample(("XY", "YZ", "XZ"), 2)
     powers = [{a + b: rng.randrange(2) for a, b in product("01", "01")} for _ in cliques]
     weights = [
-        2 ** sum(own[at[a] + at[b]] for (a, b), own in zip(cliques, powers, strict=True))
+        2
+        ** sum(exponents[at[a] + at[b]] for (a, b), exponents in zip(cliques, powers, strict=True))
         for at in (dict(zip(NAMES, cell, strict=True)) for cell in product("01", repeat=3))
     ]
     for place in _some(rng, range(1, 8), 0.15):
         weights[place] = rng.choice((0, 0, 3))
-    rows = [[(cell, [str(power)]) for cell, power in own.items()] for own in powers]
+    rows = [[(cell, [str(power)]) for cell, power in exponents.items()] for exponents in powers]
     fields = {"cliques": cliques, "bases": ["2"], "powers": rows}
-    own = f"factorizes: {'; '.join(map(' -- '.join, cliques))}"
+    on_cliques = f"factorizes: {'; '.join(map(' -- '.join, cliques))}"
     return Case(
-        rng.choice((own, _table_and_graph(rng)[1])),
+        rng.choice((on_cliques, _table_and_graph(rng)[1])),
         fields,
         model=building.markov(table(NAMES, *weights)),
     )

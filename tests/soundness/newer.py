@@ -21,7 +21,7 @@ def some(rng, items, chance=0.5):
 
 
 def chance(events, given=()):
-    return f"P({', '.join(events)}{' | ' * bool(given)}{', '.join(given)})"
+    return f"P({', '.join(events)}{' | ' if given else ''}{', '.join(given)})"
 
 
 def _event(rng, name):
@@ -71,7 +71,8 @@ def disguised(rng, same, functions, names=NAMES):
 
 
 def _factors(rng, names, functions):
-    pool = [own for own in APPLIED[:4] * functions if set(own) & set(NAMES) <= set(names)]
+    usable = APPLIED[:4] if functions else ()
+    pool = [applied for applied in usable if set(applied) & set(NAMES) <= set(names)]
     for _ in range(2):
         first, *rest = rng.sample(names, len(names))
         pool.append(chance([first], some(rng, rest)))
@@ -84,13 +85,13 @@ def factored(rng, traits):
     names = rng.sample(NAMES, rng.choice((2, 3, 3)))
     if (roll := rng.random()) < 0.55:
         cut, factors = len(names) - (rng.random() < 0.3), _factors(rng, names, functions)
-        right = " * ".join(factors) + rng.choice(("", "", " / 2", " / K" * functions))
+        right = " * ".join(factors) + rng.choice(("", "", " / 2", " / K" if functions else ""))
         premises.append(f"{chance(names[:cut], names[cut:])} {rng.choice('=∝')} {right}")
         fields, factors = {"premise": 0}, factors + [chance([n]) for n in names[cut:]]
     else:
         parents = [names[:n] if rng.random() < 0.5 else some(rng, names[:n]) for n in range(3)]
         blocks = list(zip(names, parents, strict=False))
-        factors = [chance([name], own) for name, own in blocks]
+        factors = [chance([name], parents) for name, parents in blocks]
         for place, (name, own) in enumerate(blocks):
             if others := [n for n in names[:place] if n not in own]:
                 premises += some(rng, [f"{name} _||_ {chance(others, own)[2:-1]}"], 0.9)
@@ -99,7 +100,7 @@ def factored(rng, traits):
     asked = rng.sample(names, rng.randint(1, len(names)))
     events, given = asked[: (cut := rng.randint(1, len(asked)))], asked[cut:]
     whole = " * ".join(factors)
-    above, below = (_summed([n for n in names if n not in own], whole) for own in (asked, given))
+    above, below = (_summed([n for n in names if n not in kept], whole) for kept in (asked, given))
     near = some(rng, factors, 0.7) or ["1"]
     left, sign, right = rng.choice(
         (
@@ -149,23 +150,25 @@ def _triple(rng):
 
 def _information(triple):
     x, y, z = map(", ".join, triple)
-    return f"I({x}; {y}{' | ' * bool(z)}{z})"
+    return f"I({x}; {y}{' | ' if z else ''}{z})"
 
 
 def _compared(rng, terms, constant):
     """That the terms and the constant add up to little, with any sign, side or denial."""
-    total = " + ".join([*(f"({weight}) * {_information(own)}" for weight, own in terms), "0"])
+    total = " + ".join([*(f"({weight}) * {_information(term)}" for weight, term in terms), "0"])
     sign, sides = rng.choice(("<", "<=", "<=", "=", "!=", ">", ">=")), [total, f"({-constant})"]
     if rng.random() < 0.4:
         sign, sides = sign.translate(str.maketrans("<>", "><")), sides[::-1]
     if denied := rng.random() < 0.3:
         sign = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}.get(sign, sign)
-    return f"{'not ' * denied}{f' {sign} '.join(sides)}"
+    return f"{'not ' if denied else ''}{f' {sign} '.join(sides)}"
 
 
 def bounded(rng, traits):
     """The entropies always cancel, so that all turns on signs, strictness and constants."""
-    weight, constant = (Fraction(rng.choice(own)) for own in ((1, 1, 2, -1, 0), (0, 0, -1, 1)))
+    weight, constant = (
+        Fraction(rng.choice(choices)) for choices in ((1, 1, 2, -1, 0), (0, 0, -1, 1))
+    )
     if Trait.STATES in traits and rng.random() < 0.4:
         terms, source, premises, constant = [(1, ("X", "X", ""))], "X", (), rng.choice((0, -1, -2))
     elif rng.random() < 0.2:
@@ -174,9 +177,9 @@ def bounded(rng, traits):
         terms, source = [(rng.choice((1, -1)), _triple(rng)) for _ in range(rng.randint(1, 2))], 0
         premises = (_compared(rng, terms, constant),)
     slack = some(rng, [(rng.choice((1, 1, 1, -1)), _triple(rng))])
-    terms = [(weight * w, own) for w, own in terms] + [(-w, own) for w, own in slack]
+    terms = [(weight * w, term) for w, term in terms] + [(-w, term) for w, term in slack]
     claim = _compared(rng, terms, weight * constant + rng.choice((0, 0, 0, -1, 1)))
-    rows = [(str(w), own) for w, own in slack]
+    rows = [(str(w), term) for w, term in slack]
     return claim, {"premises": [], "terms": rows, "given": [[str(weight), source]]}, premises
 
 
@@ -196,10 +199,10 @@ def comparison(rng, functions):
 def enriched(trees, rng, functions):
     """One probability, wherever it stands, gets a prime or becomes a function."""
     claims = [trees["claim"], trees["premises"]]
-    found = [node for node in worlds.nodes(claims) if node["kind"] == "probability"]
-    if not found:
+    probabilities = [node for node in worlds.nodes(claims) if node["kind"] == "probability"]
+    if not probabilities:
         return trees
-    old = rng.choice(found)
+    old = rng.choice(probabilities)
     new = json.loads(json.dumps(old))
     events = new["events"] + new["given"]
     if functions and rng.random() < 0.5:

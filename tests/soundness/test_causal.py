@@ -57,7 +57,9 @@ def changed(proof, observed, rng):
         return [name for name in observed if rng.random() < 0.4]
 
     if proof["kind"] == "districts":
-        routes = [[some(), *own[1:]] if rng.random() < 0.4 else own for own in proof["routes"]]
+        routes = [
+            [some(), *route[1:]] if rng.random() < 0.4 else route for route in proof["routes"]
+        ]
         return proof | {"routes": routes}
     if proof["kind"] == "back_door":
         return proof | {"adjusted": some()}
@@ -80,15 +82,16 @@ def test_what_is_accepted_of_changed_certificates_is_true():
         for _ in range(4):
             proof = changed(data["certificate"], observed, rng)
             try:
-                found = read(SavedVerdict, data | {"certificate": proof}).judge(Budget())
+                judgement = read(SavedVerdict, data | {"certificate": proof}).judge(Budget())
             except CertificateError:
                 tally[proof["kind"], "rejected"] += 1
                 continue
             tally[proof["kind"], "checked"] += 1
-            if found.status == "refuted":
-                check_witnesses(Verdict(found, Budget()).to_dict())
+            if judgement.status == "refuted":
+                check_witnesses(Verdict(judgement, Budget()).to_dict())
             else:
-                query, formula = data["question"]["claim"]["query"], write(found.derivation.details)
+                query = data["question"]["claim"]["query"]
+                formula = write(judgement.derivation.details)
                 assert world.meets({"left": query, "right": formula}, observed), (text, proof)
     assert len(tally) == 6 and min(tally.values()) >= 3, tally
 

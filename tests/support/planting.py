@@ -32,10 +32,10 @@ def table(rng, kind, scope, states):
             row = rng.sample([Fraction(1), *[Fraction(0)] * (count - 1)], count)
         elif kind == "product":
             off = prod(
-                memory.setdefault(own, _row(rng, 2)[0]) for own in enumerate(cell)
+                memory.setdefault(cause, _row(rng, 2)[0]) for cause in enumerate(cell)
             ) / Fraction(2)
             row = [off, *((1 - off) * share for share in _row(rng, count - 1))]
-        elif kind == "switch" and cell[1:]:
+        elif kind == "switch" and len(cell) > 1:
             chosen = 1 + int(cell[0]) % (len(cell) - 1)
             row = memory.setdefault((cell[0], cell[chosen]), _row(rng, count, rng.randint(0, 1)))
         elif kind in ("repeated", "tied"):

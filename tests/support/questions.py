@@ -16,23 +16,30 @@ TIMEOUT = 4
 RULES = ("symmetry", "decomposition", "weak_union", "contraction", "intersection")
 
 
+def _perhaps_fixed(rng, name, share):
+    state = rng.choice(("=0", "=1"))
+    return name + state if rng.random() < share else name
+
+
 def statement(rng, names, contexts=0.1):
     x, y, *rest = rng.sample(list(names), len(names))
     parts = [[x], [y], [], []]
     for name in rest:
         parts[rng.choices(range(4), (1, 1, 4, 4))[0]].append(name)
-    given = [name + rng.choice(("=0", "=1")) * (rng.random() < contexts) for name in parts[2]]
+    given = [_perhaps_fixed(rng, name, contexts) for name in parts[2]]
     bar = f" | {', '.join(given)}" if given else ""
     return f"{', '.join(parts[0])} _||_ {', '.join(parts[1])}{bar}"
 
 
 def logical(rng, names):
     count = rng.choices((1, 2, 3), (12, 2, 1))[0]
-    return " or ".join("not " * (rng.random() < 0.15) + statement(rng, names) for _ in range(count))
+    return " or ".join(
+        ("not " if rng.random() < 0.15 else "") + statement(rng, names) for _ in range(count)
+    )
 
 
 def probability(events, given=()):
-    return f"P({', '.join(events)}{' | ' * bool(given)}{', '.join(given)})"
+    return f"P({', '.join(events)}{' | ' if given else ''}{', '.join(given)})"
 
 
 def equation(rng, names):
@@ -113,9 +120,12 @@ def about_a_graph(rng):
     names = "ABCD"[: rng.choice((3, 3, 4))]
     source, sign = model(rng, names), rng.choice(("->", "->", "--"))
     relations = ["imap", "minimal_imap", "factorizes"]
-    relation = rng.choice(relations + ["equivalent"] * (not isinstance(source, Distribution)))
+    relation = rng.choice(
+        relations if isinstance(source, Distribution) else [*relations, "equivalent"]
+    )
     text = graph(rng, names, sign, rng.choice((0.5, 0.8)))
-    text += f"; {names[0]} <-> {names[1]}" * (sign == "->" and rng.random() < 0.1)
+    if sign == "->" and rng.random() < 0.1:
+        text += f"; {names[0]} <-> {names[1]}"
     return source.check(f"{relation}: {text}", timeout=TIMEOUT)
 
 

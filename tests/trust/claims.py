@@ -18,14 +18,14 @@ def chance(events, given=(), do=()):
 def times(factors, divisors=()):
     """Brackets round a product inside a product change nothing."""
     above, below = [], []
-    for own in factors:
-        inner = isinstance(own, dict) and own["kind"] == "product"
-        above += own["factors"] if inner else [own]
-        below += own["divisors"] if inner else []
+    for factor in factors:
+        inner = isinstance(factor, dict) and factor["kind"] == "product"
+        above += factor["factors"] if inner else [factor]
+        below += factor["divisors"] if inner else []
     below += divisors
-    return (
-        {"kind": "product", "factors": above, "divisors": below} if above[1:] or below else above[0]
-    )
+    if len(above) == 1 and not below:
+        return above[0]
+    return {"kind": "product", "factors": above, "divisors": below}
 
 
 def plus(*added, less=()):
@@ -54,7 +54,7 @@ def denial(claim):
 
 
 def joined(word, *parts):
-    return {"kind": word, "parts": [*parts]} if parts[1:] else parts[0]
+    return {"kind": word, "parts": [*parts]} if len(parts) > 1 else parts[0]
 
 
 def unfixed(names):
@@ -67,7 +67,9 @@ def copied(tree):
 
 def shifted(tree, steps):
     """With X_1 as X_2, and so on."""
-    return json.loads(re.sub(r"X_(\d)", lambda own: f"X_{int(own[1]) + steps}", json.dumps(tree)))
+    return json.loads(
+        re.sub(r"X_(\d)", lambda match: f"X_{int(match[1]) + steps}", json.dumps(tree))
+    )
 
 
 def replaced(tree, old, new):
@@ -75,7 +77,7 @@ def replaced(tree, old, new):
     if tree is old:
         return new
     if isinstance(tree, list):
-        return [replaced(own, old, new) for own in tree]
+        return [replaced(part, old, new) for part in tree]
     if not isinstance(tree, dict) or tree["kind"] == "probability":
         return tree
     node = {key: replaced(value, old, new) for key, value in tree.items()}
@@ -128,26 +130,34 @@ class Claims:
             side, tests = rng.random() < 0.4, [[], []]
             tests[side] += self._tests(dict(node.get("do", ())))
             node |= {"tests": tests} if tests[side] else {}
-            node["events"] = node["events"][bool(tests[0]) :]
+            if tests[0]:
+                node["events"] = node["events"][1:]
         return node
 
     def _tests(self, barred=()):
-        rng, found = self.rng, []
+        rng, tests = self.rng, []
         for name in (
             n for n in self._some(2, 3) if self.states[n] and n not in (*barred, *self.hidden)
         ):
-            own = self.states[name]
-            found.append(["in", name, rng.choice((own[:1], own[1:], own[:-1], own[-1:])) or own])
-        if not found[1:]:
-            return found
-        test = [rng.choice(("any", "any", "all")), *found[:2]]
+            states = self.states[name]
+            tests.append(
+                [
+                    "in",
+                    name,
+                    rng.choice((states[:1], states[1:], states[:-1], states[-1:])) or states,
+                ]
+            )
+        if len(tests) < 2:
+            return tests
+        test = [rng.choice(("any", "any", "all")), *tests[:2]]
         test = ["not", test] if rng.random() < 0.3 else test
-        return [[rng.choice(("any", "all")), test, found[2]] if found[2:] else test]
+        return [[rng.choice(("any", "all")), test, tests[2]] if len(tests) > 2 else test]
 
     def _applied(self, name=None, fixed=0.1):
         name = name or self.rng.choice(list(self.functions))
         arguments = [
-            self._event(own, fixed) if fixed else [own, None] for own in self.functions[name]
+            self._event(variable, fixed) if fixed else [variable, None]
+            for variable in self.functions[name]
         ]
         return {"kind": "applied", "name": name, "arguments": arguments}
 
@@ -190,7 +200,7 @@ class Claims:
             once = [name for name, _ in events + given].count(fewer[0][0]) == 1
             if "do" in self.uses and once and fewer[0][0] not in self.hidden:
                 forms += [p(events, fewer[1:], do + fewer[:1])] * 2
-        if events[1:]:
+        if len(events) > 1:
             forms += [times([p(events[:1], events[1:] + given), p(events[1:])])] * 2
             forms += [times([p(events[:1]), p(events[1:])])]
         if do:
@@ -200,11 +210,11 @@ class Claims:
             forms += [total(name, times([p(events, given + new), p(new)]))] * 2
             forms += [total(name, p(events + new)), p(events, given + new)]
             each = [p([*events, [*name, state]]) for state in self.states[name[0]] or "01"]
-            forms += [plus(*each, "0"), total(name, p(events + new)) | {"only": ["0", "1"]}][
-                : 1 + ({"0", "1"} <= {*(self.states[name[0]] or "01")})
-            ]
+            forms.append(plus(*each, "0"))
+            if {"0", "1"} <= {*(self.states[name[0]] or "01")}:
+                forms.append(total(name, p(events + new)) | {"only": ["0", "1"]})
             if do:
-                seen, first = p(events, given + do + new, []), [own for own, _ in do]
+                seen, first = p(events, given + do + new, []), [variable for variable, _ in do]
                 forms += [total(name, times([seen, p(new, given, [])]))] * 2
                 back = times([p(events, unfixed(first) + new, []), chance(unfixed(first))])
                 forms += [total(name, times([chance(new, do), total(first, back)]))]
@@ -225,7 +235,7 @@ class Claims:
         for name in rest:
             parts[rng.choice((0, 1, 2, 2, 2, 2, 3, 3, 3))].append(name)
         context = [[name, self._state(name)] for name in parts[2] if self._often("contexts", 0.4)]
-        x, y, z = (sorted(set(own) - dict(context).keys()) for own in parts[:3])
+        x, y, z = (sorted(set(part) - dict(context).keys()) for part in parts[:3])
         return {"kind": "independence", "x": x, "y": y, "z": z, "context": sorted(context)}
 
     def dependence(self):
@@ -233,7 +243,7 @@ class Claims:
 
     def _lead(self):
         """The parts of an independence that is likely to hold."""
-        known = [own for own in nodes(self.premises) if own["kind"] == "independence"]
+        known = [node for node in nodes(self.premises) if node["kind"] == "independence"]
         lead = self.rng.choice(known) if known and self.rng.random() < 0.7 else self.statement()
         x, y = self.rng.sample([lead["x"], lead["y"]], 2)
         return x, y, lead["z"], lead["context"]
@@ -256,7 +266,7 @@ class Claims:
         return compare(self._reworked(side, rng.random() < 0.15), "=", right)
 
     def factorization(self):
-        """A joint against a table for each variable: the model's own, or some earlier ones."""
+        """A joint against a table for each variable: the model's, or some earlier ones."""
         rng, order = self.rng, self._some(min(3, len(self.names)), 4)
         order, last = (self.names, 1) if self._often("indices", 0.6) else (order, 0)
         scopes = [
@@ -268,11 +278,12 @@ class Claims:
         ]
         if self.parents and rng.random() < 0.6:
             scopes = [
-                (n, [own for own in self.parents[n] if own in self.names]) for n in self.names
+                (n, [parent for parent in self.parents[n] if parent in self.names])
+                for n in self.names
             ]
         do = unfixed([scopes.pop(rng.randrange(len(scopes)))[0]] if self._often("do", 0.8) else [])
         tables = [chance(unfixed([name]), unfixed(above)) for name, above in scopes]
-        do = [own for own in do if own[0] not in self.hidden]
+        do = [event for event in do if event[0] not in self.hidden]
         return compare(chance(unfixed(name for name, _ in scopes), [], do), "=", times(tables))
 
     def chain(self):
@@ -326,9 +337,11 @@ class Claims:
     def events(self):
         """Inclusion and exclusion, complements and De Morgan's laws."""
         rng, tests = self.rng, [*self._tests(), *self._tests()]
-        if not tests[1:]:
+        if len(tests) < 2:
             return self.equation()
-        (a, b), given = tests, self._tests() * (rng.random() < 0.4)
+        (a, b), given = tests, self._tests()
+        if rng.random() >= 0.4:
+            given = []
 
         def p(test):
             return chance([]) | {"tests": [[test], given]}
@@ -346,7 +359,7 @@ class Claims:
     def _moment(self, fixed=0.25):
         rng, node = self.rng, self._chance(fixed, plain=True)
         names, word = [name for name, _ in node.pop("events")], rng.choice(("E", "E", "Var", "Cov"))
-        bodies = [[[1, names[:1]]], [[1, names[-1:]]]][: 1 + (word == "Cov")]
+        bodies = [[[1, names[:1]]], [[1, names[-1:]]]][: 2 if word == "Cov" else 1]
         bodies[0] = rng.choice(
             [bodies[0], bodies[0], [[1, names]], [[2, names[:1]], [-1, names[-1:]]]]
         )
@@ -357,7 +370,7 @@ class Claims:
         x, y, given = x[:1], y[:1], unfixed(z) + context
 
         def m(word, *terms, given=given, do=()):
-            bodies = [[own] for own in terms] if word == "Cov" else [list(terms)]
+            bodies = [[term] for term in terms] if word == "Cov" else [list(terms)]
             node = {"kind": "moment", "word": word, "bodies": bodies, "given": given}
             return node | {"do": do} if do else node
 
@@ -374,7 +387,7 @@ class Claims:
             compare(m("E", a), "=", inner),
         ]
         if "do" in self.uses and y[0] not in self.hidden:
-            forms += [compare(m("E", a, do=each), "=", own) for own in (inner, m("E", a))] * 4
+            forms += [compare(m("E", a, do=each), "=", mean) for mean in (inner, m("E", a))] * 4
         return copied(rng.choice(forms))
 
     def entropies(self):
@@ -397,7 +410,7 @@ class Claims:
     def field(self):
         """How a probability stands to the product of the functions."""
         rng = self.rng
-        factors = [self._applied(name, 0) for name, own in self.functions.items() if own]
+        factors = [self._applied(name, 0) for name, scope in self.functions.items() if scope]
         factors = factors[: rng.choice((1, 3, 3, 3))]
         held = sorted(name for name, _ in free(factors))
         order = rng.sample(held, len(held))
@@ -417,8 +430,11 @@ class Claims:
     def consequence(self):
         """The same done to both sides of a premise."""
         rng = self.rng
-        usable = [own for own in self.premises if own["kind"] in ("equation", "inequality")]
-        if not (usable := [own for own in usable if not has(own, "information")]):
+        usable = [
+            premise for premise in self.premises if premise["kind"] in ("equation", "inequality")
+        ]
+        usable = [premise for premise in usable if not has(premise, "information")]
+        if not usable:
             return self.equation()
         claim, other = copied(rng.choice(usable)), self._leaf()
         names = [name for name, primes in sorted(free(claim)) if not primes]
@@ -433,7 +449,7 @@ class Claims:
         return self._reworked(claim, rng.random() < 0.4)
 
     def logic(self):
-        rng, kinds = self.rng, [own for own in self.atoms if own != "logic"]
+        rng, kinds = self.rng, [kind for kind in self.atoms if kind != "logic"]
         a, b, c = (getattr(self, rng.choice(kinds))() for _ in range(3))
         a = copied(rng.choice(self.premises)) if self.premises and rng.random() < 0.15 else a
         a = self.near_miss(b) if rng.random() < 0.25 else a
@@ -449,7 +465,8 @@ class Claims:
         """With one small change."""
         claim = copied(claim)
         claim.pop("shifts", None)
-        for node in self.rng.sample(found := nodes(claim), len(found)):
+        all_nodes = nodes(claim)
+        for node in self.rng.sample(all_nodes, len(all_nodes)):
             before = json.dumps(node)
             self._nudge(node)
             if json.dumps(node) != before:
@@ -462,8 +479,8 @@ class Claims:
         rng, name = self.rng, self.rng.choice(self.names)
         match node["kind"]:
             case "independence":
-                context = [own for own in node["context"] if own[0] != name]
-                parts = {key: [own for own in node[key] if own != name] for key in "xyz"}
+                context = [event for event in node["context"] if event[0] != name]
+                parts = {key: [other for other in node[key] if other != name] for key in "xyz"}
                 if self._often("contexts", 0.4):
                     context.append([name, self._state(name)])
                 else:
@@ -471,7 +488,9 @@ class Claims:
                 node |= parts | {"context": context} if parts["x"] and parts["y"] else {}
             case "information":
                 key = rng.choice("xyzz")
-                node[key] = sorted({*node[key]} ^ {name}) or node[key] * (key != "z")
+                toggled = sorted({*node[key]} ^ {name})
+                if toggled or key == "z":
+                    node[key] = toggled
             case "equation" | "inequality" if isinstance(node["right"], str) and rng.random() < 0.4:
                 node["right"] = rng.choice(NUMBERS)
             case "equation" | "inequality":
@@ -481,12 +500,12 @@ class Claims:
             case "or" | "and":
                 node["kind"] = rng.choice(("or", "and"))
             case "addition":
-                node["terms"][-1][0] *= -1 if node["terms"][1:] else 1
+                node["terms"][-1][0] *= -1 if len(node["terms"]) > 1 else 1
             case "product" if (
-                node["factors"][1:] and not has(node, "information") and rng.random() < 0.3
+                len(node["factors"]) > 1 and not has(node, "information") and rng.random() < 0.3
             ):
                 node["divisors"].append(node["factors"].pop())
-            case "product" if node["divisors"] and (node["factors"][1:] or node["divisors"][1:]):
+            case "product" if node["divisors"] and len(node["factors"] + node["divisors"]) > 2:
                 node["divisors"].pop()
             case "sum" if "only" not in node:
                 node["names"] = [name]

@@ -80,10 +80,12 @@ def _copy(data):
 def _places(holder, keys, field=None):
     """Each container and key below these keys, with the name of the field that it lies in."""
     for key in keys:
-        value, own = holder[key], key if isinstance(key, str) and len(key) > 1 else field
-        yield holder, key, own
+        value, inner_field = holder[key], key if isinstance(key, str) and len(key) > 1 else field
+        yield holder, key, inner_field
         if isinstance(value, dict | list):
-            yield from _places(value, value if isinstance(value, dict) else range(len(value)), own)
+            yield from _places(
+                value, value if isinstance(value, dict) else range(len(value)), inner_field
+            )
 
 
 def _shape(value):
@@ -115,8 +117,8 @@ class Forger:
         self.spares = defaultdict(list)  # parts of the originals, by field and shape
         for original in originals:
             self.learn(original)
-        own = RELEASED_WRAPPERS if self.originals[0]["format"] == 1 else CURRENT_WRAPPERS
-        self.wrappers = WRAPPERS + own
+        of_this_format = RELEASED_WRAPPERS if self.originals[0]["format"] == 1 else CURRENT_WRAPPERS
+        self.wrappers = WRAPPERS + of_this_format
 
     def learn(self, original):
         self.originals.append(original)
@@ -128,11 +130,14 @@ class Forger:
         rng, original = self.rng, original or self.rng.choice(self.originals)
         while True:
             data, count, self.changes = _copy(original), rng.choice((1, 1, 1, 2, 2, 3)), []
-            moves = sum(rng.random() < 0.55 for _ in range(count)) * ("question" in data)
+            moves = sum(rng.random() < 0.55 for _ in range(count))
+            if "question" not in data:
+                moves = 0
             while len(self.changes) < moves:
                 (move,), before = rng.choices(list(MOVES), MOVES.values()), json.dumps(data)
                 move(rng, data)
-                self.changes += [move.__name__] * (json.dumps(data) != before)
+                if json.dumps(data) != before:
+                    self.changes.append(move.__name__)
             for _ in range(count - moves):
                 self._change(data)
             if data != original:
@@ -175,8 +180,9 @@ class Forger:
                 data["claim"] = self._text(data["claim"])
             case 1 if data["premises"]:
                 place = rng.randrange(len(data["premises"]))
-                edited = [self._text(data["premises"][place])] * (rng.random() < 0.7)
-                data["premises"][place : place + 1] = edited
+                data["premises"][place] = self._text(data["premises"][place])
+                if rng.random() >= 0.7:
+                    del data["premises"][place]
             case 1 | 2:
                 added = rng.choice([self._spare("premises", ""), self._text(data["claim"])])
                 data["premises"].insert(rng.randint(0, len(data["premises"])), added)
@@ -184,8 +190,10 @@ class Forger:
                 data["positive"] = not data["positive"]
             case 4:
                 data["status"] = "refuted" if data["status"] == "proved" else "proved"
-                found = _copy(other.get("counterexample")) if data["status"] == "refuted" else None
-                data["counterexample"] = found
+                borrowed = (
+                    _copy(other.get("counterexample")) if data["status"] == "refuted" else None
+                )
+                data["counterexample"] = borrowed
             case 5:
                 parts = [asked[0], "model", "certificate", "counterexample", "status"]
                 for key in rng.sample(parts, rng.randint(1, 3)) if "claim" in other else ():
@@ -211,7 +219,7 @@ class Forger:
                 old = old or rng.choice(re.findall(r"(?m): (.*?)(?:  by.*)?$", data["text"]) or "X")
                 new = self._text(old)
                 lines = [line.replace(old, new) for line in lines]
-                old, new = (json.dumps(own)[1:-1] for own in (old, new))
+                old, new = (json.dumps(claim)[1:-1] for claim in (old, new))
                 with suppress(ValueError):
                     data["steps"] = json.loads(json.dumps(steps).replace(old, new))
             case 3:
@@ -226,7 +234,7 @@ class Forger:
     def _swap_names(self, text):
         pair = self.rng.sample(sorted({*_NAME.findall(text), "X", "Y"}), 2)
         swap = dict(zip(pair, pair[::-1], strict=True))
-        return _NAME.sub(lambda found: swap.get(found[0], found[0]), text)
+        return _NAME.sub(lambda name: swap.get(name[0], name[0]), text)
 
     def _text(self, text):
         rng, names = self.rng, [*_NAME.findall(text), self.rng.choice(NAMES)]
@@ -248,9 +256,9 @@ class Forger:
         ]
         if rng.random() < 0.15:
             return self._swap_names(text)
-        usable = [(found, new) for old, new in edits if (found := list(re.finditer(old, text)))]
-        found, new = rng.choice(usable)
-        match = rng.choice(found)
+        usable = [(matches, new) for old, new in edits if (matches := list(re.finditer(old, text)))]
+        matches, new = rng.choice(usable)
+        match = rng.choice(matches)
         return text[: match.start()] + match.expand(new) + text[match.end() :]
 
     def _change_within(self, data, keys):

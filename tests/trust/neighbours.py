@@ -14,7 +14,8 @@ def _graph(data):
 def _claims(rng, data):
     known = data["question"]["states"] | (_graph(data) or {"states": {}})["states"]
     states = {name: known.get(name) for name in [*variables(data), *known] if "<->" not in name}
-    states |= dict.fromkeys("XY" * (len(states) < 2))
+    if len(states) < 2:
+        states |= dict.fromkeys("XY")
     uses = {"contexts", "primes"} if not data.get("gaussian") and rng.random() < 0.4 else set()
     return Claims(rng, states, uses | {"do"} if is_causal(data) else uses)
 
@@ -33,11 +34,11 @@ def family(rng, data):
     data["question"]["states"] = {}
     if model := _graph(data):
         model |= {"states": dict.fromkeys(model["states"]), "symbols": {}}
-        model["factors"] = [own | {"rows": None} for own in model["factors"]]
+        model["factors"] = [factor | {"rows": None} for factor in model["factors"]]
 
 
 def _resize(rng, data, name, model):
-    declared, found = data["question"]["states"], data["counterexample"] or {}
+    declared, instance = data["question"]["states"], data["counterexample"] or {}
     old = model["states"][name] if model else declared.get(name)
     sizes = (
         [[*old, "more"], [*old, "more"], old[:-1], None] if old else [["0"], ["0", "1"], [*"012"]]
@@ -47,8 +48,8 @@ def _resize(rng, data, name, model):
         model["states"][name] = new
     if declared.pop(name, None) or not model:
         declared |= {name: new} if new else {}
-    if new and name in found.get("states", ()) and rng.random() < 0.7:
-        found["states"][name] = new
+    if new and name in instance.get("states", ()) and rng.random() < 0.7:
+        instance["states"][name] = new
 
 
 def states(rng, data):
@@ -60,34 +61,33 @@ def states(rng, data):
 
 def hidden_size(rng, data):
     graphs = (_graph(data), data["question"]["claim"].get("graph"))
-    if choices := [(name, own) for own in graphs if own for name in own["hidden"]]:
+    if choices := [(name, graph) for graph in graphs if graph for name in graph["hidden"]]:
         _resize(rng, data, *rng.choice(choices))
 
 
 def model(rng, data):
     """An edge, a table, an assumption or the whole model."""
-    if not (
-        graphs := [own for own in (_graph(data), data["question"]["claim"].get("graph")) if own]
-    ):
+    graphs = list(filter(None, (_graph(data), data["question"]["claim"].get("graph"))))
+    if not graphs:
         return
-    own, roll = rng.choice(graphs), rng.random()
-    factor, name = rng.choice(own["factors"]), rng.choice(list(own["states"]))
+    graph, roll = rng.choice(graphs), rng.random()
+    factor, name = rng.choice(graph["factors"]), rng.choice(list(graph["states"]))
     if roll < 0.06:
         data["model"] = None
     elif roll < 0.14:
-        own["kind"] = "markov" if own["kind"] == "bayes" else "bayes"
+        graph["kind"] = "markov" if graph["kind"] == "bayes" else "bayes"
     elif roll < 0.22:
-        own["hidden"] = sorted({*own["hidden"]} ^ {name})
-    elif roll < 0.4 and own["symbols"]:
-        own["symbols"][rng.choice(list(own["symbols"]))] = rng.choice(([], ["nonzero"]))
+        graph["hidden"] = sorted({*graph["hidden"]} ^ {name})
+    elif roll < 0.4 and graph["symbols"]:
+        graph["symbols"][rng.choice(list(graph["symbols"]))] = rng.choice(([], ["nonzero"]))
     elif factor["rows"] is None:
         *above, last = factor["scope"]
         factor["scope"] = [*(sorted({*above} ^ {name} - {last})), last]
     elif roll < 0.7:
-        factor["rows"], text = None, json.dumps(own["factors"])
-        own["symbols"] = {n: known for n, known in own["symbols"].items() if f'"{n}"' in text}
+        factor["rows"], text = None, json.dumps(graph["factors"])
+        graph["symbols"] = {n: known for n, known in graph["symbols"].items() if f'"{n}"' in text}
     else:  # two states change places in some rows, which still sum to 1
-        cell, pair = rng.choice(factor["rows"])[0][:-1], own["states"][factor["scope"][-1]] or []
+        cell, pair = rng.choice(factor["rows"])[0][:-1], graph["states"][factor["scope"][-1]] or []
         swap = dict(zip(pair[:2], pair[1::-1], strict=False))
         for row in (row for row, _ in factor["rows"] if row[:-1] == cell):
             row[-1] = swap.get(row[-1], row[-1])

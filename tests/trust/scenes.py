@@ -197,7 +197,10 @@ FAMILIES = {
         6, "none header", "statement", "statement equation chain", "proof"
     ),
 }
-_ORDER, _WEIGHTS = list(FAMILIES), [own.weight / own.questions for own in FAMILIES.values()]
+_ORDER, _WEIGHTS = (
+    list(FAMILIES),
+    [family.weight / family.questions for family in FAMILIES.values()],
+)
 P, Q, EXP = ["symbol", "p"], ["symbol", "q"], ["symbol", "exp(J)"]
 TIED = (P, P, Q, ["*", P, Q], ["*", "1/2", P], ["^", P, 2], ["*", P, ["^", ["+", "1", P], -1]])
 
@@ -214,16 +217,16 @@ def _scopes(rng, names, directed, density):
 
 def _graph(rng, names, directed, confounded=0):
     """With free tables, and any numbers of states."""
-    hidden = ["U"] * (confounded and rng.random() < 0.5)
+    hidden = ["U"] if confounded and rng.random() < 0.5 else []
     scopes = _scopes(rng, [*names, *hidden], directed, rng.choice((0.35, 0.5, 0.65)))
     states = dict.fromkeys([*names, *hidden])
     states |= dict.fromkeys(hidden, rng.choice((None, None, ["0"], ["0", "1"], ["0", "1"])))
-    pairs = list(combinations(names, 2)) * (confounded and directed)
+    pairs = list(combinations(names, 2)) if confounded and directed else []
     for pair in sorted(
         rng.sample(pairs, min(len(pairs), confounded + rng.randrange(2) - len(hidden)))
     ):
         hidden.append(name := "<->".join(pair))
-        scopes = [[name, *own] if own[-1] in pair else own for own in scopes] + [[name]]
+        scopes = [[name, *scope] if scope[-1] in pair else scope for scope in scopes] + [[name]]
         states[name] = None
     factors = [{"scope": scope, "rows": None} for scope in scopes]
     kind = "bayes" if directed else "markov"
@@ -238,28 +241,28 @@ def _row(rng, count, least):
 
 def _conditional(rng, kind, scope, states):
     """Its rows, with the structure that `kind` names."""
-    *above, own = (states[name] for name in scope)
+    *above, labels = (states[name] for name in scope)
     rows, memory, used = [], {}, [rng.random() < 0.6 for _ in above]
     for cell in product(*above):
-        key, row = cell, _row(rng, len(own), kind != "zeros")
+        key, row = cell, _row(rng, len(labels), kind != "zeros")
         if kind == "function":
-            row = rng.sample(["1"] + ["0"] * (len(own) - 1), len(own))
+            row = rng.sample(["1"] + ["0"] * (len(labels) - 1), len(labels))
         elif kind == "product":
             off = prod(
                 memory.setdefault(p, Fraction(rng.randint(1, 3), 3)) for p in enumerate(cell)
             )
-            row = [str(off), *(str((1 - off) * Fraction(v)) for v in _row(rng, len(own) - 1, 1))]
-        elif kind == "switch" and cell[1:]:
+            row = [str(off), *(str((1 - off) * Fraction(v)) for v in _row(rng, len(labels) - 1, 1))]
+        elif kind == "switch" and len(cell) > 1:
             key = cell[0], cell[1 + above[0].index(cell[0]) % (len(cell) - 1)]
         elif kind in ("repeated", "tied"):
             key = tuple(state for state, kept in zip(cell, used, strict=True) if kept)
         if kind == "tied" and rng.random() < 0.8:
             first = rng.choice(TIED)
-            row = rng.sample([first, ["+", "1", ["*", "-1", first]]], 2) + ["0"] * (len(own) - 2)
+            row = rng.sample([first, ["+", "1", ["*", "-1", first]]], 2) + ["0"] * (len(labels) - 2)
         elif kind == "tied" and rng.random() < 0.4:  # bare symbols, which must sum to 1
-            row = rng.sample([P, Q], 2) + ["0"] * (len(own) - 2)
+            row = rng.sample([P, Q], 2) + ["0"] * (len(labels) - 2)
         row = memory.setdefault(("row", key), row)
-        rows += [[[*cell, s], entry] for s, entry in zip(own, row, strict=True) if entry != "0"]
+        rows += [[[*cell, s], entry] for s, entry in zip(labels, row, strict=True) if entry != "0"]
     return rows
 
 
@@ -271,7 +274,8 @@ def _potential(rng, scope, states, entries):
 
 def _fill(rng, model, kind, zeros):
     states, shapes = model["states"], ["plain", "repeated", "product", "switch"]
-    shapes += ["zeros", "function"] * zeros
+    if zeros:
+        shapes += ["zeros", "function"]
     choices = {
         "numbers": shapes,
         "structured": [*shapes, "tied", None, None, None],
@@ -315,11 +319,14 @@ def _entry(text, symbols):
 def built(model):
     """The package's model, by its public constructors."""
     states, symbols, tables = model["states"], json.dumps(model["symbols"]), {}
-    for factor in (own for own in model["factors"] if own["rows"] is not None):
-        own = dict.fromkeys(product(*map(states.get, factor["scope"])), 0)
-        own |= {tuple(cell): _entry(json.dumps(v), symbols) for cell, v in factor["rows"]}
-        tables[tuple(factor["scope"])] = own
-    sizes = {name: own for name, own in states.items() if own and name not in model["hidden"]}
+    for factor in model["factors"]:
+        if factor["rows"] is not None:
+            table = dict.fromkeys(product(*map(states.get, factor["scope"])), 0)
+            table |= {tuple(cell): _entry(json.dumps(v), symbols) for cell, v in factor["rows"]}
+            tables[tuple(factor["scope"])] = table
+    sizes = {
+        name: labels for name, labels in states.items() if labels and name not in model["hidden"]
+    }
     if model["kind"] == "table":
         return Distribution(list(states), tables[tuple(states)], states=sizes)
     if model["kind"] == "markov":
@@ -346,14 +353,11 @@ class Scene:
             self.uses.add(extra)
             self.kind = "header" if extra == "do" else self.kind
             self.kinds = {"gaussian": ["statement", "logic"]}.get(extra, self.kinds)
-            premises, self.kinds = (
-                (["field"], [*self.kinds, "field"])
-                if extra == "functions"
-                else (premises, self.kinds)
-            )
+            if extra == "functions":
+                premises, self.kinds = ["field"], [*self.kinds, "field"]
         elif self.family == "do with other notation":
             self.uses = {"do", extra := rng.choice(("events", "moments", "functions"))}
-            self.kinds = [own for own in self.kinds if own != "moments" or extra == "moments"]
+            self.kinds = [kind for kind in self.kinds if kind != "moments" or extra == "moments"]
         count = rng.choice(plan.sizes)
         self.names = [f"X_{n + 1}" if "indices" in self.uses else "ABCDE"[n] for n in range(count)]
         self.gaussian = "gaussian" in self.uses
@@ -373,15 +377,19 @@ class Scene:
     def _declare(self):
         rng, kind, uses = self.rng, self.kind, self.uses
         open_ended = kind in ("none", "header")
-        share = 1 if not open_ended or uses & {"events", "moments"} else 0.5 * ("states" in uses)
-        share *= not self.gaussian
+        if self.gaussian:
+            share = 0  # of the variables whose states are fixed
+        elif not open_ended or uses & {"events", "moments"}:
+            share = 1
+        else:
+            share = 0.5 if "states" in uses else 0
         if "events" in uses:
             uses -= {"moments"}
         self.fixed = {name: self._states() for name in self.names if rng.random() < share}
         self.events = {
-            name: "yes" if "yes" in own else "1"
-            for name, own in self.fixed.items()
-            if "events" in uses and len(own) == 2
+            name: "yes" if "yes" in labels else "1"
+            for name, labels in self.fixed.items()
+            if "events" in uses and len(labels) == 2
         }
         self.model = model = None
         if kind == "table":
@@ -416,19 +424,19 @@ class Scene:
 
     def _sets(self):
         """Other ways to write some sets of variables."""
-        found, names = {}, self.names
+        spellings, names = {}, self.names
         for low, high in combinations(range(len(names)), 2):
             texts = [f"X_{{{low + 1}:{high + 1}}}", f"{names[low]}, ..., {names[high]}"]
-            found[frozenset(names[low : high + 1])] = texts[: 1 + (high > low + 1)]
+            spellings[frozenset(names[low : high + 1])] = texts if high > low + 1 else texts[:1]
         if self.model and self.model["kind"] == "bayes" and not self.model["hidden"]:
             graph = networkx.DiGraph(parents_of(self.model)).reverse()
             for name in names:
                 above, below = {*graph.pred[name]}, {*graph.succ[name]}
                 rest = {*names} - networkx.descendants(graph, name) - above
                 blanket = above.union(below, *map(graph.pred.get, below))
-                for word, own in {"pa": above, "ch": below, "nd": rest, "mb": blanket}.items():
-                    found.setdefault(frozenset(own - {name}), []).append(f"{word}({name})")
-        return found
+                for word, members in {"pa": above, "ch": below, "nd": rest, "mb": blanket}.items():
+                    spellings.setdefault(frozenset(members - {name}), []).append(f"{word}({name})")
+        return spellings
 
     def _suppose(self, kinds):
         """Premises that hold in some instance, but for a few that are left to chance."""
@@ -440,8 +448,8 @@ class Scene:
         if "U" in hidden and nameable and rng.random() < 0.3:
             states["U"] = model["states"]["U"]
         self.claims = claims = Claims(rng, states, self.uses, hidden, self.functions, symbols)
-        plain = [own for own in kinds if own in ("statement", "dependence")]
-        claims.atoms = [own for own in self.kinds if own not in ("chain", "query", "graph")]
+        plain = [kind for kind in kinds if kind in ("statement", "dependence")]
+        claims.atoms = [kind for kind in self.kinds if kind not in ("chain", "query", "graph")]
         claims.parents = parents_of(model) if model and model["kind"] == "bayes" else None
         claims.premises, claims.world = self.premises, self._some_world()
         most = len(self.names) + 1 if plain == kinds and not model else 2
@@ -464,7 +472,11 @@ class Scene:
         )
         if self.gaussian:
             return worlds
-        return [own for own in worlds if all(own.states[name][1:] for name in self.claims.names)]
+        return [
+            world
+            for world in worlds
+            if all(len(world.states[name]) > 1 for name in self.claims.names)
+        ]
 
     def _some_world(self):
         return self.rng.choice(pool) if (pool := self._pool()) else None
@@ -491,9 +503,10 @@ class Scene:
                     break
             return {"kind": "identifiable", "query": query}
         if kind == "graph":
-            relation = rng.choice(
-                ("imap", "minimal_imap", "factorizes", "equivalent")[: 3 + (self.kind != "table")]
-            )
+            relations = ["imap", "minimal_imap", "factorizes"]
+            if self.kind != "table":
+                relations.append("equivalent")
+            relation = rng.choice(relations)
             graph = _graph(rng, self.names, rng.random() < 0.65, rng.random() < 0.15)
             graph["states"] = dict.fromkeys(graph["states"])
             return {"kind": "graph", "relation": relation, "graph": graph}
@@ -516,15 +529,18 @@ class Scene:
     def _headers(self, keywords=False):
         """With `keywords`, those that `implies` takes as arguments are left out."""
         lines = [f"model {graph_text(self.model)}"] if self.kind == "header" else []
-        for name, own in self.declared.items() if not keywords else ():
-            if name not in self.events or own != ["0", "1"]:
-                short = {"01": f"binary {name}", "012": f"states {name}: 3"}.get("".join(own))
-                lines.append(short or f"states {name}: {', '.join(own)}")
-        lines += [f"event {', '.join(self.events)}"] * bool(self.events)
+        for name, labels in self.declared.items() if not keywords else ():
+            if name not in self.events or labels != ["0", "1"]:
+                short = {"01": f"binary {name}", "012": f"states {name}: 3"}.get("".join(labels))
+                lines.append(short or f"states {name}: {', '.join(labels)}")
+        if self.events:
+            lines.append(f"event {', '.join(self.events)}")
         for name, scope in self.functions.items():
             lines.append(f"function {name}({', '.join(scope)})" if scope else f"constant {name}")
-        if not keywords:
-            lines += ["positive"] * self.positive + ["gaussian"] * self.gaussian
+        if self.positive and not keywords:
+            lines.append("positive")
+        if self.gaussian and not keywords:
+            lines.append("gaussian")
         return lines
 
     def call(self, claim):
@@ -537,7 +553,7 @@ class Scene:
             options = {"positive": self.positive, "gaussian": self.gaussian}
             options = options | {"states": self.declared or None} if keywords else {}
             fails = claim["parts"] if claim["kind"] == "or" else [claim]
-            if rng.random() < (0.4 if fails[1:] else 0.05):
+            if rng.random() < (0.4 if len(fails) > 1 else 0.05):
                 function, asked = _constructed, list(map(speller.claim, fails))
             else:
                 function, asked = implies, speller.claim(claim)
@@ -564,13 +580,14 @@ class Scene:
         speller = Speller(rng, self, [claims, self.premises], chains=False)
         labels = [f"a{number}" for number in range(len(self.premises))]
         text = [
-            f"assume {own}: {speller.claim(p)}"
-            for own, p in zip(labels, self.premises, strict=True)
+            f"assume {label}: {speller.claim(p)}"
+            for label, p in zip(labels, self.premises, strict=True)
         ]
-        lines = [{"role": "assume", "claim": own} for own in self.premises]
-        labels += ["model"] * bool(self.model)
+        lines = [{"role": "assume", "claim": premise} for premise in self.premises]
+        if self.model:
+            labels.append("model")
         has = {"", *self.uses, self.model and "model", self.positive and "positive"}
-        reasons = " ".join(own for key, own in REASONS.items() if key in has).split()
+        reasons = " ".join(words for key, words in REASONS.items() if key in has).split()
         for number, claim in enumerate(claims):
             cited = ", ".join(rng.sample(labels, min(len(labels), rng.randint(1, 2))))
             by = rng.choice(("", "", "", "", cited, cited, *rng.sample(reasons, 2)))
@@ -580,8 +597,8 @@ class Scene:
             if speller.chains:
                 ends = compare(first["left"], "=", second["right"])
                 steps = [("link", first), ("link", second), ("ends", ends)]
-            lines += [{"role": role, "line": number, "claim": own} for role, own in steps]
-            text.append(f"have s{number}: {speller.claim(claim)}" + f"  by {by}" * bool(by))
+            lines += [{"role": role, "line": number, "claim": part} for role, part in steps]
+            text.append(f"have s{number}: {speller.claim(claim)}" + (f"  by {by}" if by else ""))
             labels.append(f"s{number}")
         asked = self.asked(None) | {"states": self.declared, "functions": self.functions}
         text = "\n".join(self._headers() + speller.lets + text)

@@ -34,7 +34,7 @@ def graph_text(model):
     states, hidden, parts = model["states"], model["hidden"], []
     for name in (name for name in states if "<->" not in name):
         size = f", {len(states[name])} states" if states[name] else ""
-        parts.append(name + f" [hidden{size}]" * (name in hidden))
+        parts.append(f"{name} [hidden{size}]" if name in hidden else name)
     parts += [name.replace("<->", " <-> ") for name in states if "<->" in name]
     for scope in (factor["scope"] for factor in model["factors"]):
         if model["kind"] == "bayes":
@@ -42,6 +42,10 @@ def graph_text(model):
         else:
             parts += [f"{a} -- {b}" for place, a in enumerate(scope) for b in scope[place + 1 :]]
     return "; ".join(dict.fromkeys(parts))
+
+
+def _arguments(texts):
+    return f"({', '.join(texts)})" if texts else ""
 
 
 class Speller:
@@ -53,13 +57,13 @@ class Speller:
         self.lower = rng.random() < (0.8 if "primes" in scene.uses else 0.25)
         # A lower-case name is a value only if its capital is known to be a variable.
         self.known = {*scene.fixed, *(scene.model["states"] if scene.model else ())}
-        self.known.update(name for own in scene.functions.values() for name in own)
+        self.known.update(name for scope in scene.functions.values() for name in scope)
         if self.lower:
             self.known.update(named([n for n in nodes(trees) if n["kind"] == "independence"]))
         # Where x and X are two entries of one probability, x is a variable of its own.
         entries = (mentions(node) for node in nodes(trees) if "events" in node or "bodies" in node)
-        self.twice = {name for own in entries for name in own if own.count(name) > 1}
-        self.summed = {slot(n)[0] for own in nodes(trees) if "body" in own for n in own["names"]}
+        self.twice = {name for names in entries for name in names if names.count(name) > 1}
+        self.summed = {slot(n)[0] for node in nodes(trees) if "body" in node for n in node["names"]}
         self.ranged, self.shifted, self.alone = set(), False, True
 
     def _sign(self, sign):
@@ -72,10 +76,12 @@ class Speller:
 
     def _names(self, names):
         """A set of variables, perhaps as a range or by its place in the graph."""
-        if names and not self.shifted and (own := self.scene.sets.get(frozenset(names))):
-            return self.rng.choice(own)
+        if names and not self.shifted and (spellings := self.scene.sets.get(frozenset(names))):
+            return self.rng.choice(spellings)
         text = ", ".join(map(self._name, names))
-        return BRACES[self.style].format(text) if names[1:] and self.rng.random() < 0.1 else text
+        return (
+            BRACES[self.style].format(text) if len(names) > 1 and self.rng.random() < 0.1 else text
+        )
 
     def _free(self, name, primes, bare=False):
         """`bare` is for a sum or a proportion, where X=x cannot stand."""
@@ -99,13 +105,13 @@ class Speller:
         return f"{self._name(name)}={state}"
 
     def _slots(self, slots):
-        text = ", ".join(self._free(*slot(own), bare=True) for own in slots)
+        text = ", ".join(self._free(*slot(summed), bare=True) for summed in slots)
         return f"{{{text}}}" if len(text) > 1 or self.rng.random() < 0.3 else text
 
     def _test(self, test, inner=False):
         if test[0] == "in":
             _, name, chosen = test
-            others = [own for own in self.scene.fixed[name] if own not in chosen]
+            others = [state for state in self.scene.fixed[name] if state not in chosen]
             if len(chosen) == 1:
                 return self._event([name, chosen[0]])
             if others[0].isdigit() and self.rng.random() < 0.6:
@@ -114,18 +120,18 @@ class Speller:
             return f"{name} != {others[0]}"
         if test[0] == "not":
             return self.rng.choice(("¬({})", "({})^c")).format(self._test(test[1]))
-        text = f" {self._sign(test[0])} ".join(self._test(own, True) for own in test[1:])
+        text = f" {self._sign(test[0])} ".join(self._test(part, True) for part in test[1:])
         return f"({text})" if inner else text
 
     def _entries(self, events, tests):
         alone = len(events) + len(tests) == 1
-        return [*map(self._event, events), *(self._test(own, not alone) for own in tests)]
+        return [*map(self._event, events), *(self._test(test, not alone) for test in tests)]
 
     def _conditions(self, node):
         given = self._entries(node["given"], node.get("tests", ([], []))[1])
         if do := list(map(self._event, node.get("do", ()))):
             done = [", ".join(do)] if self.rng.random() < 0.7 else do
-            given = self.rng.sample(given := given + [f"do({own})" for own in done], len(given))
+            given = self.rng.sample(given := given + [f"do({event})" for event in done], len(given))
         return f" {self._sign('|')} {', '.join(given)}" if given else ""
 
     def _number(self, text):
@@ -142,7 +148,7 @@ class Speller:
         return f"({text})" if open_ended and not re.fullmatch(r"m\d+(\([^()]*\))?", text) else text
 
     def _factors(self, factors, last):
-        if self.scene.sets and last and not self.shifted and not self.ranged and factors[2:]:
+        if self.scene.sets and last and not self.shifted and not self.ranged and len(factors) > 2:
             first, rest = factors[0], factors[1:]
             if rest == [shifted(rest[0], n) for n in range(len(rest))] and "only" not in str(rest):
                 head, self.shifted = self._factor(first), True
@@ -152,9 +158,9 @@ class Speller:
             return f"{self._factor(factors[0])}^2"
         texts = [*map(self._factor, factors[:-1]), self._factor(factors[-1], last)]
         text = texts[0]
-        for before, own in pairwise(texts):
-            spaced = before.endswith(")") and not own[0].isdigit() and self.rng.random() < 0.8
-            text += f" {own}" if spaced else f" {self._sign('*')} {own}"
+        for before, following in pairwise(texts):
+            spaced = before.endswith(")") and not following[0].isdigit() and self.rng.random() < 0.8
+            text += f" {following}" if spaced else f" {self._sign('*')} {following}"
         return text
 
     def _abbreviated(self, node):
@@ -163,14 +169,14 @@ class Speller:
             return None
         self.lets.append("")
         number, lower, self.lower = len(self.lets), self.lower, False
-        head = f"({', '.join(name for name, _ in slots)})" * bool(slots)
+        head = _arguments([name for name, _ in slots])
         self.lets[number - 1] = f"let m{number}{head} = {self._compound(node)}"
         self.lower = lower
-        return f"m{number}" + f"({', '.join(self._free(*own) for own in slots)})" * bool(slots)
+        return f"m{number}" + _arguments([self._free(*argument) for argument in slots])
 
     def _nested_mean(self, node):
         """E[E[X | Z, Y] | Z], for the sum over Y that it stands for."""
-        inner = next((own for own in nodes(node) if own["kind"] == "moment"), None)
+        inner = next((part for part in nodes(node) if part["kind"] == "moment"), None)
         if not inner or "do" in inner or "only" in node or self.lower or self.ranged:
             return None
         each, given = [[name, None] for name in node["names"]], inner["given"][:-1]
@@ -195,15 +201,15 @@ class Speller:
             case "probability" | "intervention":
                 events = self._entries(node["events"], node.get("tests", [[]])[0])
                 if not self.lower and "tests" not in node and self.scene.sets:
-                    plain = all(own is None for _, own in node["events"]) and not self.ranged
+                    plain = all(state is None for _, state in node["events"]) and not self.ranged
                     events = [self._names([n for n, _ in node["events"]])] if plain else events
                 return f"{self._sign('P')}({', '.join(events)}{self._conditions(node)})"
             case "applied" | "parameter":
-                arguments = ", ".join(self._event(own, False) for own in node.get("arguments", ()))
-                return node["name"] + f"({arguments})" * bool(arguments)
+                arguments = [self._event(event, False) for event in node.get("arguments", ())]
+                return node["name"] + _arguments(arguments)
             case "information":
                 x, y, z = (self._names(node[key]) for key in "xyz")
-                bar = f" {self._sign('|')} {z}" * bool(z)
+                bar = f" {self._sign('|')} {z}" if z else ""
                 return f"H({x}{bar})" if node["x"] == node["y"] else f"I({x}; {y}{bar})"
             case "sum" if text := self._nested_mean(node):
                 return text
@@ -211,26 +217,28 @@ class Speller:
                 return text
             case "moment":
                 bodies = [
-                    " + ".join(f"{c} " * (c != 1) + " ".join(own) for c, own in body)
+                    " + ".join(" ".join(names if c == 1 else [str(c), *names]) for c, names in body)
                     for body in node["bodies"]
                 ]
                 text = ", ".join(bodies).replace("+ -1 ", "- ") + self._conditions(node)
                 return f"E[{text}]" if node["word"] == "E" else f"{node['word']}({text})"
-        free_to = "let" in self.scene.uses and not self.ranged and not self.shifted
-        return (free_to and self.rng.random() < 0.3 and self._abbreviated(node)) or self._compound(
-            node
-        )
+        may_abbreviate = "let" in self.scene.uses and not self.ranged and not self.shifted
+        if may_abbreviate and self.rng.random() < 0.3:
+            return self._abbreviated(node) or self._compound(node)
+        return self._compound(node)
 
     def _compound(self, node):
         if node["kind"] == "addition":
             texts = [(sign, self._term(term)) for sign, term in node["terms"]]
-            return " ".join(f"{'+' if s > 0 else '-'} {own}" for s, own in texts).removeprefix("+ ")
+            return " ".join(f"{'+' if s > 0 else '-'} {text}" for s, text in texts).removeprefix(
+                "+ "
+            )
         if node["kind"] == "sum":
             before, names = self.ranged, node["names"]
             if "only" in node:
                 head, self.ranged = f"{{{names[0].lower()}=0}}^{{1}}", before | {names[0]}
             else:
-                self.ranged = before - {own for own in names if isinstance(own, str)}
+                self.ranged = before - {name for name in names if isinstance(name, str)}
                 head = self._slots(names)
             body, self.ranged = self._term(node["body"]), before
             return f"{self._sign('sum')}_{head} {body}"
@@ -262,9 +270,9 @@ class Speller:
             case "graph":
                 return f"{node['relation']}: {graph_text(node['graph'])}"
             case "independence":
-                given = [self._names(node["z"])] * bool(node["z"])
+                given = [self._names(node["z"])] if node["z"] else []
                 given += [f"{self._name(name)}={state}" for name, state in node["context"]]
-                bar = f" {self._sign('|')} {', '.join(given)}" * bool(given)
+                bar = f" {self._sign('|')} {', '.join(given)}" if given else ""
                 return (
                     f"{self._names(node['x'])} {self._sign('_||_')} {self._names(node['y'])}{bar}"
                 )
@@ -287,7 +295,7 @@ class Speller:
             meant = free(chance(left["events"]) if left["given"] or "do" in left else node)
         plain = meant == set(map(slot, node["names"])) and self.rng.random() < 0.8
         slots = self._slots(node["names"]).strip("{}")
-        return self._sign("∝") + f"_{{{slots}}}" * (not plain)
+        return self._sign("∝") if plain else f"{self._sign('∝')}_{{{slots}}}"
 
     def _connected(self, node, outer):
         word, parts = node["kind"], node["parts"]
@@ -299,11 +307,11 @@ class Speller:
                 text = f"{self._claim(first, -1)} {rest}"
                 return f"({text})" if outer >= 0 else text
             if first["kind"] == second["kind"] == "or" and len(first["parts"]) == 2:  # noqa: SIM102
-                if second["parts"] == [denial(own) for own in first["parts"][::-1]]:
+                if second["parts"] == [denial(part) for part in first["parts"][::-1]]:
                     word, parts = "<=>", [denial(first["parts"][0]), first["parts"][1]]
         elif (
             word == "or" and len(parts) == 2 and first["kind"] == "not" and self.rng.random() < 0.8
         ):
             word, parts = "=>", [first["denied"], second]
-        text = f" {self._sign(word)} ".join(self._claim(own, TIGHTNESS[word]) for own in parts)
+        text = f" {self._sign(word)} ".join(self._claim(part, TIGHTNESS[word]) for part in parts)
         return f"({text})" if TIGHTNESS[word] <= outer else text

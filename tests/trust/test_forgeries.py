@@ -28,9 +28,9 @@ def judged(data):
     result = verify(data)
     assert result.status in str(result), data
     assert verify(result.to_dict()).status == result.status, data
-    found = truth(data)
-    assert found != "false", data
-    return found
+    finding = truth(data)
+    assert finding != "false", data
+    return finding
 
 
 def originals(version):
@@ -44,9 +44,9 @@ def tried():
     forgeries, rng = Forgeries(), Random(0)
     for seed in range(3):
         forgeries.run(Scene(seed), 3)
-    for kind, own in forgeries.originals.items():
+    for kind, documents in forgeries.originals.items():
         for _ in range(200 if kind == "format 1" else 14):
-            forgeries.forge(kind, rng.choice(own), rng)
+            forgeries.forge(kind, rng.choice(documents), rng)
     return forgeries
 
 
@@ -54,7 +54,8 @@ def test_what_is_accepted_is_true():
     assert not tried().faults
     tally = Counter()
     for (row, outcome), number in tried().tally.items():
-        tally[outcome] += number * (not row.startswith("changed"))
+        if not row.startswith("changed"):
+            tally[outcome] += number
     # A forger whose work is all refused at sight, or all harmless, tests nothing.
     assert tally.total() / 20 < tally["true"] < tally.total() / 3
     assert tally["untested"] < tally["true"] / 4
@@ -106,9 +107,9 @@ def test_a_proof_that_needs_positivity_does_not_pass_without_it():
 
 
 def test_the_oracle_believes_the_originals():
-    found = {name: truth(data) for name, data in corpus.saved(corpus.verdicts()).items()}
-    found |= {name: truth(data) for name, data in corpus.saved(corpus.reports()).items()}
-    assert set(found.values()) == {"true"}
+    truths = {name: truth(data) for name, data in corpus.saved(corpus.verdicts()).items()}
+    truths |= {name: truth(data) for name, data in corpus.saved(corpus.reports()).items()}
+    assert set(truths.values()) == {"true"}
     assert "false" not in map(truth, corpus.released_files())
 
 

@@ -50,7 +50,7 @@ def test_a_summed_event_is_not_said_to_be_no_event():
 )
 def test_separation_as_a_reason_knows_hidden_variables_and_contexts(model, step, status):
     report = check_proof(f"model {model}\nhave s: {step}  by d_separation")
-    assert [own.status for own in verify(report.to_dict()).steps] == [status]
+    assert [step.status for step in verify(report.to_dict()).steps] == [status]
 
 
 def test_a_bare_event_is_ambiguous_in_a_sum_over_its_lower_case_value():

@@ -299,9 +299,9 @@ def test_long_numbers_under_a_sum_are_counted():
 
 def test_a_product_of_long_probabilities_is_counted():
     """With 100 factors it takes many seconds, and no timeout stops it."""
-    found = instance(table("A", Fraction(10**9999), 7))
+    witness = instance(table("A", Fraction(10**9999), 7))
     with pytest.raises(LimitError):
-        judge("P(A=0) " * 8 + "= 2", "refuted", COMPUTE, found, budget=Budget(work=50_000))
+        judge("P(A=0) " * 8 + "= 2", "refuted", COMPUTE, witness, budget=Budget(work=50_000))
 
 
 @pytest.mark.parametrize("kind", ["subgraph", "markov"])
@@ -331,11 +331,11 @@ def test_each_pass_over_the_model_is_counted():
 
 
 def test_long_numbers_in_an_entry_or_a_claim_are_past_a_limit():
-    found = saved("chain_is_active")["counterexample"] | {
+    witness = saved("chain_is_active")["counterexample"] | {
         "parameters": dict.fromkeys("pqr", "1e9999")
     }
-    found |= {"states": {"X": ["0", "1"]}, "factors": [{"scope": ["X"], "rows": [[["0"], "1"]]}]}
-    entry = saved("mirrored", model=with_entry(["*", *[P] * 200]), counterexample=found)
+    witness |= {"states": {"X": ["0", "1"]}, "factors": [{"scope": ["X"], "rows": [[["0"], "1"]]}]}
+    entry = saved("mirrored", model=with_entry(["*", *[P] * 200]), counterexample=witness)
     product = {"kind": "product", "factors": ["1e9999"] * 200, "divisors": []}
     claim = saved("bayes_rule", certificate=NO_MOVES)
     claim["question"]["claim"]["left"] = product
@@ -378,14 +378,19 @@ def test_each_use_of_a_long_bound_is_counted():
 
 def test_each_addition_to_a_long_entropy_is_counted():
     states = tuple(map(str, range(200)))
-    found = instance(table("A", *range(1, 201), A=states), A=states)
+    witness = instance(table("A", *range(1, 201), A=states), A=states)
     with pytest.raises(LimitError):
         judge(
-            f"H(A) + {text('+', '0', 200)} < 0", "refuted", COMPUTE, found, "", Budget(work=80_000)
+            f"H(A) + {text('+', '0', 200)} < 0",
+            "refuted",
+            COMPUTE,
+            witness,
+            "",
+            Budget(work=80_000),
         )
 
 
 def test_a_function_that_is_zero_everywhere_is_saved():
-    found = write(instance(table("X", 1, 1))) | {"functions": {"f": {"scope": ["X"], "rows": []}}}
-    verdict = verify(document("f(X) > 0", "refuted", COMPUTE, found, "function f(X)"))
+    witness = write(instance(table("X", 1, 1))) | {"functions": {"f": {"scope": ["X"], "rows": []}}}
+    verdict = verify(document("f(X) > 0", "refuted", COMPUTE, witness, "function f(X)"))
     assert verify(verdict.to_dict()).status == "refuted"

@@ -18,7 +18,8 @@ _PROBABILITY = re.compile(r"P\(([^|)]*?)(?: \| ([^)]*))?\)")
 
 
 def _chance(events, given=()):
-    return f"P({', '.join(events)}{' | ' * bool(given)}{', '.join(given)})"
+    bar = " | " if given else ""
+    return f"P({', '.join(events)}{bar}{', '.join(given)})"
 
 
 def _any_chance(rng):
@@ -27,9 +28,9 @@ def _any_chance(rng):
     return _chance(names[:cut], names[cut:])
 
 
-def _rewritten(rng, found):
-    events, given = found[1].split(", "), found[2].split(", ") if found[2] else []
-    same, other, new = found[0], _any_chance(rng), rng.choice(NAMES)
+def _rewritten(rng, match):
+    events, given = match[1].split(", "), match[2].split(", ") if match[2] else []
+    same, other, new = match[0], _any_chance(rng), rng.choice(NAMES)
     forms = [
         f"{same} {other} / {other}",
         f"{same} + {other} - {other}",
@@ -44,7 +45,7 @@ def _rewritten(rng, found):
         forms += [f"{_chance(events + given)} / {_chance(given)}"] * 2
         forms += [_chance(events, rng.sample(given, len(given) - 1))] * 2  # given a premise
         forms += [f"{_chance(given, events)} {_chance(events)} / {_chance(given)}"]
-    if events[1:]:
+    if len(events) > 1:
         forms += [f"{_chance(events[:1], events[1:] + given)} {_chance(events[1:], given)}"] * 3
     if new not in same:
         forms += [f"sum_{new} {_chance(events, [*given, new])} {_chance([new], given)}"] * 2
@@ -57,6 +58,7 @@ def trap(rng):
     sides = [" ".join(_any_chance(rng) for _ in range(rng.randint(1, 2)))] * 2
     for _ in range(rng.randint(1, 3)):
         side = rng.randrange(2)
-        found = rng.choice(list(_PROBABILITY.finditer(text := sides[side])))
-        sides[side] = text[: found.start()] + _rewritten(rng, found) + text[found.end() :]
+        text = sides[side]
+        match = rng.choice(list(_PROBABILITY.finditer(text)))
+        sides[side] = text[: match.start()] + _rewritten(rng, match) + text[match.end() :]
     return rng.sample(PREMISES, rng.randint(0, 2)), " = ".join(sides)

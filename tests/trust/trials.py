@@ -21,9 +21,9 @@ from indep.saved.records import SavedVerdict
 EVIDENCE = ("status", "counterexample", "formula", "witnesses", "steps")
 KINDS = {rule.name for rule in SAVED_RULES}
 # Their forgeries take twice as long or more to judge, so they get a third as many.
-DEAR = {"back_door", "constraint", "context", "copy", "crossing", "each_state", "equation"}
-DEAR |= {"inequality", "logarithms", "ordering", "orientation", "parts", "proof reports"}
-DEAR |= {"responses", "signs", "substitution", "summed", "truncation", "unfolding"}
+COSTLY = {"back_door", "constraint", "context", "copy", "crossing", "each_state", "equation"}
+COSTLY |= {"inequality", "logarithms", "ordering", "orientation", "parts", "proof reports"}
+COSTLY |= {"responses", "signs", "substitution", "summed", "truncation", "unfolding"}
 
 
 def fingerprint(data):
@@ -53,19 +53,21 @@ class Trials:
                 self._fault(scene, traceback.format_exc())
 
     def run(self, scene, count=None):
-        found = []  # the scene's counterexamples meet its premises, so they are instances too
+        counterexamples = []  # they meet the scene's premises, so they are instances too
         for number, (asked, saved) in enumerate(self.answers(scene, count)):
             data = asked | {key: saved[key] for key in EVIDENCE if key in saved}
-            for own in steps_of(data) if "steps" in data else [data]:
-                self._judge(scene, own, found, scene.rng.randrange(1000), number % 12 == 11)
+            for step in steps_of(data) if "steps" in data else [data]:
+                self._judge(
+                    scene, step, counterexamples, scene.rng.randrange(1000), number % 12 == 11
+                )
 
-    def _judge(self, scene, data, found, start, flipping):
+    def _judge(self, scene, data, counterexamples, start, flipping):
         family, status = scene.family, data["status"]
         if status not in ("proved", "refuted"):
             self.tally[family, "unknown"] += 1
             return
         self.tally[family, status] += 1
-        also = [own for own in found[-4:] if _may_stand(own, data)]
+        also = [world for world in counterexamples[-4:] if _may_stand(world, data)]
         finding = examine(data, start, also, typed=True)
         if finding.truth == "false":
             self._fault(scene, f"wrongly {status}: {json.dumps(data)}")
@@ -74,7 +76,7 @@ class Trials:
         elif status == "proved":
             self.tally[family, "instances"] += finding.checks
         elif finding.world:
-            found.append(finding.world)
+            counterexamples.append(finding.world)
             if flipping:  # would the oracle have noticed, had it been called proved?
                 flipped = examine(data | {"status": "proved"}, start, also, typed=True)
                 self.tally[family, "flipped"] += 1
@@ -91,7 +93,7 @@ def _may_stand(world, data):
     if is_causal(data) and not has_numbers_alone(data["model"]):  # noqa: SIM102
         if not world.is_positive(data["model"]["hidden"]):
             return False
-    return all(own.issubset(world.states[name]) for name, own in variables(data).items())
+    return all(states.issubset(world.states[name]) for name, states in variables(data).items())
 
 
 def verified(data, timeout=None):
@@ -140,7 +142,7 @@ class Forgeries(Trials):
             *corpus.saved(corpus.verdicts()).values(),
             *corpus.saved(corpus.reports()).values(),
         ]
-        fixed += [own.to_dict() for own in _with_rare_rules()]
+        fixed += [verdict.to_dict() for verdict in _with_rare_rules()]
         self.forgers = {1: Forger(released(), Random(0)), 2: Forger(fixed, Random(0))}
         self.originals = defaultdict(lambda: deque(maxlen=40))
         self.originals["format 1"] = self.forgers[1].originals
@@ -160,7 +162,7 @@ class Forgeries(Trials):
             self._file(saved)
             if scene.rng.random() < 0.05:
                 self.forgers[2].learn(saved)
-        weights = [1 if kind in DEAR else 3 for kind in self.originals]
+        weights = [1 if kind in COSTLY else 3 for kind in self.originals]
         for kind in scene.rng.choices(list(self.originals), weights, k=count or 12):
             original = scene.rng.choice(self.originals[kind])
             for _ in range(24):
@@ -179,7 +181,7 @@ class Forgeries(Trials):
             outcome = "faults"
         else:
             outcome = self._truth(accepted) if accepted else "rejected"
-        for row in (kind, *(f"changed: {own}" for own in set(forger.changes))):
+        for row in (kind, *(f"changed: {change}" for change in set(forger.changes))):
             self.tally[row, outcome] += 1
 
     def _truth(self, data):
