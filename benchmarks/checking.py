@@ -54,9 +54,7 @@ def separation():
     if ours() != theirs():
         raise RuntimeError("indep and ciflypy disagree")
     took, peer = best_of_each(ours, theirs)
-    print(
-        f"separated, 1,000 nodes: {took / 2e-3:.0f} us a query, {took / peer:.2f} times ciflypy"
-    )
+    print(f"separated, 1,000 nodes: {took / 2e-3:.0f} us a query, {took / peer:.2f} times ciflypy")
 
 
 def symbolic_munin():
@@ -69,9 +67,7 @@ def symbolic_munin():
         lambda: [net.check(claim) for claim in claims],
         lambda: [networkx.is_d_separator(graph, x, y, set(z)) for x, y, z in queries],
     )
-    print(
-        f"check, symbolic munin: {took / 0.2:.2f} ms a claim, {took / peer:.2f} times networkx"
-    )
+    print(f"check, symbolic munin: {took / 0.2:.2f} ms a claim, {took / peer:.2f} times networkx")
 
 
 def start_up():
@@ -85,9 +81,7 @@ def start_up():
 
     took = seconds("-m", "indep", "check", "C -> S -> W; C -> R -> W", "S _||_ R | C")
     peer = seconds("-c", "import sympy")
-    print(
-        f"indep check, whole process: {took:.2f} s, {took / peer:.2f} times importing sympy"
-    )
+    print(f"indep check, whole process: {took:.2f} s, {took / peer:.2f} times importing sympy")
 
 
 def own_numbers():

@@ -103,7 +103,9 @@ def tally(questions: Iterable[tuple[object, list, object, bool]]) -> None:
         times[status].append(seconds)
     print(sorted(verdicts.items()))
     for status, taken in times.items():
-        spent = f"median {median(taken):.3f} s, longest {max(taken):.2f} s, {sum(taken):.0f} s in all"
+        spent = (
+            f"median {median(taken):.3f} s, longest {max(taken):.2f} s, {sum(taken):.0f} s in all"
+        )
         print(f"{len(taken)} {status}: {spent}", flush=True)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
-# The census takes arguments and starts processes; tests/display runs it.
+# The census takes arguments and starts processes; tests/render/test_examples.py runs it.
 SCRIPTS = sorted(path.name for path in EXAMPLES.glob("*.py") if path.name != "census.py")
 
 KEY_OUTPUT = {

@@ -91,10 +91,10 @@ def factored(rng, traits):
     else:
         parents = [names[:n] if rng.random() < 0.5 else some(rng, names[:n]) for n in range(3)]
         blocks = list(zip(names, parents, strict=False))
-        factors = [chance([name], parents) for name, parents in blocks]
-        for place, (name, own) in enumerate(blocks):
-            if others := [n for n in names[:place] if n not in own]:
-                premises += some(rng, [f"{name} _||_ {chance(others, own)[2:-1]}"], 0.9)
+        factors = [chance([name], kept) for name, kept in blocks]
+        for place, (name, kept) in enumerate(blocks):
+            if others := [n for n in names[:place] if n not in kept]:
+                premises += some(rng, [f"{name} _||_ {chance(others, kept)[2:-1]}"], 0.9)
         fields = {"blocks": blocks, "proofs": [{"kind": "premise"}] * len(blocks)}
         fields = {} if Trait.MODEL in traits and roll > 0.8 else fields
     asked = rng.sample(names, rng.randint(1, len(names)))

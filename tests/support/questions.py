@@ -152,9 +152,11 @@ def from_equations(rng):
 
 def written_proof(rng):
     names = "ABCD"[: rng.choice((3, 3, 4))]
-    lines = [f"model {graph(rng, names, rng.choice(('->', '->', '--')))}"] * (rng.random() < 0.5)
+    drawn = graph(rng, names, rng.choice(("->", "->", "--")))
+    lines = [f"model {drawn}"] if rng.random() < 0.5 else []
     labels = ["model"] * len(lines)
-    lines += ["positive"] * (rng.random() < 0.2)
+    if rng.random() < 0.2:
+        lines.append("positive")
     for label in "ab"[: rng.randint(1 - len(labels), 2)]:
         lines.append(f"assume {label}: {statement(rng, names, 0)}")
         labels.append(label)
