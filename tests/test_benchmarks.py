@@ -13,10 +13,10 @@ PEERS = ("pgmpy", "pyagrum")
 
 
 # Each has its own process, since some change the path or the clock as they are imported.
-@pytest.mark.parametrize("name", sorted(path.stem for path in ROOT.glob("benchmarks/*.py")))
-def test_a_benchmark_imports(name):
+@pytest.mark.parametrize("path", sorted(ROOT.glob("benchmarks/*.py")), ids=lambda path: path.stem)
+def test_a_benchmark_imports(path):
     finished = subprocess.run(
-        [sys.executable, "-c", f"import runpy; runpy.run_path('{name}.py')"],
+        [sys.executable, "-c", "import runpy, sys; runpy.run_path(sys.argv[1])", path],
         cwd=ROOT / "benchmarks",
         env=os.environ | {"PYTHONPATH": str(ROOT)},
         capture_output=True,

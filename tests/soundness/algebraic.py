@@ -142,13 +142,14 @@ def _blocks(rng, names):
 
 def by_signs(rng, traits):
     functions = Trait.FUNCTIONS in traits
-    listed = rng.choice(TEMPTING + WITH_FUNCTIONS * 2 * functions)
+    listed = rng.choice(TEMPTING + WITH_FUNCTIONS * 2 if functions else TEMPTING)
     claim, *premises = listed if rng.random() < 0.6 else _random_question(rng, functions)
     model = rng.choice(MODELS) if Trait.MODEL in traits else None
     if Trait.STATES in traits:
         options = ("binary X", "binary X, Y", *(["states Y: 3"] if model is None else []))
         premises.append(rng.choice(options))
-    premises += newer.FUNCTIONS * functions
+    if functions:
+        premises += newer.FUNCTIONS
     positive = Trait.POSITIVE in traits or rng.random() < 0.3
     goal = ask(claim, premises, model=model, positive=positive)
     names = list(dict(goal.events))
