@@ -173,7 +173,7 @@ def test_the_site_has_each_dependency_but_those_of_the_terminal():
     needs = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     names = {need.partition(">")[0] for need in needs}
     assert names - {pin.name for pin in PINS} == {"rich", "typer", "highspy"}
-    assert {part for own in PARTS.values() for part in own} == {*ARCHIVES, "highs"} - {"indep"}
+    assert {part for parts in PARTS.values() for part in parts} == {*ARCHIVES, "highs"} - {"indep"}
 
 
 def test_small_systems_get_the_weights_that_flint_gives(monkeypatch):
