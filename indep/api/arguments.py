@@ -6,9 +6,12 @@ from numbers import Integral
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import InputError
 from indep.kernel.core.language import Claim, GraphClaim
+from indep.kernel.core.question import Setting
 from indep.models.states import StateChoices, read_states
-from indep.text.declarations import Declarations, header_word
-from indep.text.reading import Reading, read_question
+from indep.text.elaborate.ambiguity import only_reading
+from indep.text.elaborate.declarations import Declarations
+from indep.text.reading import Placed, QuestionText
+from indep.text.syntax.headers import header_word
 
 Claims = str | Claim | Iterable[str | Claim]
 
@@ -33,22 +36,41 @@ def declarations_of(positive: object, states: StateChoices | None = None) -> Dec
     return Declarations(positive=switch("positive", positive), states=chosen)
 
 
-def read_without_model(
-    premises: list[tuple[str, object]],
-    claims: list[tuple[str, object]],
+def text_without_model(
+    premises: list[Placed],
+    claims: list[Placed],
     positive: object,
     states: StateChoices | None = None,
     gaussian: object = False,
     budget: Budget | None = None,
-) -> tuple[list[Claim], list[Claim], Reading]:
+    parts_claims: bool = False,
+) -> QuestionText:
     """One count as `states` is for each variable that has none declared."""
     declarations = declarations_of(positive, states)
     declarations.gaussian = switch("gaussian", gaussian)
     if isinstance(states, Integral):
         declarations.default = read_states(states, ["each"])["each"]
-    stated, asked, reading = read_question(premises, claims, declarations, budget=budget)
-    places = [place for place, text in premises if not header_word(text)] + [p for p, _ in claims]
-    for place, claim in zip(places, [*stated, *asked], strict=True):
-        if isinstance(claim, GraphClaim) and reading.setting.model is None:
+    text = QuestionText(premises, claims, declarations, budget=budget, parts_claims=parts_claims)
+    for place, line in (*text.premises, *text.claims):
+        if isinstance(line, GraphClaim) and declarations.model is None:
             raise InputError(f"{place}: a claim about a graph needs a model; use the model's check")
-    return stated, asked, reading
+    return text
+
+
+def read_statements(
+    statements: list[Placed],
+    positive: object,
+    gaussian: object = False,
+    budget: Budget | None = None,
+) -> tuple[list[Claim], Setting]:
+    """Each is read alone, so that it means the same in every list."""
+    headers = [line for line in statements if header_word(line[1])]
+    setting = only_reading(
+        text_without_model(headers, [], positive, None, gaussian, budget).readings()
+    ).setting
+    claims: list[Claim] = []
+    for line in statements:
+        if not header_word(line[1]):
+            text = text_without_model(headers, [line], positive, None, gaussian, budget, True)
+            claims += only_reading(text.readings()).content.claims
+    return claims, setting

@@ -13,6 +13,7 @@ from indep import api
 from indep.api.arguments import Claims, numbered, switch
 from indep.api.asking import ask
 from indep.api.frozen import Frozen
+from indep.api.readings import agreed, verdict_on
 from indep.api.table import Table
 from indep.api.verdict import Verdict
 from indep.graphs.separation import Separation, separation_of
@@ -40,10 +41,12 @@ from indep.kernel.wellformed import check_model
 from indep.models.states import read_names
 from indep.models.symbols import any_number_of_states, symbolic_entropy, value_to_sympy
 from indep.search.discovery import minimal_imap, perfect_map
-from indep.text.declarations import Declarations
+from indep.text.elaborate.ambiguity import likeliest
+from indep.text.elaborate.declarations import Declarations
+from indep.text.elaborate.passes import Reading
 from indep.text.graph_text import graph_of
 from indep.text.printer import slots_of
-from indep.text.reading import IDENTIFIABLE, read_query, read_question, with_hints
+from indep.text.reading import IDENTIFIABLE, Asked, QuestionText, read_query, with_hints
 
 if TYPE_CHECKING:
     from indep.api.bayes import BayesNet
@@ -106,12 +109,17 @@ class BaseModel(Frozen):
         If some variables have no state, the result is a Table over them, with nan where the
         expression is undefined. `assume` takes header lines, such as "event A" or "let m = ...".
         """
-        import sympy
-
         budget, asked = Budget(timeout), [("", expression)]
-        stated, (parsed,), (setting, _) = read_question(
+        text = QuestionText(
             numbered(assume, "assumption"), asked, Declarations(self._data), True, budget
         )
+        readings = likeliest(text.readings())
+        return agreed(readings, lambda r: self._value(expression, r, budget), _shown_value)[1]
+
+    def _value(self, expression: str, reading: Reading[Asked], budget: Budget) -> Any:
+        import sympy
+
+        (stated, (parsed,)), setting = reading.content, reading.setting
         if stated or setting.functions:
             raise InputError("prob takes only lines that declare states, events or abbreviations")
         data = cast(Model, setting.model)
@@ -166,7 +174,7 @@ class BaseModel(Frozen):
         if isinstance(claim, str) and IDENTIFIABLE.match(claim) and not assume:
             return self._identify(claim, timeout)
         budget = Budget(timeout)
-        stated, (parsed,), reading = read_question(
+        text = QuestionText(
             numbered(assume, "assumption"),
             [("", claim)],
             Declarations(self._data, gaussian=switch("gaussian", gaussian)),
@@ -174,16 +182,16 @@ class BaseModel(Frozen):
         )
         if method not in (None, "factor", "polynomial"):
             raise InputError(f'method={method!r} is neither "factor" nor "polynomial"')
-        if method == "polynomial" and reading.setting.family == "gaussian":
+        if method == "polynomial" and text.declarations.gaussian:
             raise InputError('method="polynomial" expands tables, and Gaussians have none')
-        return ask(Question(parsed, tuple(stated), reading.setting), budget, method, *reading.notes)
+        return verdict_on(text, lambda asked, left, notes: ask(asked, left, method, *notes), budget)
 
     def _identify(self, query: str, timeout: float | None) -> Verdict:
         budget, data = Budget(timeout), self._data
         if data.directed and data.fixed:
             data = replace(data, factors=tuple(Factor(f.scope) for f in data.factors), symbols={})
-        asked, (setting, notes) = read_query(query, data)
-        return ask(Question(Identifiable(asked), (), setting), budget, None, *notes)
+        asked, reading = read_query(query, data)
+        return ask(Question(Identifiable(asked), (), reading.setting), budget, None, *reading.notes)
 
     def _relate(self, relation: GraphRelation, graph: Network, timeout: float | None) -> Verdict:
         if not isinstance(graph, BaseModel) or graph._data.kind == "table":
@@ -223,6 +231,10 @@ class BaseModel(Frozen):
 
     def _observed_states(self) -> dict[str, tuple[str, ...]]:
         return {name: self._data.states[name] or () for name in self._data.observed}
+
+
+def _shown_value(value: Any) -> str:
+    return " ".join(str(value).split())
 
 
 def _is_directed(kind: object) -> bool:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cache, lru_cache
 from typing import Any
 
-from indep.api.arguments import numbered, read_without_model
+from indep.api.arguments import numbered, read_statements
 from indep.api.statement import Statement, as_statement
 from indep.kernel.core.errors import InputError
 from indep.kernel.core.language import Claim, Independence, Names
@@ -54,7 +54,7 @@ def _member(x: Names, y: Names, z: Names) -> Statement:
 def _read(texts: list[str]) -> list[Claim]:
     """Nothing if they are wrong: the usual reading then says why."""
     with suppress(InputError):
-        return read_without_model(numbered(texts, "statement"), [], False)[0]
+        return read_statements(numbered(texts, "statement"), False)[0]
     return []
 
 

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import chain, islice
 from typing import Any
 
-from indep.api.arguments import Claims, numbered, read_without_model
+from indep.api.arguments import Claims, numbered, read_statements
 from indep.api.bit_patterns import NoPatternError, alphabet_of, literal, names_in, texts_of
 from indep.api.statement import Statement, as_statement
 from indep.api.verdict import Verdict
@@ -220,9 +220,7 @@ def closure(
         except NoPatternError:
             pass
     budget = Budget(timeout)
-    stated, _, (setting, _) = read_without_model(
-        numbered(statements, "statement"), [], positive, None, gaussian, budget
-    )
+    stated, setting = read_statements(numbered(statements, "statement"), positive, gaussian, budget)
     if setting.model is not None:
         raise InputError("a closure is of statements alone; pass a network's independencies()")
     each = (part for claim in stated for part in conjuncts(claim))

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from indep.api import Distribution
-from indep.api.arguments import Claims, numbered, read_without_model
+from indep.api.arguments import Claims, numbered, text_without_model
 from indep.api.asking import seek_counterexample
 from indep.api.follow_ups import falsehood
+from indep.api.readings import verdict_on
 from indep.api.verdict import Verdict
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import InputError
@@ -17,9 +18,11 @@ from indep.kernel.core.question import Question
 from indep.models.states import StateChoices
 from indep.render.blocks import Block, Formulas, Heading, Row, Text, as_text
 from indep.search.core.connectives import CONTRADICTORY
-from indep.text.building import any_of
+from indep.text.elaborate.building import any_of
+from indep.text.elaborate.passes import Reading
 from indep.text.notation import words
 from indep.text.printer import printed
+from indep.text.reading import Asked
 
 if TYPE_CHECKING:
     from indep.api import BayesNet, Covariance, MarkovNet
@@ -92,12 +95,22 @@ def construct(
     """
     budget = Budget(timeout)
     wanted = numbered(holds, "holding statement"), numbered(fails, "failing statement")
-    premises, parts, reading = read_without_model(*wanted, positive, states, gaussian, budget)
+    text = text_without_model(*wanted, positive, states, gaussian, budget, parts_claims=True)
+
+    def answer(question: Question, budget: Budget, notes: tuple[str, ...]) -> Verdict:
+        return seek_counterexample(question, budget, None, *notes)
+
+    verdict = verdict_on(text, answer, budget, _question, lambda v: _OUTCOMES[v.status][0])
+    return Construction(verdict)
+
+
+def _question(reading: Reading[Asked]) -> Question:
+    """Whether what is to hold implies one of the statements that are to fail."""
+    premises, parts = reading.content
     if not parts and all(isinstance(premise, Independence) for premise in premises):
         raise InputError(
             "nothing is to fail, and constants meet every independence; "
             "list in fails at least one statement such as 'A _||_ B'"
         )
     claim = any_of(parts) if parts else falsehood(reading.setting)
-    question = Question(claim, tuple(premises), reading.setting)
-    return Construction(seek_counterexample(question, budget, None, *reading.notes))
+    return Question(claim, tuple(premises), reading.setting)

@@ -19,7 +19,7 @@ from indep.kernel.core.wellformed import check_node
 from indep.kernel.gaussian.matrices import check_definite, inverse
 from indep.render.blocks import Block, as_text
 from indep.render.display import Displayed
-from indep.text.declarations import Declarations
+from indep.text.elaborate.declarations import Declarations
 from indep.text.names import listing
 from indep.text.reading import read_question, with_hints
 
@@ -63,12 +63,13 @@ class Covariance(Frozen, Displayed):
         budget, names = Budget(timeout), self.variables
         # The reader learns the names from a model, and one without edges says nothing else.
         known = Model("bayes", dict.fromkeys(names), tuple(Factor((name,)) for name in names))
-        stated, (parsed,), (setting, notes) = read_question(
+        stated, (parsed,), reading = read_question(
             numbered(assume, "assumption"),
             [("", claim)],
             Declarations(known, gaussian=True),
             budget=budget,
         )
+        setting, notes = reading.setting, reading.notes
         with with_hints(setting):
             for statement in (parsed, *stated):
                 check_node(statement, setting)

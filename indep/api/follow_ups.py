@@ -8,7 +8,7 @@ from random import Random
 from indep.api.presuppositions import presupposed
 from indep.explain.refutations import tables_of
 from indep.kernel.core.budget import Budget
-from indep.kernel.core.errors import LimitError
+from indep.kernel.core.errors import InputError, LimitError
 from indep.kernel.core.language import (
     Addition,
     Claim,
@@ -29,6 +29,7 @@ from indep.kernel.core.wellformed import has_information
 from indep.kernel.judgement import Judgement
 from indep.kernel.tables.evaluate import evaluate
 from indep.kernel.tables.instances import joint_of
+from indep.kernel.wellformed import check_question
 from indep.render.blocks import Block, Text
 from indep.render.figures import valued
 from indep.search.core.connectives import CONTRADICTORY
@@ -63,6 +64,22 @@ class SearchingFollowUps:
 def _answer(question: Question, wanted: frozenset[str], timeout: float | None) -> Judgement:
     plan = Plan(SEARCHES, wanted, Cost.MODERATE)
     return Job(presupposed(question), Budget(timeout, _WORK), plan).solve().judgement
+
+
+def status_of(question: Question, timeout: float | None) -> str:
+    """As far as a short search can tell."""
+    return _answer(question, DECIDES, timeout).status
+
+
+def is_proved(question: Question, timeout: float | None) -> bool:
+    """And not just because its premises contradict each other."""
+    try:
+        check_question(question, Budget())
+    except InputError:
+        return False
+    if status_of(question, timeout) != "proved":
+        return False
+    return not contradict(question.premises, question.setting, timeout)
 
 
 def falsehood(setting: Setting) -> Claim:

@@ -1,9 +1,10 @@
 """Whether premises imply a claim in every distribution."""
 
-from indep.api.arguments import Claims, numbered, read_without_model
+from indep.api.arguments import Claims, numbered, text_without_model
 from indep.api.asking import ask
+from indep.api.readings import verdict_on
 from indep.api.verdict import Verdict
-from indep.explain.core.remarks import remarks_on_names, remarks_on_numbers
+from indep.explain.core.remarks import remarks_on_names
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.language import Claim
 from indep.kernel.core.question import Question
@@ -32,9 +33,11 @@ def implies(
     'proved'
     """
     budget = Budget(timeout)
-    stated, (asked,), reading = read_without_model(
+    text = text_without_model(
         numbered(premises, "premise"), [("the claim", claim)], positive, states, gaussian, budget
     )
-    question = Question(asked, tuple(stated), reading.setting)
-    remarks = (*reading.notes, *remarks_on_names(question), *remarks_on_numbers(question))
-    return ask(question, budget, None, *remarks)
+
+    def answer(question: Question, budget: Budget, notes: tuple[str, ...]) -> Verdict:
+        return ask(question, budget, None, *notes, *remarks_on_names(question))
+
+    return verdict_on(text, answer, budget)

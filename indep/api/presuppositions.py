@@ -39,7 +39,7 @@ from indep.kernel.core.question import Question
 from indep.kernel.judgement import Judgement
 from indep.kernel.tables.evaluate import holds
 from indep.kernel.tables.instances import joint_of
-from indep.text.building import all_of, any_of
+from indep.text.elaborate.building import all_of, any_of
 
 _OPPOSITE: dict[Sign, Sign] = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 

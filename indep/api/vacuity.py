@@ -37,7 +37,7 @@ from indep.kernel.core.language import (
 from indep.kernel.core.question import Question
 from indep.search.core.scheduler import DECIDES, PROVES, Cost, Job, Plan
 from indep.search.registry import SEARCHES
-from indep.text.building import any_of
+from indep.text.elaborate.building import any_of
 from indep.text.notation import abridged
 from indep.text.printer import printed
 

@@ -5,17 +5,20 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from indep.api.arguments import numbered
+from indep.api.readings import agreed, question_in
 from indep.cli.running import read_input
 from indep.formats.files import in_file
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.model import Model
-from indep.kernel.core.question import Question
 from indep.kernel.wellformed import check_question
-from indep.text.declarations import Declarations
+from indep.text.elaborate.ambiguity import likeliest
+from indep.text.elaborate.declarations import Declarations
+from indep.text.elaborate.passes import Reading
 from indep.text.names import printable
-from indep.text.reading import located, read_question, with_hints
+from indep.text.reading import Asked, QuestionText, located, with_hints
 
 # A spreadsheet pads rows with separators, and quotes a cell that holds a comma. Neither can be
 # part of a claim: none starts or ends with a separator, or is one quoted name.
@@ -29,15 +32,14 @@ def read_claims(
     """Each claim, with its place in the file or "". All are read before any is checked."""
     batch = [*((text, "") for text in typed), *([] if file is None else _lines(file))]
     for text, place in batch:
-        stated, (claim,), (setting, _) = read_question(
-            numbered(assumed, "assumption"),
-            [(place, text)],
-            Declarations(model),
-            budget=Budget(timeout),
-        )
-        with located(place), with_hints(setting):
-            check_question(Question(claim, tuple(stated), setting), Budget())
+        asked = QuestionText(numbered(assumed, "assumption"), [(place, text)], Declarations(model))
+        agreed(likeliest(asked.readings()), partial(_check_names, place), str)
     return batch
+
+
+def _check_names(place: str, reading: Reading[Asked]) -> None:
+    with located(place), with_hints(reading.setting):
+        check_question(question_in(reading), Budget())
 
 
 def _lines(file: str) -> list[tuple[str, str]]:

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import indep
-from indep.api.arguments import numbered, read_without_model
+from indep.api.arguments import numbered, text_without_model
 from indep.cli.exits import BAD_INPUT, PROVED, REFUTED, UNKNOWN
 from indep.cli.running import (
     AsJson,
@@ -52,14 +52,14 @@ def implies(
     """
     write = writer(as_json, as_proof, latex)
     for claim in then:  # all are read before any is decided
-        read_without_model(
+        text_without_model(
             numbered(premises or [], "premise"),
             [("--then", claim)],
             positive,
             None,
             gaussian,
             Budget(timeout),
-        )
+        ).readings()
     statuses: list[str] = []
     for claim in then:
         verdict = indep.implies(

@@ -7,7 +7,7 @@ from indep.formats.syntax import at_line
 from indep.kernel.core.model import Model
 from indep.text.graph_text import Graph
 from indep.text.names import quote
-from indep.text.scanner import point_at
+from indep.text.syntax.source import point_at
 
 # R prints a string as [1] "...", and people paste that whole.
 _PRINTED = re.compile(r'\s*+(?:\[1\]\s*+)?"([^"]*)"\s*|(.*)', re.S)

@@ -10,7 +10,7 @@ from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken
 from indep.kernel.core.errors import InputError
 from indep.kernel.core.schema import MAX_NESTING
 from indep.text.names import printable
-from indep.text.scanner import point_at
+from indep.text.syntax.source import point_at
 
 
 def at_line(line: int | None, cause: object) -> InputError:

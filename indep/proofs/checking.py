@@ -7,16 +7,19 @@ from pathlib import Path
 
 from indep.api import data_of
 from indep.api.follow_ups import SearchingFollowUps
+from indep.api.readings import agreed, reasonable
 from indep.checker.proof_state import ProofState
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import InputError
 from indep.kernel.core.model import Model
 from indep.proofs.examiner import Examiner
+from indep.proofs.readings import assumptions_of, refuse_if_turned
 from indep.proofs.report import ProofReport
 from indep.text.clock import ReadingClock
+from indep.text.elaborate.ambiguity import AmbiguityError
 from indep.text.lines import LineError
 from indep.text.names import printable
-from indep.text.scripts import parse_proof
+from indep.text.scripts import Script, proof_text
 
 
 def check_proof(text: str | os.PathLike[str], *, timeout: float | None = None) -> ProofReport:
@@ -40,9 +43,18 @@ def check_proof(text: str | os.PathLike[str], *, timeout: float | None = None) -
 
 def report_on(name: str, text: str, load: Callable[[str], Model], clock: Budget) -> ProofReport:
     try:
-        script = parse_proof(text, load, clock=ReadingClock(clock))
-    except LineError as error:
+        proof = proof_text(text, load, ReadingClock(clock))
+        readings = reasonable(proof.readings(), assumptions_of, clock.timeout)
+        reading, report = agreed(
+            readings, lambda reading: _examined(name, text, reading.content, clock), _outcome
+        )
+        refuse_if_turned(proof, reading, report, clock.timeout)
+    except (LineError, AmbiguityError) as error:
         raise InputError(f"{name}, {error}" if name else str(error)) from None
+    return report
+
+
+def _examined(name: str, text: str, script: Script, clock: Budget) -> ProofReport:
     proof_state = ProofState(script.entries, script.setting, None, clock)
     examiner = Examiner(proof_state, clock)
     steps = examiner.walk()
@@ -57,6 +69,11 @@ def report_on(name: str, text: str, load: Callable[[str], Model], clock: Budget)
     return ProofReport(
         name, text, script, proof_state, steps, clock, examiner.reasons, unused, follow_ups
     )
+
+
+def _outcome(report: ProofReport) -> str:
+    failing = [f"line {s.line} is {s.status}" for s in report.steps if s.status != "proved"]
+    return f"{report.status} ({', '.join(failing)})" if failing else report.status
 
 
 def model_file(folder: Path, name: str) -> Model:

@@ -12,6 +12,7 @@ from indep.proofs.checking import model_file
 from indep.proofs.concluding import conclude
 from indep.proofs.examiner import Examiner
 from indep.proofs.grades import Grade
+from indep.proofs.readings import check_one_reading
 from indep.proofs.submissions import read_submission
 from indep.text.exercises import Exercise
 from indep.text.names import printable
@@ -46,6 +47,7 @@ def read_exercise(source: Source) -> Exercise:
     folder, place = Path(source).parent if name else Path(), name or "the exercise"
     try:
         exercise = Exercise(text, partial(model_file, folder))
+        check_one_reading(exercise)
     except InputError as error:
         raise InputError(f"{place}, {error}") from None
     script = exercise.script

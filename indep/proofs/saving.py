@@ -9,11 +9,12 @@ from indep.kernel.core.model import Model
 from indep.kernel.core.question import Setting
 from indep.kernel.core.rule import expect_type
 from indep.kernel.core.schema import write
+from indep.proofs.first_format import first_script
 from indep.proofs.report import NOT_COMPARED, ProofReport
 from indep.saved.records import READING, SavedReport
 from indep.text.graph_text import graph_of
 from indep.text.names import printable
-from indep.text.scripts import Script, parse_proof
+from indep.text.scripts import Script, proof_text
 
 
 def saved_model(model: Model | None, _file_name: str) -> Model:
@@ -21,9 +22,13 @@ def saved_model(model: Model | None, _file_name: str) -> Model:
     return expect_type(model, Model, "the report lacks the model that its text names")
 
 
-def reread(text: str, from_file: Model | None, released: bool, clock: Budget) -> Script:
+def reread(text: str, from_file: Model | None, is_format1: bool, clock: Budget) -> list[Script]:
+    """One for each way of reading it."""
+    load = partial(saved_model, from_file)
     try:
-        return parse_proof(text, partial(saved_model, from_file), released, clock)
+        if is_format1:
+            return [first_script(text, load, clock)]
+        return [reading.content for reading in proof_text(text, load, clock).readings()]
     except OversizeError:
         raise
     except InputError as error:
@@ -39,10 +44,13 @@ def open_report(saved: SavedReport, clock: Budget) -> ProofReport:
         return report
 
     try:
-        script = reread(saved.text, saved.model, saved.reading == "released", clock)
-        _require_same_trees(saved, script, proof_state)
-        report = report_on(script)
-        require_same_printing(saved, report)
+        is_format1 = saved.reading == "released"
+        scripts = reread(saved.text, saved.model, is_format1, clock)
+        fitting = [script for script in scripts if _has_trees(script, saved, proof_state)]
+        require(fitting, "the text of the proof is not what its trees say")
+        report = report_on(fitting[0])
+        if not is_format1:  # whose steps may have been printed by any release
+            require_same_printing(saved, report)
         return report
     except CertificateError:
         if saved.reading in (READING, "released"):  # the reader of format 1 is frozen
@@ -53,13 +61,12 @@ def open_report(saved: SavedReport, clock: Budget) -> ProofReport:
 def script_of_trees(saved: SavedReport, setting: Setting, *notes: str) -> Script:
     """For a file whose text today's reader takes in another way."""
     graph = graph_of(saved.model) if saved.model else None
-    return Script(False, graph, list(saved.lines), setting, notes)
+    return Script(graph, list(saved.lines), setting, notes)
 
 
-def _require_same_trees(saved: SavedReport, script: Script, proof_state: ProofState) -> None:
+def _has_trees(script: Script, saved: SavedReport, proof_state: ProofState) -> bool:
     same_setting = write(script.setting) == write(proof_state.setting)
-    same_lines = write(script.entries) == write(saved.lines)
-    require(same_setting and same_lines, "the text of the proof is not what its trees say")
+    return same_setting and write(script.entries) == write(saved.lines)
 
 
 def require_same_printing(saved: SavedReport, report: ProofReport) -> None:

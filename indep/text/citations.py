@@ -52,10 +52,10 @@ _FILLERS = re.compile(
 def reason_in(text: str, labels: Collection[str] = ()) -> tuple[str | None, str]:
     """The reason with which the text begins, and the rest. A label goes before a reason."""
     text = " ".join(text.split())
-    found = [(own.end(), name) for name, p in _PATTERNS.items() if (own := p.match(text))]
-    end, name = max(found, default=(0, None))
-    words = [own[0] for own in _WORD.finditer(text) if own.start() < end]
-    is_cited = all(word in labels for word in words) and not (name in AXIOMS and words[1:])
+    ends = [(match.end(), name) for name, p in _PATTERNS.items() if (match := p.match(text))]
+    end, name = max(ends, default=(0, None))
+    words = [word[0] for word in _WORD.finditer(text) if word.start() < end]
+    is_cited = all(word in labels for word in words) and not (name in AXIOMS and len(words) > 1)
     return (None, text) if is_cited else (name, text[end:])
 
 
@@ -79,9 +79,7 @@ def read_citation(
         rest = " ".join(
             word for word in _WORD.findall(rest) if word in labels and not word.isupper()
         )
-    rest = re.sub(
-        r"\blines? (\d+)", lambda own: f"#{own[1]}" if f"#{own[1]}" in labels else own[0], rest
-    )
+    rest = re.sub(r"\blines? (\d+)", lambda m: f"#{m[1]}" if f"#{m[1]}" in labels else m[0], rest)
     words = [w if w in labels else w.rstrip(".") for w in _WORD.findall(rest)]
     words = [w for w in words if w in labels or (w and not _FILLERS.fullmatch(w))]
     words = [MODEL if w.lower() in (MODEL, "graph") and w not in labels else w for w in words]
@@ -94,10 +92,12 @@ def read_citation(
             if named := reason_in(" ".join(words[place:]))[0]:
                 cause = "a step has one reason" if rule else "the rule comes first"
                 raise InputError(f"{cause}, as in `by {named} a`")
-            first = place == 0 and rule is None
-            earlier = [own for own, number in labels.items() if number < line and own[0] != "#"]
-            known = [*NAMED] * first + earlier + [MODEL] * has_model
-            raise unknown_name("rule or label" if first else "label", word, known)
+            known = [name for name, number in labels.items() if number < line and name[0] != "#"]
+            if has_model:
+                known.append(MODEL)
+            if place == 0 and rule is None:
+                raise unknown_name("rule or label", word, [*NAMED, *known])
+            raise unknown_name("label", word, known)
         if word == label:
             raise InputError(f"the citation is circular: step {word} cites itself")
         if labels.get(word, 0) > line:

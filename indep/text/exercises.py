@@ -1,7 +1,6 @@
 """An exercise, and a submission read under the exercise's own header lines."""
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
 
 from indep.checker.proof_state import MODEL, Task
@@ -10,9 +9,11 @@ from indep.kernel.core.errors import InputError
 from indep.kernel.core.model import Model
 from indep.kernel.core.schema import write
 from indep.text.citations import NAMED, read_allowed
+from indep.text.elaborate.ambiguity import likeliest, only_reading
 from indep.text.graph_text import Graph, open_model, parse_graph
 from indep.text.lines import QUOTED, LineError, Source, grouped, without_comment
-from indep.text.scripts import Script, on_line, script_of
+from indep.text.scripts import Loader, ProofText, Script, on_line
+from indep.text.syntax.headers import is_definition
 
 _COUNTEREXAMPLE = re.compile(
     r"^[ \t\ufeff]*counter[- ]?example[ \t:,;]*(?:#.*)?(?=\r?$)", re.IGNORECASE | re.MULTILINE
@@ -28,7 +29,7 @@ def _spelled(line: Source) -> tuple[str, str]:
 
 
 def _shape(model: Model) -> object:
-    factors = {(frozenset(own.scope), model.directed and own.scope[-1]) for own in model.factors}
+    factors = {(frozenset(f.scope), model.directed and f.scope[-1]) for f in model.factors}
     return factors, model.hidden, dict(model.states)
 
 
@@ -36,8 +37,12 @@ class Exercise:
     """Nothing but the exercise's own `model` line can make it open a file."""
 
     def __init__(
-        self, text: str, load: Callable[[str], Model], clock: Budget | None = None
+        self,
+        text: str,
+        load: Loader,
+        clock: Budget | None = None,
     ) -> None:
+        """It is read alone, and submissions are held to the first of its readings."""
         self.text, groups = text, grouped(text, "exercise")
         self._models: dict[str, Model] = {}  # by file name; submissions are read with these alone
         for line in (first for first, *_ in groups if first.keyword in ("have", "qed")):
@@ -55,28 +60,30 @@ class Exercise:
                 allowed += read_allowed(line.body)
         # Lines of the exercise that have no label are cited by no number of the submission's.
         self._groups = [
-            [replace(own, label=f"#0.{own.number}") if own.label.startswith("#") else own]
-            for own in self._lines
-            if own.keyword != "allow"
+            [replace(line, label=f"#0.{line.number}") if line.label.startswith("#") else line]
+            for line in self._lines
+            if line.keyword != "allow"
         ]
-        script = script_of(
+        alone = ProofText(
             self._groups, lambda name: self._models.setdefault(name, load(name)), clock=clock
         )
+        self.readings = likeliest(alone.readings())
+        script = self.readings[0].content
         (goal,) = (entry.claim for entry in script.entries if not entry.label)
         self.script = replace(script, entries=[entry for entry in script.entries if entry.label])
         self.task = Task(goal, tuple(name for name in NAMED if name in allowed or not limits))
 
     def table_in(self, text: str, clock: Budget) -> str | None:
         """The table of an answer that is a counterexample, on the lines where it stands."""
-        found = _COUNTEREXAMPLE.search(text)
-        if found is None:
+        heading = _COUNTEREXAMPLE.search(text)
+        if heading is None:
             return None
-        before = grouped(text[: found.start()], "submission")
+        before = grouped(text[: heading.start()], "submission")
         for line in (first for first, *_ in before if first.keyword == "have"):
             raise LineError(line.number, "an answer is a proof or a counterexample, and not both")
         self._joined(before, clock)
-        above = len(_LINE_END.findall(text, 0, found.end()))
-        rows = (row[: len(without_comment(row))] for row in _LINE_END.split(text[found.end() :]))
+        above = len(_LINE_END.findall(text, 0, heading.end()))
+        rows = (row[: len(without_comment(row))] for row in _LINE_END.split(text[heading.end() :]))
         return "\n" * above + "\n".join("" if _NO_ROW.fullmatch(row) else row for row in rows)
 
     def read(self, text: str, clock: Budget) -> Script:
@@ -90,23 +97,27 @@ class Exercise:
         return script
 
     def _joined(self, groups: list[list[Source]], clock: Budget) -> Script:
-        own = [group for group in groups if not self._repeats(group[0], clock)]
-        for line, *_ in own:
+        added = [group for group in groups if not self._repeats(group[0], clock)]
+        for line, *_ in added:
             if line.keyword not in ("have", "assume", "goal", "qed", *_STATES):
                 raise _added(line)
+            with on_line(line.number):
+                if is_definition(line.body):
+                    raise _added(replace(line, keyword="let"))
         granted = self.script.entries
-        stated = [line for line, *_ in own if line.keyword in ("assume", "goal")]
+        stated = [line for line, *_ in added if line.keyword in ("assume", "goal")]
         # An assumption is compared once it is read, so it goes by another label until then.
         known = {entry.label: entry.claim for entry in granted}
         renamed = [
             [replace(g[0], label=f"#again{g[0].number}"), *g[1:]]
             if g[0].keyword == "assume" and g[0].label in known
             else g
-            for g in own
+            for g in added
         ]
-        script = script_of(
-            [*self._groups, *renamed], self._models.__getitem__, False, len(self._groups), clock
+        joined = ProofText(
+            [*self._groups, *renamed], self._models.__getitem__, len(self._groups), clock
         )
+        script = only_reading(joined.readings(settled=self.readings[0].context)).content
         first, rest = script.entries[: len(granted) + 1], script.entries[len(granted) + 1 :]
         for line, entry in zip(stated, (e for e in rest if e.role == "assume"), strict=True):
             wanted = [known[line.label]] if line.label in known else list(known.values())
@@ -115,7 +126,7 @@ class Exercise:
         same = [e.claim for e in first if e.label] == list(known.values())
         same = same and [e.claim for e in first if not e.label] == [self.task.goal]
         if not same or write(script.setting) != write(self.script.setting):
-            for line in (g[0] for g in own if g[0].keyword in _STATES):
+            for line in (g[0] for g in added if g[0].keyword in _STATES):
                 raise _added(line)
             raise InputError(
                 "its names change how the exercise is read; "
@@ -128,11 +139,11 @@ class Exercise:
         if line.keyword in ("have", "qed") or line.by is not None:
             return False
         if any(
-            _spelled(own) == _spelled(line) and line.label in (own.label, f"#{line.number}")
-            for own in self._lines
+            _spelled(given) == _spelled(line) and line.label in (given.label, f"#{line.number}")
+            for given in self._lines
         ):
             return True
-        body = line.body.replace(":", " ", 1) if line.body.lstrip().startswith(":") else line.body
+        body = line.after_colon
         if (
             line.keyword == MODEL
             and isinstance(self.script.model, Graph)

@@ -1,6 +1,5 @@
 """Graph text, and the graph that any source of nodes and edges comes down to."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from graphlib import CycleError, TopologicalSorter
@@ -10,16 +9,12 @@ from indep.kernel.core.budget import MAX_TABLE, Budget
 from indep.kernel.core.errors import InputError
 from indep.kernel.core.model import Factor, Model
 from indep.kernel.core.wellformed import MAX_STATES
-from indep.text.indices import Expansion, Indices
+from indep.text.elaborate.graphs import graph_steps
+from indep.text.elaborate.indices import Expansion
 from indep.text.names import quote
 from indep.text.notation import Math, joined, math, named, words
-from indep.text.scanner import Scanner, Word
 
 Edge = tuple[str, str]
-Chain = list[tuple[str, list[tuple[Word, re.Match[str] | None]]]]  # each set, after its edge
-
-_ARROW = r"@-+[>@]?|<?-+@|<-+>|-+>|<-+|--+|[→←↔⟶⟵⟷—–]"
-_MARK = r"\[\s*(?i:hidden|latent)\s*(?:,\s*([1-9][0-9]{0,8})\s*(?i:states?)\s*)?\]"
 
 
 @dataclass
@@ -112,7 +107,7 @@ class Graph:
             cycle = [quote(name) for name in error.args[1]]
             shown = cycle if len(cycle) <= 30 else [*cycle[:15], "...", *cycle[-5:]]
             raise InputError(f"the graph has a cycle: {' -> '.join(shown)}") from None
-        return {name: tuple(found) for name, found in parents.items()}
+        return {name: tuple(above) for name, above in parents.items()}
 
     def bare_model(self) -> Model:
         """The graph alone, as the kernel holds it: free tables, and no states but its sizes."""
@@ -135,7 +130,7 @@ def unnamed_parent(first: str, second: str) -> str:
 def graph_of(model: Model) -> Graph:
     """A model's graph, with its unnamed hidden parents as bidirected edges again."""
     graph = Graph(dict.fromkeys(model.states), hidden=set(model.hidden))
-    graph.sizes = {name: len(own) for name in model.hidden if (own := model.states[name])}
+    graph.sizes = {name: len(states) for name in model.hidden if (states := model.states[name])}
     for name in model.states if model.directed and model.hidden else ():
         if name in model.hidden and model.states[name] is None and not model.parents[name]:
             children = [f.scope[-1] for f in model.factors_of[name] if f.scope != (name,)]
@@ -161,23 +156,8 @@ def open_model(graph: Graph, clock: Budget | None = None) -> Model:
 
 def parse_graph(text: str, clock: Budget | None = None, mixed: bool = False) -> Graph:
     """Read text such as `A -> B <- C; Lone; U [hidden] -> {A B}; X_i -> X_{i+1} for i = 1..5`."""
-    graph, scanner, expansion = Graph(), Scanner(text, clock), Expansion(clock)
-    line: list[Chain] = []
-    while True:
-        line += _chains(scanner)
-        spans = scanner.spans()
-        ended = scanner.take(r"\n|\Z", in_line=True)
-        if spans or ended:
-            for indices in expansion.repetitions(spans):
-                for chain in line:
-                    _add_chain(graph, chain, indices, expansion)
-            line = []
-        if ended and not ended[0]:
-            break
-        if not ended:
-            scanner.expect(";", "an edge such as -> or a semicolon")
-    if not graph.nodes:
-        raise InputError("the graph is empty; write it like A -> B -> C")
+    graph = Graph()
+    add_graph_text(graph, text, clock)
     if not mixed:
         graph.check_unmixed()
     elif graph.mixed:
@@ -185,55 +165,18 @@ def parse_graph(text: str, clock: Budget | None = None, mixed: bool = False) -> 
     return graph
 
 
-def _chains(scanner: Scanner) -> list[Chain]:
-    """Up to the next semicolon or end of a line."""
-    found: list[Chain] = []
-    while True:
-        if not scanner.sees(r"[,;\n]|\Z", in_line=True):
-            found.append(chain := [("", _nodes(scanner))])
-            while arrow := scanner.take(_ARROW, in_line=True):
-                left, right = arrow[0][0] in "<←↔⟵⟷", arrow[0][-1] in ">→↔⟶⟷"
-                sign = ("--", "->", "<-", "<->")[2 * left + right]
-                if "@" in arrow[0]:
-                    sign = f"{arrow[0][0]}-{arrow[0][-1]}"
-                chain.append((sign, _nodes(scanner)))
-        if not scanner.take(r",(?!\s*for\s+\w+\s*[=∈])", in_line=True):
-            break
-    lone = [word for chain in found if not chain[1:] for word, mark in chain[0][1][:1] if not mark]
-    if lone and any(chain[1:] for chain in found):
-        raise InputError(
-            f"the comma beside {quote(lone[0].text)} is ambiguous; write a set in braces, as in "
-            "{A, B} -> C, or set a lone variable apart with ;"
-        )
-    return found
-
-
-def _nodes(scanner: Scanner) -> list[tuple[Word, re.Match[str] | None]]:
-    if not scanner.take(r"\{"):
-        return [(scanner.word(), scanner.take(_MARK, in_line=True))]
-    found = [(scanner.word(), scanner.take(_MARK))]
-    while not scanner.take(r"\}"):
-        scanner.take(",")
-        found.append((scanner.word(), scanner.take(_MARK)))
-    return found
-
-
-def _add_chain(graph: Graph, chain: Chain, indices: Indices, expansion: Expansion) -> None:
-    before: list[str] = []
-    for sign, nodes in chain:
-        after = []
-        for word, mark in nodes:
-            after += (names := expansion.names(word, indices))
-            graph.nodes.update(dict.fromkeys(names))
-            for name in names if mark else ():
-                graph.hide(name, int(mark[1] or 0) if mark else 0)
-        if len(before) * len(after) + len(graph.arrows) + len(graph.lines) > MAX_TABLE:
+def add_graph_text(graph: Graph, text: str, clock: Budget | None = None) -> None:
+    spellings = list(graph.nodes)
+    for before, sign, nodes, hidden in graph_steps(text, spellings, clock):
+        graph.nodes.update(dict.fromkeys(nodes))
+        for name, size in hidden:
+            graph.hide(name, size)
+        if len(before) * len(nodes) + len(graph.arrows) + len(graph.lines) > MAX_TABLE:
             raise InputError(f"the graph has more than the limit of {MAX_TABLE:,} edges")
-        expansion.size += len(before) * len(after) * bool(indices)
-        expansion.pay(len(before) * len(after))
-        for first, second in product(before, after):
+        for first, second in product(before, nodes):
             graph.add_edge(first, sign, second)
-        before = after
+    if not graph.nodes:
+        raise InputError("the graph is empty; write it like A -> B -> C")
 
 
 def _edge(pair: Iterable[str], sign: str) -> str:
@@ -249,7 +192,7 @@ def printed_graph(graph: Graph) -> Math:
     parts += [named(name) for name in graph.nodes if name not in shown]
     for name in (name for name in graph.nodes if name in graph.hidden):
         size = graph.sizes.get(name)
-        count = f", {size} state{'s' * (size > 1)}" if size else ""
+        count = f", {size} {'state' if size == 1 else 'states'}" if size else ""
         parts.append(math(named(name), " ", words(f"[hidden{count}]")))
     return joined("; ", parts)
 

@@ -35,7 +35,7 @@ _ACCENTS["\u0323"] = "underset{.}"
 
 
 def _commands(characters: str, names: list[str]) -> dict[str, str]:
-    return {own: f"{{\\{name}}}" for own, name in zip(characters, names, strict=True)}
+    return {sign: f"{{\\{name}}}" for sign, name in zip(characters, names, strict=True)}
 
 
 _LETTERS = {

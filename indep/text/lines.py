@@ -9,7 +9,6 @@ from indep.kernel.core.errors import InputError
 from indep.kernel.independence.axioms import AXIOMS
 from indep.text.citations import reason_in
 from indep.text.names import BARE_NAME, KEYWORDS, QUOTED_NAME, QUOTED_OR_UNCLOSED, unknown_name
-from indep.text.parser import RELATION
 
 Kind = Literal["proof", "exercise", "submission"]
 
@@ -19,7 +18,8 @@ _KEYWORD = re.compile(
     rf"\s*((?:assume|have|by|qed|goal|allow|{'|'.join(KEYWORDS)}|functions|constants|events)(?![\w.']))",
     re.IGNORECASE,
 )
-_CONTINUES = re.compile(rf"[\s$&]*(?:{RELATION}|\\(?:[lg]eq?|neq?|approx|propto)\b)")
+_RELATION = r"(?!<=>|=>|<-+>)(?:!=|\u0338\s*=|[=<>≤≥≠≈∝⩽⩾])"
+_CONTINUES = re.compile(rf"[\s$&]*(?:{_RELATION}|\\(?:[lg]eq?|neq?|approx|propto)\b)")
 _COLON = re.compile(r"\s*:")
 _LABEL = re.compile(rf"\s*({BARE_NAME})\s*[:：]")
 _BY = re.compile(r"(?<![\w.'])(?:by(?![\w.'])|(?i:by)(?=\s+\w[\w\s,.'()\]-]{0,200}$))")
@@ -65,6 +65,11 @@ class Source:
     body: str  # blanks stand where the keyword and label were, so that columns stay true
     by: str | None
 
+    @property
+    def after_colon(self) -> str:
+        """The body of a header line, whose keyword a colon may follow."""
+        return self.body.replace(":", " ", 1) if self.body.lstrip().startswith(":") else self.body
+
 
 def grouped(text: str, kind: Kind) -> list[list[Source]]:
     """Each header line or step, with the lines that continue it."""
@@ -74,7 +79,7 @@ def grouped(text: str, kind: Kind) -> list[list[Source]]:
             groups.append([line])
         elif not groups or groups[-1][0].keyword != "have":
             cause = f"a line that begins with {line.keyword} continues a step, and there is none"
-            fix = "; a reason goes after its claim" * (line.keyword == "by")
+            fix = "; a reason goes after its claim" if line.keyword == "by" else ""
             raise LineError(line.number, cause + fix)
         elif line.keyword == "=":
             groups[-1].append(line)
@@ -168,14 +173,14 @@ def _cut(whole: str, masked: str, number: int, kind: Kind) -> Source:
         raise LineError(number, "in a chain, the = begins the next line")
     if keyword == "by":
         by, end = masked[begin:], begin
-    elif keyword != MODEL and (found := _BY.search(masked, begin)):
-        by, end = masked[found.end() :], found.start()
+    elif keyword != MODEL and (match := _BY.search(masked, begin)):
+        by, end = masked[match.end() :], match.start()
         if masked[end - 1 : end] + by.rstrip(".")[-1:] in ("()", "[]"):  # as in (by symmetry)
             by, end = by.rstrip(".")[:-1], end - 1
-    elif kind == "submission" and (found := _ASIDE.search(masked, begin)):
-        reason = found["bracketed"] or found["rest"]
-        if found["citing"] or (reason_in(reason)[0] and len(reason) > 3):
-            by, end = reason, found.start()
+    elif kind == "submission" and (match := _ASIDE.search(masked, begin)):
+        reason = match["bracketed"] or match["rest"]
+        if match["citing"] or (reason_in(reason)[0] and len(reason) > 3):
+            by, end = reason, match.start()
     return Source(number, keyword, label, " " * begin + whole[begin:end], by)
 
 

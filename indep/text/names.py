@@ -28,6 +28,7 @@ KEYWORDS = (
     "binary",
     "states",
     "event",
+    "partition",
 )
 # What LaTeX may put before the word that opens a line.
 BEFORE_WORD = r"\s*(?:(?:\$|\\\(|\\begin\{\w+\*?\}\s*+&?)\s*+)?(?:\\text\{)?"
@@ -57,9 +58,9 @@ def printable(text: str) -> str:
 
 def quote(name: str) -> str:
     """A name or state as the language spells it."""
-    if _BARE.fullmatch(name) and name not in RESERVED and name[-1] != "_" and name.isprintable():
-        return name
-    return in_quotes(name)
+    is_bare = _BARE.fullmatch(name) and name.isprintable() and name not in RESERVED
+    # An underscore at the end would take a subscript, and two dots may leave something out.
+    return name if is_bare and name[-1] != "_" and ".." not in name else in_quotes(name)
 
 
 def in_quotes(name: str) -> str:
@@ -106,7 +107,7 @@ def spelled_out(name: str) -> str:
 def run_together(name: str) -> list[str]:
     """The names that XYZ or X_1X_2 would stand for, if it is several with no commas between."""
     parts = _CAPITAL.findall(name)
-    return parts if parts[1:] and "".join(parts) == name else []
+    return parts if len(parts) > 1 and "".join(parts) == name else []
 
 
 def with_subscript(name: str) -> tuple[str, str]:

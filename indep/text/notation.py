@@ -27,10 +27,12 @@ class Token(NamedTuple):
     def __str__(self) -> str:
         if self.kind == "sum":
             bound = "".join(map(str, self.under))
-            return f"{self.text}_{{{bound}}}" if self.under[1:] else f"{self.text}_{bound}"
+            return f"{self.text}_{{{bound}}}" if len(self.under) > 1 else f"{self.text}_{bound}"
         if self.kind == "quoted":
             return in_quotes(self.text)
-        return quote(self.text) if self.kind == "name" else "^" * (self.kind == "power") + self.text
+        if self.kind == "power":
+            return f"^{self.text}"
+        return quote(self.text) if self.kind == "name" else self.text
 
 
 class Math(tuple[Token, ...]):
@@ -40,7 +42,7 @@ class Math(tuple[Token, ...]):
 
 @cache
 def _signs(literal: str) -> Math:
-    return Math(Token(found.lastgroup, found[0]) for found in _OUR_SIGNS.finditer(literal))  # type: ignore[arg-type]
+    return Math(Token(match.lastgroup, match[0]) for match in _OUR_SIGNS.finditer(literal))  # type: ignore[arg-type]
 
 
 def math(*parts: str | Math) -> Math:

@@ -12,7 +12,6 @@ from indep.kernel.core.language import (
     Applied,
     Equation,
     Event,
-    Expression,
     GraphClaim,
     Identifiable,
     Independence,
@@ -30,11 +29,9 @@ from indep.kernel.core.language import (
     Slot,
     Sum,
     free_names,
-    intervenes,
-    nodes_in,
-    slot_of,
 )
 from indep.kernel.core.numbers import write_number
+from indep.text.conventions import proportional_in
 from indep.text.graph_text import graph_of, printed_graph
 from indep.text.names import BUILT_IN, KEYWORDS, lowered
 from indep.text.notation import (
@@ -96,14 +93,6 @@ def information_of(x: Math, y: Math, z: Math, letter: str = "I") -> Math:
     return applied("H", x, z) if x == y else applied(letter, math(x, "; ", y), z)
 
 
-def proportional_in(left: Expression, free: tuple[Slot, ...]) -> list[Slot] | None:
-    """What the factor of a proportion is free of, if its left side shows that."""
-    if isinstance(left, Intervention) or (isinstance(left, Probability) and left.given):
-        return [slot_of(event) for event in left.events if not isinstance(event[1], str)]
-    barred = any(isinstance(node, Probability) and node.given for node in nodes_in(left))
-    return None if barred or intervenes(left) else list(free)
-
-
 def printed(node: Node) -> Math:
     match node:
         case Independence(x, y, z, context):
@@ -151,7 +140,8 @@ def printed(node: Node) -> Math:
             return summed(slots_of(names), _bracketed(body, Addition))
         case Addition(terms):
             signed = [(" + " if sign > 0 else " - ", _bracketed(t, Addition)) for sign, t in terms]
-            return math("-" * (terms[0][0] < 0), *[piece for term in signed for piece in term][1:])
+            lead = "-" if terms[0][0] < 0 else ""
+            return math(lead, *[piece for term in signed for piece in term][1:])
         case Product(factors, divisors):
             pieces: list[str | Math] = []
             for index, factor in enumerate(factors):

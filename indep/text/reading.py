@@ -1,8 +1,11 @@
 """Whole questions from text."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple, TypeVar, cast
+from functools import partial
+from typing import Any, NamedTuple, cast
 
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import InputError, OversizeError
@@ -13,26 +16,28 @@ from indep.kernel.core.language import (
     Independence,
     Intervention,
     Node,
-    events_in,
 )
 from indep.kernel.core.model import Model
 from indep.kernel.core.question import Setting, family_of
 from indep.kernel.core.wellformed import UnknownNameError
 from indep.text.clock import ReadingClock
-from indep.text.declarations import Declarations, header_word
-from indep.text.elaborator import Elaborator
-from indep.text.events import Scope
-from indep.text.graph_text import open_model, parse_graph
-from indep.text.indices import Expansion
-from indep.text.names import BARE_NAME, BEFORE_WORD, QUOTED_NAME, lowered, quote, unknown_name
-from indep.text.parser import Parser
+from indep.text.elaborate.ambiguity import only_reading
+from indep.text.elaborate.claims import read_claim
+from indep.text.elaborate.context import Context, Scope
+from indep.text.elaborate.declarations import Declarations
+from indep.text.elaborate.expressions import read_expression
+from indep.text.elaborate.indices import Expansion
+from indep.text.elaborate.passes import Reading, Written, readings_of
+from indep.text.graph_text import Graph, add_graph_text, open_model, parse_graph
+from indep.text.names import BARE_NAME, BEFORE_WORD, QUOTED_NAME, quote, unknown_name
 from indep.text.plain import plain_probability, plain_statement
-from indep.text.scanner import Syntax, Word
-from indep.text.values import Survey, Values
+from indep.text.syntax import tree
+from indep.text.syntax.claims import parse_claim_text, parse_expression_text
+from indep.text.syntax.cursor import Cursor
+from indep.text.syntax.headers import header_word, is_definition
+from indep.text.syntax.indexed import read_name
 
-Result = TypeVar("Result")
-
-ONE_MODEL = "write all its edges on one line, with semicolons between the parts"
+Placed = tuple[str, object]  # a text, after its place in words
 
 _UNDERSCORE = r"(?:_|\}\\_\\text\{)"
 _GRAPH_CLAIM = re.compile(
@@ -40,81 +45,157 @@ _GRAPH_CLAIM = re.compile(
 )
 IDENTIFIABLE = re.compile(rf"{BEFORE_WORD}identifiable\s*:\}}?")
 _ASSUME = re.compile(rf"\s*assume\s++(?:{BARE_NAME}\s*:)?(?=\s*[\w(\"$\\])", re.IGNORECASE)
-_RELEASED_KINDS = {
-    "independence",
-    "not",
-    "or",
-    "chain",
-    "=",
-    "event",
-    "set",
-    "all",
-    "P",
-    "number",
-    "()",
-    "+",
-    "*",
-    "sum",
-}
+_MAKES_CLAIM = re.compile(r"[⊥⫫⟂]|_\|\|?_|\\(?:perp|indep)|\b[Pp]r?\s*\(")
 
 
-class Reading(NamedTuple):
-    setting: Setting
-    notes: tuple[str, ...]  # how the text was read
+class Asked(NamedTuple):
+    premises: list[Claim]
+    claims: list[Any]  # or expressions
 
 
-def elaborate(
-    declarations: Declarations, work: Callable[[Elaborator], Result], released: bool = False
-) -> tuple[Result, Reading]:
-    """Do the work once to see how the whole question uses its names, and again to read them."""
-    remarks = declarations.keep_graph_alone() if declarations.gaussian else ()
-    survey, expansion = Survey(), declarations.expansion
-    size, model = expansion.size, declarations.model
-    survey.fix(declarations.states)
-    if not released:
-        work(Elaborator(declarations, survey, None))
-        if expansion.closing and expansion.find_stops(_declared_words(declarations)):
-            survey, expansion.size = Survey(), size
-            survey.fix(declarations.states)
-            work(Elaborator(declarations, survey, None))
-    # A lower-case name may be a value of any variable of the model, unless each is surely its own.
-    sure = survey.plain >= survey.variables.keys() and not (
-        survey.states or survey.bound or declarations.default
-    )
-    if model is not None and any(
-        name not in model.states or (not sure and name == lowered(name))
-        for name in (*survey.variables, *survey.bound)
-    ):
-        survey.fix(model.states)
-    if declarations.default is not None:
-        values = Values(survey, declarations.declared, released)
-        hidden = model.hidden if model else ()
-        for name in [
-            n for n in (model.states if model else survey.variables) if not values.variable(n)
-        ]:
-            if not declarations.declared.get(name) and name not in hidden:
-                declarations.declare_states(name, declarations.default)
-    values, model = Values(survey, declarations.declared, released), declarations.model
-    expansion.size, reader = size, Elaborator(declarations, survey, values)
-    result = work(reader)
-    setting = Setting(
-        family_of(declarations.positive, declarations.gaussian),
-        model,
-        dict(declarations.states),
-        reader.functions,
-        causal=reader.causal,
-    )
-    stops = (f"Read the dot after {name[:-1]} as a full stop." for name in sorted(expansion.stops))
-    return result, Reading(setting, (*remarks, *stops, *values.notes))
+class QuestionText:
+    """Premises, among which header lines may stand, and claims or expressions."""
+
+    def __init__(
+        self,
+        premises: Sequence[Placed],
+        claims: Sequence[Placed],
+        declarations: Declarations,
+        expression: bool = False,
+        budget: Budget | None = None,
+        parts_claims: bool = False,
+    ) -> None:
+        """With `parts_claims`, each line of a claim is a claim of its own, as with premises."""
+        self.declarations, self._is_alone = declarations, not premises and len(claims) == 1
+        self.clock = declarations.expansion.clock = ReadingClock(budget) if budget else None
+        self.premises: list[tuple[str, tree.Claim | Node]] = []
+        self.claims: list[tuple[str, tree.Claim | tree.Expression | Node]] = []
+        for place, text in self._read_headers(premises):
+            declarations.expansion.pay(1)
+            with located(place):
+                self.premises += (
+                    (place, line) for line in _lines_of(self._claim(_unlabelled(text)))
+                )
+        for place, text in claims:
+            with located(place):
+                if expression:
+                    self.claims.append((place, self._expression(text)))
+                elif is_definition(text):
+                    raise InputError("a definition is no claim; put it among the premises")
+                else:
+                    claim = self._claim(text)
+                    lines = _lines_of(claim) if parts_claims else [claim]
+                    self.claims += ((place, line) for line in lines)
+
+    def _read_headers(self, premises: Sequence[Placed]) -> list[Placed]:
+        """The premises that are left."""
+        headers, others = [], []
+        for place, whole in premises:
+            for text in _split_at_headers(whole):
+                with located(place):
+                    word = header_word(text) or (("let", 0) if is_definition(text) else None)
+                if word:
+                    headers.append((place, word[0], " " * word[1] + str(text)[word[1] :]))
+                else:
+                    others.append((place, text))
+        self._read_model([(place, text) for place, keyword, text in headers if keyword == "model"])
+        for place, keyword, rest in headers:
+            if keyword != "model":
+                with located(place):
+                    self.declarations.add(keyword, rest)
+        return others
+
+    def _read_model(self, lines: Sequence[tuple[str, str]]) -> None:
+        declarations, graph = self.declarations, Graph()
+        for place, text in lines:
+            with located(place):
+                if declarations.model is not None:
+                    raise InputError("there is already a model; ask the other model instead")
+                if re.fullmatch(QUOTED_NAME, text.strip()):
+                    raise InputError(
+                        "a model file cannot be named here; "
+                        "load it, and use its check(..., assume=...)"
+                    )
+                add_graph_text(graph, text, self.clock)
+        if lines:
+            with located(lines[-1][0]):
+                declarations.model = open_model(graph, self.clock)
+                for name, states in list(declarations.states.items()):  # given as an argument
+                    declarations.declare_states(name, states)
+
+    def _claim(self, text: object) -> tree.Claim | Claim:
+        # Beside header lines or other claims, even a plain statement may bear on the reading.
+        plain = plain_statement(text, self.declarations.declared) if self._is_alone else None
+        return plain or syntax_of(text, self.clock)
+
+    def _expression(self, text: Any) -> tree.Expression | Node:
+        plain = plain_probability(text, self.declarations.declared) if self._is_alone else None
+        return plain or parse_expression_text(text, self.clock)
+
+    def readings(self, without: int | None = None) -> list[Reading[Asked]]:
+        """`without` is the position of a premise to leave out."""
+        premises = [line for position, line in enumerate(self.premises) if position != without]
+        lines = [Written(node, True, partial(located, place)) for place, node in premises]
+        lines += [Written(node, False, partial(located, place)) for place, node in self.claims]
+        if (bare := self._without_notation(lines)) is not None:
+            return [Reading(Asked(bare[: len(premises)], bare[len(premises) :]), self._setting())]
+
+        def elaborate(context: Context) -> Asked:
+            read = [_elaborated(context, line) for line in lines]
+            return Asked(read[: len(premises)], read[len(premises) :])
+
+        return readings_of(self.declarations, lines, elaborate)
+
+    def _without_notation(self, lines: Sequence[Written]) -> list[Any] | None:
+        """The lines, if they are in the kernel's language and nothing else needs reading."""
+        declarations = self.declarations
+        if declarations.definitions or declarations.default or declarations.gaussian:
+            return None
+        nodes = [line.node for line in lines]
+        return None if any(isinstance(node, tree.Node) for node in nodes) else nodes
+
+    def _setting(self) -> Setting:
+        declarations = self.declarations
+        return Setting(family_of(declarations.positive), declarations.model, declarations.states)
 
 
-def _declared_words(declarations: Declarations) -> Iterator[str]:
-    for name, states in declarations.declared.items():
-        yield from (name, *(states or ()))
-    yield from declarations.default or ()
+def _elaborated(context: Context, line: Written) -> Any:
+    if not isinstance(line.node, tree.Node):
+        return line.node
+    context.is_assuming = line.is_premise
+    with line.located():
+        if isinstance(line.node, tree.Expression):
+            return read_expression(context, line.node, Scope())
+        return read_claim(context, line.node, Scope())
 
 
-def syntax_of(claim: object, released: bool = False, clock: Budget | None = None) -> Syntax | Claim:
+def _lines_of(claim: tree.Claim | Claim) -> Sequence[tree.Claim | Claim]:
+    return claim.claims if isinstance(claim, tree.Lines) else [claim]
+
+
+def _split_at_headers(text: object) -> Iterator[object]:
+    """One text may hold several lines, of which some are header lines. A graph may fill several."""
+    if not isinstance(text, str) or "\n" not in text.strip():
+        yield text
+        return
+    block, keyword = "", None
+    for line in text.splitlines(keepends=True):
+        word = header_word(line)
+        is_claim = bool(_MAKES_CLAIM.search(line)) and keyword not in (None, "let")
+        if block.strip() and (word or is_claim or _ASSUME.match(line)):
+            yield block
+            block, keyword = "", None
+        block += line
+        keyword = word[0] if word else keyword
+    yield block
+
+
+def _unlabelled(text: object) -> object:
+    label = _ASSUME.match(text) if isinstance(text, str) else None
+    return " " * label.end() + label.string[label.end() :] if label else text
+
+
+def syntax_of(claim: object, clock: Budget | None = None) -> tree.Claim | Claim:
     if isinstance(claim, Independence):
         return Independence(claim.x, claim.y, claim.z, claim.context)
     if isinstance(claim, Claim):
@@ -123,90 +204,30 @@ def syntax_of(claim: object, released: bool = False, clock: Budget | None = None
         raise InputError(f"a claim is text such as 'A _||_ B | C', not {type(claim).__name__}")
     if match := _GRAPH_CLAIM.match(claim):
         graph = parse_graph(" " * match.end() + claim[match.end() :], clock)
-        if released and graph.sizes:
-            raise InputError("format 1 gives a hidden variable no size")
-        return GraphClaim(
-            cast(GraphRelation, re.sub(_UNDERSCORE, "_", match[1])), graph.bare_model()
-        )
-    return as_released(Parser(claim, released, clock).whole_claim(), released)
-
-
-def as_released(root: Syntax, released: bool) -> Syntax:
-    """With `released`, refuse what the first release could not read."""
-    pending: list[Any] = [root] * released
-    for node in pending:
-        if isinstance(node, Syntax):
-            long = node.kind == "chain" and len(node.parts) > 2
-            if (
-                node.kind not in _RELEASED_KINDS
-                or long
-                or (node.kind == "event" and node.parts[1] != "=")
-            ):
-                raise node.at.error("format 1 has no such notation")
-            pending += node.parts
-        elif isinstance(node, Word) and node.subscript is not None:
-            raise node.at.error("format 1 has no such notation")
-        elif isinstance(node, tuple | list) and not isinstance(node, Word):
-            pending += node
-    return root
+        relation = cast(GraphRelation, re.sub(_UNDERSCORE, "_", match[1]))
+        return GraphClaim(relation, graph.bare_model())
+    return parse_claim_text(claim, clock)
 
 
 def read_question(
-    premises: Sequence[tuple[str, object]],
-    claims: Sequence[tuple[str, object]],
+    premises: Sequence[Placed],
+    claims: Sequence[Placed],
     declarations: Declarations,
     expression: bool = False,
     budget: Budget | None = None,
-) -> tuple[list[Any], list[Any], Reading]:
-    """Premises, among which header lines may stand, and claims; each with its place in words."""
-    clock = declarations.expansion.clock = ReadingClock(budget) if budget else None
-    headers = [(place, text, word) for place, text in premises if (word := header_word(text))]
-    for place, text, (keyword, start) in sorted(headers, key=lambda own: own[2][0] != "model"):
-        with located(place):
-            rest = " " * start + str(text)[start:]
-            if keyword == "model":
-                _add_model(declarations, rest)
-            else:
-                declarations.add(keyword, rest)
-    stated = [(place, _unlabelled(text)) for place, text in premises if not header_word(text)]
-    nodes: list[tuple[str, Syntax | Node]] = []
-    for place, text in stated:
-        declarations.expansion.pay(1)
-        with located(place):
-            nodes.append((place, plain_statement(text) or syntax_of(text, clock=clock)))
-    for place, text in claims:
-        with located(place):
-            if not expression:
-                nodes.append((place, plain_statement(text) or syntax_of(text, clock=clock)))
-            else:
-                plain = None if premises else plain_probability(text, declarations.declared)
-                nodes.append((place, plain or _expression(text, clock)))
-
-    def work(reader: Elaborator) -> list[Any]:
-        found: list[Any] = []
-        for number, (place, node) in enumerate(nodes):
-            if not isinstance(node, Syntax):
-                reader.expansion.pay(1)
-                reader.survey.fix(names := dict(events_in(node)))
-                reader.expansion.seen.update(names)
-                found.append(node)
-                continue
-            with located(place):
-                if expression and number >= len(stated):
-                    found.append(reader.expression(node, Scope()))
-                else:
-                    found.append(reader.claim(node, Scope()))
-        return found
-
-    found, reading = elaborate(declarations, work)
-    return found[: len(stated)], found[len(stated) :], reading
+) -> tuple[list[Any], list[Any], Reading[Asked]]:
+    """Where there is no answer by which to compare readings, there must be just one."""
+    reading = only_reading(
+        QuestionText(premises, claims, declarations, expression, budget).readings()
+    )
+    return *reading.content, reading
 
 
-def read_query(text: object, model: Model) -> tuple[Intervention, Reading]:
+def read_query(text: object, model: Model) -> tuple[Intervention, Reading[Asked]]:
     """A causal effect. `identifiable:` may stand in front, as in the claim of its verdict."""
     if not isinstance(text, str):
         raise InputError(f"a query is text such as 'P(Y | do(X))', not {type(text).__name__}")
-    start = found.end() if (found := IDENTIFIABLE.match(text)) else 0
+    start = word.end() if (word := IDENTIFIABLE.match(text)) else 0
     asked = [("", " " * start + text[start:])]
     _, (query,), reading = read_question([], asked, Declarations(model), True)
     if not isinstance(query, Intervention):
@@ -214,54 +235,20 @@ def read_query(text: object, model: Model) -> tuple[Intervention, Reading]:
     return query, reading
 
 
-def _unlabelled(text: object) -> object:
-    found = _ASSUME.match(text) if isinstance(text, str) else None
-    return " " * found.end() + found.string[found.end() :] if found else text
-
-
-def _add_model(declarations: Declarations, text: str) -> None:
-    if declarations.model is not None:
-        raise InputError(f"there is already a model; {ONE_MODEL}")
-    if re.fullmatch(QUOTED_NAME, text.strip()):
-        raise InputError(
-            "a model file cannot be named here; load it, and use its check(..., assume=...)"
-        )
-    clock = declarations.expansion.clock
-    declarations.model = open_model(parse_graph(text, clock), clock)
-    for name, states in list(declarations.states.items()):  # those given as an argument
-        declarations.declare_states(name, states)
-
-
-def _expression(text: Any, clock: Budget | None) -> Syntax:
-    parser = Parser(text, clock=clock)
-    found = parser.expression()
-    parser.finish()
-    return found
-
-
 def parse_claim(claim: str | Claim) -> Claim:
     """One claim, as a question of its own."""
-    found: Claim = read_question([], [("", claim)], Declarations())[1][0]
-    return found
-
-
-def parse_released_claim(text: str) -> Claim:
-    """As the first release read it: each name is what it looks like."""
-    node = syntax_of(text, released=True)
-    if not isinstance(node, Syntax):
-        return node
-    return elaborate(Declarations(), lambda reader: reader.claim(node, Scope()), released=True)[0]
+    return cast(Claim, read_question([], [("", claim)], Declarations())[1][0])
 
 
 def parse_events(text: str) -> tuple[tuple[str, str | None], ...]:
     """Read `A=0, B=1`, with each name at face value."""
-    parser, found = Parser(text), list[tuple[str, str | None]]()
-    while not found or parser.take(","):
-        name = parser.word()
-        state = parser.word(state=True) if parser.take("=") else None
-        found.append((Expansion().name(name, {}), state and Expansion().name(state, {})))
-    parser.finish("a comma or =")
-    return tuple(found)
+    cursor, expansion, events = Cursor(text), Expansion(), list[tuple[str, str | None]]()
+    while not events or cursor.take(","):
+        name = expansion.name(read_name(cursor), {})
+        state = expansion.name(read_name(cursor, is_state=True), {}) if cursor.take("=") else None
+        events.append((name, state))
+    cursor.finish("a comma or =")
+    return tuple(events)
 
 
 class _Rewording:

@@ -1,8 +1,11 @@
 """Proof files: their lines, labels and citations. The claims in them are read by the grammar."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
 from indep.checker.proof_state import MODEL, Line
@@ -14,57 +17,111 @@ from indep.kernel.core.language import Claim, events_in, intervenes
 from indep.kernel.core.model import Factor, Model
 from indep.kernel.core.question import Question, Setting
 from indep.kernel.core.wellformed import check_node
-from indep.kernel.independence.axioms import AXIOMS
-from indep.text.building import all_of
 from indep.text.citations import read_citation
-from indep.text.declarations import Declarations
-from indep.text.elaborator import Elaborator
-from indep.text.events import Scope
-from indep.text.graph_text import Graph, open_model, parse_graph
-from indep.text.indices import Expansion
+from indep.text.elaborate.building import all_of
+from indep.text.elaborate.chains import ChainReader
+from indep.text.elaborate.claims import read_claim
+from indep.text.elaborate.context import Context, Scope
+from indep.text.elaborate.declarations import Declarations
+from indep.text.elaborate.indices import Expansion
+from indep.text.elaborate.passes import Reading, Written, readings_of
+from indep.text.graph_text import Graph, add_graph_text, open_model
 from indep.text.lines import QUOTED, LineError, Source, grouped
 from indep.text.names import unquote
-from indep.text.parser import RELATION, Parser
-from indep.text.reading import ONE_MODEL, as_released, elaborate, syntax_of, with_hints
-from indep.text.scanner import Syntax
+from indep.text.reading import syntax_of, with_hints
+from indep.text.syntax import tree
+from indep.text.syntax.cursor import Cursor
+from indep.text.syntax.expressions import read_expression, read_links
+from indep.text.syntax.headers import is_definition
+from indep.text.syntax.indexed import sees_quantifier
+from indep.text.syntax.statements import sees_statement
+
+Loader = Callable[[str], Model]  # it gives the model that a file name stands for
 
 _OF_MODEL = [name for name, reason in REASONS.items() if reason.of_model]
+_STEPS = ("assume", "have", "goal")
 
 
 @dataclass
 class Script:
     """The entries stand in the order of checking: a chain's links come before its ends."""
 
-    released: bool  # whether it is read as format 1 was
     model: Graph | str | None  # a graph, or the name of a file
     entries: list[Line]
     setting: Setting
     notes: tuple[str, ...]  # how it was read
 
 
-def parse_proof(
-    text: str, load: Callable[[str], Model], released: bool = False, clock: Budget | None = None
-) -> Script:
-    """`load` gives the model that a file name stands for."""
+def proof_text(text: str, load: Loader, clock: Budget | None = None) -> ProofText:
     groups = grouped(text, "proof")
-    require_steps(groups, text)
-    return script_of(groups, load, released, clock=clock)
-
-
-def require_steps(groups: list[list[Source]], text: str) -> None:
-    if all(first.keyword != "have" for first, *_ in groups):
+    proof = ProofText(groups, load, clock=clock)
+    if all(draft.first.keyword != "have" for draft in proof.drafts):
         last = max(1, len(text.rstrip().split("\n")))
         raise LineError(last, "the proof has no steps; a step is written `have LABEL: CLAIM`")
+    return proof
 
 
-def script_of(
-    groups: list[list[Source]],
-    load: Callable[[str], Model],
-    released: bool = False,
-    granted: int = 0,
-    clock: Budget | None = None,
-) -> Script:
+class ProofText:
     """The first `granted` groups are an exercise's, and so come before every line."""
+
+    def __init__(
+        self,
+        groups: list[list[Source]],
+        load: Loader,
+        granted: int = 0,
+        clock: Budget | None = None,
+    ) -> None:
+        self._is_submission = granted > 0
+        labels = _labels(groups, granted)
+        groups = list(map(_with_let, groups))
+        headers = [first for first, *_ in groups if first.keyword not in _STEPS]
+        self._declarations = Declarations(expansion=Expansion(clock), with_symbols=False)
+        self._model = _read_headers(headers, self._declarations, load)
+        citable = _Citable(labels, {line.label for line in headers}, self._model is not None)
+        self.drafts = [
+            _Draft(group, citable, clock) for group in groups if group[0].keyword in _STEPS
+        ]
+
+    def readings(
+        self, without: int | None = None, settled: Context | None = None
+    ) -> list[Reading[Script]]:
+        """`without` is the position of a draft to leave out."""
+        drafts = [draft for position, draft in enumerate(self.drafts) if position != without]
+        lines = [line for draft in drafts for line in draft.written()]
+
+        def elaborate(context: Context) -> list[Line]:
+            return [line for draft in drafts for line in draft.lines(context)]
+
+        readings, errors = [], []
+        for reading in readings_of(self._declarations, lines, elaborate, settled):
+            try:
+                script = Script(self._model, reading.content, reading.setting, reading.notes)
+                script = checked(script, self._is_submission)
+            except InputError as error:
+                errors.append(error)
+            else:
+                options, context = reading.options, reading.context
+                readings.append(Reading(script, script.setting, script.notes, options, context))
+        if not readings:
+            raise errors[0]
+        return readings
+
+
+def checked(script: Script, is_submission: bool = False) -> Script:
+    """Each claim is one that the kernel can be asked."""
+    entries, setting = script.entries, script.setting
+    if setting.causal:
+        _check_causal(entries, setting, is_submission)
+    elif setting.model is not None:
+        setting = replace(setting, model=_widened(setting.model, [e for e in entries if e.label]))
+    for entry in entries:
+        with on_line(entry.line), with_hints(setting):
+            check_node(entry.claim, setting)
+    return replace(script, setting=setting)
+
+
+def _labels(groups: list[list[Source]], granted: int) -> dict[str, int]:
+    """The line of each; 0 for those of the exercise."""
     labels: dict[str, int] = {}
     for place, (first, *_) in enumerate(groups):
         if first.label in labels:
@@ -72,27 +129,18 @@ def script_of(
             raise LineError(first.number, f"the label {first.label} is already used {where}")
         if first.label:
             labels[first.label] = first.number if place >= granted else 0
-    steps = [group for group in groups if group[0].keyword in ("assume", "have", "goal")]
-    headers = [first for first, *_ in groups if first.keyword not in ("assume", "have", "goal")]
-    declarations, model = _declared(headers, load, released, clock)
-    drafts = []
-    for group in steps:
-        if clock is not None:
-            clock.spend(0)
-        drafts.append(_Draft(group, labels, model is not None, released, clock))
+    return labels
 
-    def work(reader: Elaborator) -> list[Line]:
-        return [line for draft in drafts for line in draft.lines(reader)]
 
-    entries, (setting, notes) = elaborate(declarations, work, released)
-    if setting.causal:
-        _check_causal(entries, setting, bool(granted))
-    elif setting.model is not None:
-        setting = replace(setting, model=_widened(setting.model, [e for e in entries if e.label]))
-    for entry in entries:
-        with on_line(entry.line), with_hints(setting):
-            check_node(entry.claim, setting)
-    return Script(released, model, entries, setting, notes)
+def _with_let(group: list[Source]) -> list[Source]:
+    """A step such as m(b) := ... is a `let`."""
+    first = group[0]
+    with on_line(first.number):
+        if first.keyword not in ("assume", "have") or not is_definition(first.body):
+            return group
+        if len(group) > 1:
+            raise InputError("a definition is no chain; begin a new step for what it equals")
+    return [replace(first, keyword="let")]
 
 
 def _check_causal(entries: list[Line], setting: Setting, exercise: bool) -> None:
@@ -112,34 +160,40 @@ def on_line(number: int) -> Iterator[None]:
         raise error if isinstance(error, LineError) else LineError(number, error) from None
 
 
-def _declared(
-    headers: list[Source], load: Callable[[str], Model], released: bool, clock: Budget | None
-) -> tuple[Declarations, Graph | str | None]:
-    declarations, model, first = (
-        Declarations(expansion=Expansion(clock), with_symbols=False),
-        None,
-        0,
-    )
-    for line in sorted(headers, key=lambda line: line.keyword != MODEL):
-        body = line.body.replace(":", " ", 1) if line.body.lstrip().startswith(":") else line.body
+def _read_headers(
+    headers: list[Source], declarations: Declarations, load: Loader
+) -> Graph | str | None:
+    for line in headers:
+        if line.by is not None:
+            raise LineError(line.number, "only a step has a `by`")
+        if line.keyword in ("positive", "qed") and line.body.strip():
+            raise LineError(line.number, f"nothing follows the word {line.keyword}")
+    model = _read_model([line for line in headers if line.keyword == MODEL], declarations, load)
+    for line in headers:
+        if line.keyword not in (MODEL, "qed"):
+            with on_line(line.number):
+                declarations.add(line.keyword, line.after_colon)
+    return model
+
+
+def _read_model(
+    lines: list[Source], declarations: Declarations, load: Loader
+) -> Graph | str | None:
+    """Several lines make one graph."""
+    graph, clock = Graph(), declarations.expansion.clock
+    for line in lines:
         with on_line(line.number):
-            if line.by is not None:
-                raise InputError("only a step has a `by`")
-            if line.keyword in ("positive", "qed") and line.body.strip():
-                raise InputError(f"nothing follows the word {line.keyword}")
-            if released and line.keyword not in (MODEL, "positive", "qed"):
-                raise InputError("format 1 has no such line")
-            if line.keyword == MODEL and model is not None:
-                raise InputError(f"the model is already given on line {first}; {ONE_MODEL}")
-            if line.keyword == MODEL:
-                file, first = QUOTED.fullmatch(body.strip()), line.number
-                model = unquote(file[0]) if file else parse_graph(body, clock)
-                declarations.model = (
-                    load(model) if isinstance(model, str) else open_model(model, clock)
-                )
-            elif line.keyword != "qed":
-                declarations.add(line.keyword, body)
-    return declarations, model
+            if file := QUOTED.fullmatch(line.after_colon.strip()):
+                if len(lines) > 1:
+                    raise InputError("a model file is the whole model; keep just one `model` line")
+                declarations.model = load(unquote(file[0]))
+                return unquote(file[0])
+            add_graph_text(graph, line.after_colon, clock)
+    if not lines:
+        return None
+    with on_line(lines[-1].number):
+        declarations.model = open_model(graph, clock)
+    return graph
 
 
 def _widened(model: Model, entries: list[Line]) -> Model:
@@ -158,105 +212,92 @@ def _widened(model: Model, entries: list[Line]) -> Model:
     return replace(model, states={**model.states, **extra}, factors=(*model.factors, *factors))
 
 
+@dataclass
+class _Citable:
+    labels: dict[str, int]
+    definitions: set[str]  # the labels of those that are written out, and so are no facts
+    has_model: bool
+
+
 class _Draft:
     """An assumption or a step, parsed but not yet elaborated."""
 
-    def __init__(
-        self,
-        group: list[Source],
-        labels: dict[str, int],
-        has_model: bool,
-        released: bool,
-        clock: Budget | None,
-    ) -> None:
-        self.first, self.labels, self.has_model = group[0], labels, has_model
-        self.released = released
-        self.links: list[tuple[Source, Syntax]] = []
+    def __init__(self, group: list[Source], citable: _Citable, clock: Budget | None) -> None:
         first, *rest = group
+        self.first, self.citable = first, citable
+        self.links: list[tuple[Source, tree.Link]] = []
         with on_line(first.number):
             if first.keyword != "have" and first.by is not None:
                 raise InputError("only a step has a `by`")
-            parser = Parser(first.body, released, clock)
-            if rest and not parser.is_statement():
-                start = parser.expression()
-                opens = first.by is not None or parser.sees(RELATION)
-                node: Syntax | Claim = (
-                    parser.chain(start) if opens else Syntax("chain", start.at, (start,))
-                )
-                parser.finish()
-            elif rest:
-                raise InputError("the next line begins with =, but this step is not an equation")
-            else:
-                node = syntax_of(first.body, released, clock)
-            if not isinstance(node, Syntax):
+            node = (
+                self._opening(Cursor(first.body, clock)) if rest else syntax_of(first.body, clock)
+            )
+            if not isinstance(node, tree.Node):
                 raise InputError("a proof is about independences and equations, not about graphs")
-            self.node = as_released(node, released)
-        if first.keyword == "have" and node.kind == "chain" and (rest or node.parts[2:]):
-            self.links = [(first, link) for link in node.parts[1:]]
-        for line in rest:
-            with on_line(line.number):
-                parser = Parser(line.body, released, clock)
-                self.links += [
-                    (line, link) for link in as_released(parser.chain(None), released).parts[1:]
-                ]
-                if parser.sees(r",?\s*for\s"):
-                    raise InputError("`for` repeats one line; write the whole chain on it")
-                parser.take(r"[.,]\s*$")
-                parser.finish()
+        self.node: tree.Claim = node
+        if (
+            first.keyword == "have"
+            and isinstance(node, tree.Chain)
+            and (rest or len(node.links) > 1)
+        ):
+            self.links = [(first, link) for link in node.links]
+            for line in rest:
+                with on_line(line.number):
+                    self.links += [(line, link) for link in _continuation(Cursor(line.body, clock))]
+            self.node = replace(node, links=tuple(link for _, link in self.links))
 
-    def lines(self, reader: Elaborator) -> list[Line]:
-        first, scope, found = self.first, Scope(), []
+    def _opening(self, cursor: Cursor) -> tree.Chain:
+        """The first line of a chain, which may be its first side alone."""
+        if sees_statement(cursor):
+            raise InputError("the next line begins with =, but this step is not an equation")
+        start = read_expression(cursor)
+        if self.first.by is None and cursor.at_end:
+            return tree.Chain(start.at, start, ())
+        return tree.Chain(start.at, start, _continuation(cursor))
+
+    def written(self) -> list[Written]:
+        first = self.first
+        return [Written(self.node, first.keyword == "assume", partial(on_line, first.number))]
+
+    def lines(self, context: Context) -> list[Line]:
+        first = self.first
+        context.is_assuming = first.keyword == "assume"
         with on_line(first.number):
-            if not self.links:
+            if not (self.links and isinstance(self.node, tree.Chain)):
                 role: Literal["assume", "step"] = "step" if first.keyword == "have" else "assume"
-                return [self._entry(role, first, first, reader.claim(self.node, scope))]
-            head = left = reader.expression(self.node.parts[0], scope)
+                return [self._entry(role, first, read_claim(context, self.node, Scope()))]
+            chain = ChainReader(context, self.node.first, Scope())
+        links = []
         for line, link in self.links:
             with on_line(line.number):
-                right = reader.expression(link.parts[0], scope)
-                found.append(
-                    self._entry("link", first, line, reader.link(head, left, link, right, scope))
-                )
-                left = right
-        whole = _whole_relation([link for _, link in self.links])
+                links.append(self._entry("link", line, chain.read(link)))
         with on_line(first.number):
-            claim = (
-                reader.link(head, head, whole, left, scope)
-                if whole
-                else all_of(own.claim for own in found)
-            )
+            claim = chain.ends() or all_of(link.claim for link in links)
         cited = [
-            link.cites for link in found if link.cites is not None and link.rule not in _OF_MODEL
+            link.cites for link in links if link.cites is not None and link.rule not in _OF_MODEL
         ]
-        cites = tuple(dict.fromkeys(label for own in cited for label in own))
+        cites = tuple(dict.fromkeys(label for labels in cited for label in labels))
+        is_cited = len(cited) == len(links)
         return [
-            *found,
-            Line(
-                "ends",
-                first.number,
-                first.label,
-                claim,
-                None,
-                cites if len(cited) == len(found) else None,
-            ),
+            *links,
+            Line("ends", first.number, first.label, claim, None, cites if is_cited else None),
         ]
 
-    def _entry(
-        self, role: Literal["assume", "step", "link"], first: Source, line: Source, claim: Claim
-    ) -> Line:
+    def _entry(self, role: Literal["assume", "step", "link"], line: Source, claim: Claim) -> Line:
+        first, citable = self.first, self.citable
         if line.by is None:
             return Line(role, line.number, first.label, claim)
-        rule, cites = read_citation(line.by, self.labels, first.label, first.number, self.has_model)
-        if self.released and (rule not in (None, *AXIOMS) or cites is None):
-            raise InputError("format 1 has no such reason")
-        return Line(role, line.number, first.label, claim, rule, cites)
+        rule, cites = read_citation(
+            line.by, citable.labels, first.label, first.number, citable.has_model
+        )
+        facts = tuple(label for label in cites or () if label not in citable.definitions)
+        return Line(role, line.number, first.label, claim, rule, facts or None)
 
 
-def _whole_relation(links: list[Syntax]) -> Syntax | None:
-    """What a chain says of its two ends, if its relations combine into one."""
-    others = [link for link in links if link.kind != "="]
-    signs = {link.kind for link in others}
-    if not others or (len(others) == 1 and (signs != {"≈"} or others[0] is links[-1])):
-        return (others or links)[0]
-    combines = signs <= {"<", "<="} or signs <= {">", ">="} or signs == {"∝"}
-    return min(others, key=lambda link: len(link.kind)) if combines else None
+def _continuation(cursor: Cursor) -> tuple[tree.Link, ...]:
+    links = read_links(cursor)
+    if sees_quantifier(cursor):
+        raise InputError("`for` repeats one line; write the whole chain on it")
+    cursor.take(".", ",")
+    cursor.finish()
+    return links

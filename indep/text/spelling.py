@@ -23,12 +23,14 @@ from indep.kernel.core.language import (
     nodes_in,
 )
 from indep.kernel.core.question import Setting
-from indep.text.names import lowered, quote, run_together
+from indep.text.lookalikes import like_events, like_other_names
+from indep.text.names import lowered, quote
 from indep.text.notation import (
     Math,
     Token,
     exactly,
     joined,
+    listed,
     math,
     named,
     one,
@@ -44,7 +46,10 @@ def headers_of(setting: Setting, spelled: Callable[[Node], Math] = printed) -> l
         counted = states == tuple(map(str, range(len(states))))
         # A dot at the end of a name may be taken for a full stop.
         shown = joined(", ", (one("quoted" if s.endswith(".") else "name", s) for s in states))
-        shown = exactly(len(states)) if counted else shown if states[1:] else math("{", shown, "}")
+        if counted:
+            shown = exactly(len(states))
+        elif len(states) == 1:
+            shown = math("{", shown, "}")
         lines.append(math(words("states"), " ", named(name), ": ", shown))
     for name, scope in setting.functions.items():
         declared = spelled(_head(name, scope))
@@ -61,18 +66,26 @@ def spelling(
     heads = [_head(name, scope) for name, scope in (functions or {}).items()]
     nodes = [node for claim in (*claims, *heads) for node in nodes_in(claim)]
     doubtful, explicit = _like_values(nodes, declared), _unfit_for_lower_case(nodes, declared)
+    doubtful |= like_other_names(nodes, declared)
     # A dot at the end of a name may be taken for a full stop.
     written = {part for claim in claims for event in events_in(claim) for part in event}
     doubtful |= {w for w in written if isinstance(w, str) and w.endswith(".") and w not in declared}
 
-    def spelled(own: Token) -> Token:
-        if own.kind == "name" and own.under:
-            return Token("quoted", own.under[0].text) if own.under[0].text in explicit else own
-        if own.kind == "name" and own.text in doubtful:
-            return Token("quoted", own.text)
-        return own._replace(under=Math(map(spelled, own.under))) if own.under else own
+    def spelled(token: Token) -> Token:
+        if token.kind == "name" and token.under:
+            variable = token.under[0].text
+            return Token("quoted", variable) if variable in explicit else token
+        if token.kind == "name" and token.text in doubtful:
+            return Token("quoted", token.text)
+        return token._replace(under=Math(map(spelled, token.under))) if token.under else token
 
-    return (lambda node: Math(map(spelled, printed(node)))) if doubtful or explicit else printed
+    def with_quotes(node: Node) -> Math:
+        text = printed(node)
+        if names := like_events(node):
+            text = math(text, " ", words("for all"), " ", listed(names))
+        return Math(map(spelled, text)) if doubtful or explicit else text
+
+    return with_quotes
 
 
 def _head(function: str, scope: Names) -> Applied:
@@ -88,7 +101,7 @@ def _bound(nodes: Sequence[Node]) -> set[Event]:
 
 
 def _like_values(nodes: Sequence[Node], declared: Mapping[str, Names | None]) -> set[str]:
-    """The variables and named states that look like lower-case values, or like several names."""
+    """The variables and named states that look like lower-case values."""
     events, bound = _mentions(nodes, Probability, Intervention, Applied, Information), _bound(nodes)
     if not events and not bound:
         return set()
@@ -96,18 +109,19 @@ def _like_values(nodes: Sequence[Node], declared: Mapping[str, Names | None]) ->
     present, summed_over = {name for name, _ in events}, {name for name, _ in bound}
     names = present | summed_over
     values = {lowered(name) for name in chain(names, plain, declared) if lowered(name) != name}
-    found = {
+    doubtful = {
         name
         for name in names
         if lowered(name) == name and (name in values or "'" in name or name not in present)
     }
-    found |= {name for name, _ in _mentions(nodes, Information) if run_together(name)}
-    found = {name for name in found - plain if name not in declared}
+    doubtful |= {name for name, _ in _mentions(nodes, Information) if lowered(name) == name}
+    doubtful = {name for name in doubtful - plain if name not in declared}
     for name, state in events:
         if isinstance(state, str) and not declared.get(name) and not state.isdecimal():
             stem = state.replace("'", "")
-            found.update([state] * (stem in values or (stem in names and stem == lowered(stem))))
-    return found
+            if stem in values or (stem in names and stem == lowered(stem)):
+                doubtful.add(state)
+    return doubtful
 
 
 def _unfit_for_lower_case(nodes: Sequence[Node], declared: Mapping[str, Names | None]) -> set[str]:
@@ -119,8 +133,8 @@ def _unfit_for_lower_case(nodes: Sequence[Node], declared: Mapping[str, Names | 
     present = {name for name, _ in events}
     names = {name for name, _ in mentioned}.union(declared)
     alike = Counter(lowered(name).replace("'", "") for name in names)
-    states = {state for _, state in events}.union(*(own or () for own in declared.values()))
-    taken = {own.replace("'", "") for own in states if isinstance(own, str) and "'" in own}
+    states = {state for _, state in events}.union(*(listed or () for listed in declared.values()))
+    taken = {s.replace("'", "") for s in states if isinstance(s, str) and "'" in s}
     unfit = {
         name
         for name in primed

@@ -9,10 +9,9 @@ from indep.kernel.core.language import Claim, Independence, Names, Not, Triple, 
 from indep.kernel.core.model import Model
 from indep.kernel.core.schema import read, write
 from indep.models.documents import without_zeros
+from indep.proofs.first_format import first_claim
 from indep.proofs.saving import reread
 from indep.saved.records import READING, place_in_text
-from indep.text.printer import write_claim
-from indep.text.reading import parse_released_claim
 from indep.text.spelling import spelling
 
 Data = dict[str, Any]
@@ -34,7 +33,7 @@ def _list(data: object) -> tuple[Any, ...]:
 
 def _claim(text: object) -> Claim:
     try:
-        return parse_released_claim(read(str, text))
+        return first_claim(read(str, text))
     except OversizeError:
         raise
     except InputError as error:
@@ -130,7 +129,7 @@ def report(saved: Mapping[str, Any], clock: Budget) -> Data:
     data = _object(dict(saved), "text", "model", "steps")
     require("lines" not in data, "the certificate is malformed: format 1 has no trees")
     saved_model = read(Model | None, tables(data["model"]))
-    script = reread(read(str, data["text"]), saved_model, True, clock)
+    script = reread(read(str, data["text"]), saved_model, True, clock)[0]
     lines, setting = script.entries, script.setting
     require(
         saved_model is None or isinstance(script.model, str), "the model is not the one in the text"
@@ -140,7 +139,7 @@ def report(saved: Mapping[str, Any], clock: Budget) -> Data:
     require(len(steps) == len(ordered), "a step has another status")
     spelled = spelling([line.claim for line in lines], setting.declared)
     for step, line in zip(steps, ordered, strict=True):
-        require(step.get("claim") == write_claim(line.claim), f"line {line.line} has another claim")
+        require(_claim(step.get("claim")) == line.claim, f"line {line.line} has another claim")
         step["claim"] = str(spelled(line.claim))
         step |= evidence(step, line.claim, step["status"])
         if step.get("gap") is not None:

@@ -11,7 +11,7 @@ from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import CertificateError, LimitError
 from indep.kernel.core.language import Probability, events_in, intervenes
 from indep.kernel.core.question import Question
-from indep.text.scripts import parse_proof
+from indep.text.scripts import proof_text
 
 CHAIN = "model X -> Z -> Y"
 
@@ -131,7 +131,7 @@ STEPS = [
 
 
 def script_of(header, claim):
-    return parse_proof(f"{header}\nhave s: {claim}", load=None)
+    return proof_text(f"{header}\nhave s: {claim}", load=None).readings()[0].content
 
 
 def fits(reason, header, claim, budget=None):

@@ -4,6 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 from math import prod
+from unittest.mock import patch
 
 import pytest
 from oracle import definitions
@@ -15,7 +16,8 @@ from indep.kernel.core.language import Claim, GraphClaim, Identifiable, Independ
 from indep.kernel.core.model import Factor, Instance, Model
 from indep.kernel.core.question import Question, Setting
 from indep.kernel.core.schema import read, write
-from indep.text.declarations import Declarations
+from indep.text.elaborate.declarations import Declarations
+from indep.text.elaborate.inferring import Inference
 from indep.text.graph_text import parse_graph
 from indep.text.reading import parse_claim, read_question
 from indep.text.spelling import headers_of, spelling
@@ -60,7 +62,13 @@ def tree(claim):
         return list(map(tree, claim))
     if isinstance(claim, dict):
         return claim | {key: tree(claim[key]) for key in ("parts", "denied") if key in claim}
-    return write(parse_claim(claim))
+    with at_each_state():
+        return write(parse_claim(claim))
+
+
+def at_each_state():
+    """The kernel is tested on what the text says, so no number makes a name an event."""
+    return patch.object(Inference, "read_events", lambda _: None)
 
 
 def parse_expression(text, *headers):
@@ -81,7 +89,9 @@ def ask(claim, given="", *, model=None, positive=False, **more):
     """Header lines, such as `function f(A)`, may stand among the premises."""
     texts = given.split(";") if isinstance(given, str) else given
     stated, asked = ([("", _claim(own)) for own in part if own] for part in (texts, [claim]))
-    premises, (claim,), (setting, _) = read_question(stated, asked, Declarations())
+    with at_each_state():
+        premises, (claim,), reading = read_question(stated, asked, Declarations())
+    setting = reading.setting
     own = {"family": "positive" if positive else "any", "causal": intervenes(claim, *premises)}
     model = graph(model) if isinstance(model, str) else model
     return Question(claim, tuple(premises), replace(setting, model=model, **own | more))

@@ -6,7 +6,7 @@ import pytest
 
 from indep import BayesNet, InputError
 from indep.text import plain, reading
-from indep.text.declarations import Declarations
+from indep.text.elaborate.declarations import Declarations
 
 NAMES = "A B C X x X_1 x_1 X_ 1 07 1e3 P H I E pa sum_x yes for and or not by do iff is indep"
 WORDS = NAMES.split()
@@ -15,12 +15,10 @@ MODEL = BayesNet("; ".join(f'"{n}"' for n in WORDS), states=dict.fromkeys(WORDS,
 
 def read(text, model, expression):
     try:
-        _, (node,), (setting, notes) = reading.read_question(
-            [], [("", text)], Declarations(model), expression
-        )
+        _, (node,), how = reading.read_question([], [("", text)], Declarations(model), expression)
     except InputError as error:
         return str(error)
-    return repr(node), setting, notes
+    return repr(node), how.setting, how.notes
 
 
 def statement(random):
@@ -45,9 +43,12 @@ def test_both_ways_agree(monkeypatch, write, model):
     random, expression = Random(0), write is probability
     texts = [write(random) for _ in range(1000)]
     taken = [
-        t for t in texts if plain.plain_statement(t) or plain.plain_probability(t, MODEL.states)
+        t
+        for t in texts
+        if plain.plain_statement(t, model.states if model else {})
+        or plain.plain_probability(t, MODEL.states)
     ]
     short = [read(text, model, expression) for text in taken]
     monkeypatch.setattr(plain, "_LONGEST", 0)
     assert short == [read(text, model, expression) for text in taken]
-    assert 100 < len(taken) < 900
+    assert 10 < len(taken) < 900

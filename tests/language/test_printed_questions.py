@@ -33,8 +33,8 @@ from indep.kernel.core.question import Question, Setting
 from indep.kernel.wellformed import check_question
 from indep.render.blocks import Formulas, Row
 from indep.render.latex import as_latex, formula
-from indep.text.building import all_of, any_of, times
-from indep.text.declarations import Declarations
+from indep.text.elaborate.building import all_of, any_of, times
+from indep.text.elaborate.declarations import Declarations
 from indep.text.graph_text import Graph
 from indep.text.reading import read_question
 from indep.text.spelling import headers_of, spelling

@@ -6,8 +6,8 @@ import pytest
 
 from indep import InputError
 from indep.render.latex import formula
-from indep.text.declarations import Declarations
-from indep.text.reading import read_question
+from indep.text.elaborate.declarations import Declarations
+from indep.text.reading import QuestionText, read_question
 from indep.text.spelling import headers_of, spelling
 
 HEADERS = ["function f(A, B), psi_1(X_1)", "constant Z", "event R, S", "states N: 3"]
@@ -62,12 +62,18 @@ def read(premises, text):
     return [*stated, *asked], reading.setting
 
 
+def any_reading(random, premises, text):
+    question = QuestionText([("", p) for p in premises], [("", text)], Declarations())
+    reading = random.choice(question.readings())
+    return [*reading.content.premises, *reading.content.claims], reading.setting
+
+
 @pytest.mark.parametrize("show", [str, formula], ids=["text", "latex"])
 def test_a_printed_question_reads_back(show):
     random, count = Random(0), 0
     for _ in range(300):
         try:
-            claims, setting = read([*HEADERS, claim(random, 1)], claim(random, 1))
+            claims, setting = any_reading(random, [*HEADERS, claim(random, 1)], claim(random, 1))
         except InputError:
             continue
         spelled = spelling(claims, setting.declared, setting.functions)

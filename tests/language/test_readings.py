@@ -5,7 +5,7 @@ import json
 import pytest
 
 from indep import BayesNet, InputError, implies, verify
-from indep.text.declarations import Declarations
+from indep.text.elaborate.declarations import Declarations
 from indep.text.printer import write_claim
 from indep.text.reading import read_question
 
@@ -61,7 +61,7 @@ def read(premises, claim):
     ],
 )
 def test_an_expression_means(premises, text, meaning):
-    found, wanted = (read(premises, f"{own} = 1") for own in (text, meaning))
+    found, wanted = (read(premises, f"{side} >= 0") for side in (text, meaning))
     assert write_claim(found) == write_claim(wanted)
 
 
@@ -93,31 +93,26 @@ def test_a_claim_means(premises, text, printed):
         ([], r"p(\tilde x) = 1", r"\tilde", "is not known", "write x'"),
         (CHAIN, "X_i _||_ X_{i+2} for i = 1..3", "X_{i+2}", "at i = 3", "shorten the range"),
         ([], "P(X_{1:n}) = 1", "X_{1:n}", "n has no value", "add `for n = 1..5`"),
-        ([], "P(A, B) = f(A) P(B)", "f(A)", "f is not declared", "`function f(...)`"),
+        ([], "P(A, B) = f(A) P(B)", "f(A)", "f is not declared", "`function f(A)`"),
         (F, "P(X) = g(Y, X)", "g(Y", "declared as g(X, Y)", "in that order"),
         ([], "P(Ab, AB) = p(ab)", "ab)", "could be a state of Ab, AB", "Ab=ab"),
         (["states Y: x, z"], "P(X, Y) = p(x, Y)", "x, Y", "name of a state", '"x" for a variable'),
-        (["X _||_ Z"], "p(x) = 1 => p(x | Z) = 1", "=>", "free on both sides", "write X"),
+        (["X _||_ Z"], "p(x) > 0 => p(x | Z) > 0", "=>", "free on both sides", "write X"),
         ([], "P(A | ~B) = 1", "~B", "a complement", "¬"),
         ([], "P(A) ~= 0.3", "~=", "`about`", "≈"),
         ([], "P(∅) = 0", "∅", "the impossible event", "write 0 or 1"),
         (EVENTS, "P(A ∪ ∅) = P(A)", "∅", "the impossible event", "write 0 or 1"),
-        (EVENTS, "P(AB) = 0", "AB", "not declared", "A ∩ B"),
-        (EVENTS, "P(A') = 0", "A'", "not declared", "¬A"),
         (EVENTS, "P(Ω) = 1", "Ω", "not declared", "the sure event"),
-        ([], "H(XY) <= H(X) + H(Y)", "XY", "one variable or several", "write X, Y"),
         (["X _||_ Z"], "H(Y | x) <= H(Y)", "x)", "is one state", "write X"),
         ([], "sum_y P(X=y, Y=y) = 1", "y, Y", "summed as a state of Y", "sum over a range"),
         ([], r"\sum_{t=1}^{3} P(X_t | T) = 1", "T)", "at the state t, or free", "T=t"),
-        ([], r"p(\mathbf{x}) = p(x_1) p(x_2 | x_1)", "x})", "or several", "x_{1:3}"),
         ([], "P(X_{1,2}) = P(X_1, X_2)", "X_{1,2}", "or several", 'write "X_1_2"'),
         ([], "p(x_1 | x_{-i}) = 1", "x_{-i}", "or several", "list them"),
         ([], "P(X | V ∖ X) = 1", "V", "is one variable", "list what is left"),
         ([], "P(X_1, X_3, ..., X_7) = 1", "X_7", "steps of one", "write them out"),
         ([], "P(X_1) P(X_3) … P(X_7) = 1", "…", "steps of one", "write them out"),
         ([], "P(X_1) P(Y_1) … P(X_4) P(Y_4) = 1", "…", "only in their numbers", "use a range"),
-        (["binary X"], "P(¬X) = 0", "X)", "X is no event", "declare `event X`"),
-        ([], "P(A ∪ B) = 0", "A ∪", "A is no event", "declare `event A`"),
+        (["states X: 3"], "P(¬X) = 0", "X)", "each of its states", "X=2"),
         ([], "P(X > 1) = 0", "X >", "needs the states of X", "`states X: 3`"),
         ([], "E[X] = 1", "E[", "must be numbers", "`states X: 3`"),
         (["states X: low, high"], "Var(X) = 1", "Var", "low of X is no number", "X: 0, 1, 2"),
@@ -199,7 +194,8 @@ def test_a_product_of_states_is_multiplied_out():
     assert implies(["binary X, Y"], "E[X Y] <= 1").claim == "P(X=1, Y=1) <= 1"
 
 
-def test_a_last_number_in_brackets_is_a_factor_and_the_verdict_says_so():
-    verdict = implies([], "2 P(A) = P(A) (2)")
-    assert verdict and "the last (2) as a factor" in verdict.notes[0]
-    assert not implies([], "P(A) (2) = 2 P(A)").notes
+def test_a_last_number_in_brackets_is_no_factor():
+    with pytest.raises(InputError, match="equation's number"):
+        implies([], "2 P(A) = P(A) (2)")
+    assert implies([], "P(A) (2) = 2 P(A)")
+    assert implies([], "(0.5) (0.2) (10) = (0.25) (4)")

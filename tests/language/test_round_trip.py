@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from indep import BayesNet, Statement
 from indep.api import data_of
 from indep.strategies import claims
-from indep.text.declarations import Declarations
+from indep.text.elaborate.declarations import Declarations
 from indep.text.graph_text import Graph, parse_graph, write_graph
 from indep.text.reading import parse_claim, read_question
 from indep.text.spelling import spelling

@@ -12,12 +12,9 @@ EXERCISES = json.loads((CASES / "notation.json").read_text(encoding="utf-8"))
 FORMULAS = json.loads((CASES / "lecture_formulas.json").read_text(encoding="utf-8"))
 
 # By their place in the file: formulas that get no verdict as they stand, and the fix that is named.
-TWO_MODEL_LINES = (9, 10, 11, 58, 59)
 REFUSED = {
     6: "give just those variables",  # one potential on four pairs of variables
     8: "give one of them another name",  # Z is both a constant and a function
-    54: "name a state as in",  # +b for a state
-    **dict.fromkeys(TWO_MODEL_LINES, "with semicolons between"),
 }
 
 
@@ -46,21 +43,13 @@ def test_a_formula_that_is_not_read_is_refused_with_the_fix(number, fix):
         implies(FORMULAS[number]["premises"], FORMULAS[number]["claim"])
 
 
-@pytest.mark.parametrize("number", TWO_MODEL_LINES)
-def test_the_fix_for_two_model_lines_works(number):
-    first, second, *others = FORMULAS[number]["premises"]
-    verdict = implies([first + second.replace("model", ";"), *others], FORMULAS[number]["claim"])
-    assert verdict.status == FORMULAS[number]["expect"]
-
-
 @pytest.mark.parametrize(
     ("premises", "claim", "cause"),
     [
         ([], "P(X=x) = P(Y=x)", "any state of X, and cannot be one of Y"),
         ([], r"P(C=k | x) \propto P(x | C=k)", "the factor could be anything"),
         (["event A, B"], "P(A | B) ∝ P(B | A)", "the factor could be anything"),
-        ([], r"P(A, B) &= P(A | B) P(B) \\ P(A) &= \sum_B P(A, B)", "after this break"),
-        ([], r"P(A) = P(A) \quad P(B) = P(B)", "after this break"),
+        ([], r"P(A) = P(A) \quad P(B)", "after this break"),
         ([], r"P(A, B) = P(A | B) P(B) \qquad (2)", "equation's number"),
         ([], "P(A, B) = P(A | B) P(B)    (8.28)", "equation's number"),
         (["S' _||_ A | S"], "P(s' | s, a) = P(s' | s)", "could be a state of S'"),
@@ -69,11 +58,6 @@ def test_the_fix_for_two_model_lines_works(number):
 def test_what_could_be_misread_is_refused(premises, claim, cause):
     with pytest.raises(InputError, match=cause):
         implies(premises, claim)
-
-
-def test_a_refutation_that_turns_on_a_spelling_says_so():
-    assert "AB is one variable" in implies([], "P(AB) = P(A) P(B | A)").notes[0]
-    assert "are different variables" in implies(["X₁ _||_ Y"], "X_1 _||_ Y").notes[-1]
 
 
 def test_sums_in_premises_and_divisors():

@@ -6,7 +6,6 @@ from functools import cached_property, partial
 from graphlib import TopologicalSorter
 from itertools import islice
 
-from indep.search.core.scheduler import Quota
 from indep.kernel.core.language import (
     Applied,
     Claim,
@@ -31,7 +30,7 @@ from indep.search.calculus.orderings import implied_statements, with_orderings
 from indep.search.calculus.prover import prove_equation
 from indep.search.calculus.wrappers import Wrapper, with_lemmas
 from indep.search.core.connectives import denied_statement, is_logical
-from indep.search.core.scheduler import PROVES, Cost, Finding, Job, Search, proved
+from indep.search.core.scheduler import PROVES, Cost, Finding, Job, Quota, Search, proved
 from indep.search.factor.splitting import factor_proof
 from indep.search.independence.axiom_closure import closure_of
 from indep.search.independence.intersecting import Intersections, may_intersect

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-
 from functools import partial
+
 from indep.kernel.causal.districts import Projection
 from indep.kernel.causal.identification import query_of
 from indep.kernel.causal.interventions import sets_of

@@ -3,11 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 from itertools import chain
 from math import prod
 
-from indep.search.core.scheduler import Quota
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import CertificateError
 from indep.kernel.core.language import Independence, Names
@@ -17,7 +15,7 @@ from indep.kernel.core.rule import Rule, expect_type, model_of
 from indep.kernel.factor.structure import Coarsening, EachState, Structure, at_state, coarsen
 from indep.kernel.factor.table_structure import exact_entries, ignores, restrict
 from indep.kernel.tables.elimination import Weights, observe
-from indep.search.core.scheduler import PROVES, Cost, Finding, Job, Search, proved
+from indep.search.core.scheduler import PROVES, Cost, Finding, Job, Quota, Search, proved
 from indep.search.core.walk import walk
 from indep.search.factor.samples import Sample, View, plainly_needs_each_parent, samples_of
 

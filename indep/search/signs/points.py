@@ -5,8 +5,8 @@ from itertools import islice
 from typing import Any
 
 from indep.kernel.signs.conditions import ANY, NONZERO, Condition, Signs, may_hold, members
-from indep.search.signs.identities import sign_of
 from indep.search.signs.cases import Case
+from indep.search.signs.identities import sign_of
 
 _SMALL_DENOMINATORS = (2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 30, 50)
 _DENOMINATORS = (*_SMALL_DENOMINATORS, 100, 200, 1000, 10**4, 10**5, 10**6, 10**8)

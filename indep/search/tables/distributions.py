@@ -13,7 +13,6 @@ from itertools import combinations, islice, permutations, product
 from math import prod
 from random import Random
 
-from indep.search.core.scheduler import Quota
 from indep.graphs.separation import Separation
 from indep.kernel.core.errors import CertificateError
 from indep.kernel.core.language import Equation, Independence, events_in
@@ -24,7 +23,7 @@ from indep.kernel.tables.instances import admit
 from indep.kernel.tables.joint import Joint
 from indep.search.calculus.deduction import Deduction, has_comparison
 from indep.search.core.connectives import is_logical
-from indep.search.core.scheduler import REFUTES, Cost, Finding, Job, Search, refuted
+from indep.search.core.scheduler import REFUTES, Cost, Finding, Job, Quota, Search, refuted
 from indep.search.independence.catalogue import stored
 from indep.search.independence.namings import instance_of
 from indep.search.independence.triples import Frame, Variables, bits

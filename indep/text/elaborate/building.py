@@ -32,20 +32,25 @@ def independence(x: Names, y: Names, given: Sequence[Event]) -> Independence:
         if states.setdefault(name, state) != state:
             raise InputError(f"{quote(name)} is given twice, in different ways")
     x, y = [tuple(filterfalse(states.__contains__, dict.fromkeys(side))) for side in (x, y)]
-    for name in sorted(set(x) & set(y)):
-        raise InputError(f"{quote(name)} stands on both sides of _||_; remove it from one")
+    if shared := set(x) & set(y):
+        raise InputError(f"{quote(min(shared))} stands on both sides of _||_; remove it from one")
     z = tuple([name for name, state in states.items() if state is None])
-    return Independence(x, y, z, tuple([(n, s) for n, s in states.items() if s is not None]))
+    context = tuple([(name, state) for name, state in states.items() if state is not None])
+    return Independence(x, y, z, context)
 
 
-def any_of(parts: Iterable[Claim]) -> Claim:
-    flat = tuple(own for part in parts for own in (part.parts if isinstance(part, Or) else [part]))
-    return Or(flat) if flat[1:] else flat[0]
+def any_of(claims: Iterable[Claim]) -> Claim:
+    parts: list[Claim] = []
+    for claim in claims:
+        parts += claim.parts if isinstance(claim, Or) else [claim]
+    return parts[0] if len(parts) == 1 else Or(tuple(parts))
 
 
-def all_of(parts: Iterable[Claim]) -> Claim:
-    flat = tuple(own for part in parts for own in (part.parts if isinstance(part, And) else [part]))
-    return And(flat) if flat[1:] else flat[0]
+def all_of(claims: Iterable[Claim]) -> Claim:
+    parts: list[Claim] = []
+    for claim in claims:
+        parts += claim.parts if isinstance(claim, And) else [claim]
+    return parts[0] if len(parts) == 1 else And(tuple(parts))
 
 
 def times(factors: Iterable[Expression], divisors: Iterable[Expression] = ()) -> Expression:
@@ -56,12 +61,17 @@ def times(factors: Iterable[Expression], divisors: Iterable[Expression] = ()) ->
         below += factor.divisors if isinstance(factor, Product) else []
     below += divisors
     above = above or [Fraction(1)]
-    return Product(tuple(above), tuple(below)) if above[1:] or below else above[0]
+    return Product(tuple(above), tuple(below)) if len(above) > 1 or below else above[0]
 
 
 def plus(terms: Iterable[Expression]) -> Expression:
-    own = tuple((1, term) for term in terms)
-    return Addition(own) if own[1:] else own[0][1] if own else Fraction(0)
+    added = list(terms) or [Fraction(0)]
+    return added[0] if len(added) == 1 else Addition(tuple((1, term) for term in added))
+
+
+def kept_apart(value: Expression) -> Expression:
+    """It does not merge with a product round it, so that a zero factor there rescues it."""
+    return Addition(((1, value), (1, Fraction(0))))
 
 
 def signed(number: Fraction) -> Expression:
@@ -72,4 +82,4 @@ def under(do: tuple[Event, ...], node: Expression) -> Expression:
     """The expression, with each probability taken after this intervention."""
     if isinstance(node, Probability):
         return Intervention(node.events, do, node.given)
-    return rebuilt(node, lambda own: under(do, own))
+    return rebuilt(node, lambda operand: under(do, operand))

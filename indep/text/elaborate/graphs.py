@@ -1,0 +1,39 @@
+"""The nodes and edges that graph text stands for."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from indep.kernel.core.budget import Budget
+from indep.text.elaborate.indices import Expansion
+from indep.text.syntax.graphs import graph_lines
+
+
+class Step(NamedTuple):
+    """Nodes, each joined by an edge of that sign to each of those before."""
+
+    before: list[str]
+    sign: str
+    nodes: list[str]
+    hidden: list[tuple[str, int]]  # each with its number of states, or 0
+
+
+def graph_steps(text: str, known: list[str], clock: Budget | None) -> Iterator[Step]:
+    """A name that is `known` already keeps its encoding."""
+    expansion = Expansion(clock)
+    expansion.declared_words = known.copy
+    for line in graph_lines(text, clock):
+        for indices in expansion.repetitions(line.spans):
+            for path in line.paths:
+                before: list[str] = []
+                for sign, vertices in path.steps:
+                    step = Step(before, sign, [], [])
+                    for vertex in vertices:
+                        names = expansion.plain_names(vertex.name, indices)
+                        step.nodes.extend(names)
+                        if vertex.hidden:
+                            step.hidden.extend((name, vertex.size) for name in names)
+                    if indices:
+                        expansion.size += len(before) * len(step.nodes)
+                    expansion.pay(len(before) * len(step.nodes))
+                    yield step
+                    before = step.nodes

@@ -1,0 +1,325 @@
+"""What a question leaves undeclared: which names are events, and which are states in disguise."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+
+from indep.kernel.core.language import Primed
+from indep.text.conventions import TRUTH_VALUES, OneState, complemented, is_lower_case, numbered
+from indep.text.elaborate.choices import Choices, Option
+from indep.text.elaborate.declarations import truth_values
+from indep.text.elaborate.states import StateResolver
+from indep.text.elaborate.usage import EventSign, unprimed
+from indep.text.names import in_quotes, listing, lowered, quote
+from indep.text.syntax.source import Place
+
+_LETTERED = re.compile(r"(.+_)\{?([^\W\d_]'*)\}?")
+
+
+class Inference:
+    def __init__(self, resolver: StateResolver, choices: Choices) -> None:
+        self.resolver, self.choices = resolver, choices
+        self.usage, self.declarations = resolver.usage, resolver.declarations
+
+    def _note(self, text: str) -> None:
+        self.resolver.notes[text] = None
+        self.resolver.depends_on_others = True
+
+    def _variable(self, name: str) -> str:
+        return self.resolver.variable(name) or name
+
+    def _is_open(self, name: str) -> bool:
+        """Whether nothing says that it is a variable, or a value of one."""
+        usage, resolver = self.usage, self.resolver
+        if resolver.is_variable(name) or name in resolver.stands_for or name in usage.with_state:
+            return False
+        if name in usage.whole or name in usage.general or name in usage.marks:
+            return False
+        return unprimed(name) not in resolver.capitals
+
+    # States that are written without their variable
+
+    def read_state_names(self) -> None:
+        """P(sun), where one variable has a state of that name."""
+        for name in filter(self._is_open, self.usage.mentions):
+            owners = self.resolver.owners.get(name, ())
+            if len(owners) == 1 and not name.isdecimal():
+                self.resolver.stands_for[name] = owners[0], name
+                self._note(f"Read {quote(name)} as {quote(owners[0])}={quote(name)}.")
+
+    def read_lettered_states(self) -> None:
+        """C_k, in a sum over k."""
+        if not self.usage.summed_letters:
+            return
+        families: defaultdict[str, dict[str, str]] = defaultdict(dict)
+        for name in self.usage.mentions:
+            if parts := _LETTERED.fullmatch(name):
+                families[parts[1]][parts[2]] = name
+        stems_by_letter = defaultdict(list)
+        for stem, letter in sorted(self.usage.summed_letters):
+            stems_by_letter[letter].append(stem)
+        for stem in dict.fromkeys(stem for stem, _ in sorted(self.usage.summed_letters)):
+            members = families[stem]
+            is_shared = any(len(stems_by_letter[letter]) > 1 for letter in members)
+            names = list(members.values())
+            if is_shared or not all(map(self._is_open, names)):
+                continue
+            if self.usage.stand_together(names, names):
+                continue
+            variable = self._variable(stem[:-1])
+            is_named_too = {variable, lowered(variable)} & self.usage.mentions.keys()
+            first = self.resolver.most_primes + 1 if is_named_too else 0
+            for primes, (letter, name) in enumerate(members.items(), first):
+                event = variable, Primed(primes) if primes else None
+                self.resolver.stands_for[name] = self.resolver.indexed[letter] = event
+                self.resolver.spare_primes = max(self.resolver.spare_primes, primes)
+                self._note(f"Read {name} as state {letter} of {quote(variable)}.")
+
+    def read_numbered_states(self, may_declare: bool) -> None:
+        """r_1 beside a binary R; x_1 beside X; B_1 and B_2 in a sum of total probability."""
+        families = defaultdict(list)
+        for name in self.usage.mentions:
+            if (parts := numbered(name)) and parts[0].endswith("_"):
+                families[parts[0]].append((parts[1], name))
+        for stem, members in families.items():
+            names = [name for _, name in sorted(members)]
+            if not all(map(self._is_open, names)) or self.usage.stand_together(names, names):
+                continue
+            variable = self._variable(stem[:-1])
+            is_known = variable in self.usage.mentions or variable in self.resolver.declared
+            if self.usage.stand_together([variable, stem[:-1]], names):
+                continue
+            if self.resolver.declared.get(variable):
+                self._as_declared_states(variable, names)
+            elif not may_declare:
+                continue
+            elif stem in self.usage.added_up and len(names) > 1:
+                self._as_partition(variable, names)
+            elif is_known and is_lower_case(stem) and variable != stem[:-1]:
+                self._as_named_states(variable, names)
+
+    def _as_declared_states(self, variable: str, names: Sequence[str]) -> None:
+        states = [self._declared_state(variable, name, name.rpartition("_")[2]) for name in names]
+        is_value = is_lower_case(names[0]) and not is_lower_case(variable)
+        if not all(states) or not (is_value or self.declarations.model is not None):
+            return
+        for name, state in zip(names, states, strict=True):
+            self.resolver.stands_for[name] = variable, state
+            self._note(f"Read {name} as {quote(variable)}={quote(str(state))}.")
+
+    def _declared_state(self, variable: str, written: str, number: str) -> str | None:
+        states = self.resolver.declared.get(variable) or ()
+        letter = lowered(variable)
+        spellings = written, number, f"{letter}{number}", f"{letter}_{number}", f"{letter}^{number}"
+        if state := next((state for state in spellings if state in states), None):
+            return state
+        pair = truth_values(states)
+        return pair[int(number)] if pair and number in ("0", "1") else None
+
+    def _as_partition(self, variable: str, names: Sequence[str]) -> None:
+        listed = listing(names, 6)
+        signs = (sign for sign in self.usage.event_signs if sign.strength == OneState.SURELY)
+        if any(set(names) & {*sign.names, *sign.beside} for sign in signs):
+            apart = Option(f"{listed} may overlap", f"add the line `event {listing(names)}`")
+        else:
+            apart = Option(f"{listed} are variables", f"end a claim with `for all {names[0]}`")
+        line = f"add the line `partition {listing(names)}`"
+        if self.choices.pick(apart, Option(f"exactly one of {listed} occurs", line)):
+            self.declarations.declare_partition(names, variable)
+            self.resolver.stands_for |= self.declarations.partitioned
+            self._note(f"Read {listed} as a partition: the states of {quote(variable)}.")
+
+    def _as_named_states(self, variable: str, names: Sequence[str]) -> None:
+        first, shown = names[0], quote(variable)
+        as_state = Option(f"{first} is a state of {shown}", f"write `{shown}={first}`")
+        as_variable = Option(f"{first} is a variable", f"write `{in_quotes(first)}`")
+        is_stated = not self.resolver.written_states(variable).isdisjoint(names)
+        if is_stated or not self.choices.pick(as_state, as_variable):
+            self.resolver.stands_for |= {name: (variable, name) for name in names}
+            self._note(f"Read {first} as {shown}={first}.")
+
+    def read_marks(self, may_declare: bool) -> None:
+        """+r and -r; r^1 and r^0."""
+        for name, marks in self.usage.marks.items():
+            variable = self._variable(name)
+            if not self.resolver.declared.get(variable):
+                if marks.keys() <= set("+-01") and may_declare:
+                    self.declarations.declare_states(
+                        variable, self._two_states(variable) or ("0", "1")
+                    )
+                    self._note(f"Read {quote(variable)} as binary.")
+                elif variable == name and "0" not in marks and name not in self.usage.bound:
+                    raise next(iter(marks.values())).error(
+                        f"a superscript could be a state or an index; write {name}=1 or {name}_1"
+                    )
+            for mark, at in marks.items():
+                self.resolver.marked[name, mark] = variable, self._marked(variable, name, mark, at)
+
+    def _marked(self, variable: str, name: str, mark: str, at: Place) -> str:
+        states = self.resolver.declared.get(variable)
+        is_sign = mark in "+-"
+        if not states and not is_sign:
+            return mark
+        written, number = (
+            (mark + name, str(int(mark == "+"))) if is_sign else (f"{name}^{mark}", mark)
+        )
+        if is_sign and mark in (states or ()):
+            return mark
+        state = self._declared_state(variable, written, number)
+        if state is None or (is_sign and state != written and len(states or ()) != 2):
+            choices = f"one of {listing(states, 8)}" if states else "a state"
+            raise at.error(f"{written} is no state of {quote(variable)}; name {choices} after =")
+        return state
+
+    # Events
+
+    def _two_states(self, variable: str) -> tuple[str, str] | None:
+        """The states that it has or would have as an event: it fails, it occurs."""
+        if states := self.resolver.declared.get(variable):
+            return truth_values(states)
+        model = self.declarations.model
+        if self.declarations.gaussian or (model is not None and variable not in model.states):
+            return None
+        written = self.resolver.written_states(variable) - self.usage.bound
+        named = {state.lower(): state for state in written if unprimed(state) != lowered(variable)}
+        for fails, occurs in TRUTH_VALUES:
+            if named.keys() <= {fails, occurs}:
+                return named.get(fails, fails), named.get(occurs, occurs)
+        return None
+
+    def _can_occur(self, name: str) -> bool:
+        if name in self.resolver.occurs or name in self.resolver.stands_for:
+            return True
+        variable, usage = self._variable(name), self.usage
+        if not usage.general.isdisjoint((name, variable, lowered(variable))):
+            return False
+        if ("'" in name and variable != name) or name in usage.marks:
+            return False
+        is_quoted_needlessly = (
+            name in usage.exact and name not in usage.whole and quote(name) == name
+        )
+        return not is_quoted_needlessly and self._two_states(variable) is not None
+
+    def _new_events(self, signs: Iterable[EventSign]) -> list[str]:
+        names: dict[str, None] = {}
+        for sign in signs:
+            if not all(map(self._can_occur, sign.names)):
+                self._refuse_if_impossible(sign)
+                continue
+            names |= dict.fromkeys(sign.names)
+            if not all(name in self.declarations.events for name in sign.names) or sign.by_number:
+                names |= dict.fromkeys(filter(self._occurs_beside, sign.beside))
+        known = self.resolver.occurs.keys() | self.resolver.stands_for.keys()
+        return [name for name in names if name not in known]
+
+    def _occurs_beside(self, name: str) -> bool:
+        """Beside an event, a name is one too, unless it is used as a variable somewhere."""
+        is_variable = name in self.usage.whole or name in self.usage.with_state
+        return not is_variable and self._can_occur(name)
+
+    def _refuse_if_impossible(self, sign: EventSign) -> None:
+        name = next(name for name in sign.names if not self._can_occur(name))
+        variable = self._variable(name)
+        is_meant = not self.usage.general.isdisjoint((name, variable, lowered(variable)))
+        if sign.impossible_at is not None and not is_meant and "'" not in name:
+            states = self.resolver.declared.get(variable) or ("1",)
+            if variable in self.resolver.declared or self.declarations.model is None:
+                raise sign.impossible_at.error(
+                    f"this cannot hold at every state of {quote(variable)}; "
+                    f"name one, as in {quote(variable)}={quote(states[-1])}"
+                )
+
+    def _make_events(self, names: Sequence[str]) -> None:
+        for name in names:
+            variable = self._variable(name)
+            pair = self._two_states(variable)
+            assert pair is not None
+            if not self.resolver.declared.get(variable):
+                self.declarations.declare_states(variable, pair)
+            self.resolver.occurs[name] = variable, pair[1]
+        if names:
+            self._note(f"Read {listing(names, 8)} as {'events' if len(names) > 1 else 'an event'}.")
+
+    def read_events(self) -> None:
+        by_strength = defaultdict(list)
+        for sign in self.usage.event_signs:
+            by_strength[sign.strength].append(sign)
+        self._read_complements()
+        self._make_events(self._new_events(by_strength[OneState.SURELY]))
+        measured = self._measured_values()
+        self.resolver.measured = {pair for pair in measured if measured[pair] == OneState.SURELY}
+        values = [pair for pair in measured if pair not in self.resolver.measured]
+        names = self._new_events(by_strength[OneState.PERHAPS])
+        is_last_resort = not (names or values)
+        names = list(
+            dict.fromkeys(names + self._new_events(by_strength[OneState.AS_A_LAST_RESORT]))
+        )
+        if (names or values) and self._means_one_state(names, values, is_last_resort):
+            self._make_events(names)
+            self.resolver.measured.update(values)
+
+    def _measured_values(self) -> Mapping[tuple[str, str], OneState]:
+        """Each X=x that a number may make a named state."""
+        measured = {}
+        for (name, text), strength in self.usage.measured.items():
+            variable = self._variable(name)
+            is_settled = self.resolver.is_named(text) or text in self.usage.bound
+            if text == lowered(variable) and not (
+                is_settled or self.resolver.declared.get(variable)
+            ):
+                measured[variable, text] = strength
+        return measured
+
+    def _means_one_state(
+        self, names: Sequence[str], values: Sequence[tuple[str, str]], is_last_resort: bool
+    ) -> bool:
+        every = listing([*names, *(text for _, text in values)])
+        variables = [name for name in names if self._variable(name) == name]
+        choices = [f"add the line `event {listing(variables)}`"] if variables else []
+        for name in names:
+            if (variable := self._variable(name)) != name:
+                occurs = (self._two_states(variable) or ("0", "1"))[1]
+                choices.append(f"write `{quote(variable)}={quote(occurs)}` for {name}")
+        choices += [f"write `{quote(name)}={in_quotes(text)}`" for name, text in values]
+        several = len(names) + len(values) > 1
+        meaning = "are events" if several else "is an event"
+        if values:
+            meaning = "are single states" if several else "is one state"
+        one = Option(f"{every} {meaning}", " and ".join(choices), is_last_resort)
+        each = Option(f"it holds at each state of {every}", f"end a line with `for all {every}`")
+        return (
+            bool(self.choices.pick(each, one))
+            if is_last_resort
+            else not self.choices.pick(one, each)
+        )
+
+    def _read_complements(self) -> None:
+        """Ā is the complement of A. So may A' be, or else another variable."""
+        for name in self.usage.mentions:
+            base = complemented(name)
+            if base is None or not (base in self.usage.mentions or base in self.resolver.declared):
+                continue
+            if not (self._is_open(name) and self._can_occur(base)):
+                continue
+            if name.endswith("'"):
+                if is_lower_case(name) or self.usage.stand_together([name], [base]):
+                    continue
+                other = Option(f"{name} is another variable", f"write `{in_quotes(name)}`")
+                if not self.choices.pick(
+                    other, Option(f"{name} is not {base}", f"write `¬{base}`")
+                ):
+                    continue
+            self._make_events([] if base in self.resolver.occurs else [base])
+            variable = self._variable(base)
+            self.resolver.stands_for[name] = variable, (self._two_states(variable) or ("0",))[0]
+            self._note(f"Read {name} as the complement of {base}.")
+
+    def give_default_states(self) -> None:
+        declarations, model = self.declarations, self.declarations.model
+        if declarations.default is None:
+            return
+        stands_for = self.resolver.stands_for
+        names = [stands_for[n][0] if n in stands_for else n for n in self.usage.mentions]
+        for name in list(model.states) if model else map(self._variable, names):
+            if not declarations.declared.get(name) and not (model and name in model.hidden):
+                declarations.declare_states(name, declarations.default)

@@ -1,0 +1,190 @@
+"""Expectations, variances and covariances, written out as sums over declared states."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from itertools import product
+from math import prod
+from typing import NamedTuple
+
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.language import (
+    Addition,
+    Expression,
+    Product,
+    Sum,
+    event_of,
+    free_names,
+    is_constant,
+    nodes_in,
+)
+from indep.kernel.tables.evaluate import evaluate
+from indep.kernel.tables.joint import Joint
+from indep.text.conventions import is_lower_case
+from indep.text.elaborate.building import kept_apart, plus, times
+from indep.text.elaborate.context import Context, ExpressionReader, Scope
+from indep.text.elaborate.events import Cube, cases, number_of
+from indep.text.elaborate.probabilities import probability, refuse_if_perhaps_state
+from indep.text.elaborate.sets import free_event, members, plain_events
+from indep.text.names import lowered, quote
+from indep.text.syntax import tree
+
+
+def read_moment(
+    context: Context, node: tree.Moment, scope: Scope, read: ExpressionReader
+) -> Expression:
+    if context.declarations.gaussian:
+        raise node.at.error(
+            "of Gaussians only independences are asked; write X _||_ Y | Z, or Cov(X, Y | Z) = 0"
+        )
+    if node.kind == "E":
+        return _mean(context, node, node.parts[0], scope, read)
+    first, second = node.parts[0], node.parts[-1]
+    both = _mean(context, node, tree.Factors(node.at, ((1, first), (1, second))), scope, read)
+    apart = times(_mean(context, node, part, scope, read) for part in (first, second))
+    return Addition(((1, both), (-1, apart)))
+
+
+def _mean(
+    context: Context, node: tree.Moment, body: tree.Expression, scope: Scope, read: ExpressionReader
+) -> Expression:
+    """The body's value at each outcome of its variables, times that outcome's chance, summed."""
+    names = list(dict.fromkeys(_numbers_in(context, body, scope)))
+    for name in names:
+        if not context.declared.get(name):
+            raise node.at.error(
+                f"the states of {quote(name)} must be numbers; "
+                f"declare them, as in `states {quote(name)}: 3`"
+            )
+    states = [context.declared[name] or () for name in names]
+    context.expansion.grow(node.at, prod(map(len, states)))
+    entries = node.given.entries if node.given else ()
+    seen = tuple(entry.actions if isinstance(entry, tree.Do) else entry for entry in entries)
+    conditions = cases(context, tree.Group(node.at, seen), scope)
+    averaged, held = _roles(context, body, scope)
+    averaged.update(names)
+    if both := averaged & held:
+        name = min(both)
+        raise node.at.error(
+            f"{quote(name)} is averaged over here, so {lowered(name)} beside it is ambiguous; "
+            f"write {lowered(name)}' for a state that stays fixed"
+        )
+    held.update(name for cube in conditions for name, state in cube if state is None)
+    # Whatever binds them outside, these variables start afresh.
+    outer = {old: new for old, new in scope.put.items() if old[1] or old[0] not in averaged}
+    ranged = scope.ranged - averaged - set(map(lowered, averaged))
+    terms = []
+    for cell in product(*states):
+        cube = tuple(zip(names, cell, strict=True))
+        numbers = {name: number_of(name, state, node.at) for name, state in cube}
+        put = dict(outer)
+        put.update(((e[0], None), e) for e in cube if e[0] not in context.resolver.occurs)
+        inner = replace(scope, numbers=numbers, put=put, ranged=ranged, averaging=True)
+        value = _multiplied(read(context, body, inner))
+        is_excluded = all(_excludes(condition, cube) for condition in conditions)
+        if value == 0 or (is_excluded and _divides_by_zero(value)):
+            continue
+        value = _weightless_where_undefined(context, value)
+        random = [slot for slot in free_names(value) if isinstance(slot, str) and slot not in held]
+        chance = probability(context, node.at, [(*cube, *map(event_of, random))], node.given, scope)
+        term = chance if value == 1 else times([value, chance])
+        terms.append(Sum(tuple(random), term) if random else term)
+    return plus(terms)
+
+
+def _excludes(condition: Cube, outcome: Cube) -> bool:
+    states = dict(outcome)
+    return any(isinstance(s, str) and states.get(name, s) != s for name, s in condition)
+
+
+def _divides_by_zero(value: Expression) -> bool:
+    """As 1/X does at the state 0."""
+    divisors = value.divisors if isinstance(value, Product) else ()
+    numbers = [divisor for divisor in divisors if _is_arithmetic(divisor)]
+    return any(not evaluate(Joint({}, (), False, Budget()), number, {}, {}) for number in numbers)
+
+
+def _is_arithmetic(value: Expression) -> bool:
+    return all(isinstance(node, Fraction | Addition | Product) for node in nodes_in(value))
+
+
+def _weightless_where_undefined(context: Context, value: Expression) -> Expression:
+    """A mean ignores impossible outcomes. A zero factor rescues a sum, but not a divisor."""
+    if not isinstance(value, Product):
+        return value
+    varying = not all(is_constant(d) or _is_arithmetic(d) for d in value.divisors)
+    if _divides_by_zero(value) or (varying and not context.declarations.positive):
+        return kept_apart(value)
+    return value
+
+
+def _multiplied(value: Expression) -> Expression:
+    """1 * 0 is 0, so that E[X Y] has no idle terms."""
+    if isinstance(value, Product) and not value.divisors:
+        numbers = [factor for factor in value.factors if isinstance(factor, Fraction)]
+        if len(numbers) == len(value.factors):
+            return prod(numbers, start=Fraction(1))
+    return value
+
+
+class _Roles(NamedTuple):
+    averaged: set[str]  # the variables that the body writes as such
+    held: set[str]  # those of which it writes a value
+
+
+def _roles(context: Context, body: object, scope: Scope) -> _Roles:
+    roles = _Roles(set(), set())
+    closed = tree.Moment, tree.Ranged, tree.Call, tree.Stated, tree.Marked, tree.Name, tree.Row
+    for node in tree.walk(body, *closed):
+        inner: list[_Roles] = []
+        match node:
+            case tree.Ranged():
+                for indices in context.expansion.instances([node.span], scope.indices):
+                    inner.append(_roles(context, node.body, replace(scope, indices=indices)))
+            case tree.Moment():
+                _check_conditions(context, node, scope)
+                inner.append(_roles(context, node.given, scope))
+            case tree.Call():
+                inner.append(_roles(context, node.arguments, scope))
+            case tree.Stated():
+                events = plain_events(context, node, Scope(scope.indices))
+                roles.held.update(name for name, state in events if state is None)
+            case tree.Name() | tree.Row():
+                for member in members(context, node, scope):
+                    variable, state = free_event(context, member, Scope())
+                    if state is None:
+                        (roles.averaged if variable == member.name else roles.held).add(variable)
+        for averaged, held in inner:
+            roles.averaged.update(averaged)
+            roles.held.update(held)
+    return roles
+
+
+def _check_conditions(context: Context, inner: tree.Moment, scope: Scope) -> None:
+    """In E[E[X | y]], is y averaged over, or one state?"""
+    numbers = [name for part in inner.parts for name in _numbers_in(context, part, scope)]
+    if inner.given is None or all(map(is_lower_case, numbers)):
+        return
+    for entry in inner.given.entries:
+        for member in members(context, entry, scope) if isinstance(entry, tree.Name) else ():
+            if free_event(context, member, Scope())[0] == member.name:
+                refuse_if_perhaps_state(context, member)
+
+
+def _numbers_in(context: Context, node: tree.Expression, scope: Scope) -> Iterator[str]:
+    """The variables that stand as numbers in the body of an expectation."""
+    match node:
+        case tree.Call(arguments=None):
+            name, declared = context.naming.single(node.name, scope.indices), context.declared
+            if name in context.declarations.definitions or name in scope.indices:
+                return
+            is_product = name not in declared and all(letter in declared for letter in name)
+            yield from name if is_product else [name]
+        case tree.Ranged():
+            for indices in context.expansion.instances([node.span], scope.indices):
+                yield from _numbers_in(context, node.body, replace(scope, indices=indices))
+        case tree.Terms(terms=parts) | tree.Factors(factors=parts):
+            for _, part in parts:
+                yield from _numbers_in(context, part, scope)
+        case tree.Power(base=inner) | tree.Bracketed(inner=inner):
+            yield from _numbers_in(context, inner, scope)

@@ -1,0 +1,211 @@
+"""Both passes, run once for each reasonable reading of a question."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import Generic, NamedTuple, TypeVar
+
+from indep.kernel.core import language
+from indep.kernel.core.question import Setting, family_of
+from indep.text.elaborate.calls import undeclared
+from indep.text.elaborate.choices import Choices, Option, each_reading
+from indep.text.elaborate.collecting import Collector
+from indep.text.elaborate.context import Context, Scope
+from indep.text.elaborate.declarations import Declarations
+from indep.text.elaborate.families import families_among
+from indep.text.elaborate.inferring import Inference
+from indep.text.elaborate.naming import Naming
+from indep.text.elaborate.regrouping import Regrouper, describe, full_stops
+from indep.text.elaborate.sets import variables
+from indep.text.elaborate.states import StateResolver
+from indep.text.elaborate.usage import NameUsage, unprimed
+from indep.text.syntax import tree
+
+Content = TypeVar("Content", covariant=True)
+
+
+class Written(NamedTuple):
+    """One line of a question. A node of the kernel's is taken as it is."""
+
+    node: tree.Claim | tree.Expression | language.Node
+    is_premise: bool
+    located: Callable[[], AbstractContextManager[None]]  # puts the line's place before an error
+
+
+@dataclass(frozen=True)
+class Reading(Generic[Content]):
+    content: Content
+    setting: Setting
+    notes: tuple[str, ...] = ()  # how the text was read
+    options: tuple[Option, ...] = ()  # what sets it apart from the other readings
+    context: Context | None = None
+
+    @property
+    def is_last_resort(self) -> bool:
+        return any(option.last_resort for option in self.options)
+
+    @property
+    def lone_names(self) -> int:
+        """How many names are used only once."""
+        return self.context.usage.count_lone_names(self.setting.declared) if self.context else 0
+
+    @property
+    def depends_on_others(self) -> bool:
+        """Whether some line may be read otherwise than it would be alone."""
+        context = self.context
+        return bool(context and (context.resolver.depends_on_others or context.naming.regrouped))
+
+
+def readings_of(
+    declarations: Declarations,
+    lines: Sequence[Written],
+    elaborate: Callable[[Context], Content],
+    settled: Context | None = None,
+) -> list[Reading[Content]]:
+    """`elaborate` is the second pass. The names of a `settled` reading keep their meaning."""
+    size = declarations.expansion.size
+
+    def read(choices: Choices) -> Reading[Content]:
+        reading = _Passes(declarations.copy(), lines, choices, settled, size)
+        return reading.run(elaborate)
+
+    return each_reading(read)
+
+
+@dataclass
+class _Passes:
+    declarations: Declarations
+    lines: Sequence[Written]
+    choices: Choices
+    settled: Context | None
+    size: int  # of the header lines
+
+    def run(self, elaborate: Callable[[Context], Content]) -> Reading[Content]:
+        declarations, expansion = self.declarations, self.declarations.expansion
+        remarks = declarations.keep_graph_alone() if declarations.gaussian else ()
+        naming = Naming(expansion)
+        usage = self._regrouped_usage(naming)
+        context = Context(declarations, naming, self._resolver(usage), self.choices)
+        _check_one_distribution(context)
+        expansion.size = self.size
+        for name, definition in declarations.definitions.items():
+            if definition.body is None:
+                scope = Scope(definition.indices)
+                context.functions[name] = variables(context, definition.parameters, scope)
+        content = elaborate(context)
+        setting = Setting(
+            family_of(declarations.positive, declarations.gaussian),
+            declarations.model,
+            declarations.states,
+            context.functions,
+            causal=context.is_causal,
+        )
+        stops = (f"Read the dot after {name[:-1]} as a full stop." for name in sorted(naming.stops))
+        notes = (*remarks, *stops, *describe(naming.regrouped), *context.resolver.notes)
+        return Reading(content, setting, notes, self.choices.taken, context)
+
+    def _collect(self, naming: Naming) -> NameUsage:
+        naming.expansion.size = self.size
+        collector = Collector(self.declarations, naming)
+        for line in self.lines:
+            with line.located():
+                collector.line(line.node, line.is_premise)
+        collector.abbreviations()
+        if self.settled is not None:
+            _keep_meanings(collector.usage, self.settled)
+        return collector.usage
+
+    def _regrouped_usage(self, naming: Naming) -> NameUsage:
+        """Each step that changes what names stand for is followed by a fresh look at the lines."""
+        declarations, expansion = self.declarations, naming.expansion
+        expansion.families = None
+        if self.settled is not None:
+            naming.regrouped = dict(self.settled.naming.regrouped)
+        usage = self._collect(naming)
+        if stops := full_stops(usage, declarations):
+            naming.stops = stops
+            usage = self._collect(naming)
+        for step in (Regrouper.respelled, Regrouper.split):
+            if regrouped := step(Regrouper(usage, declarations, self.choices)):
+                naming.regrouped |= regrouped
+                usage = self._collect(naming)
+        regrouper = Regrouper(usage, declarations, self.choices)
+        if not (regrouper.open or usage.needs_families):
+            return usage
+        # A family's range is the model's, or else what is written.
+        families = families_among(
+            [*usage.mentions, *declarations.partitioned, *declarations.states]
+        )
+        if declarations.model is not None:
+            families |= families_among(declarations.model.states)
+        expansion.families = families
+        if usage.needs_families:
+            usage = self._collect(naming)
+        if vectors := Regrouper(usage, declarations, self.choices).vectors(families):
+            naming.regrouped |= vectors
+            usage = self._collect(naming)
+        return usage
+
+    def _resolver(self, usage: NameUsage) -> StateResolver:
+        resolver, settled = StateResolver(usage, self.declarations), self.settled
+        if settled is not None:
+            for name, states in settled.declarations.states.items():
+                self.declarations.declare_states(name, states)
+            resolver.occurs |= settled.resolver.occurs
+            resolver.stands_for |= settled.resolver.stands_for
+            resolver.indexed |= settled.resolver.indexed
+            resolver.spare_primes = settled.resolver.spare_primes
+            resolver.measured = settled.resolver.measured
+        inference, may_declare = Inference(resolver, self.choices), settled is None
+        inference.read_state_names()
+        inference.read_lettered_states()
+        inference.read_numbered_states(may_declare)
+        inference.give_default_states()
+        inference.read_marks(may_declare)
+        if may_declare:
+            inference.read_events()
+        return resolver
+
+
+def _keep_meanings(usage: NameUsage, settled: Context) -> None:
+    """Drop or add whatever would make a name of that reading mean something else."""
+    resolver = settled.resolver
+    for name in settled.usage.mentions:
+        if name in resolver.stands_for or resolver.variable(name):
+            usage.variables.discard(name)
+            usage.literal.discard(name)
+        else:
+            usage.variables.add(name)
+            usage.exact.add(name)
+    for name, states in settled.usage.states.items():
+        variable = resolver.variable(name) or name
+        for text in states:
+            if isinstance(resolver.state(variable, text), str):
+                usage.literal.update([text] if text not in settled.usage.mentions else [])
+            else:
+                usage.bound.add(text)
+                usage.literal.discard(text)
+                usage.variables.discard(unprimed(text))
+
+
+def _check_one_distribution(context: Context) -> None:
+    """What is laid down of one letter is never used of another."""
+    usage = context.usage
+    for (letter, _), chance in usage.letters.items():
+        # Too common a name for a function to be taken for a probability without more ado.
+        if letter == "f" and chance.function and letter not in usage.conditioned_letters:
+            raise undeclared(context, chance.function, chance.function.name.text)
+    if len(usage.letters) < 2:
+        return
+    first, second = sorted(usage.letters, key=lambda letter: letter != ("P", ""))[:2]
+    shown = [
+        letter + (f"_{parameter}" if parameter else "") for letter, parameter in (first, second)
+    ]
+    fix = f"write {shown[0]} for both if they are the same"
+    if not second[1] and second[0] != "P":
+        fix += f", or declare `function {second[0]}(...)`"
+    raise usage.letters[second].at.error(
+        f"{shown[0]} and {shown[1]} may be two distributions, and a question is about one; {fix}"
+    )

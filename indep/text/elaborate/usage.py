@@ -1,0 +1,96 @@
+"""How a question uses its names, as the first pass sees it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from indep.text.conventions import OneState
+from indep.text.names import lowered
+from indep.text.syntax import tree
+from indep.text.syntax.source import Place
+
+
+def unprimed(name: str) -> str:
+    return name.replace("'", "")
+
+
+class EventSign(NamedTuple):
+    """Something in a line that shows names to be events."""
+
+    strength: OneState
+    names: tuple[str, ...]  # unless each of these can be an event, the sign says nothing
+    beside: tuple[str, ...] = ()  # these are then events too, where they can be
+    impossible_at: Place | None = None  # a premise that cannot hold unless they are
+    by_number: bool = True  # and not by the notation of sets
+
+
+@dataclass
+class NameUsage:
+    mentions: Counter[str] = field(default_factory=Counter)  # wherever a variable could stand
+    variables: set[str] = field(default_factory=set)  # surely no lower-case value
+    exact: set[str] = field(default_factory=set)  # in quotes, so never respelled or split
+    bold: dict[str, Place] = field(default_factory=dict)
+    whole: set[str] = field(default_factory=set)  # in a way that only a variable can be used
+    general: set[str] = field(default_factory=set)  # after "for all"
+    bound: set[str] = field(default_factory=set)  # by a sum, a range or "for all"
+    with_state: set[str] = field(default_factory=set)  # as X is in X=1
+    diminished: set[str] = field(default_factory=set)  # as V is in V ∖ X
+    together: set[frozenset[str]] = field(default_factory=set)  # in a probability or a statement
+    paired: set[str] = field(default_factory=set)  # as x' is, where x is in the same probability
+    further: set[str] = field(default_factory=set)  # the primes of each "X"'
+
+    states: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    literal: set[str] = field(default_factory=set)  # states that are surely named ones
+    measured: dict[tuple[str, str], OneState] = field(default_factory=dict)  # X=x, by a number
+    marks: defaultdict[str, dict[str, Place]] = field(default_factory=lambda: defaultdict(dict))
+
+    event_signs: list[EventSign] = field(default_factory=list)
+    added_up: set[str] = field(default_factory=set)  # stems, of which each term has one member
+    summed_letters: set[tuple[str, str]] = field(
+        default_factory=set
+    )  # stem and index, of sum_k C_k
+    letters: dict[tuple[str, str], tree.Chance] = field(default_factory=dict)  # with parameters
+    conditioned_letters: set[str] = field(default_factory=set)  # as f is, in f(y | x) or f_X(x)
+    closing: set[str] = field(default_factory=set)  # names that end a line with a dot
+    unclosed: set[str] = field(default_factory=set)  # every other name and state
+    needs_families: bool = False  # some range is that of a family
+
+    def fix(self, names: Iterable[str]) -> None:
+        """These are variables, whatever they look like."""
+        names = list(names)
+        self.mentions.update(names)
+        self.variables.update(names)
+
+    def side_by_side(self, names: Collection[str]) -> None:
+        """The entries of one probability or statement."""
+        entries = frozenset(names)
+        if len(entries) < 2:
+            return
+        self.together.add(entries)
+        for name in entries:
+            if "'" in name and unprimed(name) in entries:
+                self.paired.add(name)
+            if (value := lowered(name)) != name and value in entries:
+                self.variables.add(value)
+
+    @cached_property
+    def _groups_with(self) -> dict[str, list[frozenset[str]]]:
+        groups = defaultdict(list)
+        for group in self.together:
+            for name in group:
+                groups[name].append(group)
+        return groups
+
+    def stand_together(self, first: Collection[str], second: Collection[str]) -> bool:
+        """Whether one of the first and another of the second share a probability or a statement."""
+        others = set(second)
+        groups = ((name, group) for name in first for group in self._groups_with.get(name, ()))
+        return any((others & group) - {name} for name, group in groups)
+
+    def count_lone_names(self, declared: Collection[str]) -> int:
+        counts: Counter[str] = Counter()
+        for name, count in self.mentions.items():
+            counts[lowered(unprimed(name))] += count + (name in declared)
+        return sum(count == 1 for count in counts.values())

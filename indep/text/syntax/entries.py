@@ -1,0 +1,298 @@
+"""Sets of variables, and events. Commas bind loosest, then unions, then intersections."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from enum import Enum, auto
+
+from indep.kernel.core.schema import MAX_NESTING
+from indep.text.syntax import tree
+from indep.text.syntax.cursor import Cursor
+from indep.text.syntax.dots import terms_between
+from indep.text.syntax.indexed import read_ends, read_index_factor, read_name, sees_quantifier
+from indep.text.syntax.tokens import RELATIONS
+
+PROVISOS = ("if", "when", "whenever", "where", "provided", "assuming")
+
+_KINSHIPS: dict[tree.Kinship, str] = {
+    "pa": "pa par parent parents",
+    "ch": "ch child children",
+    "nd": "nd",
+    "nondescendants": "nondesc nondescendant nondescendants nondescendents",
+    "an": "an anc ancestors",
+    "de": "de desc descendants descendents",
+    "ne": "ne nb nbr nbrs neighbors neighbours",
+    "mb": "mb blanket markovblanket",
+}
+_KINSHIP_OF = {word: kinship for kinship, words in _KINSHIPS.items() for word in words.split()}
+_GRAPH_MARK = r"(?:\s*[_^]\s*(?:\{\s*[A-Z]\s*\}|[A-Z]))"
+_RELATIVES = re.compile(rf"(?P<word>(?i:non-|markov_)?[A-Za-z]+){_GRAPH_MARK}?\s*(?=\()")
+# As in Pa_{X_i}, where the subscript is the variable.
+_RELATIVES_BELOW = re.compile(rf"(?P<word>Pa|Parents|NonDescendants){_GRAPH_MARK}??_(?=\{{)")
+_UPPER_MARK = re.compile(
+    r"\^\s*(?:(?P<bare>[cC]\b|[0-9]+)|\{\s*(?P<braced>[cC]|[0-9]+)\s*\})|[ᶜ⁰¹]"
+)
+_UPPER_INDEX = re.compile(r"\^\s*(?=\{\s*\(|\()")
+_RAISED_SIGNS = {"ᶜ": "c", "⁰": "0", "¹": "1"}
+_SIGNED_LETTER = re.compile(r"[-−+]\s*[^\W\d_]")
+_SIGNED_STATE = re.compile(r"[-−+](?:[^\W\d_]\w*|(?=\s*[,|∣)]))")
+_MOST_LISTED_STATES = 10_000
+
+
+class Within(Enum):
+    """What may stand among the entries."""
+
+    SET = auto()  # variables
+    ARGUMENTS = auto()  # and X=1
+    EVENTS = auto()  # and X>1, `not`, `and`, `or`
+    CONDITIONS = auto()  # and do(...)
+
+    @property
+    def is_probability(self) -> bool:
+        return self in (Within.EVENTS, Within.CONDITIONS)
+
+
+def read_entries(cursor: Cursor, within: Within) -> tree.Group:
+    at, entries = cursor.place, list[tree.Entry]()
+    while True:
+        if entries and cursor.sees("...", ".."):
+            _read_dots(cursor, entries, lambda: _union(cursor, within))
+        elif cursor.sees("do") and cursor.following.text in ("(", "[") and within.is_probability:
+            entries.append(_action(cursor, within))
+        else:
+            entries.append(_union(cursor, within))
+        if cursor.sees("...", ".."):
+            continue
+        if not cursor.sees(",") or (cursor.depth == 0 and _ends_list(cursor)):
+            return tree.Group(at, tuple(entries))
+        cursor.advance()
+
+
+def _ends_list(cursor: Cursor) -> bool:
+    """Whether this comma parts the list from what comes after its claim."""
+    token = cursor.following
+    if token.kind == "end":
+        return True
+    if sees_quantifier(cursor) or (token.text in PROVISOS and cursor.after(token).is_name):
+        return True
+    return cursor.past_relation and token.follows_break and cursor.begins_claim(token)
+
+
+def _read_dots(cursor: Cursor, entries: list[tree.Entry], read: Callable[[], tree.Entry]) -> None:
+    """X_1, ..., X_5. The names that lead up to the dots become part of the row."""
+    at = cursor.place
+    cursor.advance()
+    cursor.take(",")
+    start = entries[-1]
+    if not isinstance(start, tree.Name):
+        last = read()
+        entries += [*terms_between(cursor, entries, last, at), last]
+        return
+    entries.pop()
+    lead = entries[-1] if entries else None
+    if isinstance(lead, tree.Name) and not lead.quoted:
+        entries.pop()
+    else:
+        lead = None
+    entries.append(tree.Row(at, lead, start, _with_upper_index(cursor, read_name(cursor))))
+
+
+def _action(cursor: Cursor, within: Within) -> tree.Do:
+    at = cursor.place
+    if within is not Within.CONDITIONS:
+        raise at.error("do(...) stands only behind the bar, as in P(Y | do(X), W)")
+    cursor.advance()
+    with cursor.nested(cursor.advance()):
+        return tree.Do(at, read_entries(cursor, Within.EVENTS))
+
+
+def _joined(
+    cursor: Cursor, signs: tuple[str, ...], read: Callable[[], tree.Entry]
+) -> list[tree.Entry]:
+    parts = [read()]
+    while cursor.take(*signs):
+        at = cursor.place
+        dots = cursor.take("...") and cursor.expect(signs[0])
+        last = read()
+        if dots:
+            parts += terms_between(cursor, parts, last, at)
+        parts.append(last)
+    return parts
+
+
+def _union(cursor: Cursor, within: Within) -> tree.Entry:
+    at, signs = cursor.place, ("∪", "∨", "or") if within.is_probability else ("∪",)
+    parts = _joined(cursor, signs, lambda: _intersection(cursor, within))
+    return parts[0] if len(parts) == 1 else tree.Union(at, tuple(parts))
+
+
+def _intersection(cursor: Cursor, within: Within) -> tree.Entry:
+    at, signs = cursor.place, ("∩", "∧", "&", "and") if within.is_probability else ("∩",)
+    parts = _joined(cursor, signs, lambda: _difference(cursor, within))
+    return parts[0] if len(parts) == 1 else tree.Intersection(at, tuple(parts))
+
+
+def _difference(cursor: Cursor, within: Within) -> tree.Entry:
+    entry = _entry(cursor, within)
+    for _ in range(MAX_NESTING):
+        if not (cursor.take("∖") or _take_minus_before_set(cursor)):
+            return entry
+        removed = _entry(cursor, within if within.is_probability else Within.SET)
+        entry = tree.Without(entry.at, entry, removed)
+    raise entry.at.error(f"differences nest deeper than the limit of {MAX_NESTING}")
+
+
+def _take_minus_before_set(cursor: Cursor) -> bool:
+    if not cursor.sees("-"):
+        return False
+    minus = cursor.advance()
+    if cursor.sees("{") or sees_relatives(cursor):
+        return True
+    cursor.token = minus
+    return False
+
+
+def _entry(cursor: Cursor, within: Within) -> tree.Entry:
+    at = cursor.place
+    if cursor.take("‾", "¬") or (within.is_probability and cursor.take("not")):
+        with cursor.nested():
+            return tree.Complement(at, _entry(cursor, within))
+    if within is not Within.SET and cursor.sees_pattern(_SIGNED_LETTER):
+        sign = cursor.advance().text
+        return tree.Marked(at, read_name(cursor), sign)
+    entry = _unmarked(cursor, within)
+    if isinstance(entry, tree.Name):
+        entry = _with_upper_index(cursor, entry)
+    if match := cursor.take_pattern(_UPPER_MARK):
+        mark = match["bare"] or match["braced"] or _RAISED_SIGNS[match[0]]
+        if mark in "cC":
+            return tree.Complement(at, entry)
+        if not isinstance(entry, tree.Name):
+            raise at.error("only a name takes a state as a superscript, as in r^1")
+        return tree.Marked(at, entry, mark)
+    return _with_state(cursor, entry, within) if isinstance(entry, tree.Name) else entry
+
+
+def _unmarked(cursor: Cursor, within: Within) -> tree.Entry:
+    at = cursor.place
+    if cursor.take("∅"):
+        return tree.Group(at)
+    if bracket := cursor.take("(", "{"):
+        with cursor.nested(bracket):
+            if bracket.text == "{" and cursor.sees("}"):
+                return tree.Group(at)
+            inner = Within.EVENTS if within.is_probability else within
+            return replace(read_entries(cursor, inner), at=at)
+    if sees_relatives(cursor):
+        return read_relatives(cursor)
+    return read_name(cursor)
+
+
+def _kinship(cursor: Cursor) -> tuple[tree.Kinship, re.Pattern[str]] | None:
+    for pattern in (_RELATIVES, _RELATIVES_BELOW):
+        if match := cursor.sees_pattern(pattern):
+            word = re.sub("[-_]", "", match["word"].lower())
+            if word in _KINSHIP_OF:
+                return _KINSHIP_OF[word], pattern
+    return None
+
+
+def sees_relatives(cursor: Cursor) -> bool:
+    return _kinship(cursor) is not None
+
+
+def read_relatives(cursor: Cursor) -> tree.Relatives:
+    at, seen = cursor.place, _kinship(cursor)
+    assert seen is not None
+    kinship, pattern = seen
+    cursor.take_pattern(pattern)
+    with cursor.nested(cursor.advance()):
+        return tree.Relatives(at, kinship, read_entries(cursor, Within.SET))
+
+
+def _with_upper_index(cursor: Cursor, name: tree.Name) -> tree.Name:
+    """x^{(1)} is the first of a family, like x_1 but not the same."""
+    if name.quoted or (name.subscripts and name.label is None):
+        return name
+    if not cursor.take_pattern(_UPPER_INDEX):
+        return name
+    return tree.Name(name.at, f"{name.text}^", (read_index_factor(cursor),), bold=name.bold)
+
+
+def _with_state(cursor: Cursor, name: tree.Name, within: Within) -> tree.Entry:
+    if within.is_probability and (sign := cursor.take("∈", "∉")):
+        among = _among(cursor, name)
+        return among if sign.text == "∈" else tree.Complement(name.at, among)
+    if within is Within.SET or not cursor.sees(*(RELATIONS if within.is_probability else "=")):
+        return name
+    relation = cursor.advance().text
+    if name.text.isdecimal() and relation in ("<", "<=") and cursor.following.text in ("<", "<="):
+        variable = read_name(cursor)  # as in 1 <= X < 3
+        lower = tree.Stated(name.at, variable, relation.replace("<", ">"), name)
+        upper = tree.Stated(name.at, variable, cursor.advance().text, read_state(cursor))
+        return tree.Group(name.at, (lower, upper))
+    stated = tree.Stated(name.at, name, relation, read_state(cursor))
+    if cursor.sees(",") and relation == "=" and stated.state.text.isdecimal():
+        number = cursor.following
+        if number.text.replace(".", "").isdecimal() and cursor.after(number).text != "=":
+            raise stated.state.at.error(
+                f"a number cannot follow as a variable; for either state write {name.text} ∈ "
+                f"{{{stated.state.text}, {number.text}}}, and for a decimal write a point"
+            )
+    return stated
+
+
+def read_state(cursor: Cursor) -> tree.Name:
+    at = cursor.place
+    if signed := cursor.take_pattern(_SIGNED_STATE):
+        return tree.Name(at, signed[0].replace("−", "-"))
+    state = read_name(cursor, is_state=True)
+    if match := cursor.take_pattern(_UPPER_MARK):  # as in X = x^1
+        mark = match["bare"] or match["braced"] or _RAISED_SIGNS[match[0]]
+        if not mark.isdecimal():
+            raise at.error("put the whole event in brackets, as in (X=1)^c")
+        return tree.Name(at, f"{state.text}^{mark}")
+    return _with_upper_index(cursor, state)
+
+
+def _among(cursor: Cursor, name: tree.Name) -> tree.Entry:
+    states = read_listed_states(cursor)
+    parts = tuple(tree.Stated(name.at, name, "=", state) for state in states)
+    return parts[0] if len(parts) == 1 else tree.Union(name.at, parts)
+
+
+def read_listed_states(cursor: Cursor) -> list[tree.Name]:
+    """{low, high}, or {1, ..., 6}."""
+    at = cursor.place
+    if not cursor.sees("{"):
+        raise at.error("list the states in braces, as in X ∈ {1, 2}")
+    if numbers := read_numbered_states(cursor, _MOST_LISTED_STATES):
+        return [tree.Name(at, number) for number in numbers]
+    with cursor.nested(cursor.advance()):
+        states = [read_state(cursor)]
+        while cursor.take(","):
+            states.append(read_state(cursor))
+    return states
+
+
+def read_numbered_states(cursor: Cursor, most: int) -> list[str] | None:
+    """A range of whole numbers, such as 1..6. If none stands here, nothing is taken."""
+    at = cursor.place
+    token = cursor.following if cursor.sees("{") else cursor.token
+    if not (token.text.isdecimal() or token.text == "-") or not (ends := read_ends(cursor)):
+        return None
+    first, last = map(_whole_number, ends)
+    if first is None or last is None or first > last:
+        raise at.error("a range of states runs up from one whole number to another, as in 1..6")
+    if last - first >= most:
+        raise at.error(f"a range of states is past the limit of {most:,}")
+    return [str(number) for number in range(first, last + 1)]
+
+
+def _whole_number(index: tree.Index) -> int | None:
+    match index:
+        case tree.Label(text=text) if text.isdecimal() and len(text) < 16:
+            return int(text)
+        case tree.IndexSum(terms=((-1, inner),)) if (size := _whole_number(inner)) is not None:
+            return -size
+    return None

@@ -1,0 +1,109 @@
+"""The LaTeX commands that are known, each with what it stands for."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from indep.text.syntax.source import NEW_ROW, WIDE_GAP
+
+
+class Macro(NamedTuple):
+    """As in \\newcommand: the body is LaTeX, in which #1 is the first argument."""
+
+    body: str
+    arguments: int = 0
+    begins_name: bool = False  # it does not run on from the name before it
+    bold: bool = False
+
+
+Macros = Mapping[str, Macro]
+
+_SIGNS = {
+    "⊥": "perp bot indep independent bigci ci CI Perp upmodels Vbar amalg dsep",
+    "\u0338⊥": "nindep notindep nperp nci dep nupmodels",
+    "\u0338": "not centernot",
+    "|": "mid vert given lvert rvert",
+    "∑": "sum",
+    "∏": "prod",
+    "*": "cdot times ast",
+    "/": "div",
+    "∅": "emptyset varnothing",
+    "->": "to rightarrow longrightarrow",
+    "<-": "gets leftarrow longleftarrow",
+    "<->": "leftrightarrow longleftrightarrow",
+    "⇒": "Rightarrow Longrightarrow implies",
+    "⇐": "Leftarrow Longleftarrow impliedby",
+    "⇔": "Leftrightarrow Longleftrightarrow iff",
+    "≤": "le leq leqslant",
+    "≥": "ge geq geqslant",
+    "≠": "ne neq",
+    "<": "lt",
+    ">": "gt",
+    "≈": "approx",
+    "∝": "propto varpropto",
+    "≔": "coloneqq coloneq triangleq doteq defeq",
+    "≡": "equiv",
+    "∧": "land wedge",
+    "∨": "lor vee",
+    "¬": "neg lnot",
+    "‾": "bar overline",
+    "∩": "cap",
+    "∪": "cup",
+    "⋂": "bigcap",
+    "⋃": "bigcup",
+    "∖": "setminus backslash smallsetminus",
+    "∈": "in",
+    "∉": "notin",
+    "⊨": "models vDash",
+    "∀": "forall",
+    "…": "dots ldots cdots dotsc dotsb dotsm",
+    "'": "prime",
+    "c": "complement",
+    ":": "colon",
+    "[": "lbrack",
+    "]": "rbrack",
+    r"\{": "lbrace",
+    r"\}": "rbrace",
+    r"\frac": "dfrac tfrac cfrac",
+    "": "left right middle big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr Biggl Biggr bigm Bigm "
+    "limits nolimits",
+    " ": "displaystyle textstyle scriptstyle nonumber notag enspace thinspace small footnotesize",
+    WIDE_GAP: "quad qquad",
+    NEW_ROW: "newline",
+}
+_GREEK = """
+    alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi pi
+    rho sigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi
+    Psi Omega ell
+"""
+_WORDS = {"P": "Pr P prob Prob", "E": "E", "Var": "Var var", "Cov": "Cov cov"}
+_FONTS = """
+    mathbb mathrm mathit mathsf mathcal mathtt mathscr mathfrak text textrm textit texttt textsf
+    textnormal textsc emph mbox operatorname mathrel mathop mathbin ensuremath boxed
+"""
+_BOLD_FONTS = "mathbf boldsymbol bm pmb vec textbf"
+_UNSEEN = "label tag color hspace vspace phantom hphantom vphantom"
+
+MACROS: Macros = {
+    **{name: Macro(sign) for sign, names in _SIGNS.items() for name in names.split()},
+    **{name: Macro(name, begins_name=True) for name in _GREEK.split()},
+    **{
+        name: Macro(word, begins_name=True)
+        for word, names in _WORDS.items()
+        for name in names.split()
+    },
+    **dict.fromkeys(_FONTS.split(), Macro("#1", 1, begins_name=True)),
+    **dict.fromkeys(_BOLD_FONTS.split(), Macro("#1", 1, begins_name=True, bold=True)),
+    **dict.fromkeys(_UNSEEN.split(), Macro(" ", 1)),
+    "textcolor": Macro("#2", 2, begins_name=True),
+    "nicefrac": Macro(r"\frac"),
+}
+
+# What to write in the place of a command that has no meaning here.
+INSTEAD = {
+    "int": r"variables are discrete, so write \sum_y",
+    "sim": "write ≈ for a rounded number, or ∝ for a proportion",
+    **dict.fromkeys(
+        ("log", "ln", "exp", "sqrt", "max", "min", "arg", "argmax", "argmin"),
+        "the language has only sums, products, whole powers and entropies",
+    ),
+}
