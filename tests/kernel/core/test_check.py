@@ -162,7 +162,7 @@ def test_the_edges_of_a_wide_undirected_factor_are_paid_for_before_they_are_list
     wide = markov(Factor(names), **dict.fromkeys(names))
     question = Question(GraphClaim("minimal_imap", wide), (), Setting(model=singles))
     with pytest.raises(LimitError, match="work limit"):
-        Judgement(question, status, Equivalent(), budget=Budget(work=10_000))
+        Judgement(question, status, Equivalent(), budget=Budget(work=20_000))
 
 
 def test_an_unknown_has_no_certificate():

@@ -1,7 +1,13 @@
 """When premises about zeros are enough for intersection, as a step of the rule `axioms`."""
 
+from fractions import Fraction
+
 import pytest
 from kernel.building import prove, rejected
+
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.language import Independence, Inequality, Probability
+from indep.kernel.independence.supports import can_intersect, nonzero_in
 
 
 def intersect(premises, given="W"):
@@ -84,6 +90,22 @@ def test_one_state_of_one_side_goes_with_each_state_of_the_other(premises):
 def test_too_few_outcomes_are_shown_to_be_possible(premises):
     with rejected("needs positivity"):
         intersect(premises)
+
+
+@pytest.mark.parametrize(("bound", "count"), [(0, 1), (-1, 0)])
+def test_to_be_above_a_negative_number_is_not_to_be_nonzero(bound, count):
+    premise = Inequality(Probability((("Y", None),)), Fraction(bound), ">")
+    assert len(list(nonzero_in([premise]))) == count
+
+
+def test_a_further_state_is_not_taken_for_a_named_one():
+    with rejected("needs positivity"):
+        intersect("P(y', Z, W) > 0")
+
+
+def test_with_nothing_to_intersect_no_premise_is_needed():
+    trivial = Independence(("X",), ())
+    assert can_intersect(trivial, trivial, [], Budget())
 
 
 def test_only_the_zeros_in_the_context_matter():
