@@ -88,21 +88,24 @@ def effect(query):
 def ask(claim, given="", *, model=None, positive=False, **more):
     """Header lines, such as `function f(A)`, may stand among the premises."""
     texts = given.split(";") if isinstance(given, str) else given
-    stated, asked = ([("", _claim(own)) for own in part if own] for part in (texts, [claim]))
+    stated, asked = ([("", _claim(text)) for text in part if text] for part in (texts, [claim]))
     with at_each_state():
         premises, (claim,), reading = read_question(stated, asked, Declarations())
     setting = reading.setting
-    own = {"family": "positive" if positive else "any", "causal": intervenes(claim, *premises)}
+    derived_fields = {
+        "family": "positive" if positive else "any",
+        "causal": intervenes(claim, *premises),
+    }
     model = graph(model) if isinstance(model, str) else model
-    return Question(claim, tuple(premises), replace(setting, model=model, **own | more))
+    return Question(claim, tuple(premises), replace(setting, model=model, **derived_fields | more))
 
 
 def _claim(claim):
     return read(Claim, tree(claim)) if isinstance(claim, dict) else claim
 
 
-def judge(claim, status, proof=None, found=None, given="", budget=None, **setting):
-    return derived.judge(ask(claim, given, **setting), status, spelled(proof), found, budget)
+def judge(claim, status, proof=None, witness=None, given="", budget=None, **setting):
+    return derived.judge(ask(claim, given, **setting), status, spelled(proof), witness, budget)
 
 
 def prove(claim, proof, given="", work=MAX_WORK, **setting):
@@ -111,17 +114,17 @@ def prove(claim, proof, given="", work=MAX_WORK, **setting):
     return budget.spent
 
 
-def refute(claim, found, given="", proof=None, **setting):
+def refute(claim, witness, given="", proof=None, **setting):
     """The derivation."""
     proof = proof or {"kind": "counterexample"}
-    return judge(claim, "refuted", proof, found, given, **setting).derivation
+    return judge(claim, "refuted", proof, witness, given, **setting).derivation
 
 
-def document(claim, status, proof, found=None, given="", *, model=None, positive=False):
+def document(claim, status, proof, witness=None, given="", *, model=None, positive=False):
     """A saved verdict, true or not. The model and the counterexample may be JSON already."""
     question = ask(claim, given)
     data = {"format": 2, "status": status, "positive": positive, "notes": []}
-    data |= {"model": write(model), "certificate": spelled(proof), "counterexample": write(found)}
+    data |= {"model": write(model), "certificate": spelled(proof), "counterexample": write(witness)}
     return data | stated(question.claim, question.premises, question.setting)
 
 
@@ -139,18 +142,20 @@ def stated(claim, premises, setting=None):
 
 def about(relation, graph):
     """A claim about a model's graph, in which only hidden variables keep their states."""
-    states = {name: own if name in graph.hidden else None for name, own in graph.states.items()}
+    states = {
+        name: listed if name in graph.hidden else None for name, listed in graph.states.items()
+    }
     return GraphClaim(relation, replace(graph, states=states))
 
 
 def statements(names):
     """Every statement with two nonempty sides, once up to symmetry."""
-    found = {}
+    statements = {}
     for roles in product(range(4), repeat=len(names)):
         x, y, z = (tuple(n for n, r in zip(names, roles, strict=True) if r == k) for k in range(3))
         if x and y:
-            found[Independence(x, y, z)] = None
-    return list(found)
+            statements[Independence(x, y, z)] = None
+    return list(statements)
 
 
 def one_minus(entry):
