@@ -76,12 +76,10 @@ def test_the_schema_reads_only_the_rules_that_it_is_given():
         read(Rule, parts, frozenset([Parts]))
 
 
-@pytest.mark.parametrize(
-    "proof", [Parts((Premise(),)), Parts((PREMISE,)), {"kind": "parts", "proofs": [Premise()]}]
-)
-def test_a_search_may_mix_typed_rules_with_plain_data(proof):
-    search = Search("mixed", lambda job: True, Cost.INSTANT, lambda job: [proved(proof)], PROVES)
-    assert Job(GIVEN, Budget(), Plan([search])).solve().rule == Parts((Premise(),))
+def test_a_search_hands_over_a_typed_rule():
+    proof = Parts((Premise(),))
+    search = Search("typed", lambda job: True, Cost.INSTANT, lambda job: [proved(proof)], PROVES)
+    assert Job(GIVEN, Budget(), Plan([search])).solve().rule == proof
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,6 @@ from indep.kernel.tables.counterexample import Counterexample
 from indep.kernel.tables.joint import NoOutcomeError
 from indep.search.core.quota import QuotaError, StepQuota
 
-Proof = dict[str, Any]  # a certificate as plain JSON data
 Shared = TypeVar("Shared")
 
 PROVES, REFUTES = frozenset(["proved"]), frozenset(["refuted"])
@@ -48,19 +47,17 @@ class Finding(NamedTuple):
     """What a search hands to the kernel. Unless it is a `guess`, a rejection is a fault of ours."""
 
     status: Status
-    certificate: Rule | Proof | None = None  # either may hold the other
+    certificate: Rule | None = None
     instance: Witness | None = None
     notes: tuple[str, ...] = ()
     guess: bool = False
 
 
-def proved(certificate: Rule | Proof, *notes: str, guess: bool = False) -> Finding:
+def proved(certificate: Rule, *notes: str, guess: bool = False) -> Finding:
     return Finding("proved", certificate, None, notes, guess)
 
 
-def refuted(
-    instance: Witness | None, proof: Rule | Proof | None = None, guess: bool = False
-) -> Finding:
+def refuted(instance: Witness | None, proof: Rule | None = None, guess: bool = False) -> Finding:
     """Without a proof that the claim fails in the instance, the kernel computes that it does."""
     by_computing = Minors() if isinstance(instance, Gaussian) else Counterexample()
     return Finding("refuted", proof or by_computing, instance, (), guess)
@@ -102,10 +99,6 @@ class Answer(NamedTuple):
     def rule(self) -> Rule | None:
         """The proof, if the claim is proved. `judgement.rule` has that of a refutation too."""
         return self.judgement.rule if self.status == "proved" else None
-
-    @property
-    def proof(self) -> Proof | None:
-        return self.judgement.certificate if self.status == "proved" else None
 
 
 @dataclass(frozen=True)
@@ -201,7 +194,7 @@ class Job:
         """The first finding that the kernel accepts; else unknown, with how each search ended."""
         for search, (status, certificate, instance, notes, guess) in self.findings():
             try:
-                # Even a typed rule is read from plain data, which checks its fields' types.
+                # Reading the rule back from plain data checks its fields' types, and that it saves.
                 judgement = judge(self.question, status, write(certificate), instance, self.budget)
                 return Answer(judgement, notes)
             except LimitError as limit:

@@ -14,4 +14,4 @@ def question(premises, claim, positive=False):
 
 def prove(asked, most=Cost.MODERATE):
     """A certificate that the kernel has accepted, or None."""
-    return Job(asked, Budget(), Plan(SEARCHES, PROVES, most)).solve().proof
+    return Job(asked, Budget(), Plan(SEARCHES, PROVES, most)).solve().judgement.certificate
