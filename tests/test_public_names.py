@@ -21,8 +21,8 @@ def signature(function):
 
 
 def members(kind):
-    own = [base for base in kind.__mro__ if base.__module__.startswith("indep")]
-    names = {name for base in own for name in vars(base)}
+    bases = [base for base in kind.__mro__ if base.__module__.startswith("indep")]
+    names = {name for base in bases for name in vars(base)}
     names.update(field.name for field in (fields(kind) if is_dataclass(kind) else ()))
     for name in sorted(name for name in names if not name.startswith("_")):
         member = getattr(kind, name, None)

@@ -61,8 +61,8 @@ def shown(answer):
 
 
 def graded(exercise, submission):
-    found = grade(exercise + "\n", submission + "\n", timeout=0.02)
-    assert str(found) and json.dumps(found.to_dict())
+    graded = grade(exercise + "\n", submission + "\n", timeout=0.02)
+    assert str(graded) and json.dumps(graded.to_dict())
 
 
 def drawn(text):
@@ -79,7 +79,10 @@ VALUES = ["P(X=1 | Y) / sum_y p(y)^2", "H(Y | X) - 2 I(X; Y)", "Cov(X, Y) + E[Y^
 
 # What reads the texts, and the texts that it may be given.
 GRAMMARS = {
-    "proofs": (lambda text: shown(check_proof(text + "\n", timeout=0)), [[own] for own in PROOFS]),
+    "proofs": (
+        lambda text: shown(check_proof(text + "\n", timeout=0)),
+        [[proof] for proof in PROOFS],
+    ),
     "formulas": (
         lambda *lines: shown(implies(lines[1:], lines[0], timeout=0)),
         [[case["claim"], *case["premises"]] for case in cases("lecture_formulas")],
@@ -100,8 +103,8 @@ GRAMMARS = {
         [[case["graph"], case["query"]] for case in cases("identify")[:40]],
     ),
     "exercises": (graded, [[exercise, text] for exercise, _, text in classroom.CASES]),
-    "graphs": (drawn, [[own] for own in GRAPHS]),
-    "values": (lambda text: str(NUMBERS.prob(text, timeout=1)), [[own] for own in VALUES]),
+    "graphs": (drawn, [[graph] for graph in GRAPHS]),
+    "values": (lambda text: str(NUMBERS.prob(text, timeout=1)), [[value] for value in VALUES]),
 }
 
 

@@ -175,7 +175,7 @@ def read_back(question, typeset):
     setting, claims = question.setting, [*question.premises, question.claim]
     spelled = spelling(claims, setting.declared, setting.functions)
     *lines, last = (
-        ("", typeset(own)) for own in (*headers_of(setting, spelled), *map(spelled, claims))
+        ("", typeset(formula)) for formula in (*headers_of(setting, spelled), *map(spelled, claims))
     )
     shown = " ;; ".join(text for _, text in (*lines, last))
     try:

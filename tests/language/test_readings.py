@@ -61,8 +61,8 @@ def read(premises, claim):
     ],
 )
 def test_an_expression_means(premises, text, meaning):
-    found, wanted = (read(premises, f"{side} >= 0") for side in (text, meaning))
-    assert write_claim(found) == write_claim(wanted)
+    actual, wanted = (read(premises, f"{side} >= 0") for side in (text, meaning))
+    assert write_claim(actual) == write_claim(wanted)
 
 
 def test_an_inner_expectation_binds_its_own_variable():

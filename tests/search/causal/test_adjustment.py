@@ -14,8 +14,8 @@ def adjusts(world, y, x, z):
     def events(names):
         return [[name, None] for name in names]
 
-    def chance(own, given):
-        return {"kind": "probability", "events": events(own), "given": events(given)}
+    def chance(asked, given):
+        return {"kind": "probability", "events": events(asked), "given": events(given)}
 
     body = {"kind": "product", "factors": [chance(y, [*x, *z]), chance(z, [])], "divisors": []}
     effect = chance(y, []) | {"do": events(x)}
@@ -31,7 +31,7 @@ def test_the_listed_sets_are_just_those_whose_formula_holds():
         worlds = [World.random(model, rng) for _ in range(2)]
         rest = [name for name in observed if name not in x + y]
         every = list(chain(*(combinations(rest, size) for size in range(len(rest) + 1))))
-        valid = {frozenset(z) for z in every if all(adjusts(own, y, x, z) for own in worlds)}
+        valid = {frozenset(z) for z in every if all(adjusts(world, y, x, z) for world in worlds)}
         assert Counter(net.adjustment_sets(x, y, kind="all")) == Counter(valid), (text, x, y)
         least = [z for z in valid if not any(other < z for other in valid)]
         assert Counter(net.adjustment_sets(x, y)) == Counter(least), (text, x, y)

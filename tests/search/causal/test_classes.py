@@ -31,9 +31,9 @@ def test_the_members_are_just_the_equivalent_dags():
             frozenset(tuple(sorted(edge, key=order.index)) for edge in edges)
             for order in permutations(names)
         }
-        dags = {own: BayesNet("; ".join([*names, *map(" -> ".join, own)])) for own in turned}
-        same = [own for own in dags if separations(dags[own], names) == separations(net, names)]
-        assert Counter(frozenset(own.graph.edges) for own in shown.members()) == Counter(same)
+        dags = {arcs: BayesNet("; ".join([*names, *map(" -> ".join, arcs)])) for arcs in turned}
+        same = [arcs for arcs in dags if separations(dags[arcs], names) == separations(net, names)]
+        assert Counter(frozenset(member.graph.edges) for member in shown.members()) == Counter(same)
         assert GraphClass(str(shown)) == shown
         assert separations(GraphClass(str(shown)), names) == separations(net, names)
         count += len(same)
@@ -49,9 +49,9 @@ def test_a_mag_has_the_independences_of_its_network_and_decides_equivalence():
     rng, tally, nets = Random(5), Counter(), []
     for _ in range(40):
         text, names = random_graph(rng, 4, 1, 0.45, 0.2)
-        nets.append((net := BayesNet(text), own := separations(net, names)))
-        assert separations(net.mag(), names) == own
-        assert separations(GraphClass(str(net.mag()), "mag"), names) == own
+        nets.append((net := BayesNet(text), apart := separations(net, names)))
+        assert separations(net.mag(), names) == apart
+        assert separations(GraphClass(str(net.mag()), "mag"), names) == apart
     for (first, one), (second, other) in combinations(nets, 2):
         if len(one ^ other) < 3:
             assert bool(first.equivalent(second)) == (one == other)
@@ -92,7 +92,9 @@ def test_a_class_answers_independences_with_evidence(tmp_path, text, true, false
     assert verify(graph.check(true).to_dict()) and not verify(graph.check(false).to_dict())
     listed = list(graph.independencies())
     assert listed and set(listed) <= set(graph.independencies("all"))
-    assert all(graph.check(own) and graph.separated(own.x, own.y, own.z) for own in listed)
+    assert all(
+        graph.check(claim) and graph.separated(claim.x, claim.y, claim.z) for claim in listed
+    )
     assert GraphClass(str(graph), graph.kind) == graph
 
 

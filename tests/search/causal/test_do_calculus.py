@@ -50,7 +50,7 @@ def test_each_rule_is_accepted_just_where_its_separation_holds():
         graph.remove_edges_from(list(graph.in_edges(x)))
         if rule == 2:
             graph.remove_edges_from(list(graph.out_edges(z)))
-        if rule == 3 and not any(networkx.has_path(graph, z, own) for own in seen):
+        if rule == 3 and not any(networkx.has_path(graph, z, name) for name in seen):
             graph.remove_edges_from(list(graph.in_edges(z)))
         holds = networkx.is_d_separator(graph, {y}, {z}, {x, *seen})
         left = chance(y, [x], [*seen, z]) if rule == 1 else chance(y, [x, z], seen)

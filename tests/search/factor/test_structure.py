@@ -56,15 +56,15 @@ def cross_validate(seed, networks):
         model = planting.network(rng, "ABCDE", undirected=0.15)
         joint = an_instance(rng, model)
         for claim in (planting.statement(rng, model, 3) for _ in range(12)):
-            found = write(structure_proof(model, claim, Budget()))
+            proof = write(structure_proof(model, claim, Budget()))
             if factor_proof(model, claim):
-                assert found
+                assert proof
                 continue
             guess = planting.certificate(rng, model, claim) | {"kind": "structure"}
-            assert not found or accepted(model, claim, found)
-            if found or accepted(model, claim, guess):
+            assert not proof or accepted(model, claim, proof)
+            if proof or accepted(model, claim, guess):
                 assert joint.independent(claim.x, claim.y, claim.z, claim.context)
-                checked[found["kind"] if found else "guess"] += 1
+                checked[proof["kind"] if proof else "guess"] += 1
     return checked
 
 
@@ -176,10 +176,10 @@ def test_the_tables_between_two_sets_decide_an_independence_on_numbers(monkeypat
     for _ in range(25):
         model = planting.network(rng, "ABCDEF", kinds, undirected=0.2)
         joint = enumerated(model.states, model.factors)
-        for own in (planting.statement(rng, model, 4) for _ in range(6)):
-            found = holds_on_numbers(model, Independence(own.x, own.y, own.given), Budget())
-            assert found == joint.independent(own.x, own.y, own.given)
-            answers[found] += 1
+        for claim in (planting.statement(rng, model, 4) for _ in range(6)):
+            holds = holds_on_numbers(model, Independence(claim.x, claim.y, claim.given), Budget())
+            assert holds == joint.independent(claim.x, claim.y, claim.given)
+            answers[holds] += 1
     assert min(answers[True], answers[False]) > 30
 
 
@@ -192,8 +192,8 @@ def test_a_posterior_is_the_ratio_of_two_probabilities():
         evidence = tuple((name, rng.choice(model.states[name])) for name in given)
         node = Probability((event,), evidence)
         joint = joint_for(net._data, node, Budget())
-        wanted, found = evaluate(joint, node, {}, {}), Posterior.of(joint, node).value({})
-        assert found is None if wanted is None else not found - wanted
+        wanted, actual = evaluate(joint, node, {}, {}), Posterior.of(joint, node).value({})
+        assert actual is None if wanted is None else not actual - wanted
         outcomes[wanted is None] += 1
     assert min(outcomes[True], outcomes[False]) > 5
 
@@ -223,9 +223,9 @@ def test_conditions_leave_out_what_a_context_cuts_off():
     switch = rows("SAB", lambda s, a, b: q if (a if s else b) else p)
     short = BayesNet("S -> E; A -> E; B -> E").with_cpts({"E": switch})
     edges = [*pairwise([*(f"Y{n}" for n in range(300)), "B"]), *short.graph.edges]
-    found = BayesNet(edges).with_cpts({"E": switch}).check("A _||_ E | S=1").conditions
-    assert found == short.check("A _||_ E | S=1").conditions
-    assert [own.subs(p, q) for own in found] == [0] * len(found) != []
+    conditions = BayesNet(edges).with_cpts({"E": switch}).check("A _||_ E | S=1").conditions
+    assert conditions == short.check("A _||_ E | S=1").conditions
+    assert [condition.subs(p, q) for condition in conditions] == [0] * len(conditions) != []
 
 
 def test_maps_of_a_network_that_is_too_large_to_tabulate():
@@ -254,6 +254,6 @@ def test_a_table_is_read_off_without_expanding_the_chain_above_it():
     noisy_or = {"E": rows("AB", lambda a, b: p * q ** (a + b)), "A": [1, 0]}
     short = BayesNet("A -> E; B -> E").with_cpts(noisy_or)
     edges = [*pairwise([*(f"Y{n}" for n in range(100)), "B"]), *short.graph.edges]
-    found = BayesNet(edges).with_cpts(noisy_or).prob("P(E | A, B)")
+    actual = BayesNet(edges).with_cpts(noisy_or).prob("P(E | A, B)")
     expected = short.prob("P(E, A, B) / P(A, B)")
-    assert dict(found) == dict(expected) and list(found.values()).count(sympy.nan) == 4
+    assert dict(actual) == dict(expected) and list(actual.values()).count(sympy.nan) == 4

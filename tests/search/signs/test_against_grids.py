@@ -9,7 +9,11 @@ from indep import InputError, implies
 
 SIGNS = {"<": operator.lt, "<=": operator.le, "=": operator.eq, "!=": operator.ne}
 CELLS = list(product((0, 1), repeat=2))
-GRID = [dict(zip(CELLS, own, strict=True)) for own in product(range(4), repeat=4) if any(own)]
+GRID = [
+    dict(zip(CELLS, weights, strict=True))
+    for weights in product(range(4), repeat=4)
+    if any(weights)
+]
 
 
 def chance(rng):
@@ -55,10 +59,10 @@ def comparison(rng):
     return f"{left} {sign} {right}", holds
 
 
-def weight(found, cell):
+def weight(table, cell):
     """A variable that the counterexample leaves out is uniform."""
-    events = [f"{n}={s}" for n, s in zip("AB", cell, strict=True) if n in found.variables]
-    return Fraction(str(found.prob(f"P({', '.join(events)})"))) if events else 1
+    events = [f"{n}={s}" for n, s in zip("AB", cell, strict=True) if n in table.variables]
+    return Fraction(str(table.prob(f"P({', '.join(events)})"))) if events else 1
 
 
 def test_each_answer_agrees_with_brute_force():
@@ -67,7 +71,7 @@ def test_each_answer_agrees_with_brute_force():
         *premises, (text, holds) = (comparison(rng) for _ in range(rng.randint(1, 3)))
         tables = [table for table in GRID if all(meets(table) for _, meets in premises)]
         try:
-            verdict = implies(["binary A, B", *(own for own, _ in premises)], text)
+            verdict = implies(["binary A, B", *(premise for premise, _ in premises)], text)
         except InputError as refusal:
             assert "nowhere defined" in str(refusal)
             assert all(holds(table) is None for table in tables), refusal

@@ -95,8 +95,8 @@ def test_contradictory_premises_are_reported():
 
 
 def test_construct_meets_inequalities():
-    found = construct(["event A, B", "P(A | B) > 2 P(A)"], ["P(B) >= 1/4"])
-    table = found.distribution
+    built = construct(["event A, B", "P(A | B) > 2 P(A)"], ["P(B) >= 1/4"])
+    table = built.distribution
     assert table.prob("P(A=1 | B=1)") > 2 * table.prob("P(A=1)") and table.prob("P(B=1)") < 0.25
 
 
@@ -123,8 +123,8 @@ def test_a_row_of_bare_symbols_sums_to_one():
     assert net.check("p + q = 1") and net.check("P(A=1) = 1 - p")
     assert net.check("A _||_ B", assume=["r + q = 1"]) and net.check("0 <= r <= 1")
     assert "contradict each other" in net.check("A _||_ B", assume=["p > 2"]).notes[0]
-    found = rechecked(net.check("A _||_ B")).parameters
-    assert found["p"] + found["q"] == 1 and found["p"] != found["r"]
+    values = rechecked(net.check("A _||_ B")).parameters
+    assert values["p"] + values["q"] == 1 and values["p"] != values["r"]
     with pytest.raises(InputError, match="sums to"):
         BayesNet("A").with_cpts({"A": [p, p]})
 
