@@ -210,7 +210,11 @@ def test_conditions_vanish_wherever_an_equation_holds(claim):
 
     conditions, holding = net(p, q).check(claim).conditions, 0
     for a, b in product([Rational(n, 4) for n in range(5)], repeat=2):
-        holds = net(a, b).check(claim).status == "proved"
+        try:
+            holds = net(a, b).check(claim).status == "proved"
+        except InputError as error:  # they vanish too where the equation has no value
+            assert "nowhere defined" in str(error)
+            holds = True
         holding += holds
         assert all(condition.subs({p: a, q: b}) == 0 for condition in conditions) == holds
     assert 0 < holding < 25
