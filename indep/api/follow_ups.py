@@ -3,9 +3,11 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from random import Random
 
 from indep.api.presuppositions import presupposed
+from indep.api.rounding import remark_on_rounding
 from indep.explain.refutations import tables_of
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import InputError, LimitError
@@ -56,6 +58,11 @@ class SearchingFollowUps:
             return ()
         question = judgement.question
         return (CONTRADICTORY,) if self.contradict(question.premises, question.setting) else ()
+
+    def rounding(self, judgement: Judgement) -> list[Block]:
+        if judgement.status != "refuted":
+            return []
+        return remark_on_rounding(judgement.question, partial(is_proved, timeout=self.timeout))
 
     def true_value(self, judgement: Judgement) -> list[Block]:
         return _true_value(judgement, self.timeout)

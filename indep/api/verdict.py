@@ -56,6 +56,9 @@ class FollowUps(Protocol):
     def warnings(self, judgement: Judgement, notes: tuple[str, ...]) -> tuple[str, ...]:
         """What a reader should be told first, unless the notes have it."""
 
+    def rounding(self, judgement: Judgement) -> list[Block]:
+        """For a false claim, that it fails only by rounding, if it does."""
+
     def true_value(self, judgement: Judgement) -> list[Block]:
         """For a false claim about a number, what the premises say of that number."""
 
@@ -146,6 +149,10 @@ class Verdict(Frozen, Displayed):
         if self._follow_ups is not None:
             notes = self._follow_ups.warnings(self._judgement, notes) + notes
         return tuple(dict.fromkeys(notes))
+
+    @cached_property
+    def _rounding(self) -> list[Block]:
+        return self._follow_ups.rounding(self._judgement) if self._follow_ups else []
 
     @cached_property
     def _true_value(self) -> list[Block]:
@@ -273,7 +280,7 @@ class Verdict(Frozen, Displayed):
         return padded(write(saved), self._judgement.effort)
 
     def _argument(self) -> list[Block]:
-        return argument(self._judgement) + self._true_value
+        return self._rounding + argument(self._judgement) + self._true_value
 
     def _blocks(self) -> list[Block]:
         return [

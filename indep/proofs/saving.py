@@ -66,7 +66,7 @@ def script_of_trees(saved: SavedReport, setting: Setting, *notes: str) -> Script
 
 def _has_trees(script: Script, saved: SavedReport, proof_state: ProofState) -> bool:
     same_setting = write(script.setting) == write(proof_state.setting)
-    return same_setting and write(script.entries) == write(saved.lines)
+    return bool(same_setting and write(script.entries) == write(saved.lines))
 
 
 def require_same_printing(saved: SavedReport, report: ProofReport) -> None:

@@ -38,7 +38,7 @@ def beside_number(relation: str, number: Fraction, is_alone: bool) -> OneState:
     """For a probability on the left of that relation. Only 1/k can be its value at each state."""
     is_equality = relation in ("=", "≈")
     if not 0 < number < 1:
-        fixes_value = is_equality or (relation, number) in ((">=", 1), ("<=", 0))
+        fixes_value = is_equality or number == {">=": 1, "<=": 0}.get(relation)
         return OneState.SURELY if is_alone and fixes_value and 0 <= number <= 1 else OneState.NO
     if relation == "!=" or not (is_alone or is_equality):
         return OneState.NO

@@ -53,7 +53,7 @@ def like_other_names(nodes: Sequence[Node], declared: Mapping[str, Names | None]
     known = names.union(declared)
     folded = {name.lower() for name in known}
     typeset = Counter(map(as_typeset, known))
-    families = Counter(family_key(parts[0]) for name in known if (parts := numbered(name)))
+    families = Counter(family_key(ends[0]) for name in known if (ends := numbered(name)))
     letters = Counter(part for name in undeclared for part in run_together(name))
     states = {state for listed in declared.values() for state in listed or ()}
     added_up = set(_added_up(nodes))
@@ -101,7 +101,7 @@ def like_events(claim: Node) -> list[str]:
 
 
 def _suggests_events(node: Equation | Inequality) -> bool:
-    relation = node.sign if isinstance(node, Inequality) else "="
+    relation: str = node.sign if isinstance(node, Inequality) else "="
     left, right = node.left, node.right
     if _value(left) is not None:
         left, right, relation = right, left, MIRRORED.get(relation, relation)

@@ -105,7 +105,7 @@ def test_text_is_never_run_as_code(tmp_path):
     ("text", "fix"),
     [
         ("P(A | B) == 1", "one ="),
-        ("P(A given B) = 1", "write the bar"),
+        ("A _||_ B given C", "write the bar"),
         ("P(A/B) = 1", "bar of a conditional"),
         ("P(A; B) = 1", "write a comma"),
         ("P(A) = 0,5", "with a point"),
@@ -113,7 +113,7 @@ def test_text_is_never_run_as_code(tmp_path):
         ("P(A).P(B) = 1", "write a product"),
         ("P(A) x P(B) = 1", "write a product"),
         ("P(A | B) = P(A), if P(C) > 0", "as a premise"),
-        ("A ⊥ B & A ⊥ C", "join claims"),
+        ("A ⊥ B, A ⊥ C", "join claims"),
         ("(A ⊥ B) | C", "whole statement"),
         ("A and C look independent given B", "write an independence"),
         ("p(x) = sum over y p(x, y)", "sum_Y"),

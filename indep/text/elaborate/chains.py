@@ -61,7 +61,7 @@ class ChainReader:
     def ends(self) -> Claim | None:
         """What the chain says of its two ends, if its relations combine into one."""
         link = _whole_relation(self.links)
-        return link and self._related(self.first.value, link, self.last.value)
+        return self._related(self.first.value, link, self.last.value) if link else None
 
     def _side(self, node: tree.Expression) -> _Side:
         factors = node.factors if isinstance(node, tree.Factors) else ()

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import NamedTuple, assert_never
 
 from indep.kernel.core import language
@@ -17,6 +18,7 @@ from indep.text.elaborate.numbers import arithmetic_value
 from indep.text.elaborate.usage import EventSign, NameUsage
 from indep.text.names import lowered
 from indep.text.syntax import tree
+from indep.text.syntax.source import Place
 
 
 class _Reach(NamedTuple):
@@ -106,9 +108,13 @@ class Collector:
                 case tree.SameSet():
                     self._whole([node.relatives, node.listed], reach)
                 case tree.Denial():
+                    self._is_premise = False  # what follows is no longer simply laid down
                     pending.append(node.denied)
-                case tree.Connected(parts=parts) | tree.Lines(claims=parts):
-                    pending += reversed(parts)
+                case tree.Connected():
+                    self._is_premise &= node.connective == "and"
+                    pending += reversed(node.parts)
+                case tree.Lines():
+                    pending += reversed(node.claims)
                 case tree.Provided():
                     pending += (node.condition, node.claim)
                 case tree.Repeated():
@@ -121,7 +127,7 @@ class Collector:
 
     def _for_all(self, node: tree.ForAll, reach: _Reach) -> None:
         self.usage.needs_families = True
-        spans, names = [], node.names
+        spans, names = list[tree.Span](), node.names
         if self.expansion.families is not None:
             spans, names = split_for_all(node, self.expansion.families)
         for indices in self.expansion.instances(spans, reach.indices):
@@ -151,13 +157,11 @@ class Collector:
             left, right = numbers[position], numbers[position + 1]
             if right is not None:
                 for side in range(equal_since, position + 1):
-                    hint = beside_number(link.relation, right, _is_alone(sides[side]))
-                    self._measured(hint, seen[side], link)
+                    self._measured(sides[side], link.relation, right, seen[side], link.at)
                 equal_since = position + 1
             elif left is not None:
                 relation = MIRRORED.get(link.relation, link.relation)
-                hint = beside_number(relation, left, _is_alone(link.right))
-                self._measured(hint, seen[position + 1], link)
+                self._measured(link.right, relation, left, seen[position + 1], link.at)
             self._compared(sides[position], link, seen[position] + seen[position + 1])
             if link.relation != "=":
                 equal_since = position + 1
@@ -167,10 +171,19 @@ class Collector:
         self._expression(node, reach)
         return self._probabilities[before:]
 
-    def _measured(self, hint: OneState, probabilities: list[_Seen], link: tree.Link) -> None:
+    def _measured(
+        self,
+        side: tree.Expression,
+        relation: str,
+        number: Fraction,
+        probabilities: list[_Seen],
+        at: Place,
+    ) -> None:
         """Probabilities that are compared with a number."""
-        if not hint or link.relation == "∝":
+        hint = beside_number(relation, number, _is_alone(side))
+        if not hint or relation == "∝":
             return
+        is_fixed = self._is_premise and relation == "=" and _is_alone(side)
         for events, given in probabilities:
             for pair in events.stated + given.stated:
                 self.usage.measured[pair] = max(hint, self.usage.measured.get(pair, hint))
@@ -178,14 +191,10 @@ class Collector:
                 continue
             # Beside a named state, a variable may well be meant at each of its states.
             strength = min(hint, OneState.PERHAPS) if events.stated else hint
-            is_impossible = (
-                self._is_premise
-                and strength == OneState.SURELY
-                and link.relation == "="
-                and len(probabilities) == 1
-            )
-            place = link.at if is_impossible else None
-            sign = EventSign(strength, tuple(events.bare), tuple(given.bare), place)
+            place = at if is_fixed and strength == OneState.SURELY else None
+            is_uniform = is_fixed and len(events.every) == 1 and not given.stated
+            size = number.denominator if is_uniform and number.numerator == 1 else None
+            sign = EventSign(strength, tuple(events.bare), tuple(given.bare), place, size)
             self.usage.event_signs.append(sign)
 
     def _compared(self, left: tree.Expression, link: tree.Link, seen: list[_Seen]) -> None:
@@ -259,6 +268,8 @@ class Collector:
         definition = self.declarations.definitions.get(name)
         if node.arguments is not None:
             self._whole([node.arguments], reach)
+            if definition and definition.is_open:
+                self.usage.first_arguments.setdefault(name, (node.arguments, reach.indices))
         elif reach.in_mean and definition is None and name not in reach.indices:
             declared = self.declarations.declared
             is_product = name not in declared and all(letter in declared for letter in name)

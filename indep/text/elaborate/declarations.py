@@ -23,6 +23,7 @@ class Definition(NamedTuple):
     parameters: tree.Group
     indices: Indices
     body: tree.Expression | None
+    is_open: bool = False  # its variables are those of its first use
 
 
 def truth_values(states: Iterable[str]) -> tuple[str, str] | None:
@@ -43,6 +44,7 @@ class Declarations:
     events: dict[str, tuple[str, str]] = field(default_factory=dict)  # it fails, it occurs
     partitioned: dict[str, tuple[str, str]] = field(default_factory=dict)  # each event's state
     definitions: dict[str, Definition] = field(default_factory=dict)
+    sets: dict[str, Names] = field(default_factory=dict)  # as in let S = {A, B}
     expansion: Expansion = field(default_factory=Expansion)
     gaussian: bool = False
     with_symbols: bool = True  # a step of a proof may be asked without the model, and its symbols
@@ -120,15 +122,26 @@ class Declarations:
                 raise InputError("nothing follows the word gaussian")
             self.gaussian = True
         elif keyword in ("function", "constant", "let"):
-            self._add_functions(parse_functions_line(keyword, text, clock))
+            self._add_functions(keyword, parse_functions_line(keyword, text, clock))
         else:
             self._add_states(parse_states_line(keyword, text, clock))
 
-    def _add_functions(self, line: tree.FunctionsLine) -> None:
+    def _add_functions(self, keyword: str, line: tree.FunctionsLine) -> None:
         for indices in self.expansion.repetitions(line.spans):
             for head in line.heads:
                 parameters = head.arguments or tree.Group(head.at)
-                self._define(head.name, Definition(parameters, indices, line.body))
+                if isinstance(line.body, tree.Group):
+                    self._name_set(head, line.body, indices)
+                else:
+                    is_open = keyword == "function" and head.arguments is None
+                    self._define(head.name, Definition(parameters, indices, line.body, is_open))
+
+    def _name_set(self, head: tree.Call, members: tree.Group, indices: Indices) -> None:
+        name = self.expansion.name(head.name, indices)
+        if name in self.sets or name in self.declared or head.arguments is not None:
+            raise head.at.error("a set needs a name of its own, as in `let S = {A, B}`")
+        listed = self.expansion.plain_names(members, indices)
+        self.sets[name] = tuple(part for n in listed for part in self.sets.get(n, [n]))
 
     def _define(self, written: tree.Name, definition: Definition) -> None:
         name = self.expansion.name(written, definition.indices)
@@ -143,7 +156,9 @@ class Declarations:
             raise written.at.error(
                 f"{quote(name)} is declared twice; give one of them another name"
             )
-        if ((name in BUILT_IN and parameters) or name[:1].isdigit()) and not written.quoted:
+        if (
+            (name in BUILT_IN and (parameters or definition.is_open)) or name[:1].isdigit()
+        ) and not written.quoted:
             raise written.at.error(f"{quote(name)} has a meaning of its own; choose another name")
         self.definitions[name] = definition
 

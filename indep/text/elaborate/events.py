@@ -83,7 +83,9 @@ def _needs_cases(context: Context, entry: tree.Entry, scope: Scope) -> bool:
 
 
 def _as_difference(context: Context, entry: tree.Entry, scope: Scope) -> tree.Entry:
-    """A ∖ B, where A is an event, is A and not B."""
+    """A ∖ B, where A is an event, is A and not B. So is AB^c."""
+    if isinstance(entry, tree.Complement):
+        return context.naming.distributed(entry, scope.indices) or entry
     if not isinstance(entry, tree.Without) or not is_event(context, entry.whole, scope):
         return entry
     return tree.Intersection(entry.at, (entry.whole, tree.Complement(entry.at, entry.removed)))

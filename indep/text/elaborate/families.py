@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import cast
 
 from indep.kernel.core.model import Model
 from indep.text.conventions import family_key, numbered
@@ -112,17 +112,15 @@ def _ranged(over: tree.Over, span: tree.Span) -> tree.Expression:
     return tree.Terms(at, parts) if over.operator == "sum" else tree.Factors(at, parts)
 
 
-def _put(variable: str, letter: str, part: Any) -> Any:
+def _put(variable: str, letter: str, body: tree.Expression) -> tree.Expression:
     """With that variable in the place of X_i, or of the letter itself."""
-    if isinstance(part, tree.Name):
-        stands_for_it = not part.quoted and letter in (part.label, part.text)
-        return tree.Name(part.at, variable, quoted=True) if stands_for_it else part
-    if isinstance(part, tree.Node):
-        fields = {name: inner for name, inner in vars(part).items() if name != "at"}
-        return replace(part, **{n: _put(variable, letter, inner) for n, inner in fields.items()})
-    if isinstance(part, tuple):
-        return tuple(_put(variable, letter, inner) for inner in part)
-    return part
+
+    def replacement(node: tree.Node) -> tree.Node | None:
+        if isinstance(node, tree.Name) and not node.quoted and letter in (node.label, node.text):
+            return tree.Name(node.at, variable, quoted=True)
+        return None
+
+    return cast(tree.Expression, tree.replaced(body, replacement))
 
 
 def split_for_all(node: tree.ForAll, families: Families) -> tuple[list[tree.Span], tree.Group]:

@@ -180,6 +180,12 @@ class Expansion:
                 if set(text) <= indices.keys():
                     raise at.error(f"write the indices {text} with a comma between them, in braces")
                 return text
+        if isinstance(index, tree.IndexProduct):  # as in ψ_{x y}
+            words = [factor.text for factor in index.factors if isinstance(factor, tree.Label)]
+            if len(words) == len(index.factors) and all(
+                w.isalpha() and w not in indices for w in words
+            ):
+                return "".join(words)
         form = self.linear(index, indices)
         letters = sorted(_free_letters(form))
         if not letters and form[""] < 0:

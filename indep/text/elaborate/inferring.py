@@ -13,6 +13,7 @@ from indep.text.elaborate.usage import EventSign, unprimed
 from indep.text.names import in_quotes, listing, lowered, quote
 from indep.text.syntax.source import Place
 
+_MOST_COUNTED = 12
 _LETTERED = re.compile(r"(.+_)\{?([^\W\d_]'*)\}?")
 
 
@@ -257,6 +258,18 @@ class Inference:
         if (names or values) and self._means_one_state(names, values, is_last_resort):
             self._make_events(names)
             self.resolver.measured.update(values)
+        elif names:
+            self._count_states(by_strength[OneState.PERHAPS])
+
+    def _count_states(self, signs: Iterable[EventSign]) -> None:
+        """If each state has the probability 1/k, there are just k, which helps the searches."""
+        for sign in signs:
+            variable = self._variable(sign.names[0])
+            is_open = not (
+                self.resolver.declared.get(variable) or self.resolver.written_states(variable)
+            )
+            if sign.size and sign.size <= _MOST_COUNTED and is_open and self._two_states(variable):
+                self.declarations.declare_states(variable, tuple(map(str, range(sign.size))))
 
     def _measured_values(self) -> Mapping[tuple[str, str], OneState]:
         """Each X=x that a number may make a named state."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from indep.text.elaborate.indices import Expansion, Indices
+from indep.text.names import run_together
 from indep.text.syntax import tree
 
 
@@ -25,6 +26,19 @@ class Naming:
         if not self.regrouped or (isinstance(entry, tree.Name) and entry.quoted):
             return names
         return [part for name in names for part in self.regrouped.get(name, [name])]
+
+    def distributed(self, node: tree.Complement, indices: Indices) -> tree.Intersection | None:
+        """In EF^c, as in ¬FE, the complement is of one letter."""
+        written = node.part
+        if not (node.of_letter and isinstance(written, tree.Name) and run_together(written.text)):
+            return None
+        names = self.variables(written, indices)
+        if len(names) < 2:
+            return None
+        parts: list[tree.Entry] = [tree.Name(written.at, name) for name in names]
+        position = 0 if node.of_letter == "first" else -1
+        parts[position] = tree.Complement(node.at, parts[position])
+        return tree.Intersection(node.at, tuple(parts))
 
     def single(self, name: tree.Name, indices: Indices) -> str:
         """A state, a function or a number."""

@@ -13,7 +13,7 @@ from indep.text.elaborate.calls import undeclared
 from indep.text.elaborate.choices import Choices, Option, each_reading
 from indep.text.elaborate.collecting import Collector
 from indep.text.elaborate.context import Context, Scope
-from indep.text.elaborate.declarations import Declarations
+from indep.text.elaborate.declarations import Declarations, Definition
 from indep.text.elaborate.families import families_among
 from indep.text.elaborate.inferring import Inference
 from indep.text.elaborate.naming import Naming
@@ -21,6 +21,7 @@ from indep.text.elaborate.regrouping import Regrouper, describe, full_stops
 from indep.text.elaborate.sets import variables
 from indep.text.elaborate.states import StateResolver
 from indep.text.elaborate.usage import NameUsage, unprimed
+from indep.text.names import quote
 from indep.text.syntax import tree
 
 Content = TypeVar("Content", covariant=True)
@@ -49,7 +50,12 @@ class Reading(Generic[Content]):
     @property
     def lone_names(self) -> int:
         """How many names are used only once."""
-        return self.context.usage.count_lone_names(self.setting.declared) if self.context else 0
+        model = self.setting.model
+        return (
+            self.context.usage.count_lone_names(model.states if model else ())
+            if self.context
+            else 0
+        )
 
     @property
     def depends_on_others(self) -> bool:
@@ -90,6 +96,7 @@ class _Passes:
         context = Context(declarations, naming, self._resolver(usage), self.choices)
         _check_one_distribution(context)
         expansion.size = self.size
+        declarations.definitions = _with_parameters(declarations.definitions, usage)
         for name, definition in declarations.definitions.items():
             if definition.body is None:
                 scope = Scope(definition.indices)
@@ -103,7 +110,12 @@ class _Passes:
             causal=context.is_causal,
         )
         stops = (f"Read the dot after {name[:-1]} as a full stop." for name in sorted(naming.stops))
-        notes = (*remarks, *stops, *describe(naming.regrouped), *context.resolver.notes)
+        notes = (
+            *remarks,
+            *stops,
+            *describe(naming.regrouped, declarations.sets),
+            *context.resolver.notes,
+        )
         return Reading(content, setting, notes, self.choices.taken, context)
 
     def _collect(self, naming: Naming) -> NameUsage:
@@ -123,11 +135,12 @@ class _Passes:
         expansion.families = None
         if self.settled is not None:
             naming.regrouped = dict(self.settled.naming.regrouped)
+        naming.regrouped |= declarations.sets
         usage = self._collect(naming)
         if stops := full_stops(usage, declarations):
             naming.stops = stops
             usage = self._collect(naming)
-        for step in (Regrouper.respelled, Regrouper.split):
+        for step in (Regrouper.respelled, Regrouper.split, Regrouper.relatives):
             if regrouped := step(Regrouper(usage, declarations, self.choices)):
                 naming.regrouped |= regrouped
                 usage = self._collect(naming)
@@ -167,6 +180,23 @@ class _Passes:
         if may_declare:
             inference.read_events()
         return resolver
+
+
+def _with_parameters(definitions: dict[str, Definition], usage: NameUsage) -> dict[str, Definition]:
+    """A function that is declared by its name alone has the variables of its first use."""
+    complete = dict(definitions)
+    for name, definition in definitions.items():
+        if not definition.is_open:
+            continue
+        if name not in usage.first_arguments:
+            cause = f"{quote(name)} is never used; give its variables, as in `function f(A, B)`"
+            raise definition.parameters.at.error(cause)
+        written, indices = usage.first_arguments[name]
+        entries = (
+            e.name if isinstance(e, tree.Stated | tree.Marked) else e for e in written.entries
+        )
+        complete[name] = Definition(tree.Group(written.at, tuple(entries)), indices, None)
+    return complete
 
 
 def _keep_meanings(usage: NameUsage, settled: Context) -> None:

@@ -7,8 +7,10 @@ from itertools import chain
 from indep.text.conventions import as_typeset, family_key, is_lower_case, with_underscore
 from indep.text.elaborate.choices import Choices, Option
 from indep.text.elaborate.declarations import Declarations
+from indep.text.elaborate.relatives import relatives
 from indep.text.elaborate.usage import NameUsage, unprimed
 from indep.text.names import in_quotes, listing, lowered, quote, run_together
+from indep.text.syntax.entries import relatives_by_subscript
 
 Regrouped = dict[str, tuple[str, ...]]
 
@@ -61,7 +63,8 @@ class Regrouper:
         twins = {
             name: twin
             for name in self.open
-            if (twin := with_underscore(name)) in self.usage.mentions and twin not in self.declared
+            if (twin := with_underscore(name) or "") in self.usage.mentions
+            and twin not in self.declared
         }
         if twins and not self.usage.stand_together(twins, twins.values()):
             name, twin = next(iter(twins.items()))
@@ -88,10 +91,10 @@ class Regrouper:
         is_few = len(doubtful) <= _MOST_SEPARATE_DOUBTS
         regrouped: Regrouped = {}
         for names in [[name] for name in doubtful] if is_few else [list(doubtful)]:
-            name, parts = names[0], listing(doubtful[names[0]])
+            name, apart = names[0], listing(doubtful[names[0]])
             more = "" if is_few else ", and so on"
             whole = Option(f"{name} is one variable{more}", f"write `{in_quotes(name)}`")
-            if self.choices.pick(whole, Option(f"{name} is {parts}{more}", f"write `{parts}`")):
+            if self.choices.pick(whole, Option(f"{name} is {apart}{more}", f"write `{apart}`")):
                 regrouped |= {name: doubtful[name] for name in names}
         return regrouped
 
@@ -103,6 +106,18 @@ class Regrouper:
         if is_letters and all(map(self._is_known_in_either_case, name)):
             parts = [] if self._is_known(name.upper()) or self._is_known(name.title()) else [*name]
         return tuple(parts) if len(set(parts)) == len(parts) else ()
+
+    def relatives(self) -> Regrouped:
+        """pa_y is pa(y), in a model that has y. If it has just one x_2, then pa_2 is pa(x_2)."""
+        model, regrouped = self.declarations.model, dict[str, tuple[str, ...]]()
+        for name in self.open:
+            if model is None or not (named := relatives_by_subscript(name)):
+                continue
+            kinship, below = named
+            centre = [v for v in model.states if below in (v, lowered(v), v.partition("_")[2])]
+            if len(centre) == 1:
+                regrouped[name] = tuple(relatives(model, kinship, tuple(centre)))
+        return regrouped
 
     def vectors(self, families: Mapping[str, Sequence[int]]) -> Regrouped:
         """x beside x_1 and x_2 is all of them."""
@@ -169,8 +184,10 @@ class Regrouper:
         return []
 
 
-def describe(regrouped: Regrouped) -> Iterator[str]:
+def describe(regrouped: Regrouped, declared: Regrouped) -> Iterator[str]:
     for name, parts in regrouped.items():
+        if name in declared:
+            continue
         if (
             len(parts) > 1
             and "'" not in name

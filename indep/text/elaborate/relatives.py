@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
+from indep.kernel.core.errors import InputError
 from indep.kernel.core.language import Names
 from indep.kernel.core.model import Model, ancestors
 from indep.text.names import unknown_name
@@ -10,18 +11,18 @@ from indep.text.syntax import tree
 _NEEDS_ARROWS = ("pa", "ch", "nd", "nondescendants", "an", "de")
 
 
-def relatives(model: Model | None, node: tree.Relatives, names: Names) -> list[str]:
-    kinship, needs_arrows = node.kinship, node.kinship in _NEEDS_ARROWS
+def relatives(model: Model | None, kinship: tree.Kinship, names: Names) -> list[str]:
+    needs_arrows = kinship in _NEEDS_ARROWS
     if model is None or model.kind == "table" or (needs_arrows and not model.directed):
         kind = "a directed model" if needs_arrows else "a model"
-        raise node.at.error(f"{kinship}(...) needs {kind}; list the variables instead")
+        raise InputError(f"{kinship}(...) needs {kind}; list the variables instead")
     for name in names:
         if name not in model.states:
-            raise node.at.error(str(unknown_name("variable", name, model.states)))
+            raise unknown_name("variable", name, model.states)
     related = [name for name in _related(model, kinship, names) if name not in names]
     visible = [name for name in related if not (name in model.hidden and "<->" in name)]
     if len(visible) < len(related) and kinship in ("pa", "mb", "ne"):
-        raise node.at.error(
+        raise InputError(
             f"{kinship}(...) would hold the unnamed parent of a <-> edge; give it a name"
         )
     return visible

@@ -41,8 +41,11 @@ def members(context: Context, entry: tree.Entry, scope: Scope) -> Iterator[Membe
         case tree.Without():
             yield from (Member(name, entry.at, True) for name in _without(context, entry, scope))
         case tree.Relatives():
-            model = context.declarations.model
-            related = relatives(model, entry, variables(context, entry.of, scope))
+            centre = variables(context, entry.of, scope)
+            try:
+                related = relatives(context.declarations.model, entry.kinship, centre)
+            except InputError as error:
+                raise entry.at.error(str(error)) from None
             context.expansion.grow(entry.at, len(related))
             yield from (Member(name, entry.at, True) for name in related)
         case tree.Stated() | tree.Marked():
@@ -60,7 +63,8 @@ def variables(context: Context, entry: tree.Entry, scope: Scope) -> Names:
 def _without(context: Context, entry: tree.Without, scope: Scope) -> list[str]:
     whole = variables(context, entry.whole, scope)
     is_range = any(isinstance(node, tree.IndexRange) for node in tree.walk(entry.whole))
-    if isinstance(entry.whole, tree.Name) and len(whole) == 1 and not is_range:
+    is_one = isinstance(entry.whole, tree.Name) and entry.whole.text not in context.naming.regrouped
+    if is_one and len(whole) == 1 and not is_range:
         raise entry.at.error(
             f"{listing(whole)} is one variable, and no set to take from; list what is left, "
             "or for a difference of events write A ∩ ¬B"

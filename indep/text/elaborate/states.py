@@ -51,7 +51,8 @@ class StateResolver:
     @cached_property
     def owners(self) -> dict[str, list[str]]:
         """The variables that have each declared state."""
-        owners, lists = defaultdict(list), defaultdict(list)
+        owners: defaultdict[str, list[str]] = defaultdict(list)
+        lists = defaultdict(list)  # many variables share one list of states
         for name, states in self.declared.items():
             lists[states or ()].append(name)
         for states, names in lists.items():

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from indep.text.conventions import OneState
+from indep.text.elaborate.indices import Indices
 from indep.text.names import lowered
 from indep.text.syntax import tree
 from indep.text.syntax.source import Place
@@ -23,6 +24,7 @@ class EventSign(NamedTuple):
     names: tuple[str, ...]  # unless each of these can be an event, the sign says nothing
     beside: tuple[str, ...] = ()  # these are then events too, where they can be
     impossible_at: Place | None = None  # a premise that cannot hold unless they are
+    size: int | None = None  # k, if a premise says that one name has the probability 1/k
     by_number: bool = True  # and not by the notation of sets
 
 
@@ -53,6 +55,7 @@ class NameUsage:
     )  # stem and index, of sum_k C_k
     letters: dict[tuple[str, str], tree.Chance] = field(default_factory=dict)  # with parameters
     conditioned_letters: set[str] = field(default_factory=set)  # as f is, in f(y | x) or f_X(x)
+    first_arguments: dict[str, tuple[tree.Group, Indices]] = field(default_factory=dict)
     closing: set[str] = field(default_factory=set)  # names that end a line with a dot
     unclosed: set[str] = field(default_factory=set)  # every other name and state
     needs_families: bool = False  # some range is that of a family

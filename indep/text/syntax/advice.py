@@ -15,7 +15,6 @@ _AT_FAULT = [
     ("", r"\?", "for the value of an expression, use prob()"),
     ("", r"(?<=\d),\d", "write a decimal with a point, as in 0.5"),
     ("", r"[0-9]+\.[0-9]+\.\.\.|(?<=[0-9])…", "for a rounded number, write ≈ and no dots"),
-    ("the end", "&&", "leave out &&; write a reason as plain `by ...`, and join claims with `and`"),
     ("the end", "&", "join claims with `and`"),
     ("=", "[∩∪]", "events stand inside P(...), as in P(A ∩ B) = 0"),
     ("", rf'(?!{QUOTED_NAME})["“]', "this quotation mark is never closed"),

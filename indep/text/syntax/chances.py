@@ -53,7 +53,7 @@ def _conditional(cursor: Cursor, letter: str) -> tree.Chance:
     at, given, parameter = cursor.place, None, ""
     with cursor.nested(cursor.advance()):
         events = read_entries(cursor, Within.EVENTS)
-        if cursor.take("|"):
+        if cursor.take("|", "given"):
             given = read_entries(cursor, Within.CONDITIONS)
         if cursor.sees(";"):
             parameter = _parameter(cursor)

@@ -15,7 +15,13 @@ from indep.text.syntax.indexed import (
     take_quantifier,
 )
 from indep.text.syntax.source import WIDE_GAP, Place
-from indep.text.syntax.statements import CONNECTIVES, read_same_set, read_statement, sees_statement
+from indep.text.syntax.statements import (
+    CONNECTIVES,
+    read_event_relation,
+    read_same_set,
+    read_statement,
+    sees_statement,
+)
 from indep.text.syntax.tokens import CLOSING
 
 _BINDING = {"(": 0, "[": 0, "<=>": 1, "=>": 2, "<=": 2, "or": 3, "and": 4, ",": 4, "not": 5}
@@ -25,6 +31,7 @@ _INDEPENDENCES = re.compile(r"[Iℐ]\s*\(\s*[Pp]\s*\)")
 
 def parse_claim_text(text: str, clock: Budget | None = None) -> tree.Claim:
     cursor = Cursor(text, clock)
+    cursor.take("=>", "∴")  # it follows from what the text said before
     at, claims = cursor.place, [_line(cursor)]
     while True:
         punctuation = cursor.token
@@ -171,8 +178,8 @@ class _Connectives:
 
     def _simple_claim(self) -> tree.Claim:
         cursor = self.cursor
-        if same_set := read_same_set(cursor):
-            return same_set
+        if between_sets := read_same_set(cursor) or read_event_relation(cursor):
+            return between_sets
         return read_statement(cursor) if sees_statement(cursor) else _comparison(cursor)
 
     def _sees_bracketed_claim(self) -> bool:

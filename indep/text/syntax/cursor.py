@@ -14,7 +14,7 @@ from indep.text.syntax.macros import MACROS, Macros
 from indep.text.syntax.source import NEW_ROW, WIDE_GAP, Place
 from indep.text.syntax.tokens import CLOSING, DEPENDENT, INDEPENDENT, RELATIONS, Token, token_at
 
-_MAKES_A_CLAIM = (*RELATIONS, INDEPENDENT, DEPENDENT)
+_MAKES_A_CLAIM = (*RELATIONS, INDEPENDENT, DEPENDENT, "⊆", "⊇")
 
 
 class Cursor:

@@ -4,12 +4,20 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from enum import Enum, auto
+from itertools import takewhile
 
 from indep.kernel.core.schema import MAX_NESTING
 from indep.text.syntax import tree
 from indep.text.syntax.cursor import Cursor
 from indep.text.syntax.dots import terms_between
-from indep.text.syntax.indexed import read_ends, read_index_factor, read_name, sees_quantifier
+from indep.text.syntax.indexed import (
+    read_ends,
+    read_index,
+    read_index_factor,
+    read_name,
+    sees_quantifier,
+)
+from indep.text.syntax.source import Place
 from indep.text.syntax.tokens import RELATIONS
 
 PROVISOS = ("if", "when", "whenever", "where", "provided", "assuming")
@@ -30,12 +38,15 @@ _RELATIVES = re.compile(rf"(?P<word>(?i:non-|markov_)?[A-Za-z]+){_GRAPH_MARK}?\s
 # As in Pa_{X_i}, where the subscript is the variable.
 _RELATIVES_BELOW = re.compile(rf"(?P<word>Pa|Parents|NonDescendants){_GRAPH_MARK}??_(?=\{{)")
 _UPPER_MARK = re.compile(
-    r"\^\s*(?:(?P<bare>[cC]\b|[0-9]+)|\{\s*(?P<braced>[cC]|[0-9]+)\s*\})|[ᶜ⁰¹]"
+    r"\^\s*(?:(?P<bare>[cC](?![a-z0-9])|[0-9]+)|\{\s*(?P<braced>[cC]|[0-9]+)\s*\})|[ᶜ⁰¹]"
 )
 _UPPER_INDEX = re.compile(r"\^\s*(?=\{\s*\(|\()")
 _RAISED_SIGNS = {"ᶜ": "c", "⁰": "0", "¹": "1"}
+_BIG_JOIN = re.compile(r"([⋃⋂∪∩])\s*_\s*\{\s*(?P<index>\w+)\s*=")
 _SIGNED_LETTER = re.compile(r"[-−+]\s*[^\W\d_]")
 _SIGNED_STATE = re.compile(r"[-−+](?:[^\W\d_]\w*|(?=\s*[,|∣)]))")
+_MOST_FAMILIES = 4
+_MOST_JOINED = 100
 _MOST_LISTED_STATES = 10_000
 
 
@@ -56,11 +67,11 @@ def read_entries(cursor: Cursor, within: Within) -> tree.Group:
     at, entries = cursor.place, list[tree.Entry]()
     while True:
         if entries and cursor.sees("...", ".."):
-            _read_dots(cursor, entries, lambda: _union(cursor, within))
+            _read_dots(cursor, entries, lambda: read_entry(cursor, within))
         elif cursor.sees("do") and cursor.following.text in ("(", "[") and within.is_probability:
             entries.append(_action(cursor, within))
         else:
-            entries.append(_union(cursor, within))
+            entries.append(read_entry(cursor, within))
         if cursor.sees("...", ".."):
             continue
         if not cursor.sees(",") or (cursor.depth == 0 and _ends_list(cursor)):
@@ -88,6 +99,8 @@ def _read_dots(cursor: Cursor, entries: list[tree.Entry], read: Callable[[], tre
         last = read()
         entries += [*terms_between(cursor, entries, last, at), last]
         return
+    if _read_interleaved(cursor, entries, at):
+        return
     entries.pop()
     lead = entries[-1] if entries else None
     if isinstance(lead, tree.Name) and not lead.quoted:
@@ -95,6 +108,38 @@ def _read_dots(cursor: Cursor, entries: list[tree.Entry], read: Callable[[], tre
     else:
         lead = None
     entries.append(tree.Row(at, lead, start, _with_upper_index(cursor, read_name(cursor))))
+
+
+def _read_interleaved(cursor: Cursor, entries: list[tree.Entry], at: Place) -> bool:
+    """x_1, y_1, ..., x_4, y_4 as a row for each family. If it is not that, nothing is taken."""
+    resume, end = cursor.token, read_name(cursor)
+    latest = reversed(entries[-_MOST_FAMILIES:])
+    stems = list(
+        takewhile(
+            bool, (e.stem if isinstance(e, tree.Name) and e.subscripts else "" for e in latest)
+        )
+    )
+    width = stems.index(end.stem) + 1 if end.stem in stems else 1
+    if width == 1:
+        cursor.token = resume
+        return False
+    starts, ends = entries[-width:], [end]
+    while len(ends) < width and cursor.take(","):
+        ends.append(read_name(cursor))
+    if [name.stem for name in ends] != stems[:width][::-1]:
+        raise at.error(
+            "the same families stand on both sides of the dots, as in x_1, y_1, ..., x_4, y_4"
+        )
+    del entries[-width:]
+    for start, last in zip(starts, ends, strict=True):
+        assert isinstance(start, tree.Name)
+        earlier = (
+            e for e in reversed(entries) if isinstance(e, tree.Name) and e.stem == start.stem
+        )
+        if (lead := next(earlier, None)) is not None:
+            entries.remove(lead)
+        entries.append(tree.Row(at, lead, start, last))
+    return True
 
 
 def _action(cursor: Cursor, within: Within) -> tree.Do:
@@ -120,7 +165,7 @@ def _joined(
     return parts
 
 
-def _union(cursor: Cursor, within: Within) -> tree.Entry:
+def read_entry(cursor: Cursor, within: Within) -> tree.Entry:
     at, signs = cursor.place, ("∪", "∨", "or") if within.is_probability else ("∪",)
     parts = _joined(cursor, signs, lambda: _intersection(cursor, within))
     return parts[0] if len(parts) == 1 else tree.Union(at, tuple(parts))
@@ -129,7 +174,21 @@ def _union(cursor: Cursor, within: Within) -> tree.Entry:
 def _intersection(cursor: Cursor, within: Within) -> tree.Entry:
     at, signs = cursor.place, ("∩", "∧", "&", "and") if within.is_probability else ("∩",)
     parts = _joined(cursor, signs, lambda: _difference(cursor, within))
+    while within.is_probability and _sees_juxtaposed(cursor, parts[-1]):
+        parts.append(_difference(cursor, within))
     return parts[0] if len(parts) == 1 else tree.Intersection(at, tuple(parts))
+
+
+def _sees_juxtaposed(cursor: Cursor, before: tree.Entry) -> bool:
+    """As in A^c B or A B̄, where a complement shows that both are events."""
+    token = cursor.token
+    is_letter = (
+        token.kind == "word" and token.text[0].isupper() and len(token.text.split("_")[0]) < 3
+    )
+    if isinstance(before, tree.Complement):
+        return is_letter or token.text == "‾"
+    has_complement = token.text == "‾" or (is_letter and cursor.following.text == "^")
+    return isinstance(before, tree.Name) and has_complement
 
 
 def _difference(cursor: Cursor, within: Within) -> tree.Entry:
@@ -156,7 +215,10 @@ def _entry(cursor: Cursor, within: Within) -> tree.Entry:
     at = cursor.place
     if cursor.take("‾", "¬") or (within.is_probability and cursor.take("not")):
         with cursor.nested():
-            return tree.Complement(at, _entry(cursor, within))
+            return tree.Complement(at, _entry(cursor, within), of_letter="first")
+    if big := cursor.take_pattern(_BIG_JOIN):
+        with cursor.nested():
+            return _big_join(cursor, within, big)
     if within is not Within.SET and cursor.sees_pattern(_SIGNED_LETTER):
         sign = cursor.advance().text
         return tree.Marked(at, read_name(cursor), sign)
@@ -166,11 +228,29 @@ def _entry(cursor: Cursor, within: Within) -> tree.Entry:
     if match := cursor.take_pattern(_UPPER_MARK):
         mark = match["bare"] or match["braced"] or _RAISED_SIGNS[match[0]]
         if mark in "cC":
-            return tree.Complement(at, entry)
+            return tree.Complement(at, entry, of_letter="last")
         if not isinstance(entry, tree.Name):
             raise at.error("only a name takes a state as a superscript, as in r^1")
         return tree.Marked(at, entry, mark)
     return _with_state(cursor, entry, within) if isinstance(entry, tree.Name) else entry
+
+
+def _big_join(cursor: Cursor, within: Within, opening: re.Match[str]) -> tree.Entry:
+    """The union or the intersection of A_i, from one number to another."""
+    at, first = cursor.place, _whole_number(read_index(cursor))
+    cursor.expect("}")
+    cursor.expect("^")
+    last = _whole_number(read_index_factor(cursor))
+    if first is None or last is None or not 0 <= first <= last < first + _MOST_JOINED:
+        raise at.error(
+            rf"give two numbers less than {_MOST_JOINED} apart, as in \bigcup_{{i=1}}^{{3}}"
+        )
+    event, index = _entry(cursor, within), tree.Label(at, opening["index"])
+    if index not in tree.walk(event):
+        raise at.error(f"the index {index.text} is not used; write it as in A_{index.text}")
+    numbers = (tree.Label(at, str(number)) for number in range(first, last + 1))
+    parts = tuple(tree.replaced(event, {index: number}.get) for number in numbers)
+    return tree.Union(at, parts) if opening[1] in "⋃∪" else tree.Intersection(at, parts)
 
 
 def _unmarked(cursor: Cursor, within: Within) -> tree.Entry:
@@ -195,6 +275,13 @@ def _kinship(cursor: Cursor) -> tuple[tree.Kinship, re.Pattern[str]] | None:
             if word in _KINSHIP_OF:
                 return _KINSHIP_OF[word], pattern
     return None
+
+
+def relatives_by_subscript(name: str) -> tuple[tree.Kinship, str] | None:
+    """pa_y as the parents of y. Only a model can tell that from a variable of that name."""
+    word, _, subscript = name.partition("_")
+    kinship = _KINSHIP_OF.get(word.lower())
+    return (kinship, subscript) if kinship and subscript else None
 
 
 def sees_relatives(cursor: Cursor) -> bool:

@@ -49,9 +49,15 @@ def read_links(cursor: Cursor) -> tuple[tree.Link, ...]:
             free_of = _binders(cursor)
         relation = "=" if relation in (":=", "≡") else relation
         links.append(tree.Link(at, relation, read_expression(cursor), free_of))
-        if cursor.sees(",") and cursor.following.text in RELATIONS and cursor.following.begins_line:
+        if _sees_continued_chain(cursor):
             cursor.advance()
     return tuple(links)
+
+
+def _sees_continued_chain(cursor: Cursor) -> bool:
+    """A row may end in a comma or a full stop, though the next goes on with the chain."""
+    following = cursor.following
+    return cursor.sees(",", ".") and following.text in RELATIONS and following.begins_line
 
 
 def read_expression(cursor: Cursor) -> tree.Expression:

@@ -43,11 +43,12 @@ def is_definition(text: object) -> bool:
 def parse_functions_line(keyword: str, text: str, clock: Budget | None) -> tree.FunctionsLine:
     """What follows `function`, `constant` or `let`."""
     cursor = Cursor(text, clock)
-    at, heads, body = cursor.place, [_head(cursor, keyword)], None
+    at, heads = cursor.place, [_head(cursor, keyword)]
+    body: tree.Expression | tree.Group | None = None
     if keyword == "let":
         if not cursor.take("=", ":=", "≡"):
             raise cursor.unexpected("=")
-        body = read_expression(cursor)
+        body = read_entries(cursor, Within.SET) if _sees_set(cursor) else read_expression(cursor)
     else:
         while not sees_quantifier(cursor) and cursor.take(","):
             heads.append(_head(cursor, keyword))
@@ -57,13 +58,22 @@ def parse_functions_line(keyword: str, text: str, clock: Budget | None) -> tree.
     return tree.FunctionsLine(at, tuple(heads), body, spans)
 
 
+def _sees_set(cursor: Cursor) -> bool:
+    """Names in braces, and nothing after them but a `for`."""
+    if not cursor.sees("{"):
+        return cursor.sees("∅")
+    inside = list(cursor.ahead(cursor.following))
+    is_listing = all(token.is_name or token.text in (",", "...", "{") for token in inside)
+    return is_listing and cursor.past_bracket(cursor.token).text in ("", ".", ",", "for", "∀")
+
+
 def _head(cursor: Cursor, keyword: str) -> tree.Call:
     name = read_name(cursor)
     if name.closing:
         raise name.at.error("leave out the full stop, or put this name in quotes")
-    if keyword == "constant" or (keyword == "let" and not cursor.sees("(")):
+    if keyword == "constant" or not cursor.sees("("):
         return tree.Call(name.at, name)
-    with cursor.nested(cursor.expect("(", "( and the function's variables")):
+    with cursor.nested(cursor.advance()):
         return tree.Call(name.at, name, read_entries(cursor, Within.SET))
 
 

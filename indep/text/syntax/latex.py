@@ -14,10 +14,6 @@ from indep.text.syntax.source import NEW_ROW, WIDE_GAP, Source, point_at
 
 _MAY_BE_LATEX = re.compile(r"[\\$&~′’]|\{=\}")
 _RELATION = r"(?:[=<>≤≥≠≈∝]|\\(?:[lg]eq?|neq?|approx|propto|equiv)(?![a-zA-Z]))"
-_OPERATOR = (
-    rf"(?:{_RELATION}|:=|[-+]|\\(?:cdot|times|q?quad|perp|indep|ci|not|iff|implies|text\b"
-    r"|(?:Long)?(?:[Rr]ight|[Ll]eftright)arrow|triangleq|coloneqq|stackrel|overset|phantom))"
-)
 _SPACING = r"(?:\s|\\[,;:! ])*"
 # The first kind that matches is taken.
 _KINDS = {
@@ -28,9 +24,10 @@ _KINDS = {
     "wide": r"~~+",
     "blank": r"\s+|\$|\\[,;:!>\s()\[\]]|(?<!_)\{\}(?=\s*(?:\\cdot|[-+=&](?!>)))|\\(?:left|right)\."
     r"|\\begin\{(?:array|alignat\*?)\}\{[^{}]*\}(?:\s*&)?|\\begin\{[^{}]*\}(?:\s*&)?|\\end\{[^{}]*\}"
-    rf"|\\tag\s*[0-9]+|&(?=\s*{_OPERATOR})|(?<=[)}}])~(?=[\\A-Za-z=])|(?<==)~|~(?=\\forall)",
+    rf"|\\tag\s*[0-9]+|\\(?:m?kern|mskip|hskip)\s*-?[\d.]+\s*[a-z]{{2}}|&(?=\s*{_RELATION})|(?<=[)}}])~(?=[\\A-Za-z=])|(?<==)~|~(?=\\forall)",
+    "column": r"&(?:\s*&)*",
     "aligned": r"=(?:\s|\{\})*&",
-    "wrapped": rf"\{{{_SPACING}(?P<inner>[=<>|]|\\mid\b){_SPACING}\}}",
+    "wrapped": rf"\{{{_SPACING}(?P<inner>[=<>|,]|\\(?:mid|perp|ci|indep)\b){_SPACING}\}}",
     "tied": r"~(?P<between>[|=]|\\(?:mid|perp|indep|ci|cdot|times|propto|leq?|geq?))~",
     "tilde": "~",
     "switch": r"\{\\(?:bf|rm|it|cal|sf|tt)\b\s*",
@@ -102,6 +99,7 @@ class _Expander:
         self.plain: list[str] = []
         self.offsets: list[int] = []
         self.bold: set[int] = set()
+        self.open_brackets = 0
 
     def run(self) -> Source:
         while self.pending:
@@ -111,6 +109,8 @@ class _Expander:
             elif piece.kind == "switch":
                 self._begin_name(piece, bold="bf" in piece.text)
                 self._push(self._rest_of_group(piece), piece)
+            elif piece.kind == "column":  # but in P(A & B) it joins events
+                self._write_for(piece, "&" if self.open_brackets > 0 else WIDE_GAP)
             elif piece.kind == "tilde":
                 cause = "~ could be a space, a complement or `about`; write a space, ¬, ≈ or ∝"
                 raise self._error(piece, cause)
@@ -123,6 +123,8 @@ class _Expander:
 
     def _write(self, piece: _Piece) -> None:
         self.plain.append(piece.text)
+        if piece.kind == "text":
+            self.open_brackets += piece.text.count("(") - piece.text.count(")")
         if piece.is_literal:
             self.offsets += range(piece.offset, piece.offset + len(piece.text))
         else:

@@ -20,8 +20,8 @@ Macros = Mapping[str, Macro]
 _SIGNS = {
     "⊥": "perp bot indep independent bigci ci CI Perp upmodels Vbar amalg dsep",
     "\u0338⊥": "nindep notindep nperp nci dep nupmodels",
-    "\u0338": "not centernot",
-    "|": "mid vert given lvert rvert",
+    "\u0338": "not",
+    "|": "mid vert given",
     "∑": "sum",
     "∏": "prod",
     "*": "cdot times ast",
@@ -51,6 +51,9 @@ _SIGNS = {
     "⋂": "bigcap",
     "⋃": "bigcup",
     "∖": "setminus backslash smallsetminus",
+    "⊆": "subset subseteq",
+    "⊇": "supset supseteq",
+    "∴": "therefore",
     "∈": "in",
     "∉": "notin",
     "⊨": "models vDash",
@@ -81,7 +84,7 @@ _FONTS = """
     textnormal textsc emph mbox operatorname mathrel mathop mathbin ensuremath boxed
 """
 _BOLD_FONTS = "mathbf boldsymbol bm pmb vec textbf"
-_UNSEEN = "label tag color hspace vspace phantom hphantom vphantom"
+_UNSEEN = "label tag color hspace vspace mspace phantom hphantom vphantom"
 
 MACROS: Macros = {
     **{name: Macro(sign) for sign, names in _SIGNS.items() for name in names.split()},
@@ -95,6 +98,7 @@ MACROS: Macros = {
     **dict.fromkeys(_BOLD_FONTS.split(), Macro("#1", 1, begins_name=True, bold=True)),
     **dict.fromkeys(_UNSEEN.split(), Macro(" ", 1)),
     "textcolor": Macro("#2", 2, begins_name=True),
+    "centernot": Macro("\u0338#1", 1),
     "nicefrac": Macro(r"\frac"),
 }
 

@@ -5,7 +5,14 @@ from itertools import combinations
 
 from indep.text.syntax import tree
 from indep.text.syntax.cursor import Cursor
-from indep.text.syntax.entries import Within, read_entries, read_relatives, sees_relatives
+from indep.text.syntax.entries import (
+    Within,
+    read_entries,
+    read_entry,
+    read_relatives,
+    relatives_by_subscript,
+    sees_relatives,
+)
 from indep.text.syntax.tokens import CLOSING, DEPENDENT, INDEPENDENT, RELATIONS, Token
 
 CONNECTIVES: dict[str, tree.Connective] = {
@@ -21,6 +28,8 @@ _IN_WORDS = re.compile(
     r"(?P<manner>(?:(?:conditionally|marginally|mutually|pairwise|statistically)\s+)*)"
     r"(?P<adjective>(?:in)?dependent)\b(?:\s+(?P<preposition>of|on|from)\b)?"
 )
+_DISJOINT = re.compile(r"are\s+(?:pairwise\s+)?(?:disjoint|mutually\s+exclusive)\b")
+_MOST_DISJOINT = 12
 _GIVEN = re.compile(r"(?:,\s*)?(?:given|condition(?:al|ed)\s+on)\b|[|∣]")
 _IN_DISTRIBUTION = re.compile(r"_(?:[Pp]\b|\{\s*[Pp]\s*\})")
 
@@ -78,7 +87,7 @@ def _in_words(cursor: Cursor, first: tree.Group) -> tree.Claim:
         raise cursor.unexpected("_||_")
     cursor.past_relation = True
     if words["preposition"]:
-        sides = (first, read_entries(cursor, Within.SET))
+        sides: tuple[tree.Group, ...] = (first, read_entries(cursor, Within.SET))
         if last is not None or _sees_further_name(cursor):
             raise at.error(
                 "`and` could mean together or each alone; "
@@ -131,15 +140,54 @@ def _sees_further_name(cursor: Cursor) -> bool:
 
 
 def read_same_set(cursor: Cursor) -> tree.SameSet | None:
-    """MB(X) = {A, B}. If something else stands here, nothing is taken."""
+    """MB(X) = {A, B}, or pa_X = ∅. If something else stands here, nothing is taken."""
     start = cursor.token
-    if not sees_relatives(cursor):
+    if not (sees_relatives(cursor) or relatives_by_subscript(start.text)):
         return None
-    bracket = next((token for token in cursor.ahead(start) if token.text == "("), None)
-    equals = cursor.past_bracket(bracket) if bracket else start
+    equals = next((token for token in cursor.ahead(start) if token.text in RELATIONS), start)
     if equals.text != "=" or cursor.after(equals).text not in ("{", "∅"):
         return None
-    relatives = read_relatives(cursor)
+    at = cursor.place
+    if named := relatives_by_subscript(start.text):
+        cursor.advance()
+        relatives = tree.Relatives(at, named[0], tree.Group(at, (tree.Name(at, named[1]),)))
+    else:
+        relatives = read_relatives(cursor)
     cursor.expect("=")
     cursor.past_relation = True
-    return tree.SameSet(relatives.at, relatives, read_entries(cursor, Within.SET))
+    return tree.SameSet(at, relatives, tree.Group(at, (read_entry(cursor, Within.SET),)))
+
+
+def read_event_relation(cursor: Cursor) -> tree.Chain | None:
+    """A ⊆ B, A ∩ B = ∅, or "A and B are disjoint": each says that some event is impossible."""
+    at, start = cursor.place, cursor.token
+    signs = (*RELATIONS, "⊆", "⊇", "are", INDEPENDENT, DEPENDENT)
+    sign = next((token for token in cursor.ahead(start) if token.text in signs), start)
+    impossible: tree.Entry
+    if sign.text in ("⊆", "⊇"):
+        first = read_entry(cursor, Within.SET)
+        cursor.expect(sign.text)
+        second = read_entry(cursor, Within.SET)
+        inner, outer = (first, second) if sign.text == "⊆" else (second, first)
+        impossible = tree.Intersection(at, (inner, tree.Complement(at, outer)))
+    elif sign.text == "=" and cursor.after(sign).text == "∅" and _has_cap(cursor, sign):
+        impossible = read_entry(cursor, Within.SET)
+        cursor.expect("=")
+        cursor.expect("∅")
+    elif sign.text == "are" and _DISJOINT.match(cursor.source.plain, sign.start):
+        events = read_entries(cursor, Within.SET).entries
+        if cursor.take("and"):
+            events += read_entries(cursor, Within.SET).entries
+        if not 1 < len(events) <= _MOST_DISJOINT or not cursor.take_pattern(_DISJOINT):
+            raise at.error("list the events, as in `A, B and C are disjoint`")
+        pairs = (tree.Intersection(at, pair) for pair in combinations(events, 2))
+        impossible = tree.Union(at, tuple(pairs))
+    else:
+        return None
+    cursor.past_relation = True
+    chance = tree.Chance(at, "P", tree.Group(at, (impossible,)))
+    return tree.Chain(at, chance, (tree.Link(at, "=", tree.Number(at, "0")),))
+
+
+def _has_cap(cursor: Cursor, end: Token) -> bool:
+    return "∩" in cursor.source.plain[cursor.token.start : end.start]

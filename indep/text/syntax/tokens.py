@@ -10,11 +10,11 @@ INDEPENDENT, DEPENDENT = "_||_", "not _||_"
 RELATIONS = ("=", "!=", "<", "<=", ">", ">=", "≈", "∝", ":=", "≡")
 CLOSING = {"(": ")", "[": "]", "{": "}"}
 
-_PERP = r"(?:[⊥⟂]\s*[⊥⟂]|[⊥⫫⟂⟘])"
+_PERP = r"(?:[⊥⟂]\s*+[⊥⟂]|[⊥⫫⟂⟘])"
 _STROKE = "\u0338"
 # The first that matches is taken. Any other character is a sign that stands for itself.
 _SPELLINGS = {
-    DEPENDENT: rf"{_STROKE}\s*{_PERP}|{_PERP}{_STROKE}\s*[⊥⟂]?",
+    DEPENDENT: rf"{_STROKE}\s*+{_PERP}|{_STROKE}\{{\s*+{_PERP}\s*+\}}|{_PERP}{_STROKE}\s*[⊥⟂]?",
     INDEPENDENT: rf"_\|\|?_|{_PERP}",
     "<=>": "<=>|[⇔⟺]",
     "<->": "<-+>|[↔⟷]",
@@ -26,6 +26,8 @@ _SPELLINGS = {
     "!=": rf"!=|≠|{_STROKE}\s*=|={_STROKE}",
     "∉": rf"∉|{_STROKE}\s*∈",
     ":=": ":=|[≔≜]",
+    "⊆": "[⊆⊂]",
+    "⊇": "[⊇⊃]",
     "⊨": r"⊨|⊧",
     "|": "[|∣]",
     "*": "[*×·⋅∗]",

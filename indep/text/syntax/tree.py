@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Literal
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
 
 from indep.text.syntax.source import Place
 
@@ -24,6 +24,16 @@ def walk(root: object, *closed: type[Node]) -> Iterator[Node]:
                 pending += (part for name, part in vars(item).items() if name != "at")
         elif isinstance(item, tuple | list):
             pending += item
+
+
+def replaced(root: Any, replacement: Callable[[Node], Node | None]) -> Any:
+    """A copy of a tree, with other nodes in the place of those for which one is given."""
+    if isinstance(root, Node):
+        parts = {name: part for name, part in vars(root).items() if name != "at"}
+        return replacement(root) or replace(
+            root, **{name: replaced(part, replacement) for name, part in parts.items()}
+        )
+    return tuple(replaced(part, replacement) for part in root) if isinstance(root, tuple) else root
 
 
 # Indices
@@ -164,6 +174,7 @@ class Intersection(Node):
 @dataclass(frozen=True)
 class Complement(Node):
     part: Entry
+    of_letter: Literal["first", "last"] | None = None  # if its name is several run together
 
 
 @dataclass(frozen=True)
@@ -377,7 +388,7 @@ class FunctionsLine(Node):
     """`function`, `constant`, or with a body `let`."""
 
     heads: tuple[Call, ...]
-    body: Expression | None
+    body: Expression | Group | None
     spans: tuple[Span, ...]
 
 
