@@ -18,6 +18,8 @@ from indep.text.names import lowered, spelled_out
 
 # The states of a variable that can be an event: it fails, it occurs.
 TRUTH_VALUES = (("0", "1"), ("false", "true"), ("no", "yes"), ("f", "t"))
+LIKE_NOTHING = ("Ø", "ø", "phi", "φ", "ϕ", "0", "none", "nothing", "empty")  # as a condition
+SURE_EVENTS = ("Ω", "Omega")
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 _NUMBERED = re.compile(r"(.+[_^])(0|[1-9][0-9]{0,8})")
@@ -88,6 +90,12 @@ def complemented(name: str) -> str | None:
 
 def is_lower_case(name: str) -> bool:
     return name[:1].islower() and name == lowered(name)
+
+
+def is_generic_state(state: str, variable: str) -> bool:
+    """As x_i is, in X = x_i."""
+    stem, _, letter = state.rpartition("_")
+    return stem == lowered(variable) and len(letter) == 1 and letter.islower()
 
 
 def looks_like_variable(state: str, variable: str) -> bool:

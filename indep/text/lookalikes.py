@@ -7,12 +7,16 @@ from math import prod
 
 from indep.kernel.core.language import (
     Addition,
+    And,
     Equation,
     Expression,
+    Independence,
     Inequality,
     Intervention,
     Names,
     Node,
+    Not,
+    Or,
     Probability,
     Product,
     events_in,
@@ -21,11 +25,14 @@ from indep.kernel.core.language import (
     operands,
 )
 from indep.text.conventions import (
+    LIKE_NOTHING,
     MIRRORED,
+    SURE_EVENTS,
     as_typeset,
     beside_number,
     complemented,
     family_key,
+    is_generic_state,
     is_lower_case,
     looks_like_variable,
     numbered,
@@ -43,9 +50,15 @@ def like_other_names(nodes: Sequence[Node], declared: Mapping[str, Names | None]
         for name, state in events
         if isinstance(state, str)
         and state not in (declared.get(name) or ())
-        and (state in names or state in declared or looks_like_variable(state, name))
+        and (
+            state in names
+            or state in declared
+            or state == lowered(name) != name
+            or looks_like_variable(state, name)
+            or is_generic_state(state, name)
+        )
     }
-    if any(isinstance(state, str) for _, state in events):  # as in P(X=1, 2)
+    if not all(isinstance(node, Independence | Not | And | Or) for node in nodes):
         lookalikes.update(name for name in names if name.replace(".", "").isdecimal())
     undeclared = [name for name in names if name not in declared]
     if not undeclared:
@@ -63,6 +76,8 @@ def like_other_names(nodes: Sequence[Node], declared: Mapping[str, Names | None]
         if (
             any(part.lower() in folded or letters[part] > 1 for part in parts)
             or is_word
+            or name in SURE_EVENTS
+            or (name in LIKE_NOTHING and not all(map(str.isdecimal, names)))
             or max(families[family_key(name.rstrip("'") + joint)] for joint in "_^") > 1
             or typeset[as_typeset(name)] > 1
             or with_underscore(name) in known

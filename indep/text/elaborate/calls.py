@@ -4,7 +4,7 @@ import re
 from difflib import get_close_matches
 from fractions import Fraction
 
-from indep.kernel.core.errors import InputError, OversizeError
+from indep.kernel.core.errors import OversizeError
 from indep.kernel.core.language import Applied, Event, Expression, Parameter
 from indep.kernel.core.schema import MAX_NESTING
 from indep.text.elaborate.building import signed, times
@@ -30,7 +30,7 @@ def read_call(
     if (defined := defined_name(context, name)) is None:
         if node.arguments is None and all(letter in scope.numbers for letter in name or "?"):
             return times(signed(scope.numbers[letter]) for letter in name)
-        raise undeclared(context, node, name)
+        raise node.at.error(undeclared(context, node, name))
     definition = context.declarations.definitions[defined]
     arguments = _arguments(context, node, scope)
     wanted = variables(context, definition.parameters, Scope(definition.indices))
@@ -115,8 +115,8 @@ def _symbol(context: Context, node: tree.Call, name: str) -> Expression:
     return Parameter(name)
 
 
-def undeclared(context: Context, node: tree.Call, name: str) -> InputError:
-    return node.at.error(f"{quote(name)} is not declared; {_how_to_declare(context, node, name)}")
+def undeclared(context: Context, node: tree.Call, name: str) -> str:
+    return f"{quote(name)} is not declared; {_how_to_declare(context, node, name)}"
 
 
 def _how_to_declare(context: Context, node: tree.Call, name: str) -> str:
@@ -127,15 +127,7 @@ def _how_to_declare(context: Context, node: tree.Call, name: str) -> str:
     if nearest := get_close_matches(name[:200], context.declarations.definitions, n=1):
         return f"did you mean {quote(nearest[0])}?"
     if node.arguments is not None:
-        listed = tree.walk(node.arguments, tree.Name, tree.Stated)
-        written = [e.name if isinstance(e, tree.Stated) else e for e in listed]
-        names = [entry.text for entry in written if isinstance(entry, tree.Name)]
-        is_plain = len(names) == len(node.arguments.entries) and not any(
-            n.endswith("_") for n in names
-        )
-        return (
-            f"declare it, as in `function {quote(name)}({listing(names) if is_plain else '...'})`"
-        )
+        return f"declare it, as in `function {quote(name)}`"
     variable = context.resolver.variable(name) or name
     if name in context.usage.bound and variable in context.usage.mentions:
         return f"for it to be a number, add a line like `states {quote(variable)}: 3`"

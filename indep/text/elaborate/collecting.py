@@ -142,13 +142,21 @@ class Collector:
         for group in (*node.sides, node.given):
             self._entry(group, reach, entries, unites_sets=True)
         self.usage.variables.update(entries.every)
-        self.usage.literal.update(state for _, state in entries.stated)
+        for name, state in entries.stated:
+            if state == lowered(name) != name:
+                self.usage.contexts.add((name, state))
+            else:
+                self.usage.literal.add(state)
+        match node.given.entries:
+            case (tree.Name(quoted=False) as only,):
+                self.usage.sole_conditions[only.text] = only.at
         self.usage.side_by_side(entries.every)
         self._probabilities.append(_Seen(entries, _Entries()))
 
     def _chain(self, node: tree.Chain, reach: _Reach) -> None:
         sides = [node.first, *(link.right for link in node.links)]
         seen = [self._probabilities_in(side, reach) for side in sides]
+        self.usage.compared.append(tuple(_bare_names(chance for side in seen for chance in side)))
         numbers = list(map(arithmetic_value, sides))
         equal_since = 0  # the first of the sides that are equal to the present one
         for position, link in enumerate(node.links):
@@ -327,6 +335,8 @@ class Collector:
             if families is None:
                 return
             if ranged := with_ends(node, families, self.declarations.model):
+                if isinstance(ranged, tree.Factors) and node.excluded is None:  # over the model
+                    self.usage.diminished.update(name.stem[:-1] for name in indexed)
                 self._expression(ranged, reach)
                 return
         for entry in node.binders.entries:
@@ -372,6 +382,8 @@ class Collector:
             if node.quoted:
                 usage.variables.update(names)
                 usage.exact.update(names)
+            elif node.stem[:1].isdecimal() and node.stem.replace(".", "").isdecimal():
+                usage.numerals.setdefault(node.stem, node.at)
             if node.bold and len(names) == 1:
                 usage.bold.setdefault(names[0], node.at)
             if any(isinstance(below, tree.Others) for below in node.subscripts):

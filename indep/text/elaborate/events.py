@@ -61,6 +61,10 @@ def cases(context: Context, formula: tree.Entry, scope: Scope) -> list[Cube]:
         return [tuple(plain)]
     whole = _Joined("all", tuple(tests))
     names = list(dict.fromkeys(_still_open(whole, {})))
+    if not names and _outcome(whole, {}):
+        return [tuple(plain)]
+    if not names:
+        raise formula.at.error("this event is impossible; write 0 for its probability")
     cubes = list(islice(_split(context, whole, len(names), ()), _MOST_CASES + 1))
     if len(cubes) > _MOST_CASES:
         cause = f"the event has more than the limit of {_MOST_CASES:,} cases"

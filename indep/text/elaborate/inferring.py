@@ -2,10 +2,17 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from indep.kernel.core.language import Primed
-from indep.text.conventions import TRUTH_VALUES, OneState, complemented, is_lower_case, numbered
+from indep.text.conventions import (
+    TRUTH_VALUES,
+    OneState,
+    complemented,
+    is_generic_state,
+    is_lower_case,
+    numbered,
+)
 from indep.text.elaborate.choices import Choices, Option
 from indep.text.elaborate.declarations import truth_values
 from indep.text.elaborate.states import StateResolver
@@ -75,6 +82,37 @@ class Inference:
                 self.resolver.stands_for[name] = self.resolver.indexed[letter] = event
                 self.resolver.spare_primes = max(self.resolver.spare_primes, primes)
                 self._note(f"Read {name} as state {letter} of {quote(variable)}.")
+
+    def read_generic_states(self) -> None:
+        """The z of X _||_ Y | Z=z, and the x_i of X=x_i, may be one state or each."""
+        usage, resolver = self.usage, self.resolver
+
+        def is_open(name: str, text: str) -> bool:
+            is_settled = resolver.is_named(text) or text in usage.bound or text in resolver.owners
+            return not (is_settled or text in resolver.stands_for or resolver.declared.get(name))
+
+        contexts = [pair for pair in sorted(usage.contexts) if is_open(*pair)]
+        lettered = [
+            (name, text)
+            for name, states in usage.states.items()
+            for text in sorted(states)
+            if is_generic_state(text, name) and is_open(name, text) and text not in usage.mentions
+            if text[-1] not in usage.bound
+        ]
+        if not (contexts or lettered):
+            return
+        pairs = contexts + lettered
+        states = listing(text for _, text in pairs)
+        quoted = ", ".join(f"`{quote(name)}={in_quotes(text)}`" for name, text in pairs)
+        every = listing([*(text for _, text in contexts), *(text[-1] for _, text in lettered)])
+        one = Option(f"{states} is one state", f"write {quoted}")
+        each = Option(f"{states} is each state", f"end the line with `for all {every}`")
+        if not self.choices.pick(one, each):
+            usage.literal.update(text for _, text in contexts)
+            return
+        for name, text in lettered:
+            resolver.spare_primes = resolver.most_primes + 1
+            resolver.stands_for[text] = name, Primed(resolver.spare_primes)
 
     def read_numbered_states(self, may_declare: bool) -> None:
         """r_1 beside a binary R; x_1 beside X; B_1 and B_2 in a sum of total probability."""
@@ -150,8 +188,9 @@ class Inference:
                     )
                     self._note(f"Read {quote(variable)} as binary.")
                 elif variable == name and "0" not in marks and name not in self.usage.bound:
-                    raise next(iter(marks.values())).error(
-                        f"a superscript could be a state or an index; write {name}=1 or {name}_1"
+                    self.usage.refuse(
+                        next(iter(marks.values())),
+                        f"a superscript could be a state or an index; write {name}=1 or {name}_1",
                     )
             for mark, at in marks.items():
                 self.resolver.marked[name, mark] = variable, self._marked(variable, name, mark, at)
@@ -169,7 +208,9 @@ class Inference:
         state = self._declared_state(variable, written, number)
         if state is None or (is_sign and state != written and len(states or ()) != 2):
             choices = f"one of {listing(states, 8)}" if states else "a state"
-            raise at.error(f"{written} is no state of {quote(variable)}; name {choices} after =")
+            self.usage.refuse(
+                at, f"{written} is no state of {quote(variable)}; name {choices} after ="
+            )
         return state
 
     # Events
@@ -209,14 +250,42 @@ class Inference:
                 continue
             names |= dict.fromkeys(sign.names)
             if not all(name in self.declarations.events for name in sign.names) or sign.by_number:
-                names |= dict.fromkeys(filter(self._occurs_beside, sign.beside))
+                names |= dict.fromkeys(self._events_beside(sign.names[0], sign.beside))
         known = self.resolver.occurs.keys() | self.resolver.stands_for.keys()
-        return [name for name in names if name not in known]
+        return self._spread([name for name in names if name not in known])
 
-    def _occurs_beside(self, name: str) -> bool:
-        """Beside an event, a name is one too, unless it is used as a variable somewhere."""
-        is_variable = name in self.usage.whole or name in self.usage.with_state
-        return not is_variable and self._can_occur(name)
+    def _events_beside(self, event: str, names: Iterable[str]) -> Iterator[str]:
+        """Names in the same letter case are events too, unless used as variables somewhere."""
+        for name in names:
+            is_variable = name in self.usage.whole or name in self.usage.with_state
+            is_alike = is_lower_case(name) == is_lower_case(event)
+            if is_alike and not is_variable and self._can_occur(name):
+                yield name
+
+    def _spread(self, events: list[str]) -> list[str]:
+        """With whatever is compared with them, as B is in P(A) = P(B), if nothing declares it."""
+        lines = defaultdict(list)
+        for position, names in enumerate(self.usage.compared if events else ()):
+            for name in names:
+                lines[name].append(position)
+        known = {
+            *events,
+            *self.resolver.occurs,
+            *self.resolver.stands_for,
+            *self.declarations.states,
+        }
+        visited: set[int] = set()
+        for event in events:  # which grows
+            for position in sorted(set(lines[event]) - visited):
+                visited.add(position)
+                new = [
+                    n
+                    for n in self._events_beside(event, self.usage.compared[position])
+                    if n not in known
+                ]
+                known.update(new)
+                events += new
+        return events
 
     def _refuse_if_impossible(self, sign: EventSign) -> None:
         name = next(name for name in sign.names if not self._can_occur(name))
@@ -225,9 +294,10 @@ class Inference:
         if sign.impossible_at is not None and not is_meant and "'" not in name:
             states = self.resolver.declared.get(variable) or ("1",)
             if variable in self.resolver.declared or self.declarations.model is None:
-                raise sign.impossible_at.error(
+                self.usage.refuse(
+                    sign.impossible_at,
                     f"this cannot hold at every state of {quote(variable)}; "
-                    f"name one, as in {quote(variable)}={quote(states[-1])}"
+                    f"name one, as in {quote(variable)}={quote(states[-1])}",
                 )
 
     def _make_events(self, names: Sequence[str]) -> None:

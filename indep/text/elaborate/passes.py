@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
 from indep.kernel.core import language
 from indep.kernel.core.question import Setting, family_of
-from indep.text.elaborate.calls import undeclared
+from indep.text.elaborate.accidents import check_names
 from indep.text.elaborate.choices import Choices, Option, each_reading
 from indep.text.elaborate.collecting import Collector
 from indep.text.elaborate.context import Context, Scope
@@ -20,7 +19,7 @@ from indep.text.elaborate.naming import Naming
 from indep.text.elaborate.regrouping import Regrouper, describe, full_stops
 from indep.text.elaborate.sets import variables
 from indep.text.elaborate.states import StateResolver
-from indep.text.elaborate.usage import NameUsage, unprimed
+from indep.text.elaborate.usage import Locator, NameUsage, unprimed
 from indep.text.names import quote
 from indep.text.syntax import tree
 
@@ -32,7 +31,7 @@ class Written(NamedTuple):
 
     node: tree.Claim | tree.Expression | language.Node
     is_premise: bool
-    located: Callable[[], AbstractContextManager[None]]  # puts the line's place before an error
+    located: Locator
 
 
 @dataclass(frozen=True)
@@ -94,7 +93,7 @@ class _Passes:
         naming = Naming(expansion)
         usage = self._regrouped_usage(naming)
         context = Context(declarations, naming, self._resolver(usage), self.choices)
-        _check_one_distribution(context)
+        check_names(context)
         expansion.size = self.size
         declarations.definitions = _with_parameters(declarations.definitions, usage)
         for name, definition in declarations.definitions.items():
@@ -122,6 +121,9 @@ class _Passes:
         naming.expansion.size = self.size
         collector = Collector(self.declarations, naming)
         for line in self.lines:
+            if isinstance(line.node, tree.Node):
+                parts = line.node.links if isinstance(line.node, tree.Chain) else ()
+                collector.usage.located |= {n.at.source: line.located for n in (line.node, *parts)}
             with line.located():
                 collector.line(line.node, line.is_premise)
         collector.abbreviations()
@@ -140,7 +142,12 @@ class _Passes:
         if stops := full_stops(usage, declarations):
             naming.stops = stops
             usage = self._collect(naming)
-        for step in (Regrouper.respelled, Regrouper.split, Regrouper.relatives):
+        for step in (
+            Regrouper.respelled,
+            Regrouper.split,
+            Regrouper.relatives,
+            Regrouper.sure_event,
+        ):
             if regrouped := step(Regrouper(usage, declarations, self.choices)):
                 naming.regrouped |= regrouped
                 usage = self._collect(naming)
@@ -174,6 +181,8 @@ class _Passes:
         inference, may_declare = Inference(resolver, self.choices), settled is None
         inference.read_state_names()
         inference.read_lettered_states()
+        if may_declare:
+            inference.read_generic_states()
         inference.read_numbered_states(may_declare)
         inference.give_default_states()
         inference.read_marks(may_declare)
@@ -218,24 +227,3 @@ def _keep_meanings(usage: NameUsage, settled: Context) -> None:
                 usage.bound.add(text)
                 usage.literal.discard(text)
                 usage.variables.discard(unprimed(text))
-
-
-def _check_one_distribution(context: Context) -> None:
-    """What is laid down of one letter is never used of another."""
-    usage = context.usage
-    for (letter, _), chance in usage.letters.items():
-        # Too common a name for a function to be taken for a probability without more ado.
-        if letter == "f" and chance.function and letter not in usage.conditioned_letters:
-            raise undeclared(context, chance.function, chance.function.name.text)
-    if len(usage.letters) < 2:
-        return
-    first, second = sorted(usage.letters, key=lambda letter: letter != ("P", ""))[:2]
-    shown = [
-        letter + (f"_{parameter}" if parameter else "") for letter, parameter in (first, second)
-    ]
-    fix = f"write {shown[0]} for both if they are the same"
-    if not second[1] and second[0] != "P":
-        fix += f", or declare `function {second[0]}(...)`"
-    raise usage.letters[second].at.error(
-        f"{shown[0]} and {shown[1]} may be two distributions, and a question is about one; {fix}"
-    )

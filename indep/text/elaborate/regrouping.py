@@ -4,7 +4,13 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import chain
 
-from indep.text.conventions import as_typeset, family_key, is_lower_case, with_underscore
+from indep.text.conventions import (
+    SURE_EVENTS,
+    as_typeset,
+    family_key,
+    is_lower_case,
+    with_underscore,
+)
 from indep.text.elaborate.choices import Choices, Option
 from indep.text.elaborate.declarations import Declarations
 from indep.text.elaborate.relatives import relatives
@@ -119,6 +125,17 @@ class Regrouper:
                 regrouped[name] = tuple(relatives(model, kinship, tuple(centre)))
         return regrouped
 
+    def sure_event(self) -> Regrouped:
+        """Ω holds no variable to any state."""
+        usage = self.usage
+        for name in SURE_EVENTS:
+            is_variable = name in usage.variables or name in usage.whole or name in usage.with_state
+            if name in self.open and not is_variable and lowered(name) not in usage.mentions:
+                sure = Option(f"{name} is the sure event", "write 1 for its probability")
+                variable = Option(f"{name} is a variable", f"write `{in_quotes(name)}`")
+                return {} if self.choices.pick(sure, variable) else {name: ()}
+        return {}
+
     def vectors(self, families: Mapping[str, Sequence[int]]) -> Regrouped:
         """x beside x_1 and x_2 is all of them."""
         regrouped: Regrouped = {}
@@ -145,9 +162,10 @@ class Regrouper:
         members = tuple(name + ending for ending in endings)
         if usage.stand_together({name, value}, {*values, *members, *map(str.capitalize, values)}):
             if name in usage.bold:
-                raise usage.bold[name].error(
+                usage.refuse(
+                    usage.bold[name],
                     "this could be one variable or several of the numbered ones; list them, "
-                    f"as in {name}_{{1:3}}, or write {in_quotes(name)} for one of its own"
+                    f"as in {name}_{{1:3}}, or write {in_quotes(name)} for one of its own",
                 )
             return
         if name != value and not any(map(self._is_known, members)):

@@ -236,7 +236,6 @@ def plain_events(
             return [e for part in parts for e in plain_events(context, part, scope, occurring)]
     events = []
     for member in members(context, entry, scope):
-        _check_not_sure_event(context, member)
         event = free_event(context, member, scope)
         occurs = context.resolver.occurs.get(member.name) if occurring else None
         if occurs is not None and member.name in scope.by_value:
@@ -247,14 +246,3 @@ def plain_events(
         is_free = occurs is not None and event == (occurs[0], None) and event not in scope.put
         events.append(occurs if occurs and is_free else event)
     return events
-
-
-def _check_not_sure_event(context: Context, member: Member) -> None:
-    name = member.name
-    if name not in ("Ω", "Omega") or member.is_variable or name in context.declarations.events:
-        return
-    if context.resolver.occurs:
-        raise member.at.error(
-            f"{name} is not declared; write 1 for the probability of the sure event, "
-            f"or {in_quotes(name)} for a new variable"
-        )

@@ -16,7 +16,7 @@ from indep.text.elaborate.sets import (
     variable_of,
     variables,
 )
-from indep.text.names import listing, quote
+from indep.text.names import listing, lowered, quote
 from indep.text.syntax import tree
 
 
@@ -80,7 +80,10 @@ def _conditions(context: Context, entry: tree.Entry, scope: Scope) -> list[Event
                 if text in scope.indices and not entry.state.quoted:
                     context.expansion.used.add(text)
                     text = str(scope.indices[text])
-                is_any_state = text in context.usage.general and not entry.state.quoted
+                is_any_state = not entry.state.quoted and (
+                    text in context.usage.general
+                    or (text == lowered(name) and context.resolver.state(name, text) is None)
+                )
                 events.append((name, None if is_any_state else text))
             return events
     return [_as_condition(context, name) for name in _names(context, entry, scope)]

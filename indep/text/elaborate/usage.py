@@ -1,16 +1,19 @@
 """How a question uses its names, as the first pass sees it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 from indep.text.conventions import OneState
 from indep.text.elaborate.indices import Indices
 from indep.text.names import lowered
 from indep.text.syntax import tree
-from indep.text.syntax.source import Place
+from indep.text.syntax.source import Place, Source
+
+Locator = Callable[[], AbstractContextManager[None]]  # it puts a line's place before an error
 
 
 def unprimed(name: str) -> str:
@@ -38,7 +41,7 @@ class NameUsage:
     general: set[str] = field(default_factory=set)  # after "for all"
     bound: set[str] = field(default_factory=set)  # by a sum, a range or "for all"
     with_state: set[str] = field(default_factory=set)  # as X is in X=1
-    diminished: set[str] = field(default_factory=set)  # as V is in V ∖ X
+    diminished: set[str] = field(default_factory=set)  # used as a set, as V is in V ∖ X
     together: set[frozenset[str]] = field(default_factory=set)  # in a probability or a statement
     paired: set[str] = field(default_factory=set)  # as x' is, where x is in the same probability
     further: set[str] = field(default_factory=set)  # the primes of each "X"'
@@ -48,6 +51,11 @@ class NameUsage:
     measured: dict[tuple[str, str], OneState] = field(default_factory=dict)  # X=x, by a number
     marks: defaultdict[str, dict[str, Place]] = field(default_factory=lambda: defaultdict(dict))
 
+    contexts: set[tuple[str, str]] = field(default_factory=set)  # as Z=z is in X _||_ Y | Z=z
+    sole_conditions: dict[str, Place] = field(default_factory=dict)  # alone behind such a bar
+    numerals: dict[str, Place] = field(default_factory=dict)  # numbers that stand as variables
+
+    compared: list[tuple[str, ...]] = field(default_factory=list)  # the bare names of each chain
     event_signs: list[EventSign] = field(default_factory=list)
     added_up: set[str] = field(default_factory=set)  # stems, of which each term has one member
     summed_letters: set[tuple[str, str]] = field(
@@ -59,6 +67,13 @@ class NameUsage:
     closing: set[str] = field(default_factory=set)  # names that end a line with a dot
     unclosed: set[str] = field(default_factory=set)  # every other name and state
     needs_families: bool = False  # some range is that of a family
+
+    located: dict[Source, Locator] = field(default_factory=dict)
+
+    def refuse(self, at: Place, cause: str) -> NoReturn:
+        """For a fault that shows only once the whole question has been seen."""
+        with self.located.get(at.source, nullcontext)():
+            raise at.error(cause)
 
     def fix(self, names: Iterable[str]) -> None:
         """These are variables, whatever they look like."""

@@ -114,6 +114,12 @@ def _sees_factor(cursor: Cursor, previous: tree.Expression) -> bool:
         return bool(token.gap and cursor.sees_pattern(_NUMBER))
     if not (token.is_name or token.text in ("(", "[", "{", "∑", "∏", "\\frac", "...")):
         return False
+    if (
+        not token.gap
+        and token.text in ("2", "3")
+        and isinstance(previous, tree.Chance | tree.Bracketed)
+    ):
+        raise cursor.place.error(f"write ^{token.text} for a power, or * {token.text} for a factor")
     if token.text in _NO_FACTOR or (token.text in PROVISOS and cursor.following.is_name):
         return False
     if token.gap and (tag := cursor.sees_pattern(_EQUATION_NUMBER)):
