@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from indep.api.every_size import ONLY_WHERE_UNDEFINED, as_meant
 from indep.api.follow_ups import SearchingFollowUps, has_no_instance
 from indep.api.presuppositions import also_refutes, presupposed
 from indep.api.progress import terminal_progress
@@ -10,6 +11,7 @@ from indep.api.verdict import Verdict
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import InputError
 from indep.kernel.core.question import Question
+from indep.kernel.judgement import Judgement
 from indep.kernel.wellformed import check_question
 from indep.search.core.scheduler import Answer
 from indep.search.registry import decide
@@ -55,6 +57,13 @@ def _decide_as_meant(
     answer = decide(question, budget, method, progress)
     if answer.status == "proved":
         return answer
+    if answer.judgement.at_size is not None:
+        refutation = as_meant(
+            answer.judgement, lambda q: decide(q, budget.renewed()).judgement, budget
+        )
+        if refutation is None:
+            return Answer(Judgement(question, "unknown"), (ONLY_WHERE_UNDEFINED,))
+        return Answer(refutation, answer.notes)
     meant = presupposed(question)
     if meant == question:
         return answer

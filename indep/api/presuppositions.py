@@ -127,6 +127,8 @@ def _rejoined(claim: And | Or, parts: list[Claim]) -> Claim:
 
 def presupposed(question: Question) -> Question:
     """Is the claim false in no instance in which the premises are true?"""
+    if question.setting.sizes is not None:  # that is asked where one size is written out
+        return question
     premises, added = [], list[Claim]()
     for premise in question.premises:
         true = is_true(premise, question.positive)

@@ -41,6 +41,7 @@ WORK_TO_SHOW_A_ZERO = 100_000
 
 def remarks_on_vacuity(judgement: Judgement, clock: Budget) -> Iterator[str]:
     """For a verdict that was not asked for just now, such as one that was saved."""
+    judgement = judgement.at_size or judgement
     question = judgement.question
     if judgement.status == "proved" and nowhere_defined(question, clock.renewed(WORK_TO_SEEK)):
         yield (
@@ -56,7 +57,7 @@ def remarks_on_vacuity(judgement: Judgement, clock: Budget) -> Iterator[str]:
 def nowhere_defined(question: Question, budget: Budget) -> bool:
     """Whether it is seen to be undefined at every state of every instance."""
     claim, model = question.claim, question.model
-    if not isinstance(claim, Comparing) or has_information(claim):
+    if not isinstance(claim, Comparing) or has_information(claim) or question.setting.sizes:
         return False
     if zero_divisor(question, budget, holds_by_algebra) is not None:
         return True

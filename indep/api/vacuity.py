@@ -19,7 +19,9 @@ from indep.api.undefined import (
     nowhere_defined,
     zero_divisor,
 )
+from indep.checker.every_size import at_typical_size
 from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import CertificateError, LimitError
 from indep.kernel.core.language import (
     And,
     Claim,
@@ -46,8 +48,17 @@ _MOST_PARTS = 20
 _MOST_TO_SHOW = 60
 
 
+def _finite(question: Question, clock: Budget) -> Question:
+    """What says nothing at a small size is as good as refused for every size."""
+    try:
+        return at_typical_size(question, clock.renewed(WORK_TO_SEEK), growth=2)
+    except (LimitError, CertificateError):
+        return Question(Independence((), ()))
+
+
 def remarks_on_divisors(question: Question, clock: Budget) -> Iterator[str]:
     """The first part of the claim that always divides by zero."""
+    question = _finite(question, clock)
     budget = clock.renewed(WORK_TO_SHOW_A_ZERO)
     for part in conjuncts(question.claim):
         divisor = zero_divisor(question.about(part), budget, _is_quickly_proved)
@@ -58,6 +69,7 @@ def remarks_on_divisors(question: Question, clock: Budget) -> Iterator[str]:
 
 def why_vacuous(question: Question, clock: Budget) -> str | None:
     """Why the claim says nothing, if it needs a comparison that never has a value."""
+    question = _finite(question, clock)
     budget = clock.renewed(max(WORK_TO_SEEK, 2 * clock.spent))
     premises: tuple[Claim, ...] | None = None
     for comparison, before, others in _doubtful(question.claim, question.positive, (), ()):

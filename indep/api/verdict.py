@@ -19,6 +19,7 @@ from indep.explain.core.opening import opening
 from indep.explain.core.remarks import remarks_on_failure
 from indep.explain.core.scope import scope_of
 from indep.explain.refutations import argument, failing_statement
+from indep.explain.sizes.members import with_members_set
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.covariance import Gaussian
 from indep.kernel.core.errors import CertificateError, InputError, LimitError
@@ -29,6 +30,7 @@ from indep.kernel.core.rule import model_of
 from indep.kernel.core.schema import write
 from indep.kernel.core.wellformed import has_information
 from indep.kernel.judgement import Judgement, Status
+from indep.kernel.sizes.written_out import AtSize
 from indep.kernel.tables.instances import joint_of
 from indep.models.circuits import tables_of
 from indep.models.linear import vanishing_minors
@@ -40,7 +42,7 @@ from indep.saved.records import FORMAT, READING, SavedVerdict, Trees
 from indep.saved.size_limit import padded
 from indep.text.notation import Math
 from indep.text.printer import printed
-from indep.text.spelling import headers_of, spelling
+from indep.text.spelling import headers_of, spelling_in
 
 if TYPE_CHECKING:
     from indep.api import BayesNet, Covariance, Distribution, MarkovNet
@@ -93,6 +95,19 @@ class Verdict(Frozen, Displayed):
         return self._judgement.question
 
     @property
+    def _finite(self) -> Judgement:
+        """The one that the counterexample belongs to."""
+        return self._judgement.at_size or self._judgement
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        """Where a claim about every size is refuted, such as {"N": 3}; otherwise empty."""
+        rule, sizes = self._judgement.rule, self._question.setting.sizes
+        if not isinstance(rule, AtSize) or sizes is None:
+            return {}
+        return {letter: rule.values[letter] for letter in sizes.letters}
+
+    @property
     def _scope(self) -> str:
         return scope_of(self._question.setting, self._question.claim)
 
@@ -108,7 +123,7 @@ class Verdict(Frozen, Displayed):
     @cached_property
     def _spelled(self) -> Callable[[Node], Math]:
         question, setting = self._question, self._question.setting
-        return spelling([question.claim, *question.premises], setting.declared, setting.functions)
+        return spelling_in(setting, [question.claim, *question.premises])
 
     @property
     def claim(self) -> str:
@@ -145,18 +160,18 @@ class Verdict(Frozen, Displayed):
         """Remarks; for an unknown verdict, what was tried and which limit stopped it."""
         notes = self._notes
         if self._judgement.instance is not None:
-            notes += tuple(remarks_on_failure(self._question, self._judgement.instance))
+            notes += tuple(remarks_on_failure(self._finite.question, self._judgement.instance))
         if self._follow_ups is not None:
             notes = self._follow_ups.warnings(self._judgement, notes) + notes
         return tuple(dict.fromkeys(notes))
 
     @cached_property
     def _rounding(self) -> list[Block]:
-        return self._follow_ups.rounding(self._judgement) if self._follow_ups else []
+        return self._follow_ups.rounding(self._finite) if self._follow_ups else []
 
     @cached_property
     def _true_value(self) -> list[Block]:
-        return self._follow_ups.true_value(self._judgement) if self._follow_ups else []
+        return self._follow_ups.true_value(self._finite) if self._follow_ups else []
 
     @cached_property
     def counterexample(self) -> BayesNet | MarkovNet | Distribution | Covariance | None:
@@ -166,7 +181,7 @@ class Verdict(Frozen, Displayed):
             return None
         if isinstance(witness, Gaussian):
             return api.Covariance(on_all_variables(self._question, witness))
-        return api.from_data(instance_model(self._question, witness))
+        return api.from_data(instance_model(self._finite.question, witness))
 
     @cached_property
     def formula(self) -> str | None:
@@ -215,7 +230,7 @@ class Verdict(Frozen, Displayed):
         instance = self._judgement.instance
         if instance is None:
             return MappingProxyType({})
-        joint = joint_of(self._question.setting, instance, Budget())
+        joint = joint_of(self._finite.question.setting, instance, Budget())
         functions: dict[str, Any] = {}
         for name, table in joint.functions.items():
             rows = table.rows or {}
@@ -266,6 +281,7 @@ class Verdict(Frozen, Displayed):
                 question.premises,
                 question.setting.states,
                 question.setting.functions,
+                question.setting.sizes,
             ),
             self._judgement.derivation and self._judgement.derivation.rule,
             self._judgement.witness,
@@ -280,7 +296,8 @@ class Verdict(Frozen, Displayed):
         return padded(write(saved), self._judgement.effort)
 
     def _argument(self) -> list[Block]:
-        return self._rounding + argument(self._judgement) + self._true_value
+        blocks = self._rounding + argument(self._judgement) + self._true_value
+        return with_members_set(blocks, self._question.setting.sizes)
 
     def _blocks(self) -> list[Block]:
         return [
@@ -295,7 +312,7 @@ class Verdict(Frozen, Displayed):
         if self._question.setting.causal and self.status == "refuted":
             scene = effect_scene(self._question, self._judgement.derivation)
             return scene or verdict_scene(self._question, self.status, self.statement)
-        return verdict_scene(self._question, self.status, self.statement)
+        return verdict_scene(self._finite.question, self.status, self.statement)
 
     def to_svg(self) -> str:
         """A picture of the graph, with the active path or the variables that block each path."""

@@ -10,6 +10,7 @@ from itertools import combinations, product
 from typing import Literal, NamedTuple, cast
 
 from indep.checker.do_calculus import with_marks
+from indep.checker.every_size import alike_in_general, fits_in_general
 from indep.checker.reasons import FACT, REASONS
 from indep.checker.uninterpreted import Uninterpreted
 from indep.kernel.core.budget import Budget
@@ -111,7 +112,7 @@ class ProofState:
         return Question(line.claim, tuple(self.assumptions.values()), self.setting)
 
     def is_fact(self, label: str) -> bool:
-        return label in self.facts or (label == MODEL and self.setting.model is not None)
+        return label in self.facts or (label == MODEL and self.setting.has_model)
 
     def cited_facts(self, line: Line) -> list[str]:
         """All that the step may use, links aside. With a reason, that is what the reason takes."""
@@ -136,7 +137,10 @@ class ProofState:
         claims = [line.claim, *(self.facts[label] for label in facts)]
         claim, *premises = map(with_marks, claims) if self.setting.causal else claims
         step = Question(claim, tuple(premises), self.setting)
-        return reason.fits(step, budget or self.clock.renewed(_WORK_ON_A_REASON))
+        budget = budget or self.clock.renewed(_WORK_ON_A_REASON)
+        if self.setting.sizes is not None:
+            return fits_in_general(reason.fits, REASONS["algebra"].fits, step, budget)
+        return reason.fits(step, budget)
 
     def find_use(self, line: Line, rules: Iterable[str], cites: Sequence[str] | None) -> Use | None:
         """One of these rules, on what is cited or else on any facts, that gives the step."""
@@ -157,12 +161,14 @@ class ProofState:
         """The labels of the facts that share a variable with the claim, the latest first."""
         names = set(dict(events_in(claim)))
         facts = reversed(self.facts.items())
+        if self.setting.sizes is not None:  # where different names may overlap
+            return [label for label, _ in facts]
         return [label for label, fact in facts if not names.isdisjoint(dict(events_in(fact)))]
 
     def _setting_allows(self, rule: str) -> bool:
         reason = REASONS[rule]
         return (
-            (self.setting.model is not None or not reason.of_model)
+            (self.setting.has_model or not reason.of_model)
             and (self.positive or rule != "intersection")
             and (self.setting.family == "gaussian" or not reason.gaussian)
         )
@@ -221,6 +227,14 @@ class ProofState:
         return any(self._is_alike(*pair) for pair in product(goal, conjuncts(claim)))
 
     def _is_alike(self, wanted: Claim, claim: Claim) -> bool:
+        if self.setting.sizes is None:
+            return self._has_same_form(wanted, claim)
+        budget = self.clock.renewed(_WORK_ON_A_REASON)
+        return alike_in_general(
+            self._has_same_form, Question(wanted, (), self.setting), claim, budget
+        )
+
+    def _has_same_form(self, wanted: Claim, claim: Claim) -> bool:
         if not (isinstance(wanted, Comparing) and isinstance(claim, Comparing)):
             return wanted == claim
         turned = replace(claim, left=claim.right, right=claim.left)

@@ -13,6 +13,7 @@ from indep.explain.graphs import graph_claims
 from indep.explain.independence import entropies
 from indep.explain.polynomials import identities
 from indep.explain.signs import posteriors, proofs
+from indep.explain.sizes import proofs as sizes
 from indep.explain.sums import normal_forms, rewriting
 from indep.explain.tables import values
 from indep.kernel.core.check import Derivation
@@ -30,6 +31,7 @@ WRITERS: dict[str, Writer] = {
     **products.WRITERS,
     **proofs.WRITERS,
     **rewriting.WRITERS,
+    **sizes.WRITERS,
     **structure.WRITERS,
     **values.WRITERS,
 }

@@ -7,6 +7,7 @@ from typing import Any, cast
 from indep.explain.causal.effects import wrong_adjustment
 from indep.explain.derivations import explain_proof
 from indep.explain.gaussian import minors
+from indep.explain.sizes.refutations import failing_size
 from indep.explain.tables.differences import two_numbers
 from indep.graphs.paths import Path, describe
 from indep.graphs.separation import separation_of
@@ -51,6 +52,8 @@ def argument(judgement: Judgement) -> list[Block]:
     question, step, instance = judgement.question, judgement.derivation, judgement.instance
     if step is None:
         return []
+    if judgement.at_size is not None:
+        return failing_size(judgement, judgement.at_size) + argument(judgement.at_size)
     broken = step.rule.claim if step.rule.name == "constraint" else None
     claim = failing_statement(judgement) or broken or question.claim
     dependent = None  # the claim that is known to fail, which an active path may explain

@@ -14,6 +14,7 @@ from indep.kernel.core.language import (
     Claim,
     Equation,
     Expression,
+    Indexed,
     Inequality,
     Information,
     Intervention,
@@ -86,6 +87,8 @@ def _unordered(expression: Expression) -> Hashable:
             return "addition", _bag((sign, _unordered(term)) for sign, term in terms)
         case Sum(names, body):
             return "sum", _bag(names), _unordered(body)
+        case Indexed(operator, span, body):
+            return operator, span, _unordered(body)
         case Applied() | Parameter() | Fraction():
             return expression
     assert_never(expression)

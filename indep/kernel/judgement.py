@@ -16,6 +16,7 @@ from indep.kernel.core.question import Question, Witness
 from indep.kernel.core.rule import Rule, expect_type
 from indep.kernel.gaussian.instances import admit as admit_matrix
 from indep.kernel.rules import RULES
+from indep.kernel.sizes.written_out import AtSize, written_out
 from indep.kernel.tables.instances import admit as admit_tables
 from indep.kernel.wellformed import check_question
 
@@ -38,7 +39,8 @@ class Judgement:
     """A question with its status, which exists only if the proof establishes it.
 
     To refute is to prove the claim's negation in one instance of the setting that meets the
-    premises. Two graphs can differ, and an edge be needless, with no instance.
+    premises. Two graphs can differ, and an edge be needless, with no instance. A claim about every
+    size is refuted by refuting the question that is written out at one.
 
     The proof's fields must have their declared types. `schema.read` ensures that of plain data.
     """
@@ -48,6 +50,7 @@ class Judgement:
     witness: Witness | None
     derivation: Derivation | None
     effort: int
+    at_size: Judgement | None  # of a claim about every size, the refutation at one
 
     def __init__(
         self,
@@ -61,15 +64,21 @@ class Judgement:
         effort_before = budget.effort
         check_question(question, budget)
         require(instance is None or status == "refuted", "only a refutation has a counterexample")
-        if status in ("proved", "refuted"):
+        at_size, derivation = None, None
+        if status == "refuted" and question.setting.sizes is not None:
+            size = expect_type(proof, AtSize, "a refutation must say at which size")
+            finite = written_out(question, size.values, size.parents, budget)
+            at_size = Judgement(finite, status, size.proof, instance, budget)
+            assert at_size.derivation is not None
+            derivation = Derivation(question, size, None, (at_size.derivation,))
+        elif status in ("proved", "refuted"):
             goal = question if status == "proved" else _denial(question, instance)
             rule = expect_type(proof, Rule, "the proof is no rule")  # type: ignore[type-abstract]
             derivation = _CHECKER.derive(goal, rule, budget)
         else:
             require(status == "unknown" and proof is None, "the status has no certificate")
-            derivation = None
         vars(self).update(question=question, status=status, witness=instance, derivation=derivation)
-        vars(self).update(effort=budget.effort - effort_before)
+        vars(self).update(effort=budget.effort - effort_before, at_size=at_size)
 
     @property
     def instance(self) -> Instance | None:

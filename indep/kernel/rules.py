@@ -10,6 +10,7 @@ from indep.kernel.graphs import hidden_causes, maps, potentials
 from indep.kernel.independence import axioms, independent_copy, inequality
 from indep.kernel.polynomials import identity
 from indep.kernel.signs.rules import PolynomialSigns, Responses
+from indep.kernel.sizes import blocks, positions, telescoping, written_out
 from indep.kernel.sums import rewriting, tables
 from indep.kernel.tables import counterexample
 
@@ -61,4 +62,11 @@ RULES: tuple[type[Rule], ...] = (
     potentials.Unfactorable,
     hidden_causes.Realisation,
     hidden_causes.Constraint,
+    positions.Position,
+    positions.Compare,
+    blocks.Blocks,
+    telescoping.Telescope,
+    telescoping.Termwise,
+    telescoping.Summation,
+    written_out.AtSize,
 )

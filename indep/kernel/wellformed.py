@@ -21,6 +21,7 @@ from indep.kernel.core.wellformed import (
 )
 from indep.kernel.gaussian.instances import check_gaussian_setting
 from indep.kernel.polynomials.entries import WORK_ON_ENTRIES, check_formula, check_formulas, is_zero
+from indep.kernel.sizes.wellformed import check_sizes
 from indep.kernel.tables.joint import NoOutcomeError
 from indep.kernel.tables.zeros import possible_cells
 
@@ -35,6 +36,8 @@ _well_formed_models: WeakSet[Model] = WeakSet()
 def check_question(question: Question, budget: Budget) -> None:
     claim, model, setting = question.claim, question.model, question.setting
     well_formed(setting.instance is None, "a question has no instance")
+    if setting.sizes is not None:
+        check_sizes(question, budget)
     if model is not None:
         check_model(model, budget)
     check_gaussian_setting(setting, budget)

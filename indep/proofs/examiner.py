@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from indep.api.every_size import as_meant
 from indep.api.presuppositions import also_refutes, presupposed
 from indep.api.vacuity import remarks_on_divisors, why_vacuous
 from indep.checker.proof_state import MODEL, Evidence, Line, ProofState, StepStatus, Use
@@ -222,6 +223,8 @@ class Examiner:
         """A counterexample counts only if each comparison that it needs true has a value in it."""
         plan = Plan(SEARCHES, REFUTES)
         refutation = self._solve(question, plan)
+        if refutation is not None and refutation.at_size is not None:
+            return as_meant(refutation, lambda finite: self._solve(finite, plan), self.clock)
         meant = presupposed(question) if refutation else question
         if refutation is None or also_refutes(refutation, meant, self.clock.renewed()):
             return refutation

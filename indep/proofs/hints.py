@@ -150,6 +150,8 @@ def _why_the_reason_fails(proof_state: ProofState, entry: Line, allowed: Sequenc
 
 def _how_to_split(proof_state: ProofState, entry: Line, allowed: Sequence[str]) -> str:
     """For a true step that is more than one use of a reason: the first line of a way to it."""
+    if proof_state.setting.sizes is not None:
+        return "It is true, but too large for one step."
     steps = single_steps(
         entry.claim, proof_state.facts, proof_state.setting, allowed, proof_state.clock
     )

@@ -2,17 +2,21 @@
 
 import re
 import warnings
+from collections.abc import Callable, Collection
 from graphlib import TopologicalSorter
+from itertools import islice
 
 from indep.api.presuppositions import is_not_false, is_true
 from indep.api.verdict import Verdict
 from indep.inference.conditional import conditional_table
+from indep.inference.sizes import cases, members_at
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import CertificateError, InputError, LimitError
 from indep.kernel.core.language import Independence
 from indep.kernel.core.model import Instance, Model
 from indep.kernel.core.question import Question
 from indep.kernel.judgement import Judgement
+from indep.kernel.sizes.written_out import AtSize, written_out
 from indep.kernel.tables.counterexample import Counterexample
 from indep.kernel.tables.evaluate import holds
 from indep.kernel.tables.instances import complete
@@ -22,14 +26,51 @@ from indep.text.exercises import Exercise
 from indep.text.names import listing, quote
 from indep.text.printer import write_claim
 
+_LARGEST_GROWTH = 12  # past the least size
+_MOST_CASES = 1024  # at one size
 _LAST_HEADING = re.compile(r'[,;\t] ?"?((?:p|pr|prob)(?:\([^()]*\))?)"?\s*$', re.IGNORECASE)
 
 
 def judge_table(exercise: Exercise, text: str, budget: Budget) -> Verdict:
     """The refutation that it gives. Raises InputError with what is wrong, if it gives none."""
+    heading = re.findall(r"[\w^']+", text.strip().partition("\n")[0])
+    refutation = at_some_size(
+        question_of(exercise), heading, lambda q: _judged(q, text, budget), budget
+    )
+    return Verdict(refutation, budget)
+
+
+def at_some_size(
+    question: Question,
+    names: Collection[str],
+    refute: Callable[[Question], Judgement],
+    budget: Budget,
+) -> Judgement:
+    """The table's variables tell the size. With `dag`, it may refute on any DAG of that size."""
+    sizes = question.setting.sizes
+    if sizes is None:
+        return refute(question)
+    members = {name for name in names if name.startswith(tuple(sizes.families))}
+    error: Exception = InputError(
+        "the table's columns are not the variables at any one size; number them as in X_1, X_2, X_3"
+    )
+    for growth in range(min(len(members), _LARGEST_GROWTH) + 1):
+        for values, parents in islice(cases(sizes, growth, budget), _MOST_CASES):
+            if members != {name for s in sizes.families for name in members_at(sizes, s, values)}:
+                continue
+            try:
+                at_size = refute(written_out(question, values, parents, budget))
+            except (InputError, CertificateError) as failure:
+                error = failure
+            else:
+                proof = AtSize(values, parents, Counterexample())
+                return Judgement(question, "refuted", proof, at_size.witness, budget)
+    raise error
+
+
+def _judged(question: Question, text: str, budget: Budget) -> Judgement:
     from indep.formats.delimited import read_csv
 
-    question = question_of(exercise)
     if question.gaussian:
         raise InputError("the exercise is about Gaussians, so a table is no counterexample")
     try:
@@ -43,10 +84,9 @@ def judge_table(exercise: Exercise, text: str, budget: Budget) -> Verdict:
     try:
         _require_counterexample(joint, question)
         instance = table if question.model is None else _on_graph(question.model, joint, budget)
-        refutation = Judgement(question, "refuted", Counterexample(), instance, budget)
+        return Judgement(question, "refuted", Counterexample(), instance, budget)
     except CertificateError as error:
         raise InputError(str(error)) from None
-    return Verdict(refutation, budget)
 
 
 def _require_counterexample(joint: Joint, question: Question) -> None:

@@ -57,7 +57,7 @@ def repairs(refuted: Judgement, clock: Budget) -> list[str]:
     """A change to the step, and an independence that it silently uses, where either is found."""
     remarks: list[str] = []
     is_small = len(dict(events_in(refuted.question.claim))) <= _MOST_VARIABLES
-    if is_small and not refuted.question.setting.causal:
+    if is_small and not refuted.question.setting.causal and refuted.at_size is None:
         repairer = _Repairer(refuted, clock)
         for search in (repairer.changes, repairer.independences):
             repairer.budget = repairer.joint.budget = clock.renewed(_WORK)

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from indep.api.verdict import FollowUps, Verdict
 from indep.checker.proof_state import Evidence, Line, ProofState, Steps, StepStatus
 from indep.explain.core.scope import scope_of, unwritten_limits
+from indep.explain.sizes.members import with_members_set
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.language import Comparing
 from indep.kernel.core.schema import write
@@ -32,7 +33,7 @@ from indep.text.graph_text import printed_graph
 from indep.text.notation import Math, math, named
 from indep.text.printer import printed
 from indep.text.scripts import Script
-from indep.text.spelling import headers_of, spelling
+from indep.text.spelling import headers_of, spelling_in
 
 if TYPE_CHECKING:
     from indep.api import BayesNet, Covariance, Distribution, MarkovNet
@@ -115,7 +116,7 @@ class ProofReport(Displayed):
         self._follow_ups = follow_ups
         self._script, self._setting, self._status = script, proof_state.setting, proof_state.status
         claims = [line.claim for line in script.entries]
-        spelled = spelling(claims, proof_state.setting.declared, proof_state.setting.functions)
+        spelled = spelling_in(proof_state.setting, claims)
         self._headers = headers_of(proof_state.setting, spelled)
         self._steps = tuple(
             Step(
@@ -163,7 +164,8 @@ class ProofReport(Displayed):
     @property
     def _opening(self) -> tuple[str, ...]:
         """The scope, where the header lines do not say all of it."""
-        return (f"Asked of {self._scope}.",) if unwritten_limits(self._setting) else ()
+        is_unsaid = self._setting.sizes or unwritten_limits(self._setting)
+        return (f"Asked of {self._scope}.",) if is_unsaid else ()
 
     @cached_property
     def _warnings(self) -> tuple[str, ...]:
@@ -212,6 +214,7 @@ class ProofReport(Displayed):
             self.unused,
             gaussian=self._setting.family == "gaussian" or None,
             scope=self._scope,
+            sizes=self._setting.sizes,
         )
 
     @cached_property
@@ -314,7 +317,7 @@ class ProofReport(Displayed):
         blocks += map(Text, self._warnings)
         if self.status == "valid":
             blocks.append(Text("Each step is proved."))
-        return blocks
+        return with_members_set(blocks, self._setting.sizes)
 
     @staticmethod
     def _line(step: Step) -> Row:

@@ -13,12 +13,14 @@ from indep.api.verdict import Verdict
 from indep.checker.proof_state import ProofState, Steps, Task
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import CertificateError, InputError, OversizeError, require
+from indep.kernel.core.model import Instance
 from indep.kernel.core.schema import read, write
 from indep.kernel.entailment import entails
 from indep.kernel.judgement import Judgement
 from indep.kernel.tables.counterexample import Counterexample
 from indep.proofs.conclusions import Assignment, proofs_in, question_of, recheck
 from indep.proofs.grades import EarlierGrade, Grade
+from indep.proofs.refuting_tables import at_some_size
 from indep.proofs.report import GOAL_NOT_COMPARED, NOT_COMPARED, NOT_REGRADED
 from indep.proofs.saving import require_same_printing, saved_model, script_of_trees
 from indep.proofs.submissions import read_submission
@@ -165,7 +167,13 @@ def _from_trees(saved: SavedGrade, clock: Budget) -> Grade:
     if saved.steps:
         return _graded_steps(saved, exercise, script, clock)
     question = question_of(exercise)
-    refutation = Judgement(question, "refuted", Counterexample(), saved.counterexample, clock)
+    table = saved.counterexample
+    refutation = at_some_size(
+        question,
+        table.states if isinstance(table, Instance) else (),
+        lambda finite: Judgement(finite, "refuted", Counterexample(), table, clock),
+        clock,
+    )
     checked = exercise.script, ProofState(saved.assumptions, script.setting), ()
     return EarlierGrade(saved, checked, Verdict(refutation, clock))
 

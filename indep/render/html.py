@@ -100,11 +100,14 @@ def _token(token: Token) -> str:
             stem, subscript = with_subscript(str(token))
             stem = "φ" if token[:2] == ("function", "phi") else stem
             return f"<i>{_text(stem)}</i>" + (f"<sub>{subscript}</sub>" if subscript else "")
+        case "members":
+            markup = _text(token.text)
+            return re.sub(r"([\w']+)_\{?([\w:+-]+)\}?", r"<i>\1</i><sub>\2</sub>", markup)
         case "sum":
-            sign = "∑" if token.text else ""
+            sign = {"sum": "∑", "prod": "∏"}.get(token.text, "")
             return f"{sign}<sub>{_formula(token.under)}</sub>"
         case "power":
-            return f"<sup>{token.text}</sup>"
+            return f"<sup>{_text(token.text)}</sup>"
         case "sign":
             return _SIGNS.get(token.text) or _text(token.text)
         case "number" | "space" | "words":

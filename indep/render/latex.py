@@ -36,14 +36,18 @@ _SIGNS = {
     "∝": r"\propto",
     "*": r"\cdot",
     "...": r"\ldots",
+    "..": "..",
     "{}": r"\emptyset",
     ";": r";\,",
     "phi": r"\phi",
     **{sign: sign for sign in "()[],=+-/<>:'"},
 }
+_PIECE_OF_MEMBERS = re.compile(
+    r"(?P<kinship>[a-z]+)(?=\()|∖|(?P<stem>[\w']+)(?P<joint>[_^])(?P<below>\{[^}]*\}|[^\W_]+)"
+)
 _LITERAL = re.compile(f"([{re.escape(''.join(LITERALS))}])")
 _LIGATURE = re.compile(r"(?<=-)(?=-)|(?<=')(?=')|(?<=,)(?=,)")
-_OPERANDS = ("name", "quoted", "number", "function")
+_OPERANDS = ("members", "name", "quoted", "number", "function")
 
 
 def formula(tokens: Sequence[Token]) -> str:
@@ -64,9 +68,11 @@ def _token(tokens: Sequence[Token], index: int) -> str:
             return verbatim(in_quotes(text))
         case "name":
             return name(text) if quote(text) == text else verbatim(quote(text))
+        case "members":
+            return _members(text)
         case "sum":
             beside = r"\nolimits" if len(under) > 16 else ""  # a long list below leaves a gap
-            return (rf"\sum{beside}" if text else "") + f"_{{{formula(under)}}}"
+            return (rf"\{text}{beside}" if text else "") + f"_{{{formula(under)}}}"
         case "power":
             return f"^{{{text}}}"
         case "number":
@@ -107,6 +113,25 @@ def name(text: str) -> str:
         letters = stem if len(stem) == 1 and stem != "_" else rf"\mathit{{{stem}}}"
         letters = letters.replace("_", r"\_")
     return f"{letters}_{{{subscript}}}" if subscript else letters
+
+
+def _members(text: str) -> str:
+    """Such as X_{1:t-1} or pa(X_i). Their spelling is close to LaTeX's own."""
+
+    def piece(match: re.Match[str]) -> str:
+        if match["kinship"]:
+            return rf"\mathrm{{{match['kinship']}}}"
+        if not match["stem"]:
+            return r"\setminus"
+        stem = rf"\{match['stem']}" if match["stem"] in GREEK_NAMES else name(match["stem"])
+        below = "".join(c if c.isascii() else verbatim(c) for c in match["below"].strip("{}"))
+        return (
+            f"{{{stem}}}{match['joint']}{{{below}}}"
+            if "_" in stem
+            else f"{stem}{match['joint']}{{{below}}}"
+        )
+
+    return _PIECE_OF_MEMBERS.sub(piece, text)
 
 
 def symbol(text: str) -> str:

@@ -13,6 +13,7 @@ from indep.kernel.core.errors import CertificateError, require
 from indep.kernel.core.language import Claim, Names, intervenes
 from indep.kernel.core.model import OPTIONAL, Instance, Model, States
 from indep.kernel.core.question import Family, Question, Setting, Witness, family_of
+from indep.kernel.core.sizes import Sizes
 from indep.kernel.judgement import Judgement, Status
 from indep.kernel.wellformed import check_question
 
@@ -34,6 +35,7 @@ class Trees:
     premises: tuple[Claim, ...]
     states: States
     functions: Mapping[str, Names]
+    sizes: Sizes | None = field(default=None, metadata=OPTIONAL)
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,13 @@ class SavedVerdict:
         matrix = self.model if isinstance(self.model, Gaussian) else None
         model = self.model if isinstance(self.model, Model) else None
         setting = Setting(
-            family, model, trees.states, trees.functions, causal=causal, matrix=matrix
+            family,
+            model,
+            trees.states,
+            trees.functions,
+            causal=causal,
+            matrix=matrix,
+            sizes=trees.sizes,
         )
         question = Question(trees.claim, trees.premises, setting)
         return judge(question, self.status, self.certificate, self.counterexample, budget)
@@ -106,6 +114,7 @@ class SavedReport:
     positive: bool
     gaussian: bool | None = field(default=None, metadata=OPTIONAL, kw_only=True)
     scope: str | None = field(default=None, metadata=OPTIONAL, kw_only=True)
+    sizes: Sizes | None = field(default=None, metadata=OPTIONAL, kw_only=True)
     model: Model | None
     states: States
     functions: Mapping[str, Names]
@@ -123,7 +132,9 @@ class SavedReport:
     def setting(self, task: Task | None) -> Setting:
         claims = [line.claim for line in self.lines]
         causal = intervenes(*claims, task.goal) if task else intervenes(*claims)
-        return Setting(_family(self), self.model, self.states, self.functions, causal=causal)
+        return Setting(
+            _family(self), self.model, self.states, self.functions, causal=causal, sizes=self.sizes
+        )
 
     def judge(self, clock: Budget, task: Task | None = None) -> tuple[ProofState, Steps]:
         """Check the evidence and the reason of each step, and that they give its saved status."""

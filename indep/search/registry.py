@@ -18,10 +18,13 @@ from indep.search.independence import searches as independence
 from indep.search.polynomials import expansion
 from indep.search.signs import mixtures
 from indep.search.signs import searches as signs
+from indep.search.sizes import searches as sizes
 from indep.search.sums import factored
 from indep.search.tables import distributions, entropy_codes, on_models
 
 SEARCHES = (
+    sizes.BLOCKS,
+    sizes.SMALL_SIZES,
     gaussian.IN_THE_MATRIX,
     connectives.SPLIT,
     connectives.CONTRADICTION,

@@ -20,6 +20,7 @@ QUOTED_OR_UNCLOSED = r'"(?:[^"\\\n]|\\.)*"?|“[^”\n]*”?'
 RESERVED = ("not", "or", "by")
 KEYWORDS = (
     "model",
+    "dag",
     "positive",
     "gaussian",
     "function",

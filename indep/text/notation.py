@@ -11,7 +11,9 @@ from typing import Literal, NamedTuple
 from indep.kernel.core.numbers import write_number
 from indep.text.names import in_quotes, quote
 
-Kind = Literal["name", "quoted", "number", "sign", "space", "function", "words", "power", "sum"]
+Kind = Literal[
+    "name", "quoted", "number", "sign", "space", "function", "words", "power", "sum", "members"
+]
 
 _OUR_SIGNS = re.compile(
     r"(?P<space> +)|(?P<number>\d+)|(?P<function>[A-Za-z]+'?)"
@@ -27,11 +29,15 @@ class Token(NamedTuple):
     def __str__(self) -> str:
         if self.kind == "sum":
             bound = "".join(map(str, self.under))
-            return f"{self.text}_{{{bound}}}" if len(self.under) > 1 else f"{self.text}_{bound}"
+            return (
+                f"{self.text}_{{{bound}}}"
+                if len(self.under) > 1 or "{" in bound
+                else f"{self.text}_{bound}"
+            )
         if self.kind == "quoted":
             return in_quotes(self.text)
         if self.kind == "power":
-            return f"^{self.text}"
+            return f"^{self.text}" if self.text.lstrip("-").isalnum() else f"^{{{self.text}}}"
         return quote(self.text) if self.kind == "name" else self.text
 
 

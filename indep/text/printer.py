@@ -4,17 +4,20 @@ import re
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from itertools import starmap
-from typing import Any, assert_never
+from typing import Any, assert_never, cast
 
 from indep.kernel.core.language import (
     Addition,
     And,
     Applied,
+    Claim,
+    Each,
     Equation,
     Event,
     GraphClaim,
     Identifiable,
     Independence,
+    Indexed,
     Inequality,
     Information,
     Intervention,
@@ -46,6 +49,7 @@ from indep.text.notation import (
     summed,
     words,
 )
+from indep.text.ranges import big_operator, repeated
 
 _NO_SCALAR = re.compile(
     rf"(?i:(?:{'|'.join(KEYWORDS)})s?|assume)|and|for|iff|implies|(?:\d|sum_|prod_|[ΣΠ]_).*|.*\."
@@ -120,11 +124,11 @@ def printed(node: Node) -> Math:
         case Information(x, y, z):
             return information_of(listed(x), listed(y), listed(z))
         case Not(denied):
-            return math(words("not"), " ", _bracketed(denied, Or, And))
+            return math(words("not"), " ", _bracketed(denied, Or, And, Each))
         case Or(parts) | And(parts):
             word = words("or" if isinstance(node, Or) else "and")
             inner = (Or,) if isinstance(node, Or) else (Or, And)
-            return joined(math(" ", word, " "), (_bracketed(part, *inner) for part in parts))
+            return joined(math(" ", word, " "), (_bracketed(part, Each, *inner) for part in parts))
         case GraphClaim(relation, graph):
             return math(words(f"{relation}:"), " ", printed_graph(graph_of(graph)))
         case Fraction():
@@ -138,6 +142,14 @@ def printed(node: Node) -> Math:
             return math(words("identifiable:"), " ", printed(query))
         case Sum(names, body):
             return summed(slots_of(names), _bracketed(body, Addition))
+        case Indexed(operator, span, body):
+            return math(big_operator(operator, span), " ", _bracketed(body, Addition))
+        case Each():
+            spans, claim = [], cast(Claim, node)
+            while isinstance(claim, Each):
+                spans.append(claim.span)
+                claim = claim.claim
+            return repeated(printed(claim), spans)
         case Addition(terms):
             signed = [(" + " if sign > 0 else " - ", _bracketed(t, Addition)) for sign, t in terms]
             lead = "-" if terms[0][0] < 0 else ""
@@ -149,9 +161,11 @@ def printed(node: Node) -> Math:
                 # After a constant, a bracket would be taken for its arguments.
                 named_before = index and _is_scalar(factors[index - 1])
                 pieces.append(" * " if isinstance(factor, Fraction) or named_before else " ")
-                pieces.append(_bracketed(factor, Addition, Product, *(() if last else (Sum,))))
+                pieces.append(
+                    _bracketed(factor, Addition, Product, *(() if last else (Sum, Indexed)))
+                )
             for divisor in divisors:
-                pieces += " / ", _bracketed(divisor, Addition, Product, Sum)
+                pieces += " / ", _bracketed(divisor, Addition, Product, Sum, Indexed)
             return math(*pieces[1:])
     assert_never(node)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple, cast
 
@@ -31,6 +32,16 @@ from indep.text.elaborate.passes import Reading, Written, readings_of
 from indep.text.graph_text import Graph, add_graph_text, open_model, parse_graph
 from indep.text.names import BARE_NAME, BEFORE_WORD, QUOTED_NAME, quote, unknown_name
 from indep.text.plain import plain_probability, plain_statement
+from indep.text.sizes.checks import checked_in_general
+from indep.text.sizes.general import (
+    General,
+    Header,
+    Role,
+    Stated,
+    Ways,
+    all_readings,
+    read_in_general,
+)
 from indep.text.syntax import tree
 from indep.text.syntax.claims import parse_claim_text, parse_expression_text
 from indep.text.syntax.cursor import Cursor
@@ -66,11 +77,13 @@ class QuestionText:
         parts_claims: bool = False,
     ) -> None:
         """With `parts_claims`, each line of a claim is a claim of its own, as with premises."""
-        self.declarations, self._is_alone = declarations, not premises and len(claims) == 1
+        self.declarations = declarations
         self.clock = declarations.expansion.clock = ReadingClock(budget) if budget else None
         self.premises: list[tuple[str, tree.Claim | Node]] = []
         self.claims: list[tuple[str, tree.Claim | tree.Expression | Node]] = []
-        for place, text in self._read_headers(premises):
+        headers, others = _headers_apart(premises)
+        self._is_alone = not premises and len(claims) == 1
+        for place, text in others:
             declarations.expansion.pay(1)
             with located(place):
                 self.premises += (
@@ -86,24 +99,33 @@ class QuestionText:
                     claim = self._claim(text)
                     lines = _lines_of(claim) if parts_claims else [claim]
                     self.claims += ((place, line) for line in lines)
+        self._headers = [
+            Header(keyword, text, partial(located, place)) for place, keyword, text in headers
+        ]
+        self._given = replace(declarations.copy(), definitions=dict(declarations.definitions))
+        self._ways = self._in_general(self.premises)
+        if self._ways[1] is not None:
+            self._read_headers(headers)
 
-    def _read_headers(self, premises: Sequence[Placed]) -> list[Placed]:
-        """The premises that are left."""
-        headers, others = [], []
-        for place, whole in premises:
-            for text in _split_at_headers(whole):
-                with located(place):
-                    word = header_word(text) or (("let", 0) if is_definition(text) else None)
-                if word:
-                    headers.append((place, word[0], " " * word[1] + str(text)[word[1] :]))
-                else:
-                    others.append((place, text))
+    def _in_general(self, premises: Sequence[tuple[str, object]]) -> Ways:
+        roles: tuple[tuple[Role, Sequence[tuple[str, object]]], ...] = (
+            ("premise", premises),
+            ("claim", self.claims),
+        )
+        lines = [
+            Stated(node, role, partial(located, place))
+            for role, placed in roles
+            for place, node in placed
+            if isinstance(node, tree.Claim)
+        ]
+        return read_in_general(self._headers, lines, self._given)
+
+    def _read_headers(self, headers: Sequence[tuple[str, str, str]]) -> None:
         self._read_model([(place, text) for place, keyword, text in headers if keyword == "model"])
         for place, keyword, rest in headers:
             if keyword != "model":
                 with located(place):
                     self.declarations.add(keyword, rest)
-        return others
 
     def _read_model(self, lines: Sequence[tuple[str, str]]) -> None:
         declarations, graph = self.declarations, Graph()
@@ -137,14 +159,20 @@ class QuestionText:
         premises = [line for position, line in enumerate(self.premises) if position != without]
         lines = [Written(node, True, partial(located, place)) for place, node in premises]
         lines += [Written(node, False, partial(located, place)) for place, node in self.claims]
-        if (bare := self._without_notation(lines)) is not None:
+        ways = self._ways if without is None or not self._ways[0] else self._in_general(premises)
+        if not ways[0] and (bare := self._without_notation(lines)) is not None:
             return [Reading(Asked(bare[: len(premises)], bare[len(premises) :]), self._setting())]
 
-        def elaborate(context: Context) -> Asked:
-            read = [_elaborated(context, line) for line in lines]
-            return Asked(read[: len(premises)], read[len(premises) :])
+        def read(general: General | None) -> list[Reading[Asked]]:
+            written = _in_place(lines, general.nodes) if general else lines
 
-        return readings_of(self.declarations, lines, elaborate)
+            def elaborate(context: Context) -> Asked:
+                claims = [_elaborated(context, line) for line in written]
+                return Asked(claims[: len(premises)], claims[len(premises) :])
+
+            return readings_of((general or self).declarations, written, elaborate)
+
+        return all_readings(ways, read)
 
     def _without_notation(self, lines: Sequence[Written]) -> list[Any] | None:
         """The lines, if they are in the kernel's language and nothing else needs reading."""
@@ -159,6 +187,26 @@ class QuestionText:
         return Setting(family_of(declarations.positive), declarations.model, declarations.states)
 
 
+def _headers_apart(premises: Sequence[Placed]) -> tuple[list[tuple[str, str, str]], list[Placed]]:
+    """The header lines, each with its place and its keyword; and the premises that are left."""
+    headers, others = [], []
+    for place, whole in premises:
+        for text in _split_at_headers(whole):
+            with located(place):
+                word = header_word(text) or (("let", 0) if is_definition(text) else None)
+            if word:
+                headers.append((place, word[0], " " * word[1] + str(text)[word[1] :]))
+            else:
+                others.append((place, text))
+    return headers, others
+
+
+def _in_place(lines: Sequence[Written], claims: Sequence[tree.Claim]) -> list[Written]:
+    """With these for the lines that are claims in text."""
+    new = iter(claims)
+    return [x._replace(node=next(new)) if isinstance(x.node, tree.Claim) else x for x in lines]
+
+
 def _elaborated(context: Context, line: Written) -> Any:
     if not isinstance(line.node, tree.Node):
         return line.node
@@ -166,7 +214,8 @@ def _elaborated(context: Context, line: Written) -> Any:
     with line.located():
         if isinstance(line.node, tree.Expression):
             return read_expression(context, line.node, Scope())
-        return read_claim(context, line.node, Scope())
+        claim = read_claim(context, line.node, Scope())
+        return checked_in_general(claim, context.declarations.sizes)
 
 
 def _lines_of(claim: tree.Claim | Claim) -> Sequence[tree.Claim | Claim]:

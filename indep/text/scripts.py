@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
@@ -13,9 +14,10 @@ from indep.checker.reasons import REASONS
 from indep.kernel.causal.interventions import check_causal
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import InputError
-from indep.kernel.core.language import Claim, events_in, intervenes
+from indep.kernel.core.language import Claim, Each, events_in, intervenes
 from indep.kernel.core.model import Factor, Model
 from indep.kernel.core.question import Question, Setting
+from indep.kernel.core.sizes import Span
 from indep.kernel.core.wellformed import check_node
 from indep.text.citations import read_citation
 from indep.text.elaborate.building import all_of
@@ -29,6 +31,16 @@ from indep.text.graph_text import Graph, add_graph_text, open_model
 from indep.text.lines import QUOTED, LineError, Source, grouped
 from indep.text.names import unquote
 from indep.text.reading import syntax_of, with_hints
+from indep.text.sizes.checks import checked_in_general
+from indep.text.sizes.general import (
+    General,
+    Header,
+    Role,
+    Stated,
+    Ways,
+    all_readings,
+    read_in_general,
+)
 from indep.text.syntax import tree
 from indep.text.syntax.cursor import Cursor
 from indep.text.syntax.expressions import read_expression, read_links
@@ -39,7 +51,8 @@ from indep.text.syntax.statements import sees_statement
 Loader = Callable[[str], Model]  # it gives the model that a file name stands for
 
 _OF_MODEL = [name for name, reason in REASONS.items() if reason.of_model]
-_STEPS = ("assume", "have", "goal")
+_ROLES: dict[str, Role] = {"assume": "premise", "have": "step", "goal": "claim"}
+_STEPS = tuple(_ROLES)
 
 
 @dataclass
@@ -76,24 +89,52 @@ class ProofText:
         groups = list(map(_with_let, groups))
         headers = [first for first, *_ in groups if first.keyword not in _STEPS]
         self._declarations = Declarations(expansion=Expansion(clock), with_symbols=False)
-        self._model = _read_headers(headers, self._declarations, load)
-        citable = _Citable(labels, {line.label for line in headers}, self._model is not None)
+        has_model = any(line.keyword == MODEL for line in headers)
+        citable = _Citable(labels, {line.label for line in headers}, has_model)
+        _check_headers(headers)
         self.drafts = [
             _Draft(group, citable, clock) for group in groups if group[0].keyword in _STEPS
         ]
+        self._headers = [
+            Header(line.keyword, line.after_colon, partial(on_line, line.number))
+            for line in headers
+            if line.keyword != "qed"
+        ]
+        self._ways = self._in_general(self.drafts)
+        is_finite = self._ways[1] is not None
+        self._model = _read_headers(headers, self._declarations, load) if is_finite else None
+
+    def _in_general(self, drafts: list[_Draft]) -> Ways:
+        expansion = Expansion(self._declarations.expansion.clock)
+        given = Declarations(expansion=expansion, with_symbols=False)
+        return read_in_general(self._headers, [draft.stated() for draft in drafts], given)
 
     def readings(
         self, without: int | None = None, settled: Context | None = None
     ) -> list[Reading[Script]]:
         """`without` is the position of a draft to leave out."""
         drafts = [draft for position, draft in enumerate(self.drafts) if position != without]
+        ways = self._ways if without is None or not self._ways[0] else self._in_general(drafts)
+        if settled is not None and ways[0]:  # an exercise is read alone
+            sizes = settled.declarations.sizes
+            same = [general for general in ways[0] if general.declarations.sizes == sizes]
+            is_finite = sizes is None and ways[1] is not None
+            ways = ([], ()) if is_finite else (same or ways[0], None)
+        return all_readings(ways, partial(self._readings, drafts, settled))
+
+    def _readings(
+        self, drafts: list[_Draft], settled: Context | None, general: General | None
+    ) -> list[Reading[Script]]:
+        declarations = general.declarations if general else self._declarations
+        if general is not None:
+            drafts = list(map(_Draft.in_general, drafts, general.nodes))
         lines = [line for draft in drafts for line in draft.written()]
 
         def elaborate(context: Context) -> list[Line]:
             return [line for draft in drafts for line in draft.lines(context)]
 
         readings, errors = [], []
-        for reading in readings_of(self._declarations, lines, elaborate, settled):
+        for reading in readings_of(declarations, lines, elaborate, settled):
             try:
                 script = Script(self._model, reading.content, reading.setting, reading.notes)
                 script = checked(script, self._is_submission)
@@ -160,14 +201,17 @@ def on_line(number: int) -> Iterator[None]:
         raise error if isinstance(error, LineError) else LineError(number, error) from None
 
 
-def _read_headers(
-    headers: list[Source], declarations: Declarations, load: Loader
-) -> Graph | str | None:
+def _check_headers(headers: list[Source]) -> None:
     for line in headers:
         if line.by is not None:
             raise LineError(line.number, "only a step has a `by`")
         if line.keyword in ("positive", "qed") and line.body.strip():
             raise LineError(line.number, f"nothing follows the word {line.keyword}")
+
+
+def _read_headers(
+    headers: list[Source], declarations: Declarations, load: Loader
+) -> Graph | str | None:
     model = _read_model([line for line in headers if line.keyword == MODEL], declarations, load)
     for line in headers:
         if line.keyword not in (MODEL, "qed"):
@@ -226,6 +270,7 @@ class _Draft:
         first, *rest = group
         self.first, self.citable = first, citable
         self.links: list[tuple[Source, tree.Link]] = []
+        self.spans: list[Span] = []  # over which each link of a chain is repeated
         with on_line(first.number):
             if first.keyword != "have" and first.by is not None:
                 raise InputError("only a step has a `by`")
@@ -255,6 +300,26 @@ class _Draft:
             return tree.Chain(start.at, start, ())
         return tree.Chain(start.at, start, _continuation(cursor))
 
+    def stated(self) -> Stated:
+        role = _ROLES[self.first.keyword]
+        return Stated(self.node, role, partial(on_line, self.first.number))
+
+    def in_general(self, node: tree.Claim) -> _Draft:
+        """The same step, as it is read for every size."""
+        draft, spans = copy(self), []
+        while self.links and isinstance(node, tree.EachOf):
+            spans.append(node.span)
+            node = node.claim
+        draft.node, draft.spans = node, spans
+        if self.links and isinstance(node, tree.Chain):
+            draft.links = list(zip((line for line, _ in self.links), node.links, strict=True))
+        return draft
+
+    def _whole(self, claim: Claim, context: Context) -> Claim:
+        for span in reversed(self.spans):
+            claim = Each(span, claim)
+        return checked_in_general(claim, context.declarations.sizes)
+
     def written(self) -> list[Written]:
         first = self.first
         return [Written(self.node, first.keyword == "assume", partial(on_line, first.number))]
@@ -265,14 +330,16 @@ class _Draft:
         with on_line(first.number):
             if not (self.links and isinstance(self.node, tree.Chain)):
                 role: Literal["assume", "step"] = "step" if first.keyword == "have" else "assume"
-                return [self._entry(role, first, read_claim(context, self.node, Scope()))]
+                claim = self._whole(read_claim(context, self.node, Scope()), context)
+                return [self._entry(role, first, claim)]
             chain = ChainReader(context, self.node.first, Scope())
         links = []
         for line, link in self.links:
             with on_line(line.number):
-                links.append(self._entry("link", line, chain.read(link)))
+                links.append(self._entry("link", line, self._whole(chain.read(link), context)))
         with on_line(first.number):
-            claim = chain.ends() or all_of(link.claim for link in links)
+            ends = chain.ends()
+            claim = self._whole(ends, context) if ends else all_of(link.claim for link in links)
         cited = [
             link.cites for link in links if link.cites is not None and link.rule not in _OF_MODEL
         ]

@@ -37,11 +37,13 @@ from indep.text.notation import (
     words,
 )
 from indep.text.printer import printed
+from indep.text.ranges import graph_lines_of, with_members
 
 
 def headers_of(setting: Setting, spelled: Callable[[Node], Math] = printed) -> list[Math]:
-    """The lines that declare its states and functions."""
-    lines = []
+    """The lines that declare its states and functions, and its graph for every size."""
+    sizes = setting.sizes
+    lines = [with_members(line, sizes) for line in graph_lines_of(sizes)] if sizes else []
     for name, states in setting.states.items():
         counted = states == tuple(map(str, range(len(states))))
         # A dot at the end of a name may be taken for a full stop.
@@ -55,6 +57,11 @@ def headers_of(setting: Setting, spelled: Callable[[Node], Math] = printed) -> l
         declared = spelled(_head(name, scope))
         lines.append(math(words("function" if scope else "constant"), " ", declared))
     return lines
+
+
+def spelling_in(setting: Setting, claims: Sequence[Claim]) -> Callable[[Node], Math]:
+    spelled, sizes = spelling(claims, setting.declared, setting.functions), setting.sizes
+    return spelled if sizes is None else lambda node: with_members(spelled(node), sizes)
 
 
 def spelling(

@@ -32,6 +32,8 @@ def test_few_rules_know_do():
 def test_each_other_rule_refuses_it():
     data = BayesNet("X -> Y").check("P(Y | do(X)) = P(Y | X)").to_dict()
     for rule in (rule for rule in SAVED_RULES if rule not in KNOWING):
+        if Trait.SIZES in rule.needs:  # and the door refuses do beside sizes
+            continue
         if Trait.ZEROS not in rule.needs | rule.allows and Trait.POSITIVE not in rule.needs:
             assert Trait.GAUSSIAN in rule.needs  # and the door refuses do among Gaussians
             continue

@@ -30,12 +30,14 @@ from indep.kernel.core.language import GraphClaim, Independence, Not, negation
 from indep.kernel.core.question import Question, Setting, Trait
 from indep.kernel.core.rule import Outcome
 from indep.kernel.core.schema import read
+from indep.kernel.core.sizes import Sizes
 from indep.kernel.rules import RULES as PRIMITIVE_RULES
 from indep.saved.records import SavedVerdict, Trees
 
 TRIALS = int(os.environ.get("INDEP_TRIALS", "60"))
 # tests/gaussian/test_rules.py has the others, and tries these under Gaussians.
-RULES = [rule for rule in SAVED_RULES if Trait.GAUSSIAN not in rule.needs]
+# The rules about sizes are tried in test_sizes.py.
+RULES = [rule for rule in SAVED_RULES if not rule.needs & (Trait.GAUSSIAN | Trait.SIZES)]
 FEWEST = 3  # real checks; the trials go on, up to a hundred times as many, until there are these
 
 WITHOUT_DO = [rule for rule in RULES if Trait.CAUSAL not in rule.needs]  # see test_causal.py
@@ -51,12 +53,24 @@ SETTINGS = [
 # families, what the goal must have, and what else it may have.
 SOUND_IN = {
     # Classical logic, about one distribution at a time.
-    "premise": ("zeros positive gaussian", "", "model states functions instance causal"),
-    "lemmas": ("zeros positive gaussian", "", "model states functions instance causal"),
-    "alternative": ("zeros positive gaussian", "", "model states functions instance causal"),
-    "contradiction": ("zeros positive gaussian", "", "model states functions instance causal"),
-    "cases": ("zeros positive gaussian", "", "model states functions instance causal"),
-    "parts": ("zeros positive gaussian", "", "model states functions instance causal"),
+    "premise": ("zeros positive gaussian", "", "model states functions instance causal sizes"),
+    "lemmas": ("zeros positive gaussian", "", "model states functions instance causal sizes"),
+    "alternative": ("zeros positive gaussian", "", "model states functions instance causal sizes"),
+    "contradiction": (
+        "zeros positive gaussian",
+        "",
+        "model states functions instance causal sizes",
+    ),
+    "cases": ("zeros positive gaussian", "", "model states functions instance causal sizes"),
+    "parts": ("zeros positive gaussian", "", "model states functions instance causal sizes"),
+    # A block has no fixed states, is no real number, and has no one mechanism to replace.
+    "position": ("zeros positive", "sizes", "states functions"),
+    "compare": ("zeros positive", "sizes", "states functions"),
+    "blocks": ("zeros positive", "sizes", "states functions"),
+    "telescope": ("zeros positive", "sizes", "states functions"),
+    "termwise": ("zeros positive", "sizes", "states functions"),
+    "summation": ("zeros positive", "sizes", "states functions"),
+    "at_size": ("", "sizes", ""),  # no step of a proof
     # Computing the claim, which knows what a `do` means.
     "counterexample": ("zeros positive", "instance", "model states functions causal"),
     "polynomial": ("zeros positive", "model", "states functions instance causal"),
@@ -209,7 +223,9 @@ def trial(name, traits, rng):
 def test_the_table_covers_every_rule_and_the_settings_every_trait():
     assert set(SOUND_IN) == {rule.name for rule in ALL_RULES}
     assert set(GENERATORS) == {rule.name for rule in WITHOUT_DO}
-    assert {*FAMILIES, *FEATURES, *DECLARED, Trait.CAUSAL, Trait.GAUSSIAN} == set(Trait)
+    assert {*FAMILIES, *FEATURES, *DECLARED, Trait.CAUSAL, Trait.GAUSSIAN, Trait.SIZES} == set(
+        Trait
+    )
 
 
 @pytest.mark.parametrize(("name", "traits"), CLAIMED)
@@ -231,6 +247,7 @@ def goal_in_each_setting():
         "functions": ({}, {"K": ()}),
         "instance": (None, instance()),
         "causal": (False, True),
+        "sizes": (None, Sizes(("N",), {})),
     }
     for claim in (Independence(("A",), ("B",)), GraphClaim("imap", PAIR)):
         for chosen in product(*choices.values()):
@@ -242,7 +259,7 @@ def test_the_checker_lets_a_rule_be_applied_just_where_it_is_sound(rule, monkeyp
     monkeypatch.setattr(rule, "apply", lambda *_: Outcome())
     checker, proof = Checker([rule], admit=lambda *_: None), object.__new__(rule)
     goals = list(goal_in_each_setting())
-    assert len({goal.traits for goal in goals}) == 3 * 2**6
+    assert len({goal.traits for goal in goals}) == 3 * 2**7
     for goal in goals:
         with nullcontext() if is_sound(rule, goal.traits) else rejected("is not sound"):
             checker.derive(goal, proof, Budget())

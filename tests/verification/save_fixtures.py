@@ -57,6 +57,19 @@ def _gaussian():
     }
 
 
+def _every_size():
+    markov = "X_i _||_ X_{1:i-2} | X_{i-1} for i = 3..N"
+    return {
+        "chain_rule": implies([markov], "P(X_{1:N}) = P(X_1) prod_{i=2}^N P(X_i | X_{i-1})"),
+        "entropies_of_any_number": implies([], "H(X_{1:N}) <= sum_{i=1}^N H(X_i)"),
+        "template": implies(["model X_t -- X_{t+1}"], "X_{t+1} _||_ X_{1:t-1} | X_t"),
+        "at_one_size": implies(["dag X_{1:N}"], "P(X_{1:N}) = prod_i P(X_i | pa(X_i))"),
+        "any_dag_report": check_proof(
+            EXAMPLES / "proofs" / "every_size" / "imap_to_factorization.proof"
+        ),
+    }
+
+
 def _others():
     exercise = "model X -> Z -> Y\ngoal X _||_ Y | Z"
     twins = Distribution(["A", "B"], {(0, 0): 1, (1, 1): 1})
@@ -78,7 +91,8 @@ def _others():
 
 if __name__ == "__main__":
     reports = {f"{name}_report": report for name, report in corpus.reports().items()}
-    answers, known = corpus.verdicts() | reports | _causal() | _gaussian() | _others(), saved()
+    answers = corpus.verdicts() | reports | _causal() | _gaussian() | _every_size() | _others()
+    known = saved()
     with FILE.open("a", encoding="utf-8") as stream:
         for name in (name for name in answers if name not in known):
             data = answers[name].to_dict()

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from indep.explain.core.sizes import every_size
 from indep.kernel.core.language import Claim, GraphClaim, Identifiable
 from indep.kernel.core.model import Model, has_numbers_alone
 from indep.kernel.core.question import Setting
@@ -9,6 +10,7 @@ from indep.text.names import listing
 
 _NUMBERS = {1: "one state", 2: "two states", 3: "three states"}
 _MOST_NAMES = 6
+_POSITIVE_POTENTIALS = "where the potentials are positive, so that there is no zero"
 _OBSERVED_POSITIVE = "where the observed distribution has no zero"
 
 
@@ -25,6 +27,8 @@ def scope_of(setting: Setting, claim: Claim | None = None) -> str:
     if isinstance(claim, Identifiable):
         return f"the graph, with any numbers of states, {_OBSERVED_POSITIVE}"
     subject = _subject(setting) + (" with no zero" if setting.family == "positive" else "")
+    if setting.sizes is not None:
+        subject = every_size(setting.sizes) + subject
     return ", ".join([subject, *unwritten_limits(setting), *_signs_of_functions(setting)])
 
 
@@ -34,9 +38,9 @@ def _subject(setting: Setting) -> str:
         return "the Gaussian with this covariance matrix"
     if setting.family == "gaussian":
         return "every linear Gaussian model on this graph" if model else "every regular Gaussian"
-    if model is None:
+    if not setting.has_model:
         return "every distribution"
-    if not model.fixed:
+    if model is None or not model.fixed:
         return "all tables that this graph can have"
     parts = ["the model's own numbers"] if any(factor.numeric for factor in model.fixed) else []
     if model.symbols:
@@ -48,7 +52,9 @@ def _subject(setting: Setting) -> str:
 
 def unwritten_limits(setting: Setting) -> list[str]:
     """What narrows the question, though no line of it says so."""
-    model = setting.model
+    model, template = setting.model, setting.sizes and setting.sizes.template
+    if template and not template.directed and setting.family != "positive":
+        return [_POSITIVE_POTENTIALS]
     if model is None or setting.family == "gaussian" or has_numbers_alone(model):
         return []
     limits = []
@@ -56,7 +62,7 @@ def unwritten_limits(setting: Setting) -> list[str]:
         limits.append(f"with {states}")
     if setting.family != "positive":
         if not model.directed and not model.fixed:
-            limits.append("where the potentials are positive, so that there is no zero")
+            limits.append(_POSITIVE_POTENTIALS)
         elif not model.directed and len(model.fixed) < len(model.factors):
             limits.append("where the free potentials are positive")
         if setting.causal:

@@ -19,6 +19,7 @@ from indep.kernel.core.language import (
     Applied,
     Event,
     Expression,
+    Indexed,
     Information,
     Intervention,
     Parameter,
@@ -97,6 +98,8 @@ class Expander:
                 each = [self.terms(factor, values) for factor in factors]
                 each += [[self._inverse(self.terms(divisor, values))] for divisor in divisors]
                 return list(self._multiply(each))
+            case Indexed():
+                raise CertificateError("a range of any length has no one value")
         assert_never(expression)
 
     def _inverse(self, divisor: list[Term]) -> Term:

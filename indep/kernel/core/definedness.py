@@ -16,6 +16,7 @@ from indep.kernel.core.language import (
     Applied,
     Event,
     Expression,
+    Indexed,
     Information,
     Intervention,
     Node,
@@ -78,7 +79,7 @@ def unbound(atoms: Iterable[Atom], names: Iterable[Slot]) -> list[Atom]:
 def required(expression: Expression, nonzero: bool = False) -> list[Atom]:
     """Events that are possible wherever the expression is defined (and nonzero, if so asked)."""
     match expression:
-        case Fraction() | Applied() | Parameter() | Information() | Intervention():
+        case Fraction() | Applied() | Parameter() | Information() | Intervention() | Indexed():
             return []
         case Probability(_, given):
             return [top(expression) if nonzero else frozenset(given)]
@@ -106,6 +107,8 @@ def is_defined(expression: Expression, known: list[Atom], positive: bool, budget
             return True
         case Intervention(given=given):  # what is possible when seen says nothing about it
             return not given
+        case Indexed():
+            return False
         case Probability(_, given):
             return possible.has(frozenset(given))
         case Sum(names, body):

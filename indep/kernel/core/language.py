@@ -13,6 +13,7 @@ from typing import Literal, NamedTuple, assert_never
 
 from indep.kernel.core.errors import well_formed
 from indep.kernel.core.model import Model
+from indep.kernel.core.sizes import Span
 
 Names = tuple[str, ...]
 
@@ -210,10 +211,31 @@ class Identifiable:
     query: Intervention
 
 
+@dataclass(frozen=True)
+class Indexed:
+    """A sum or a product over an index, in a question about every size."""
+
+    _saved_kind = "indexed"
+
+    operator: Literal["sum", "product"]
+    span: Span
+    body: Expression
+
+
+@dataclass(frozen=True)
+class Each:
+    """The claim holds at each value of the counter; with no counter, if the span is not empty."""
+
+    _saved_kind = "each"
+
+    span: Span
+    claim: Claim
+
+
 Leaf = Fraction | Probability | Intervention | Applied | Parameter | Information
-Expression = Leaf | Product | Addition | Sum
+Expression = Leaf | Product | Addition | Sum | Indexed
 Comparing = Equation | Inequality | Proportional
-Claim = Independence | Comparing | Not | Or | And | GraphClaim | Identifiable
+Claim = Independence | Comparing | Not | Or | And | GraphClaim | Identifiable | Each
 Node = Claim | Expression
 
 
@@ -222,6 +244,8 @@ def operands(node: Node) -> tuple[Node, ...]:
         case Independence() | Probability() | GraphClaim():
             return ()
         case Not(inner) | Sum(_, inner) | Identifiable(inner):
+            return (inner,)
+        case Each(_, inner) | Indexed(_, _, inner):
             return (inner,)
         case Or(parts) | And(parts):
             return parts
@@ -252,6 +276,8 @@ def rebuilt(node: Expression, change: Callable[[Expression], Expression]) -> Exp
             return node
         case Sum(names, body):
             return Sum(names, change(body))
+        case Indexed(operator, span, body):
+            return Indexed(operator, span, change(body))
         case Product(factors, divisors):
             return Product(tuple(map(change, factors)), tuple(map(change, divisors)))
         case Addition(terms):
@@ -271,6 +297,8 @@ def events_in(node: Node, *, free: bool = False) -> Iterator[Event]:
             yield from events + do + given
         case Identifiable(query):
             yield from events_in(query)
+        case Each(_, inner) | Indexed(_, _, inner):
+            yield from events_in(inner, free=free)
         case Applied(_, arguments):
             yield from arguments
         case Information(x, y, z):

@@ -1,7 +1,7 @@
 """`and`, `or`, `not`, lemmas and cases.
 
-Each rule here is a step of classical logic about one distribution, and so is sound in any family.
-None allows a claim about a graph, which is about all of a model's distributions at once.
+Each rule here is a step of classical logic about one distribution, and so is sound in any family,
+and at each size. None allows a claim about a graph, which is about all of a model's distributions.
 """
 
 from collections.abc import Iterator
@@ -20,6 +20,8 @@ from indep.kernel.core.language import (
 from indep.kernel.core.question import Question, Trait, names_new_state, pick
 from indep.kernel.core.rule import ANY_FAMILY, Outcome, Rule
 from indep.kernel.core.wellformed import check_node
+
+_ANYWHERE = ANY_FAMILY | Trait.CAUSAL | Trait.SIZES
 
 
 def is_given(goal: Question) -> bool:
@@ -44,7 +46,7 @@ class Premise(Rule):
     It also holds if it says nothing: E = E, or that the empty set is independent of another.
     """
 
-    name, allows = "premise", ANY_FAMILY | Trait.CAUSAL
+    name, allows = "premise", _ANYWHERE
 
     def apply(self, goal: Question, budget: Budget) -> Outcome:
         budget.spend(len(goal.premises) // 4)
@@ -68,7 +70,7 @@ class Lemmas(Rule):
     rule out the distributions that lack the state.
     """
 
-    name, allows = "lemmas", ANY_FAMILY | Trait.CAUSAL
+    name, allows = "lemmas", _ANYWHERE
     lemmas: tuple[Lemma, ...]
     proof: Rule
 
@@ -101,7 +103,7 @@ class Alternative(Rule):
     In each distribution either a supposed alternative holds, or they all fail and that one holds.
     """
 
-    name, allows = "alternative", ANY_FAMILY | Trait.CAUSAL
+    name, allows = "alternative", _ANYWHERE
     supposed: tuple[int, ...]
     index: int
     proof: Rule
@@ -119,7 +121,7 @@ class Contradiction(Rule):
     and its negation, so in each that meets the goal's own premises a supposed alternative holds.
     """
 
-    name, allows = "contradiction", ANY_FAMILY | Trait.CAUSAL
+    name, allows = "contradiction", _ANYWHERE
     supposed: tuple[int, ...]
     premise: int
     proof: Rule
@@ -143,7 +145,7 @@ class Cases(Rule):
     A distribution that meets the premise meets one of its alternatives.
     """
 
-    name, allows = "cases", ANY_FAMILY | Trait.CAUSAL
+    name, allows = "cases", _ANYWHERE
     premise: int
     proofs: tuple[Rule, ...]
 
@@ -158,7 +160,7 @@ class Cases(Rule):
 class Parts(Rule):
     """The claim holds if each of its conjuncts does, which is what a conjunction means."""
 
-    name, allows = "parts", ANY_FAMILY | Trait.CAUSAL
+    name, allows = "parts", _ANYWHERE
     proofs: tuple[Rule, ...]
 
     def apply(self, goal: Question, budget: Budget) -> Outcome:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Flag, auto
 from functools import cache, cached_property, reduce
 from itertools import chain, compress
@@ -14,6 +14,7 @@ from indep.kernel.core.covariance import Gaussian
 from indep.kernel.core.errors import require
 from indep.kernel.core.language import Claim, Event, GraphClaim, Identifiable, Names, Not, events_in
 from indep.kernel.core.model import Instance, Model, States
+from indep.kernel.core.sizes import Sizes
 
 Item = TypeVar("Item")
 Witness = Instance | Gaussian
@@ -32,10 +33,19 @@ class Trait(Flag):
     INSTANCE = auto()  # narrowed to one distribution, in order to refute
     GRAPH = auto()  # the claim is about a graph, and so not about one distribution at a time
     CAUSAL = auto()  # `do` may stand, and the observed distribution has no zero
+    SIZES = auto()  # it is asked of every size, and a name may stand for many variables
 
 
 _FAMILIES = {"any": Trait.ZEROS, "positive": Trait.POSITIVE, "gaussian": Trait.GAUSSIAN}
-_FURTHER = Trait.MODEL, Trait.STATES, Trait.FUNCTIONS, Trait.INSTANCE, Trait.CAUSAL, Trait.GRAPH
+_FURTHER = (
+    Trait.MODEL,
+    Trait.STATES,
+    Trait.FUNCTIONS,
+    Trait.INSTANCE,
+    Trait.CAUSAL,
+    Trait.GRAPH,
+    Trait.SIZES,
+)
 
 
 @cache  # arithmetic on flags is slow
@@ -60,15 +70,24 @@ class Setting:
     instance: Witness | None = None
     causal: bool = False  # there is a `do` in the question, or anywhere in its proof file
     matrix: Gaussian | None = None  # the one Gaussian that is asked about
+    sizes: Sizes | None = None
 
     @property
     def declared(self) -> Mapping[str, Names | None]:
         """The states of each variable, where they are fixed."""
         return self.states if self.model is None else self.model.states
 
+    @property
+    def has_model(self) -> bool:
+        """Whether there is one, or one for each size."""
+        return self.model is not None or bool(self.sizes and self.sizes.template)
+
     def without_model(self) -> Setting:
         """Without its network, a `do` would mean nothing."""
-        return self if self.causal else Setting(self.family, None, self.states, self.functions)
+        if self.causal:
+            return self
+        sizes = self.sizes and replace(self.sizes, template=None)
+        return Setting(self.family, None, self.states, self.functions, sizes=sizes)
 
 
 @dataclass(frozen=True)
@@ -103,6 +122,7 @@ class Question:
             setting.instance is not None or setting.matrix is not None,
             setting.causal,
             isinstance(stated, GraphClaim | Identifiable),
+            setting.sizes is not None,
         )
 
     @cached_property

@@ -10,11 +10,13 @@ from indep.kernel.core.language import (
     And,
     Applied,
     Comparing,
+    Each,
     Equation,
     Expression,
     GraphClaim,
     Identifiable,
     Independence,
+    Indexed,
     Inequality,
     Information,
     Intervention,
@@ -103,6 +105,8 @@ def _is_linear(node: Node) -> bool:
             isinstance(divisor, Fraction) and divisor for divisor in node.divisors
         ):
             return False
+    if isinstance(node, Indexed):
+        return node.operator == "sum" and _is_linear(node.body)
     plain = isinstance(node, Fraction | Information | Addition | Product)
     return plain and all(map(_is_linear, operands(node)))
 
@@ -112,7 +116,13 @@ def _has_shape(node: Node, setting: Setting) -> bool:
         case Independence() | Equation() | Inequality():
             return True
         case Proportional(names=names):
-            return len(set(names)) == len(names) and set(names) <= set(free_names(node))
+            # With sizes, a name may be part of another.
+            are_free = setting.sizes is not None or set(names) <= set(free_names(node))
+            return len(set(names)) == len(names) and are_free
+        case Each():
+            return setting.sizes is not None
+        case Indexed(span=span):
+            return setting.sizes is not None and bool(span.counter)
         case Applied(name, arguments):
             return setting.functions.get(name) == tuple(variable for variable, _ in arguments)
         case Parameter(name):

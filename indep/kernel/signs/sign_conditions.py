@@ -13,12 +13,14 @@ from indep.kernel.core.language import (
     And,
     Applied,
     Claim,
+    Each,
     Equation,
     Event,
     Expression,
     GraphClaim,
     Identifiable,
     Independence,
+    Indexed,
     Inequality,
     Information,
     Intervention,
@@ -235,7 +237,7 @@ class Translation:
                 cells = list(self._independence(claim, holds))
             case Equation() | Inequality():
                 cells = list(self._comparison(claim, holds))
-            case Proportional() | GraphClaim() | Identifiable():
+            case Proportional() | GraphClaim() | Identifiable() | Each():
                 raise CertificateError("this claim is not about the signs of polynomials")
             case _:
                 assert_never(claim)
@@ -300,6 +302,8 @@ class Translation:
                 return self._combined(each, self.sum_of)
             case Product(factors, divisors):
                 return self._product([self.cases(f, at) for f in factors], divisors, at)
+            case Indexed():
+                raise CertificateError("a range of any length has no one value")
         assert_never(expression)
 
     def _product(

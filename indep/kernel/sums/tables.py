@@ -17,6 +17,7 @@ from indep.kernel.core.language import (
     Event,
     Expression,
     Independence,
+    Indexed,
     Information,
     Intervention,
     Parameter,
@@ -165,6 +166,8 @@ class Factored(Algebra):
                 inverses = [self.inverse(self.value(divisor, bound)) for divisor in divisors]
                 values = [self.value(factor, bound) for factor in factors]
                 return self.multiply(values + inverses)
+            case Indexed():
+                raise CertificateError("a range of any length has no one value")
         assert_never(node)
 
 

@@ -15,12 +15,14 @@ from indep.kernel.core.language import (
     Applied,
     Claim,
     Comparing,
+    Each,
     Equation,
     Event,
     Expression,
     GraphClaim,
     Identifiable,
     Independence,
+    Indexed,
     Inequality,
     Information,
     Intervention,
@@ -73,6 +75,8 @@ def holds(joint: Joint, claim: Claim) -> bool:
             return all(holds(joint, part) for part in parts)
         case GraphClaim() | Identifiable():
             raise CertificateError("a claim about a graph has no cells")
+        case Each():
+            raise CertificateError("a claim about every size has no cells")
     assert_never(claim)
 
 
@@ -224,6 +228,8 @@ def evaluate(joint: Joint, expression: Expression, at: Assignment, pinned: Assig
             return _total(joint, [sign * value for sign, value in terms])
         case Product():
             return _product(joint, expression, at, pinned)
+        case Indexed():
+            raise CertificateError("a range of any length has no one value")
     assert_never(expression)
 
 

@@ -145,4 +145,6 @@ WITHOUT_DO = _causal(
     DECIDES,
 )
 POSITIVE_TABLES = _causal("positive tables", _is_statement, Cost.QUICK, _positive_tables, REFUTES)
-POLYNOMIAL = _causal("the polynomial method", _has_do, Cost.MODERATE, _compute, PROVES, "polynomial")
+POLYNOMIAL = _causal(
+    "the polynomial method", _has_do, Cost.MODERATE, _compute, PROVES, "polynomial"
+)

@@ -79,6 +79,7 @@ class Search(NamedTuple):
     method: str | None = None  # its family, which a plan may choose or leave out
     whole: bool = False  # it asks the same question in other words, so no search need follow it
     causal: bool = False  # it knows what `do` means; no other search sees a causal question
+    sizes: bool = False  # it takes questions about every size, and no other search sees those
     families: tuple[str, ...] = ("any", "positive")  # it is never run on a question about others
 
     def quotas_at(self, cost: Cost) -> Sequence[Quota]:
@@ -163,6 +164,8 @@ class Job:
         setting = self.question.setting
         for search, quota in self.plan.turns():
             if setting.family not in search.families or (setting.causal and not search.causal):
+                continue
+            if search.sizes != (setting.sizes is not None):
                 continue
             self.quota = quota
             try:

@@ -29,6 +29,7 @@ from indep.text.elaborate.calls import defined_name
 from indep.text.elaborate.context import Context, Scope
 from indep.text.elaborate.expressions import read_expression
 from indep.text.elaborate.sets import plain_events
+from indep.text.ranges import uncounted
 from indep.text.syntax import tree
 
 _NORMALISERS = ("alpha", "α", "alpha'", "α'")
@@ -106,6 +107,8 @@ class ChainReader:
             )
         else:
             left = self._where_first_is_defined(left, right)
+        if (sizes := self.context.declarations.sizes) is not None:
+            return Proportional(left, right, uncounted(wanted, (first, left, right), sizes))
         free = free_names(Equation(left, right))
         return Proportional(left, right, tuple(s for s in dict.fromkeys(wanted) if s in free))
 

@@ -6,6 +6,7 @@ from typing import assert_never
 from indep.kernel.core.errors import OversizeError
 from indep.kernel.core.language import (
     Claim,
+    Each,
     Event,
     Inequality,
     Intervention,
@@ -49,6 +50,8 @@ def read_claim(context: Context, node: tree.Claim, scope: Scope) -> Claim:
             return _for_all(context, node, scope)
     inner = replace(scope, depth=scope.depth + 1)
     match node:
+        case tree.EachOf():
+            return Each(node.span, read_claim(context, node.claim, inner))
         case tree.Denial():
             return negation(read_claim(context, node.denied, inner))
         case tree.Lines(claims=parts) | tree.Connected(connective="and", parts=parts):

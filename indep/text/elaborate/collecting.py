@@ -17,6 +17,7 @@ from indep.text.elaborate.naming import Naming
 from indep.text.elaborate.numbers import arithmetic_value
 from indep.text.elaborate.usage import EventSign, NameUsage
 from indep.text.names import lowered
+from indep.text.ranges import is_empty
 from indep.text.syntax import tree
 from indep.text.syntax.source import Place
 
@@ -115,6 +116,8 @@ class Collector:
                     pending += reversed(node.parts)
                 case tree.Lines():
                     pending += reversed(node.claims)
+                case tree.EachOf():
+                    pending.append(node.claim)
                 case tree.Provided():
                     pending += (node.condition, node.claim)
                 case tree.Repeated():
@@ -229,7 +232,7 @@ class Collector:
     def _expression(self, node: tree.Expression, reach: _Reach) -> None:
         self.expansion.grow(node.at)
         match node:
-            case tree.Number():
+            case tree.Number() | tree.Dots():
                 pass
             case tree.Chance():
                 self._chance(node, reach)
@@ -242,7 +245,7 @@ class Collector:
                     self._expression(part, reach._replace(in_mean=True))
                 if node.given is not None:
                     self._entry(node.given, reach, _Entries())
-            case tree.Bracketed(inner=inner) | tree.Power(base=inner):
+            case tree.Bracketed(inner=inner) | tree.Power(base=inner) | tree.Spanned(body=inner):
                 self._expression(inner, reach)
             case tree.Factors():
                 for _, factor in node.factors:
@@ -405,6 +408,8 @@ class Collector:
         match node:
             case tree.Name() | tree.Row():
                 names = self._names(node, reach)
+                if self.declarations.sizes is not None:  # as Y_{N+1:N}, which is no event
+                    names = [name for name in names if not is_empty(name)]
                 into.every += names
                 if not (isinstance(node, tree.Name) and node.quoted and node.primes):
                     into.bare += (name for name in names if lowered(name) not in reach.summed)

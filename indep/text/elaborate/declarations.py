@@ -10,6 +10,7 @@ from indep.kernel.core.errors import InputError
 from indep.kernel.core.language import Names
 from indep.kernel.core.model import Factor, Model
 from indep.kernel.core.settings import NO_STATES
+from indep.kernel.core.sizes import Sizes
 from indep.text.conventions import TRUTH_VALUES, numbered
 from indep.text.elaborate.indices import Expansion, Indices
 from indep.text.names import BUILT_IN, listing, lowered, quote, unknown_name
@@ -48,6 +49,7 @@ class Declarations:
     expansion: Expansion = field(default_factory=Expansion)
     gaussian: bool = False
     with_symbols: bool = True  # a step of a proof may be asked without the model, and its symbols
+    sizes: Sizes | None = None  # the model then has only the variables that are in no family
 
     def __post_init__(self) -> None:
         self.expansion.declared_words = self.words
@@ -117,6 +119,10 @@ class Declarations:
         clock = self.expansion.clock
         if keyword == "positive":
             self.positive = True
+        elif keyword == "dag":
+            raise InputError(
+                "`dag` is any graph, and cannot stand beside a model or a lone probability"
+            )
         elif keyword == "gaussian":
             if text.split("#")[0].strip():
                 raise InputError("nothing follows the word gaussian")

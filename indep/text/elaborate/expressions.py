@@ -4,7 +4,7 @@ from math import log10
 from typing import assert_never
 
 from indep.kernel.core.errors import OversizeError
-from indep.kernel.core.language import Addition, Expression, Product
+from indep.kernel.core.language import Addition, Expression, Indexed, Product
 from indep.kernel.core.numbers import MAX_DIGITS, bit_length
 from indep.text.elaborate.building import times
 from indep.text.elaborate.calls import read_call
@@ -42,6 +42,10 @@ def read_expression(context: Context, node: tree.Expression, scope: Scope) -> Ex
             return read_over(context, node, scope, read_expression)
         case tree.Ranged():
             return read_ranged(context, node, scope, read_expression)
+        case tree.Spanned():
+            return Indexed(node.operator, node.span, read_expression(context, node.body, scope))
+        case tree.Dots():
+            raise node.at.error(r"these dots have no end here; end them at a number")
         case tree.Call():
             return read_call(context, node, scope, read_expression)
         case tree.Moment():

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from indep.kernel.core.budget import Budget
 from indep.text.elaborate.indices import Expansion
-from indep.text.syntax.graphs import graph_lines
+from indep.text.syntax.graphs import DOTTED, graph_lines
 
 
 class Step(NamedTuple):
@@ -26,6 +26,8 @@ def graph_steps(text: str, known: list[str], clock: Budget | None) -> Iterator[S
             for path in line.paths:
                 before: list[str] = []
                 for sign, vertices in path.steps:
+                    if sign.startswith(DOTTED):
+                        raise path.at.error("one network has one size; end the dots at a number")
                     step = Step(before, sign, [], [])
                     for vertex in vertices:
                         names = expansion.plain_names(vertex.name, indices)

@@ -104,6 +104,8 @@ class Expansion:
             yield indices
             return
         span, *inner = spans
+        if not span.counter:
+            raise span.at.error("this needs a range such as i = 1..5")
         for value in self.between(span.first, span.last, indices, span.at):
             yield from self.instances(inner, {**indices, span.counter: value})
 

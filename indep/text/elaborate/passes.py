@@ -41,6 +41,7 @@ class Reading(Generic[Content]):
     notes: tuple[str, ...] = ()  # how the text was read
     options: tuple[Option, ...] = ()  # what sets it apart from the other readings
     context: Context | None = None
+    is_likely: bool = False  # however many of its names are used only once
 
     @property
     def is_last_resort(self) -> bool:
@@ -49,12 +50,10 @@ class Reading(Generic[Content]):
     @property
     def lone_names(self) -> int:
         """How many names are used only once."""
+        if self.context is None or self.is_likely:
+            return 0
         model = self.setting.model
-        return (
-            self.context.usage.count_lone_names(model.states if model else ())
-            if self.context
-            else 0
-        )
+        return self.context.usage.count_lone_names(model.states if model else ())
 
     @property
     def depends_on_others(self) -> bool:
@@ -103,10 +102,11 @@ class _Passes:
         content = elaborate(context)
         setting = Setting(
             family_of(declarations.positive, declarations.gaussian),
-            declarations.model,
+            None if declarations.sizes else declarations.model,
             declarations.states,
             context.functions,
             causal=context.is_causal,
+            sizes=declarations.sizes,
         )
         stops = (f"Read the dot after {name[:-1]} as a full stop." for name in sorted(naming.stops))
         notes = (

@@ -13,6 +13,8 @@ _NEEDS_ARROWS = ("pa", "ch", "nd", "nondescendants", "an", "de")
 
 def relatives(model: Model | None, kinship: tree.Kinship, names: Names) -> list[str]:
     needs_arrows = kinship in _NEEDS_ARROWS
+    if kinship == "pred":
+        raise InputError("only a `dag` numbers its variables; list the predecessors instead")
     if model is None or model.kind == "table" or (needs_arrows and not model.directed):
         kind = "a directed model" if needs_arrows else "a model"
         raise InputError(f"{kinship}(...) needs {kind}; list the variables instead")

@@ -8,7 +8,7 @@ from math import prod
 
 from indep.kernel.core.language import Event, Expression, Primed, Slot, Sum, slot_of
 from indep.text.elaborate.building import plus, times
-from indep.text.elaborate.choices import Option
+from indep.text.elaborate.choices import Choices, Option
 from indep.text.elaborate.context import Context, ExpressionReader, Scope
 from indep.text.elaborate.events import number_of
 from indep.text.elaborate.families import uses_letter, with_ends
@@ -142,7 +142,7 @@ def read_ranged(
     index, is_sum = node.span.counter, node.operator == "sum"
     if is_sum:
         _check_one_role(index, node.body)
-    elif shorter := _without_trailing_factors(context, node):
+    elif shorter := without_trailing_factors(context.choices, node):
         return read(context, shorter, scope)
     inner = replace(
         scope,
@@ -157,7 +157,7 @@ def read_ranged(
     return plus(parts) if is_sum else times(parts)
 
 
-def _without_trailing_factors(context: Context, node: tree.Ranged) -> tree.Factors | None:
+def without_trailing_factors(choices: Choices, node: tree.Ranged) -> tree.Factors | None:
     """Last factors that ignore the index are seldom meant to be repeated."""
     if not isinstance(node.body, tree.Factors) or node.body.is_fraction:
         return None
@@ -174,7 +174,7 @@ def _without_trailing_factors(context: Context, node: tree.Ranged) -> tree.Facto
         f"what ignores {index} comes once, after the product", "put it before the product"
     )
     each = Option(f"it comes once for each {index}", "put brackets round all that is repeated")
-    if not is_next_product and context.choices.pick(each, once) == 0:
+    if not is_next_product and choices.pick(each, once) == 0:
         return None
     shorter = replace(node, body=replace(node.body, factors=factors[:end]))
     return tree.Factors(node.at, ((1, shorter), *factors[end:]))

@@ -18,6 +18,21 @@ Term = TypeVar("Term", bound=tree.Node)
 _NUMBERED = re.compile(r"(.*(?:[^\W\d]|\^))(0|[1-9][0-9]{0,8})")
 
 
+def has_letter_index(root: object) -> bool:
+    names = (node for node in tree.walk(root) if isinstance(node, tree.Name))
+    below = tree.walk([name.subscripts for name in names])
+    return any(isinstance(node, tree.Label) and node.text.isalpha() for node in below)
+
+
+def expressions_between(
+    cursor: Cursor, before: Sequence[tree.Expression], last: tree.Expression, at: Place
+) -> list[tree.Expression]:
+    """Dots that run to a letter stay, until it is known what that letter is."""
+    if before and _distance(before[-1], last) is None and has_letter_index([before[-1], last]):
+        return [tree.Dots(at)]
+    return terms_between(cursor, before, last, at)
+
+
 def terms_between(cursor: Cursor, before: Sequence[Term], last: Term, at: Place) -> list[Term]:
     """The terms after those `before` the dots, and short of the `last`."""
     distance = _distance(before[-1], last) if before else None

@@ -9,7 +9,7 @@ from itertools import takewhile
 from indep.kernel.core.schema import MAX_NESTING
 from indep.text.syntax import tree
 from indep.text.syntax.cursor import Cursor
-from indep.text.syntax.dots import terms_between
+from indep.text.syntax.dots import has_letter_index, terms_between
 from indep.text.syntax.indexed import (
     read_ends,
     read_index,
@@ -31,8 +31,9 @@ _KINSHIPS: dict[tree.Kinship, str] = {
     "de": "de desc descendants descendents",
     "ne": "ne nb nbr nbrs neighbors neighbours",
     "mb": "mb blanket markovblanket",
+    "pred": "pred predecessors",
 }
-_KINSHIP_OF = {word: kinship for kinship, words in _KINSHIPS.items() for word in words.split()}
+KINSHIP_OF = {word: kinship for kinship, words in _KINSHIPS.items() for word in words.split()}
 _GRAPH_MARK = r"(?:\s*[_^]\s*(?:\{\s*[A-Z]\s*\}|[A-Z]))"
 _RELATIVES = re.compile(rf"(?P<word>(?i:non-|markov_)?[A-Za-z]+){_GRAPH_MARK}?\s*(?=\()")
 # As in Pa_{X_i}, where the subscript is the variable.
@@ -97,6 +98,9 @@ def _read_dots(cursor: Cursor, entries: list[tree.Entry], read: Callable[[], tre
     start = entries[-1]
     if not isinstance(start, tree.Name):
         last = read()
+        if isinstance(start, tree.Stated) and (row := _row_of_values(entries, start, last, at)):
+            entries.append(row)
+            return
         entries += [*terms_between(cursor, entries, last, at), last]
         return
     if _read_interleaved(cursor, entries, at):
@@ -140,6 +144,26 @@ def _read_interleaved(cursor: Cursor, entries: list[tree.Entry], at: Place) -> b
             entries.remove(lead)
         entries.append(tree.Row(at, lead, start, last))
     return True
+
+
+def _row_of_values(
+    entries: list[tree.Entry], start: tree.Stated, last: tree.Entry, at: Place
+) -> tree.Row | None:
+    """X_1=x_1, ..., X_n=x_n says no more than X_1, ..., X_n. It takes its start off the entries."""
+
+    def variable(entry: tree.Entry) -> tree.Name | None:
+        if not isinstance(entry, tree.Stated) or entry.relation != "=":
+            return None
+        is_value = entry.state == replace(entry.name, stem=entry.name.stem.lower()) != entry.name
+        return entry.name if is_value else None
+
+    first, end = variable(start), variable(last)
+    if not (first and end and has_letter_index([first, end])):
+        return None
+    entries.pop()
+    if lead := variable(entries[-1]) if entries else None:
+        entries.pop()
+    return tree.Row(at, lead, first, end)
 
 
 def _action(cursor: Cursor, within: Within) -> tree.Do:
@@ -272,15 +296,15 @@ def _kinship(cursor: Cursor) -> tuple[tree.Kinship, re.Pattern[str]] | None:
     for pattern in (_RELATIVES, _RELATIVES_BELOW):
         if match := cursor.sees_pattern(pattern):
             word = re.sub("[-_]", "", match["word"].lower())
-            if word in _KINSHIP_OF:
-                return _KINSHIP_OF[word], pattern
+            if word in KINSHIP_OF:
+                return KINSHIP_OF[word], pattern
     return None
 
 
 def relatives_by_subscript(name: str) -> tuple[tree.Kinship, str] | None:
     """pa_y as the parents of y. Only a model can tell that from a variable of that name."""
     word, _, subscript = name.partition("_")
-    kinship = _KINSHIP_OF.get(word.lower())
+    kinship = KINSHIP_OF.get(word.lower())
     return (kinship, subscript) if kinship and subscript else None
 
 

@@ -10,7 +10,7 @@ from indep.kernel.core.errors import InputError
 from indep.text.syntax import tree
 from indep.text.syntax.chances import read_chance
 from indep.text.syntax.cursor import Cursor
-from indep.text.syntax.dots import terms_between
+from indep.text.syntax.dots import expressions_between, has_letter_index, terms_between
 from indep.text.syntax.entries import PROVISOS, Within, read_entries
 from indep.text.syntax.indexed import read_index, read_index_factor, read_name, read_span
 from indep.text.syntax.source import NEW_ROW, WIDE_GAP, Place
@@ -70,7 +70,7 @@ def read_expression(cursor: Cursor) -> tree.Expression:
         if has_dots:
             added = takewhile(lambda signed: signed[0] > 0, reversed(terms[-2:]))
             before = [earlier for _, earlier in added][::-1]
-            terms += [(1, filled) for filled in terms_between(cursor, before, term, dots)]
+            terms += [(1, filled) for filled in expressions_between(cursor, before, term, dots)]
         terms.append((1 if is_added else -1, term))
     match terms:
         case [(1, only)]:
@@ -96,12 +96,14 @@ def _product(cursor: Cursor) -> tree.Expression:
             cursor.take("*")
         if slash and has_dots:
             raise dots.error("dots cannot follow a division")
+        if has_dots and (cursor.at_end or cursor.sees(*RELATIONS, ".", ",")):
+            return tree.Factors(at, (*factors, (1, tree.Dots(dots))))
         if slash and not sign:
             raise slash.error("a / b c is ambiguous; write a / (b c) or a / b * c")
         factor = _power(cursor)
         if has_dots:
             before = [earlier for _, earlier in factors[-2:]]
-            factors += [(1, filled) for filled in terms_between(cursor, before, factor, dots)]
+            factors += [(1, filled) for filled in expressions_between(cursor, before, factor, dots)]
         elif not sign and isinstance(previous, tree.Number) and isinstance(factor, tree.Number):
             raise place.error("two numbers stand side by side; join the digits, or write * between")
         factors.append((1, factor))
@@ -287,6 +289,10 @@ def _row_of_binders(cursor: Cursor, at: Place) -> tree.Group:
     dots = cursor.place
     if cursor.take_pattern(_SUM_AFTER_DOTS):
         last = _binders(cursor)
+        names = [entry for binders in (*row, last) for entry in binders.entries]
+        ends = [name for name in names if isinstance(name, tree.Name)]
+        if len(ends) == len(names) == len(row) + 1 and has_letter_index(ends):
+            return tree.Group(at, (tree.Row(dots, ends[0] if row[1:] else None, *ends[-2:]),))
         row += [*terms_between(cursor, row, last, dots), last]
     return tree.Group(at, tuple(entry for binders in row for entry in binders.entries))
 

@@ -8,11 +8,12 @@ from indep.kernel.core.errors import InputError
 from indep.text.names import quote
 from indep.text.syntax import tree
 from indep.text.syntax.cursor import Cursor
-from indep.text.syntax.dots import terms_between
+from indep.text.syntax.dots import has_letter_index, terms_between
 from indep.text.syntax.indexed import read_name, read_spans, sees_quantifier
 
 _ARROW = re.compile(r"@-+[>@]?|<?-+@|<-+>|-+>|<-+|--+|[→←↔⟶⟵⟷—–]")
 _HIDDEN = re.compile(r"\[\s*(?i:hidden|latent)\s*(?:,\s*([1-9][0-9]{0,8})\s*(?i:states?)\s*)?\]")
+DOTTED = "..."  # before the sign of a step, where dots run up to a letter
 _SIGNS = {(False, False): "--", (False, True): "->", (True, False): "<-", (True, True): "<->"}
 
 
@@ -72,6 +73,9 @@ def _path(cursor: Cursor) -> tree.Path:
         before = [vertices[0] for _, vertices in steps[-2:] if len(vertices) == 1]
         if len(last) > 1 or len(steps[-1][1]) > 1:
             raise dots.error("dots stand between two single variables, as in X_1 -> ... -> X_5")
+        if has_letter_index(last):
+            steps.append((DOTTED + sign, last))
+            continue
         steps += [(sign, (vertex,)) for vertex in terms_between(cursor, before, last[0], dots)]
         steps.append((sign, last))
     return tree.Path(at, tuple(steps))

@@ -146,6 +146,10 @@ def read_span(cursor: Cursor) -> tree.Span | None:
         cursor.token = cursor.after(cursor.following)
         if ends := read_ends(cursor):
             return tree.Span(at, start.text, *ends)
+    elif start.kind == "word" and start.text.isalpha() and cursor.following.text in ("<=", ">="):
+        letter, is_upper = tree.Label(at, cursor.advance().text), cursor.advance().text == "<="
+        bound = read_index(cursor)
+        return tree.Span(at, "", *((letter, bound) if is_upper else (bound, letter)))
     elif start.text.isdecimal() and cursor.following.text == "<=":
         counter = cursor.after(cursor.following)
         if counter.kind == "word" and cursor.after(counter).text == "<=":

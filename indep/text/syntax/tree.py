@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from indep.kernel.core import sizes
 from indep.text.syntax.source import Place
 
 
@@ -103,7 +104,7 @@ class Name(Node):
 
 @dataclass(frozen=True)
 class Span(Node):
-    """An index that runs between two ends, both included."""
+    """An index that runs between two ends, both included. With no counter, first <= last."""
 
     counter: str
     first: Index
@@ -146,7 +147,7 @@ class Row(Node):
     end: Name
 
 
-Kinship = Literal["pa", "ch", "nd", "nondescendants", "an", "de", "ne", "mb"]
+Kinship = Literal["pa", "ch", "nd", "nondescendants", "an", "de", "ne", "mb", "pred"]
 
 
 @dataclass(frozen=True)
@@ -280,6 +281,20 @@ class Ranged(Node):
     body: Expression
 
 
+@dataclass(frozen=True)
+class Dots(Node):
+    """Among factors or terms, where a letter leaves open how many there are."""
+
+
+@dataclass(frozen=True)
+class Spanned(Node):
+    """A sum or a product in a question about every size, once its range is settled."""
+
+    operator: Literal["sum", "product"]
+    span: sizes.Span
+    body: Expression
+
+
 Expression = (
     Number
     | Chance
@@ -292,6 +307,8 @@ Expression = (
     | Power
     | Over
     | Ranged
+    | Dots
+    | Spanned
 )
 
 
@@ -369,7 +386,17 @@ class Provided(Node):
     worded: bool  # with `if` or its kin, and not just after a comma
 
 
-Claim = Statement | Chain | SameSet | Denial | Connected | Lines | Repeated | ForAll | Provided
+@dataclass(frozen=True)
+class EachOf(Node):
+    """A claim in a question about every size, once its range is settled."""
+
+    span: sizes.Span
+    claim: Claim
+
+
+Claim = (
+    EachOf | Statement | Chain | SameSet | Denial | Connected | Lines | Repeated | ForAll | Provided
+)
 
 
 # Header lines

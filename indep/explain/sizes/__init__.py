@@ -1,0 +1,1 @@
+"""Proofs for every size, and refutations at one."""

@@ -1,0 +1,1 @@
+"""Questions about every size and every DAG, and how they come down to finite ones."""

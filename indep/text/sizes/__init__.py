@@ -1,0 +1,7 @@
+"""Reading a question about every size.
+
+It is done on the surface tree, before both passes. `abbreviations` and `dots` are opened,
+`mentions` lists the indexed names, `roles` settles which letters are sizes and which stems are
+families, and `translation` gives each member its one name. The passes then take those names as
+they would any quoted variable. `general` is the entry.
+"""

@@ -1,0 +1,55 @@
+"""What is wrong with a claim about every size, in the writer's terms."""
+
+from itertools import product
+
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.language import Claim, Each, Independence, Node, operands
+from indep.kernel.core.sizes import Index, Sizes
+from indep.kernel.sizes.members import Stretch, members_of
+from indep.kernel.sizes.order import Order, between, order_of, within
+from indep.kernel.sizes.rewriting import names_in
+from indep.kernel.sizes.wellformed import check_members
+from indep.text.names import unknown_name
+from indep.text.ranges import printed_span
+
+_SHARED = Index("#shared")
+
+
+def checked_in_general(claim: Claim, sizes: Sizes | None) -> Claim:
+    if sizes is not None:
+        for name in names_in(claim) if sizes.template else ():
+            if sizes.template and not members_of(name, sizes) and name not in sizes.template.others:
+                raise unknown_name("variable", name, sizes.template.others)
+        check_members(claim, sizes, Budget())
+        _check_cases(claim, order_of(sizes), sizes)
+    return claim
+
+
+def _check_cases(node: Node, order: Order, sizes: Sizes) -> None:
+    if isinstance(node, Each):
+        order = order.given(*within(node.span))
+        if not order.possible:
+            raise InputError(
+                f"no size leaves a case with {printed_span(node.span)}; widen the range"
+            )
+    if isinstance(node, Independence):
+        x, y, z = (
+            [part for name in names if isinstance(part := members_of(name, sizes), Stretch)]
+            for names in (node.x, node.y, node.z)
+        )
+        for left, right in product(x, y):
+            both = order.given(*_inside(left), *_inside(right))
+            given = (part for part in z if part.stem == left.stem)
+            is_given = any(all(both.shows(*pair) for pair in _inside(part)) for part in given)
+            if left.stem == right.stem and both.possible and not is_given:
+                raise InputError(
+                    f"{left} and {right} may be the same variable, on both sides of _||_; "
+                    "order their indices with ranges, as in `for i = 1..N, j = 1..i-1`"
+                )
+    for operand in operands(node):
+        _check_cases(operand, order, sizes)
+
+
+def _inside(stretch: Stretch) -> list[tuple[Index, Index]]:
+    return between(stretch.first, _SHARED, stretch.last)
