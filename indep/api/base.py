@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from functools import cached_property
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
@@ -17,36 +16,49 @@ from indep.api.readings import agreed, verdict_on
 from indep.api.table import Table
 from indep.api.verdict import Verdict
 from indep.graphs.separation import Separation, separation_of
-from indep.inference.packed import with_packing
+from indep.inference.few_symbols import fastest_joint
 from indep.inference.posterior import Posterior
 from indep.kernel.causal.interventions import check_causal
 from indep.kernel.core.budget import Budget, check_size
 from indep.kernel.core.errors import InputError
 from indep.kernel.core.language import (
-    Claim,
     Equation,
     GraphClaim,
     GraphRelation,
     Identifiable,
+    Independence,
+    Slot,
     events_in,
     free_names,
 )
-from indep.kernel.core.model import Factor, Model
+from indep.kernel.core.model import Model
 from indep.kernel.core.question import Question
 from indep.kernel.core.wellformed import check_node, has_information
-from indep.kernel.polynomials.rational import SymbolicJoint, joint_for
+from indep.kernel.polynomials.rational import SymbolicJoint
 from indep.kernel.tables.elimination import picker
 from indep.kernel.tables.evaluate import assignments, evaluate
 from indep.kernel.wellformed import check_model
+from indep.models.relations import with_relations
+from indep.models.residuals import SympyJoint, residuals_of
 from indep.models.states import read_names
-from indep.models.symbols import any_number_of_states, symbolic_entropy, value_to_sympy
+from indep.models.substitution import substituted
+from indep.models.symbols import any_number_of_states
+from indep.models.table_symbols import all_symbols, entry_at, with_free_tables
+from indep.models.values import symbolic_entropy, value_to_sympy
 from indep.search.discovery import minimal_imap, perfect_map
 from indep.text.elaborate.ambiguity import likeliest
 from indep.text.elaborate.declarations import Declarations
 from indep.text.elaborate.passes import Reading
 from indep.text.graph_text import graph_of
 from indep.text.printer import slots_of
-from indep.text.reading import IDENTIFIABLE, Asked, QuestionText, read_query, with_hints
+from indep.text.reading import (
+    IDENTIFIABLE,
+    Asked,
+    QuestionText,
+    read_query,
+    read_question,
+    with_hints,
+)
 
 if TYPE_CHECKING:
     from indep.api.bayes import BayesNet
@@ -103,6 +115,54 @@ class BaseModel(Frozen):
         """Each variable's state names; None for a hidden variable with any number."""
         return MappingProxyType(self._data.states)
 
+    @cached_property
+    def symbols(self) -> tuple[Any, ...]:
+        """The sympy symbols of the tables: one for each free entry, and those that were given."""
+        return all_symbols(self._data)
+
+    def symbol(self, entry: str) -> Any:
+        """One entry of a table in sympy, such as "P(S=1 | C=0)" or "phi(A=0, B=1)".
+
+        The last entry of a free row is 1 minus the others, and so is no single symbol.
+        """
+        return entry_at(self._data, entry)
+
+    def subs(self, changes: Mapping[Any, Any]) -> Self:
+        """This model with numbers or sympy expressions in the place of what the keys name.
+
+        A symbol is replaced wherever it stands. An entry such as "P(S=1 | C=0)", or a row such as
+        "P(S | C=0)", is replaced just there. The other numbers of its row keep their proportions.
+
+        >>> from indep import BayesNet
+        >>> BayesNet("C -> S").subs({"P(S=1 | C=0)": 0.1}).cpt("S")["C=0"]
+        [9/10, 1/10]
+        """
+        return self._wrap(substituted(self._data, changes))
+
+    def joint(self) -> Table:
+        """The probability of each outcome of all the `variables`, as a product of entries."""
+        values = SympyJoint(self._data).table(self.variables)
+        return Table(self.variables, values)
+
+    def residuals(self, claim: Any, *, timeout: float | None = None) -> Table:
+        """For each cell of an independence or an equation, what is zero just where it holds there.
+
+        They are left unexpanded, and are built by sympy alone, so they check `check` from outside.
+
+        >>> from indep import BayesNet
+        >>> [r.expand() for r in BayesNet("X -> Z <- Y").residuals("X _||_ Y").values()]
+        [0, 0, 0, 0]
+        """
+        budget = Budget(timeout)
+        data, (claim,), _ = with_relations(self._data, [claim])
+        _, (parsed,), reading = read_question([], [("", claim)], Declarations(data), budget=budget)
+        if not isinstance(parsed, Independence | Equation) or has_information(parsed):
+            raise InputError("residuals are of one independence, or one equation of probabilities")
+        with with_hints(reading.setting):
+            check_node(parsed, reading.setting)
+        slots, values = residuals_of(cast(Model, reading.setting.model), parsed, budget)
+        return Table(_headings(slots), values)
+
     def prob(self, expression: str, *, assume: Claims = (), timeout: float | None = None) -> Any:
         """The exact value of a probability expression, such as "P(S=1 | W=1)", in sympy.
 
@@ -131,8 +191,8 @@ class BaseModel(Frozen):
         for name in self._graph.relevant(mentioned):
             if data.states[name] is None:
                 raise any_number_of_states(name)
-        joint, slots = with_packing(joint_for(data, parsed, budget)), free_names(parsed)
-        names = tuple(slot if isinstance(slot, str) else str(slots_of([slot])) for slot in slots)
+        joint, slots = fastest_joint(data, parsed, budget), free_names(parsed)
+        names = _headings(slots)
         if isinstance(joint, SymbolicJoint) and has_information(parsed):
             return symbolic_entropy(joint, parsed, data)
         joint.everywhere = False
@@ -153,12 +213,11 @@ class BaseModel(Frozen):
                 f"{expression.strip()} is undefined: it conditions on an event of probability "
                 "zero, or divides by zero"
             )
-        labels = joint.ring.labels if isinstance(joint, SymbolicJoint) else ()
-        return Table(names, values, entries=(data, labels)) if names else values[()]
+        return Table(names, values) if names else values[()]
 
     def check(
         self,
-        claim: str | Claim,
+        claim: Any,
         *,
         assume: Claims = (),
         gaussian: bool = False,
@@ -167,6 +226,7 @@ class BaseModel(Frozen):
     ) -> Verdict:
         """Prove or refute a claim, in the instances of the model that meet what is `assume`d.
 
+        A claim or a premise is text, a `Statement`, or a sympy relation in the model's `symbols`.
         `method` chooses how to prove: "factor" works on whole tables, "polynomial" on their
         entries. By default the cheaper is tried first. With `gaussian` it is asked of the linear
         models on the graph.
@@ -174,22 +234,27 @@ class BaseModel(Frozen):
         if isinstance(claim, str) and IDENTIFIABLE.match(claim) and not assume:
             return self._identify(claim, timeout)
         budget = Budget(timeout)
+        premises = numbered(assume, "assumption")
+        lines = [claim, *(line for _, line in premises)]
+        data, (claim, *stated), remarks = with_relations(self._data, lines)
         text = QuestionText(
-            numbered(assume, "assumption"),
+            [(place, line) for (place, _), line in zip(premises, stated, strict=True)],
             [("", claim)],
-            Declarations(self._data, gaussian=switch("gaussian", gaussian)),
+            Declarations(data, gaussian=switch("gaussian", gaussian)),
             budget=budget,
         )
         if method not in (None, "factor", "polynomial"):
             raise InputError(f'method={method!r} is neither "factor" nor "polynomial"')
         if method == "polynomial" and text.declarations.gaussian:
             raise InputError('method="polynomial" expands tables, and Gaussians have none')
-        return verdict_on(text, lambda asked, left, notes: ask(asked, left, method, *notes), budget)
+        return verdict_on(
+            text, lambda asked, left, notes: ask(asked, left, method, *notes, *remarks), budget
+        )
 
     def _identify(self, query: str, timeout: float | None) -> Verdict:
         budget, data = Budget(timeout), self._data
         if data.directed and data.fixed:
-            data = replace(data, factors=tuple(Factor(f.scope) for f in data.factors), symbols={})
+            data = with_free_tables(data)
         asked, reading = read_query(query, data)
         return ask(Question(Identifiable(asked), (), reading.setting), budget, None, *reading.notes)
 
@@ -231,6 +296,10 @@ class BaseModel(Frozen):
 
     def _observed_states(self) -> dict[str, tuple[str, ...]]:
         return {name: self._data.states[name] or () for name in self._data.observed}
+
+
+def _headings(slots: Iterable[Slot]) -> tuple[str, ...]:
+    return tuple(slot if isinstance(slot, str) else str(slots_of([slot])) for slot in slots)
 
 
 def _shown_value(value: Any) -> str:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Collection, Iterator, Mapping
 from math import prod
 from typing import TYPE_CHECKING, Any
 
@@ -15,19 +14,23 @@ from indep.api.table import Table, table_of
 from indep.api.verdict import Verdict
 from indep.graphs.adjustment import Adjustment
 from indep.graphs.classes import mag_of
+from indep.graphs.constraints import verma_equations
 from indep.graphs.equivalence import essential_graph
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import InputError, LimitError
 from indep.kernel.core.model import Factor, Model, is_bare
-from indep.kernel.core.question import Setting
-from indep.kernel.core.settings import network_of
+from indep.kernel.core.settings import Ancestral
 from indep.models.conditionals import read_table
 from indep.models.entries import with_tables
+from indep.models.mutilation import intervened
 from indep.models.rows import RowSums
 from indep.models.sources import read_graph, states_for
 from indep.models.states import StateChoices, read_names
 from indep.models.symbols import spell_out
+from indep.models.table_symbols import with_free_tables
+from indep.text.graph_text import graph_of
 from indep.text.names import unknown_name
+from indep.text.spelling import spelling
 
 if TYPE_CHECKING:
     from indep.api.classes import EssentialGraph, GraphClass
@@ -82,14 +85,33 @@ class BayesNet(Network):
         factors = [new.get(factor.scope[-1], factor) for factor in data.factors]
         return self._wrap(with_tables(data, factors, symbols))
 
+    def do(self, settings: Mapping[Any, Any] | str) -> BayesNet:
+        """The network in which these variables, as in {"X": 1}, lose their parents and are set.
+
+        >>> BayesNet("Z -> X -> Y; Z -> Y").do({"X": 1}).prob("P(X=1)")
+        1
+        """
+        return self._wrap(intervened(self._data, settings))
+
+    def constraints(self, *, timeout: float | None = None) -> Iterator[str]:
+        """Lazily, the equations that hidden variables leave beyond the graph's independences.
+
+        They are the Verma constraints. Each is a claim that `check` proves.
+
+        >>> next(BayesNet("A -> B -> C -> D; B <-> D").constraints())
+        'sum_B P(D | C, B, A=0) P(B | A=0) = sum_B P(D | C, B, A=1) P(B | A=1)'
+        """
+        if isinstance(self._data, Ancestral):
+            raise InputError("the members of a MAG or a PAG may differ on these; give one DAG")
+        equations = verma_equations(self._graph, Budget(timeout))
+        return (str(spelling([e], self._data.states, {})(e)) for e in equations)
+
     def symbolic(self) -> BayesNet:
         """The same graph and states, with every table free again."""
         data = self._data
         if not data.fixed:
             return self
-        return self._wrap(
-            replace(data, factors=tuple(Factor(f.scope) for f in data.factors), symbols={})
-        )
+        return self._wrap(with_free_tables(data))
 
     def parameter_count(self) -> int | None:
         """The free parameters of the graph; None if a hidden variable has any number of states."""
@@ -119,7 +141,7 @@ class BayesNet(Network):
         factors = tuple(factor for factor, _ in spelled)
         # Nothing in a factor says that a row such as [p, q] sums to 1.
         rows = (tuple(row) for factor in data.fixed for row in factor.by_parents().values())
-        summing = tuple(dict.fromkeys(filter(is_bare, rows))) or None
+        summing = tuple(dict.fromkeys([*filter(is_bare, rows), *(data.admissible or ())])) or None
         return MarkovNet._wrap(Model("markov", data.states, factors, data.hidden, symbols, summing))
 
     def lost_by_moralizing(self) -> Iterator[Statement]:
@@ -144,13 +166,19 @@ class BayesNet(Network):
 
         They are listed lazily. None at all differs from the empty set.
         """
+        if isinstance(self._data, Ancestral):
+            return api.GraphClass(graph_of(self._data), "mag").adjustment_sets(x, y, kind)
+        return self._adjustment(x, y, kind)
+
+    def _adjustment(
+        self, x: Any, y: Any, kind: str, barred: Collection[str] = ()
+    ) -> Iterator[frozenset[str]]:
         if kind not in ("minimal", "all"):
             raise unknown_name("kind of list", str(kind), ("minimal", "all"))
         first, second, _ = self._sets(list(self._observed(x)), list(self._observed(y)))
         if not (first and second):
             raise InputError("an effect needs an exposure and an outcome; name one of each")
-        network_of(Setting(model=self._data))
-        criterion = Adjustment(self._graph, first, second)
+        criterion = Adjustment(self._graph, first, second, barred)
         return criterion.minimal() if kind == "minimal" else criterion.every()
 
     def essential_graph(self) -> EssentialGraph:

@@ -13,6 +13,7 @@ from indep.api.markov import MarkovNet
 from indep.api.statement import Statement, as_statement
 from indep.api.verdict import Verdict
 from indep.graphs import classes, equivalence
+from indep.graphs.class_adjustment import forbidden_in_class
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import InputError
 from indep.kernel.core.language import And, Claim, Independence, conjuncts, events_in
@@ -173,11 +174,25 @@ class GraphClass(Frozen):
             raise InputError(f"a {self.kind.upper()} has infinitely many DAGs; list a CPDAG's")
         return map(BayesNet, classes.members(self._drawn))
 
+    def adjustment_sets(self, x: Any, y: Any, kind: str = "minimal") -> Iterator[frozenset[str]]:
+        """Each "minimal" set, or "all", that is valid for the effect of x on y in every member.
+
+        >>> list(GraphClass("I -> X <- Z; X -> Y <- Z").adjustment_sets("X", "Y"))
+        [frozenset({'Z'})]
+        """
+        if self._drawn.selected:
+            raise self._refusal("this is")
+        known = dict.fromkeys(self.variables)
+        x, y = (list(read_names(names, known)) for names in (x, y))
+        forbidden = forbidden_in_class(self._drawn, self.kind, x, y)
+        valid = self._member._adjustment(x, y, kind, forbidden or ())
+        return iter(()) if forbidden is None else valid
+
     def identify(self, *_: Any, **__: Any) -> NoReturn:
-        """It is refused, as are `adjustment_sets` and `prob`."""
+        """It is refused, as is `prob`."""
         raise self._refusal("this is")
 
-    adjustment_sets = prob = identify
+    prob = identify
 
     @property
     def _data(self) -> NoReturn:

@@ -18,7 +18,7 @@ from indep.kernel.core.model import Model
 from indep.kernel.polynomials.rational import RationalFunction, joint_for
 from indep.kernel.tables.evaluate import Assignment, assignments, compare_all, evaluate
 from indep.kernel.tables.joint import Joint
-from indep.models.symbols import polynomial_to_sympy
+from indep.models.values import polynomial_to_sympy
 from indep.search.factor.structured import without_idle_parents
 
 

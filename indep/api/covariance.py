@@ -47,14 +47,15 @@ class Covariance(Frozen, Displayed):
         return rows if self._data.precision is None else inverse(rows, budget)
 
     def covariance(self) -> Any:
-        """The sympy matrix, in the order of `variables`."""
-        import sympy
-
+        """The sympy matrix, in the order of `variables`. Their names index it too."""
+        from indep.models.named_matrix import NamedMatrix
         from indep.models.rationals import rational
 
         names, rows = self.variables, self._rows
         check_size(len(names) ** 2)
-        return sympy.Matrix([[rational(rows[a].get(b, Fraction(0))) for b in names] for a in names])
+        return NamedMatrix.of(
+            names, [[rational(rows[a].get(b, Fraction(0))) for b in names] for a in names]
+        )
 
     def check(
         self, claim: str | Claim, *, assume: Claims = (), timeout: float | None = None

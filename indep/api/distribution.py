@@ -87,7 +87,7 @@ class Distribution(BaseModel, Displayed):
         rows, symbols = self._rows, self._data.symbols
         total = _add(list(rows.values()))
         values = {cell: to_sympy(_divide(entry, total), symbols) for cell, entry in rows.items()}
-        return Table(self._data.factors[0].scope, values)
+        return Table(self._data.factors[0].scope, values, states=self._data.states)
 
     def marginal(self, *variables: Any) -> Distribution:
         """The distribution of some of the variables."""

@@ -20,7 +20,8 @@ from indep.kernel.tables.joint import Joint
 from indep.models.entries import by_cell, read_cell, read_entry, with_tables
 from indep.models.sources import read_graph, states_for
 from indep.models.states import StateChoices, read_names, refuse_repeats
-from indep.models.symbols import Symbols, cells, value_to_sympy
+from indep.models.symbols import Symbols, cells
+from indep.models.values import value_to_sympy
 from indep.text.graph_text import graph_of
 from indep.text.names import listing, quote
 from indep.text.printer import write_events

@@ -63,7 +63,7 @@ class Network(BaseModel, Displayed, ABC):
         """The sympy covariance matrix of the linear models on the graph, ordered as `variables`.
 
         Its symbols are the weights w(A->B) and the errors' v(A) and c(A<->B); or, for an undirected
-        graph, the entries k(A) and k(A--B) of the inverse.
+        graph, the entries k(A) and k(A--B) of the inverse. Names index it too, as in ["A", "B"].
         """
         return symbolic_covariance(self._data, self.variables, Budget(timeout))
 

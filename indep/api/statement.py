@@ -9,6 +9,7 @@ from indep.models.states import read_names, refuse_repeats
 from indep.render.blocks import Block, formulas
 from indep.render.display import Displayed
 from indep.text.printer import printed, write_claim
+from indep.text.reading import parse_claim
 
 
 class Statement(Independence, Displayed):
@@ -25,6 +26,14 @@ class Statement(Independence, Displayed):
             raise InputError("a variable of the statement has no name; for no variable, pass ()")
         refuse_repeats(names, "the variables of the statement")
         super().__init__(sides[0], sides[1], sides[2], fixed)
+
+    @classmethod
+    def parse(cls, text: str) -> "Statement":
+        """The statement that a text such as "A _||_ B | C, W=1" makes, in any notation."""
+        claim = parse_claim(text)
+        if not isinstance(claim, Independence):
+            raise InputError(f"{write_claim(claim)} is not one independence, such as A _||_ B | C")
+        return as_statement(claim)
 
     def to_latex(self) -> str:
         """The statement as inline mathematics, between dollar signs."""

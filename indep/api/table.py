@@ -1,21 +1,21 @@
 """A table of sympy values, as users see one."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from functools import partial
+from itertools import product
 from math import prod
 from typing import Any
 
+from indep.kernel.core.budget import check_size
 from indep.kernel.core.errors import InputError
 from indep.kernel.core.model import Cell, Factor, Model
 from indep.models.entries import read_cell
 from indep.models.foreign_numbers import as_fraction
-from indep.models.symbols import cells, entry_label, spell_out, to_sympy
+from indep.models.symbols import cells, spell_out, to_sympy
 from indep.render.blocks import Block, Grid, Text, Typeset, as_text
 from indep.render.display import Displayed
 from indep.render.figures import approximate, number_style
 from indep.render.grids import grid
-from indep.text.notation import Math
 
 _MOST_TABLES = 8
 _MOST_ROWS = 16
@@ -33,14 +33,10 @@ class Table(Mapping[Cell, Any], Displayed):
         variables: tuple[str, ...],
         values: Mapping[Cell, Any],
         conditional: bool = False,
-        entries: tuple[Model, Sequence[Any]] | None = None,
+        states: Mapping[str, Any] | None = None,
     ) -> None:
-        """`entries` are the free entries of a model that the values may hold as symbols."""
-        self._labels: dict[str, Math] = {}
-        if entries:
-            model, symbols = entries
-            labels = (entry_label(model, *free) for free in symbols if not isinstance(free, str))
-            self._labels = {str(label): label for label in labels}
+        """`states` is for a table that leaves out cells, whose values are then zero."""
+        self._states = states and [states[name] for name in variables]
         self.variables = variables
         self._values = dict(values)
         self._conditional = conditional
@@ -64,6 +60,17 @@ class Table(Mapping[Cell, Any], Displayed):
     def __len__(self) -> int:
         return len(self._values)
 
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        """With an axis for each variable. The values stay exact unless `dtype` says otherwise."""
+        import numpy
+        import sympy
+
+        columns = zip(*self._values, strict=True)
+        axes = self._states or [tuple(dict.fromkeys(column)) for column in columns]
+        check_size(prod(map(len, axes)))
+        values = [self._values.get(cell, sympy.Integer(0)) for cell in product(*axes)]
+        return numpy.array(values, dtype=dtype or object).reshape(*map(len, axes))
+
     def _blocks(self) -> list[Block]:
         return [self._grid("value", most=200)]
 
@@ -75,7 +82,7 @@ class Table(Mapping[Cell, Any], Displayed):
             conditional=conditional,
             label=label,
             most=most,
-            show=partial(_typeset, self._labels),
+            show=_typeset,
         )
 
     def __repr__(self) -> str:
@@ -92,19 +99,16 @@ def _readable(value: Any) -> str:
     return value_text(value)
 
 
-def _typeset(labels: Mapping[str, Math], value: Any) -> Typeset:
+def _typeset(value: Any) -> Typeset:
     import sympy
 
     from indep.models.rationals import value_latex, value_text
-    from indep.render.latex import formula, symbol
+    from indep.models.typesetting import name_latex
 
     value = sympy.Integer(0) if isinstance(value, Fraction) and not value else value
     cell = Typeset(value_text(value))
     # Left to itself, sympy would copy a symbol's name into the LaTeX as it is.
-    names = {
-        a: formula(labels[a.name]) if a.name in labels else symbol(a.name)
-        for a in value.free_symbols
-    }
+    names = {symbol: name_latex(symbol.name) for symbol in value.free_symbols}
     cell.latex = value_latex(value, symbol_names=names, fold_short_frac=value.is_Rational)
     return cell
 
@@ -140,5 +144,4 @@ def table_of(model: Model, factor: Factor) -> Table:
     rows, known = spelled.rows or {}, symbols or model.symbols
     every = rows if model.kind == "table" else cells(model, factor.scope)
     values = {cell: to_sympy(rows.get(cell, Fraction(0)), known) for cell in every}
-    free = [(factor, cell) for cell in values if factor.rows is None]
-    return Table(factor.scope, values, model.directed, (model, free))
+    return Table(factor.scope, values, model.directed)

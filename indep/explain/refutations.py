@@ -169,6 +169,8 @@ def _tables(
     if instance.parameters:
         values = (math(words(n), " = ", exactly(v)) for n, v in instance.parameters.items())
         yield Text("Take ", joined(", ", values, 12), ".")
+    if not factors and instance.factors and instance.parameters:
+        return  # the claim is about the symbols alone, and their tables are not uniform
     if not factors:
         yield Text("Counterexample: let all variables be uniform and independent.")
         return

@@ -34,7 +34,14 @@ class OpenPath(NamedTuple):
 class Adjustment:
     """The criterion for the effect of x on y."""
 
-    def __init__(self, graph: Separation, x: Collection[str], y: Collection[str]) -> None:
+    def __init__(
+        self,
+        graph: Separation,
+        x: Collection[str],
+        y: Collection[str],
+        barred: Collection[str] = (),
+    ) -> None:
+        """No set may have a variable that is `barred`."""
         self.graph, self.x, self.y = graph, graph.in_order(x), graph.in_order(y)
         exposures = set(x)
         children = {
@@ -48,8 +55,8 @@ class Adjustment:
             Factor((*(p for p in parents if name not in self.causal or p not in exposures), name))
             for name, parents in graph.parents.items()
         )
-        barred = graph.model.hidden | self.forbidden
-        self.back_doors = Separation(Model("bayes", graph.model.states, tables, barred))
+        unusable = graph.model.hidden | self.forbidden | set(barred).difference(x, y)
+        self.back_doors = Separation(Model("bayes", graph.model.states, tables, unusable))
 
     def minimal(self) -> Iterator[frozenset[str]]:
         return minimal_separators(self.back_doors, self.x, self.y)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import filterfalse
 from typing import Any, NamedTuple
 
+from indep.inference.few_symbols import FewSymbols
 from indep.inference.numeric_independence import connected
 from indep.inference.packed import eliminate_packed
 from indep.kernel.core.budget import Budget
@@ -64,7 +65,9 @@ class Posterior:
 
     def _weights(self, names: Sequence[str], evidence: Mapping[str, str]) -> Weights:
         """A table proportional to P(names | evidence), which is empty if that is undefined."""
-        joint, numeric = self.joint, not isinstance(self.joint, SymbolicJoint)
+        joint = self.joint
+        numeric = isinstance(joint, FewSymbols) or not isinstance(joint, SymbolicJoint)
+        eliminate = joint.eliminate if isinstance(joint, FewSymbols) else eliminate_packed
         needed = joint.needed([*names, *evidence])
         joint.budget.spend(5 * len(needed))
         pieces: list[_Piece] = []
@@ -86,9 +89,9 @@ class Posterior:
             with_zeros = [piece for piece in group if _has_zeros(piece.factor, joint)]
             if not with_zeros or (numeric and _plainly_agree(tables(with_zeros), joint.budget)):
                 continue
-            if not eliminate_packed(tables(group), (), joint.budget).rows:
+            if not eliminate(tables(group), (), joint.budget).rows:
                 return Weights(tuple(names), {})
-        return eliminate_packed(tables(asked), names, joint.budget)
+        return eliminate(tables(asked), names, joint.budget)
 
     def _observed(self, factor: Factor, evidence: Mapping[str, str]) -> Weights:
         rows = self.joint.entries(factor)[0]

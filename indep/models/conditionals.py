@@ -27,14 +27,18 @@ def read_table(data: Model, name: str, table: Any, symbols: Symbols, sums: RowSu
         if cell not in given:
             raise InputError(f"{where} has no row for {label}")
         place = f"{where}, row {label}" if parents else where
-        row = [read_entry(value, symbols, place) for value in _in_order(given[cell], states, place)]
-        numbers = [entry for entry in row if isinstance(entry, Fraction)]
-        if len(numbers) == len(row):
-            row = list(sums.normalise(numbers, place))
-        else:
-            _check_symbolic_sum(row, symbols, place)
+        row = read_row(in_order(given[cell], states, place), symbols, sums, place)
         entries.update(((*cell, s), entry) for s, entry in zip(states, row, strict=True) if entry)
     return Factor((*parents, name), entries)
+
+
+def read_row(values: Iterable[Any], symbols: Symbols, sums: RowSums, where: str) -> list[Entry]:
+    row = [read_entry(value, symbols, where) for value in values]
+    numbers = [entry for entry in row if isinstance(entry, Fraction)]
+    if len(numbers) == len(row):
+        return list(sums.normalise(numbers, where))
+    _check_symbolic_sum(row, symbols, where)
+    return row
 
 
 def _rows_by_cell(data: Model, parents: tuple[str, ...], table: Any, where: str) -> dict[Cell, Any]:
@@ -54,7 +58,7 @@ def _rows_by_cell(data: Model, parents: tuple[str, ...], table: Any, where: str)
     return by_cell(table, named_cell, parents, data, where, "rows")
 
 
-def _in_order(row: Any, states: tuple[str, ...], where: str) -> list[Any]:
+def in_order(row: Any, states: tuple[str, ...], where: str) -> list[Any]:
     if isinstance(row, Mapping):
         by_state = {str(state): value for state, value in row.items()}
         for state in by_state:

@@ -131,7 +131,7 @@ class _Matrix:
 
 
 def symbolic_covariance(model: Model, order: Sequence[str], budget: Budget) -> Any:
-    import sympy
+    from indep.models.named_matrix import NamedMatrix
 
     check_size(len(order) ** 2)
     matrix = _Matrix(model, order, budget)
@@ -145,7 +145,7 @@ def symbolic_covariance(model: Model, order: Sequence[str], budget: Budget) -> A
         return matrix.to_sympy((-1) ** (i + j) * matrix.minor(rows, columns)) / scale
 
     places = range(len(order))
-    return sympy.Matrix([[entry(min(i, j), max(i, j)) for j in places] for i in places])
+    return NamedMatrix.of(order, [[entry(min(i, j), max(i, j)) for j in places] for i in places])
 
 
 def vanishing_minors(model: Model, claim: Independence, budget: Budget) -> list[Any]:

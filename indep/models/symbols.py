@@ -1,30 +1,22 @@
 """Between the kernel's entries and sympy. No text is ever handed to sympy's parser."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from itertools import product
 from math import prod
-from typing import Any, cast
+from typing import Any
 
-from indep.kernel.core.budget import Budget, check_size
+from indep.kernel.core.budget import check_size
 from indep.kernel.core.errors import InputError, LimitError
-from indep.kernel.core.language import Equation, Expression
 from indep.kernel.core.model import ASSUMPTIONS, Cell, Entry, Factor, Model
 from indep.kernel.core.numbers import read_number
 from indep.kernel.core.schema import MAX_NESTING
-from indep.kernel.independence.inequality import Bound, bound_of
-from indep.kernel.polynomials.rational import RationalFunction, SymbolicJoint
-from indep.kernel.tables.logsum import LogSum
 from indep.models.foreign_numbers import as_fraction
 from indep.text.names import listing, printable, quote
 from indep.text.notation import Math, applied, joined, math
 from indep.text.printer import events_of
 
 Symbols = dict[str, tuple[str, ...]]
-
-_MOST_TERMS_TO_FACTOR = 2_000
-_HIGHEST_DEGREE_TO_FACTOR = 24
 
 
 def entry_label(model: Model, factor: Factor, cell: Cell) -> Math:
@@ -83,8 +75,10 @@ def spell_out(model: Model, factor: Factor) -> tuple[Factor, Symbols]:
 def to_symbol(name: str, assumptions: tuple[str, ...]) -> Any:
     import sympy
 
+    from indep.models.typesetting import symbol_class
+
     if "exp" not in assumptions:
-        return sympy.Symbol(name, **dict.fromkeys(assumptions, True))
+        return symbol_class(name)(name, **dict.fromkeys(assumptions, True))
     signs = {"real": "real", "above_one": "positive"}
     return sympy.exp(
         sympy.Symbol(name[4:-1], **{signs[a]: True for a in assumptions if a in signs})
@@ -165,92 +159,3 @@ def _declare(atom: Any, name: str, assumptions: tuple[str, ...], symbols: Symbol
     if symbols.setdefault(name, assumptions) != assumptions:
         raise InputError(f"two symbols are both named {label}, with different assumptions")
     return "symbol", name
-
-
-def factors_of(polynomial: Any) -> tuple[Any, list[tuple[Any, int]]]:
-    """FLINT's factoring cannot be interrupted, so a polynomial that might be slow stays whole."""
-    slow = (
-        len(polynomial) > _MOST_TERMS_TO_FACTOR
-        or max(polynomial.degrees()) > _HIGHEST_DEGREE_TO_FACTOR
-    )
-    if slow:
-        return 1, [(polynomial, 1)]
-    constant, factors = polynomial.factor()
-    return constant, factors
-
-
-def polynomial_to_sympy(polynomial: Any, like: RationalFunction, model: Model) -> Any:
-    """A FLINT polynomial in the ring of `like`, factored unless it is very long."""
-    import sympy
-
-    ring = like.ring
-    ring.budget.spend(len(polynomial) * (500 + len(ring.labels)))
-
-    def generator(label: Any) -> Any:
-        if isinstance(label, str):
-            return to_symbol(label, model.symbols[label])
-        return to_symbol(entry_name(model, *label), entry_assumptions(model))
-
-    def number(value: Any) -> Any:
-        return sympy.Rational(int(value.numerator), int(value.denominator))
-
-    used = zip(ring.labels, polynomial.degrees(), strict=False)
-    generators = {
-        index: generator(label) for index, (label, degree) in enumerate(used) if degree > 0
-    }
-
-    def expand(part: Any) -> Any:
-        return sympy.Add(
-            *(
-                sympy.Mul(
-                    number(c), *(g ** int(powers[i]) for i, g in generators.items() if powers[i])
-                )
-                for powers, c in part.terms()
-            )
-        )
-
-    constant, parts = factors_of(polynomial)
-    return sympy.Mul(number(constant), *(expand(part) ** int(power) for part, power in parts))
-
-
-def symbolic_entropy(joint: SymbolicJoint, expression: Expression, model: Model) -> Any:
-    """In the symbols of the tables, where none of the probabilities is zero."""
-    import sympy
-
-    bound, total = cast(Bound, bound_of(Equation(expression, Fraction(0)))), sympy.Integer(0)
-    for weight, (x, y, z) in bound.terms:
-        for names, sign in ((x + z, 1), (y + z, 1), (x + y + z, -1), (z, -1)):
-            scope = tuple(dict.fromkeys(names))
-            if not scope:
-                continue
-            for cell in joint.weights(scope, {}).rows:
-                event = dict(zip(scope, cell, strict=True))
-                probability = value_to_sympy(joint.probability(event, {}), model)
-                total -= sign * to_sympy(weight, {}) * probability * sympy.log(probability)
-    return total / sympy.log(2) + to_sympy(bound.constant, {})
-
-
-def _logarithms(value: LogSum) -> Any:
-    import sympy
-
-    weights = Counter[Any]()
-    for number, weight in value.in_lowest_terms(Budget()).terms.items():
-        factors = (
-            sympy.factorint(number, limit=1000, use_rho=False, use_pm1=False)
-            if number < 10**30
-            else {number: 1}
-        )
-        for base, power in factors.items():
-            weights[base] += to_sympy(weight * power, {})
-    return sympy.Add(
-        *(w if n == 2 else w * sympy.log(n) / sympy.log(2) for n, w in weights.items())
-    )
-
-
-def value_to_sympy(value: RationalFunction | LogSum | Fraction | int, model: Model) -> Any:
-    if isinstance(value, LogSum):
-        return _logarithms(value)
-    if not isinstance(value, RationalFunction):
-        return to_sympy(Fraction(value), {})
-    top, bottom = (polynomial_to_sympy(part, value, model) for part in (value.top, value.bottom))
-    return top / bottom

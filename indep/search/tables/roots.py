@@ -7,7 +7,7 @@ from indep.kernel.core.language import Independence
 from indep.kernel.core.model import Model
 from indep.kernel.polynomials.rational import RationalFunction
 from indep.models.foreign_numbers import as_fraction
-from indep.models.symbols import factors_of
+from indep.models.values import factors_of
 from indep.search.instances.parameters import Parameters, Point, with_solved
 from indep.search.polynomials.expansion import differences
 
