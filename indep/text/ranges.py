@@ -1,5 +1,6 @@
 """Indices, ranges and models for every size, as text."""
 
+import re
 from collections.abc import Iterable
 
 from indep.kernel.core.language import Indexed, Node, Slot, event_of, nodes_in, slot_of
@@ -50,12 +51,17 @@ def with_members(line: Math, sizes: Sizes) -> Math:
     def token(old: Token) -> Token:
         if old.kind in ("name", "quoted") and old.under:  # a further state, as in x'
             name = old.under[0].text
-            return Token("members", name) if _is_of_family(name, sizes) else old
+            return _members(name) if _is_of_family(name, sizes) else old
         if old.kind in ("name", "quoted") and _is_of_family(old.text, sizes):
-            return Token("members", old.text)
+            return _members(old.text)
         return old._replace(under=with_members(Math(old.under), sizes)) if old.under else old
 
     return Math(map(token, line))
+
+
+def _members(name: str) -> Token:
+    """An upper index goes in brackets, as in x^{(i)}."""
+    return Token("members", re.sub(r"\^\{?([\w:+-]+)\}?", r"^{(\1)}", name))
 
 
 def _is_of_family(name: str, sizes: Sizes) -> bool:

@@ -58,6 +58,8 @@ def _dependence_on_a_graph(question: Question) -> Iterator[str]:
 
 def remarks_on_names(question: Question) -> Iterator[str]:
     """A variable that only the claim names is often a slip of the keyboard."""
+    if question.setting.sizes is not None:  # where names that differ may well overlap
+        return
     known = dict.fromkeys(name for premise in question.premises for name, _ in events_in(premise))
     new = list(dict.fromkeys(name for name, _ in events_in(question.claim) if name not in known))
     new = [name for name in new if name not in question.setting.declared]

@@ -106,12 +106,18 @@ def factors_of(side: Expression) -> Product:
 
 @dataclass(frozen=True)
 class Telescoping:
-    """Some factors that stand together in the claim, and their product up to each step."""
+    """Some factors that stand together in the claim, and their product up to each step.
+
+    `below` are products that those are divided by. With `apart`, each product of quotients in the
+    claim is first written as a quotient of two products, which changes no value and no divisor.
+    """
 
     run: Run
     products: tuple[Indexed, ...]
     start: tuple[Expression, ...]
     partial: Probability
+    below: tuple[Indexed, ...] = ()
+    apart: bool = False
 
 
 @dataclass(frozen=True)
@@ -145,14 +151,21 @@ def telescoped(goal: Question, how: Telescoping, budget: Budget) -> list[Questio
     assert isinstance(claim, Comparing)
     induction = Induction(run, goal, budget)
     require(how.products, "there is no product")
-    require(all(product.operator == "product" for product in how.products), "a sum is no product")
+    operators = {product.operator for product in (*how.products, *how.below)}
+    require(operators == {"product"}, "a sum is no product")
     _check_defined(partial, claim, induction)
-    aligned = [induction.aligned(product) for product in how.products]
-    early = times([*how.start, *(term for before, _ in aligned for term in before)])
-    later = times([induction.at(partial, run.previous), *(general for _, general in aligned)])
-    chosen, whole = Counter([*how.products, *how.start]), induction.at(partial, run.end)
-    left, right = (_replaced(side, chosen, whole) for side in (claim.left, claim.right))
-    require((left, right) != (claim.left, claim.right), "the claim does not have these factors")
+    above, below = ([induction.aligned(p) for p in part] for part in (how.products, how.below))
+    early = times(
+        [*how.start, *(term for before, _ in above for term in before)],
+        [term for before, _ in below for term in before],
+    )
+    later = times(
+        [induction.at(partial, run.previous), *(general for _, general in above)],
+        [general for _, general in below],
+    )
+    sides = [quotients_apart(side) if how.apart else side for side in (claim.left, claim.right)]
+    left, right = (_replaced(side, how, induction.at(partial, run.end)) for side in sides)
+    require([left, right] != sides, "the claim does not have these factors")
     return [
         induction.subgoal(Equation(induction.at(partial, run.before_start), early)),
         induction.step(Equation(partial, later)),
@@ -160,15 +173,28 @@ def telescoped(goal: Question, how: Telescoping, budget: Budget) -> list[Questio
     ]
 
 
-def _replaced(node: Expression, chosen: Counter[Expression], whole: Expression) -> Expression:
-    """Not inside another range, whose counter a factor might have."""
-    product = factors_of(node)
-    if chosen <= Counter(product.factors):
-        rest = Counter(product.factors) - chosen
-        return times([whole, *rest.elements()], product.divisors)
+def quotients_apart(node: Expression) -> Expression:
+    if isinstance(node, Indexed):
+        body = factors_of(node.body)
+        if node.operator == "sum" or not body.divisors:
+            return node
+        above, below = (replace(node, body=times(part)) for part in (body.factors, body.divisors))
+        return Product((above,), (below,))
+    changed = rebuilt(node, quotients_apart)
+    return times(changed.factors, changed.divisors) if isinstance(changed, Product) else changed
+
+
+def _replaced(node: Expression, how: Telescoping, whole: Expression) -> Expression:
+    """Among factors or among divisors; not inside another range, whose counter one might have."""
+    chosen, below = Counter[Expression]([*how.products, *how.start]), Counter[Expression](how.below)
+    factors, divisors = Counter(factors_of(node).factors), Counter(factors_of(node).divisors)
+    if chosen <= factors and below <= divisors:
+        return times([whole, *(factors - chosen).elements()], (divisors - below).elements())
+    if chosen <= divisors and not below:
+        return times(factors.elements(), [whole, *(divisors - chosen).elements()])
     if isinstance(node, Indexed):
         return node
-    return rebuilt(node, lambda operand: _replaced(operand, chosen, whole))
+    return rebuilt(node, lambda operand: _replaced(operand, how, whole))
 
 
 def _check_defined(partial: Probability, claim: Comparing, induction: Induction) -> None:

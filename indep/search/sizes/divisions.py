@@ -47,11 +47,11 @@ def attempts(goal: Question, wide: bool, budget: Budget) -> list[Attempt]:
                     models.append(Attempt(number, around=True))
     has_repeated = any(isinstance(fact, Each) for fact in facts)
     if wide:
-        return [a._replace(wide=True) for a in models or ([Attempt()] if has_repeated else [])]
+        on_positions = [attempt for attempt in models if sizes.dag is None]
+        chosen = on_positions or ([Attempt()] if has_repeated else [])
+        return [attempt._replace(wide=True) for attempt in chosen]
     alone = [attempt._replace(repeated_facts=False) for attempt in models]
-    if models and not has_repeated:
-        return alone
-    return [*alone, *(models or [Attempt()])]
+    return [*alone, *(models if has_repeated else ()), *([] if sizes.template else [Attempt()])]
 
 
 def division_for(goal: Question, attempt: Attempt, budget: Budget) -> Division | AtMost:

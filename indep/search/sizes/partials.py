@@ -1,7 +1,9 @@
 """Guesses at what a product or a sum over an index comes to, up to each step."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
+from typing import cast
 
 from indep.kernel.core.language import (
     Comparing,
@@ -25,7 +27,7 @@ from indep.kernel.sizes.rewriting import (
     substituted,
     variable_or_stem,
 )
-from indep.kernel.sizes.telescoping import Run, Telescoping, factors_of, terms_of
+from indep.kernel.sizes.telescoping import Run, Telescoping, factors_of, quotients_apart, terms_of
 
 
 def fresh_letter(taken: Sequence[str]) -> str:
@@ -86,8 +88,38 @@ def partial_sums(claim: Comparing, run: Run, sizes: Sizes) -> Iterator[Expressio
 
 def telescopings(claim: Comparing, sizes: Sizes, order: Order) -> list[Telescoping]:
     """The likeliest first."""
-    guesses: list[Telescoping] = []
     sides = [side for side in (claim.left, claim.right) if isinstance(side, Probability)]
+    guesses = [
+        *_of_conditionals(claim, sides, sizes, order),
+        *_of_a_side(claim, sides, sizes, order),
+    ]
+    apart = replace(claim, left=quotients_apart(claim.left), right=quotients_apart(claim.right))
+    if apart != claim:
+        guesses += (
+            replace(how, apart=True) for how in _of_conditionals(apart, sides, sizes, order)
+        )
+    return list(dict.fromkeys(guesses))
+
+
+def _of_a_side(
+    claim: Comparing, sides: Sequence[Probability], sizes: Sizes, order: Order
+) -> Iterator[Telescoping]:
+    """One side is what all the other's products come to, whatever their terms are."""
+    for side, other in ((claim.left, claim.right), (claim.right, claim.left)):
+        product = factors_of(other)
+        above, below = (
+            tuple(f for f in part if isinstance(f, Indexed) and open_ranges(f, order))
+            for part in (product.factors, product.divisors)
+        )
+        start = tuple(factor for factor in product.factors if factor not in above)
+        for run in runs(above + below, sizes) if above and side in sides else ():
+            if isinstance(partial := _up_to_counter(side, run, sizes), Probability):
+                yield Telescoping(run, above, start, partial, below)
+
+
+def _of_conditionals(
+    claim: Comparing, sides: Sequence[Probability], sizes: Sizes, order: Order
+) -> Iterator[Telescoping]:
     for factors in _factors_beside_a_range(claim, order):
         ranges = [f for f in factors if isinstance(f, Indexed) and open_ranges(f, order)]
         plain = [factor for factor in factors if isinstance(factor, Probability)]
@@ -96,9 +128,8 @@ def telescopings(claim: Comparing, sizes: Sizes, order: Order) -> list[Telescopi
             for run in runs(group, sizes):
                 early = [f for f in plain if not _has_letter(f, run.end.letter or "#", sizes)]
                 for start in dict.fromkeys((tuple(early), tuple(plain), ())):
-                    partials = _partials(run, group, start, sides, sizes)
-                    guesses += (Telescoping(run, group, start, partial) for partial in partials)
-    return list(dict.fromkeys(guesses))
+                    for partial in _partials(run, group, start, sides, sizes):
+                        yield Telescoping(run, group, start, partial)
 
 
 def _letters(indexed: Indexed) -> tuple[str, str]:
@@ -108,11 +139,13 @@ def _letters(indexed: Indexed) -> tuple[str, str]:
 def _factors_beside_a_range(node: Node, order: Order) -> Iterator[tuple[Expression, ...]]:
     if isinstance(node, Indexed):
         yield (node,)
-    elif isinstance(node, Product) and any(f in node.factors for f in open_ranges(node, order)):
-        yield node.factors
-    else:
-        for operand in operands(node):
-            yield from _factors_beside_a_range(operand, order)
+        return
+    for group in (node.factors, node.divisors) if isinstance(node, Product) else [operands(node)]:
+        if isinstance(node, Product) and any(f in group for f in open_ranges(node, order)):
+            yield cast(tuple[Expression, ...], group)
+        else:
+            for operand in group:
+                yield from _factors_beside_a_range(operand, order)
 
 
 def _partials(
@@ -127,7 +160,7 @@ def _partials(
     tables = list(start)
     for indexed in products:
         for factor in factors_of(indexed.body).factors:
-            if not isinstance(factor, Probability):
+            if not isinstance(factor, Probability) or factors_of(indexed.body).divisors:
                 return
             tables.append(factor)
             events += (_so_far(event, indexed.span, run, sizes) for event in factor.events)

@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import combinations_with_replacement, islice
 
 from indep.inference.sizes import Case, cases
-from indep.kernel.core.errors import IllFormedError, InputError
-from indep.kernel.core.language import Each, Indexed, nodes_in
-from indep.kernel.core.question import Question
+from indep.kernel.core.errors import CertificateError, IllFormedError, InputError
+from indep.kernel.core.language import Claim, Each, Indexed, nodes_in
+from indep.kernel.core.model import Instance
+from indep.kernel.core.question import Question, Setting
 from indep.kernel.core.sizes import Index
+from indep.kernel.sizes.factorizations import factorized
+from indep.kernel.sizes.graphs import network
 from indep.kernel.sizes.members import indices_of, members_of
 from indep.kernel.sizes.order import order_of
 from indep.kernel.sizes.rewriting import names_in
 from indep.kernel.sizes.written_out import AtSize, sizes_of, written_out
+from indep.kernel.tables.counterexample import Counterexample
 from indep.search.core.scheduler import Cost, Finding, Job, refuted, undecided
 from indep.search.sizes.finite import FiniteAnswers
 
@@ -68,10 +73,39 @@ class SmallSizes:
         except IllFormedError as error:
             where = ", ".join(f"{letter} = {value}" for letter, value in case.values.items())
             raise InputError(f"at {where}, {error}; take it out of one") from None
+        if (on_graph := self._on_its_graph(case)) is not None:
+            judgement = job.shared(FiniteAnswers).answer(on_graph, most)
+            if judgement.instance is not None:
+                proof = AtSize(case.values, case.parents, Counterexample())
+                return refuted(_on_all_variables(judgement.instance, question), proof, guess=True)
+            return Finding(judgement.status)
         judgement = job.shared(FiniteAnswers).answer(question, most)
         if judgement.status == "refuted" and judgement.rule is not None:
             return refuted(judgement.witness, AtSize(case.values, case.parents, judgement.rule))
         return Finding(judgement.status)
+
+    def _on_its_graph(self, case: Case) -> Question | None:
+        """With the DAG as a model, in place of the premise that P factorizes over it.
+
+        That is the same question, and its counterexamples are found sooner and are simpler.
+        """
+        asked, parents = self.job.question, case.parents
+        others = tuple(premise for premise in asked.premises if not self._factorizes(premise))
+        if parents is None or others == asked.premises:
+            return None
+        rest = written_out(replace(asked, premises=others), case.values, parents, self.job.budget)
+        if rest.setting != Setting() or not parents.keys() >= dict(rest.events).keys():
+            return None
+        edges = [(parent, child) for child, above in parents.items() for parent in above]
+        return replace(rest, setting=Setting(model=network(list(parents), edges, {})))
+
+    def _factorizes(self, premise: Claim) -> bool:
+        try:
+            return (
+                factorized(premise, self.sizes, order_of(self.sizes), self.job.budget).edges is None
+            )
+        except CertificateError:
+            return False
 
     def _past_long_lags(self) -> set[int]:
         """A long lag, or two in a row, first fits into a family of about that size."""
@@ -81,6 +115,12 @@ class SmallSizes:
         least = min(self.least.values(), default=0)
         growths = {length + more - least for length in lengths for more in range(4)}
         return {growth for growth in growths if growth > 0 and self.sizes.dag is None}
+
+
+def _on_all_variables(instance: Instance, question: Question) -> Instance:
+    """Those that the counterexample does not need are constant."""
+    constant = dict.fromkeys(dict(question.events), ("0",))
+    return replace(instance, states=constant | dict(instance.states))
 
 
 def _indices(question: Question) -> Iterator[Index]:

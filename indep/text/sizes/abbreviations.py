@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import cast
 
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import OversizeError
@@ -77,8 +78,10 @@ class Abbreviations:
                 NotGeneralError,
             )
         written = self.opened(with_letters(body, values), depth + 1)
-        whole = written if isinstance(written, tree.Group) else tree.Bracketed(call.at, written)
-        return whole  # type: ignore[return-value]
+        is_set = isinstance(written, tree.Group)
+        return cast(
+            Tree, written if is_set else tree.Bracketed(call.at, cast(tree.Expression, written))
+        )
 
     def _is_set(self, name: tree.Name) -> bool:
         line = self.lines.get(name_of(name))

@@ -18,9 +18,11 @@ _SHARED = Index("#shared")
 
 def checked_in_general(claim: Claim, sizes: Sizes | None) -> Claim:
     if sizes is not None:
+        families = [f"{stem}1" for stem in sizes.families]
+        known = [*(sizes.template.others if sizes.template else ()), *families]
         for name in names_in(claim) if sizes.template else ():
             if sizes.template and not members_of(name, sizes) and name not in sizes.template.others:
-                raise unknown_name("variable", name, sizes.template.others)
+                raise unknown_name("variable", name, known)
         check_members(claim, sizes, Budget())
         _check_cases(claim, order_of(sizes), sizes)
     return claim

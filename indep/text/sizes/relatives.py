@@ -14,10 +14,8 @@ def with_relatives(root: Tree, stem: str | None) -> Tree:
 
     def changed(node: tree.Node) -> tree.Node:
         match node:
-            case tree.Relatives(of=tree.Group(entries=(tree.Name(subscripts=()) as index,))) if (
-                stem
-            ):
-                return of(node, node.kinship, (tree.Label(index.at, index.stem),))
+            case tree.Relatives(of=tree.Group(entries=(tree.Name(subscripts=()) as index,))):
+                return of(node, node.kinship, (tree.Label(index.at, index.stem),)) if stem else node
             case tree.Name(quoted=False, subscripts=(_,)):
                 kinship = KINSHIP_OF.get(node.stem[:-1].lower())
                 if kinship and (stem or kinship == "pa"):

@@ -111,7 +111,7 @@ def _read_dots(cursor: Cursor, entries: list[tree.Entry], read: Callable[[], tre
         entries.pop()
     else:
         lead = None
-    entries.append(tree.Row(at, lead, start, _with_upper_index(cursor, read_name(cursor))))
+    entries.append(tree.Row(at, lead, start, with_upper_index(cursor, read_name(cursor))))
 
 
 def _read_interleaved(cursor: Cursor, entries: list[tree.Entry], at: Place) -> bool:
@@ -248,7 +248,7 @@ def _entry(cursor: Cursor, within: Within) -> tree.Entry:
         return tree.Marked(at, read_name(cursor), sign)
     entry = _unmarked(cursor, within)
     if isinstance(entry, tree.Name):
-        entry = _with_upper_index(cursor, entry)
+        entry = with_upper_index(cursor, entry)
     if match := cursor.take_pattern(_UPPER_MARK):
         mark = match["bare"] or match["braced"] or _RAISED_SIGNS[match[0]]
         if mark in "cC":
@@ -321,13 +321,25 @@ def read_relatives(cursor: Cursor) -> tree.Relatives:
         return tree.Relatives(at, kinship, read_entries(cursor, Within.SET))
 
 
-def _with_upper_index(cursor: Cursor, name: tree.Name) -> tree.Name:
+def with_upper_index(cursor: Cursor, name: tree.Name) -> tree.Name:
     """x^{(1)} is the first of a family, like x_1 but not the same."""
     if name.quoted or (name.subscripts and name.label is None):
         return name
     if not cursor.take_pattern(_UPPER_INDEX):
         return name
-    return tree.Name(name.at, f"{name.text}^", (read_index_factor(cursor),), bold=name.bold)
+    return tree.Name(name.at, f"{name.text}^", (_upper_index(cursor),), bold=name.bold)
+
+
+def _upper_index(cursor: Cursor) -> tree.Subscript:
+    """In its brackets, where it may be a range as in x^{(1:N)}."""
+    at = cursor.place
+    if bracket := cursor.take("{", "("):
+        with cursor.nested(bracket):
+            if bracket.text == "{":
+                return _upper_index(cursor)
+            first = read_index(cursor)
+            return tree.IndexRange(at, first, read_index(cursor)) if cursor.take(":") else first
+    return read_index_factor(cursor)
 
 
 def _with_state(cursor: Cursor, name: tree.Name, within: Within) -> tree.Entry:
@@ -363,7 +375,7 @@ def read_state(cursor: Cursor) -> tree.Name:
         if not mark.isdecimal():
             raise at.error("put the whole event in brackets, as in (X=1)^c")
         return tree.Name(at, f"{state.text}^{mark}")
-    return _with_upper_index(cursor, state)
+    return with_upper_index(cursor, state)
 
 
 def _among(cursor: Cursor, name: tree.Name) -> tree.Entry:

@@ -9,6 +9,7 @@ from indep.text.names import quote
 from indep.text.syntax import tree
 from indep.text.syntax.cursor import Cursor
 from indep.text.syntax.dots import has_letter_index, terms_between
+from indep.text.syntax.entries import with_upper_index
 from indep.text.syntax.indexed import read_name, read_spans, sees_quantifier
 
 _ARROW = re.compile(r"@-+[>@]?|<?-+@|<-+>|-+>|<-+|--+|[→←↔⟶⟵⟷—–]")
@@ -106,7 +107,7 @@ def _vertices(cursor: Cursor) -> tuple[tree.Vertex, ...]:
 
 
 def _vertex(cursor: Cursor) -> tree.Vertex:
-    name = read_name(cursor)
+    name = with_upper_index(cursor, read_name(cursor))
     if cursor.sees("[") and (mark := cursor.take_pattern(_HIDDEN)):
         return tree.Vertex(name.at, name, hidden=True, size=int(mark[1] or 0))
     return tree.Vertex(name.at, name)
