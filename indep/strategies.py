@@ -30,7 +30,7 @@ from indep.models.states import BINARY, read_names, refuse_repeats
 from indep.text.elaborate.declarations import Declarations
 from indep.text.names import listing, quote
 from indep.text.printer import write_events
-from indep.text.reading import read_question
+from indep.text.reading import QuestionText
 
 __all__ = [
     "claims",
@@ -109,8 +109,11 @@ def equations(variables: _Variables) -> st.SearchStrategy[str]:
     model = variables._data if isinstance(variables, BaseModel) else None
 
     def has_a_value(text: str) -> bool:
-        _, (equation,), reading = read_question([], [("", text)], Declarations(model))
-        return why_vacuous(Question(equation, (), reading.setting), Budget()) is None
+        reading, *others = QuestionText([], [("", text)], Declarations(model)).readings()
+        if others or reading.depends_on_others:  # as in P(A) = 0.3, where A is an event
+            return False
+        question = Question(reading.content.claims[0], (), reading.setting)
+        return why_vacuous(question, Budget()) is None
 
     if len(states) == 1:
         return arbitrary.filter(has_a_value)

@@ -95,7 +95,7 @@ def _shape(value):
 def _lines_from_text(data):
     """Each step that is left keeps the evidence that its line had."""
     with suppress(InputError, CertificateError):
-        script = reread(data["text"], None, False, Budget())
+        script = reread(data["text"], None, False, Budget())[0]
         setting = script.setting
         data |= {"lines": write(script.entries), "model": write(setting.model)}
         data |= {"states": write(setting.states), "functions": write(setting.functions)}

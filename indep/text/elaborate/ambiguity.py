@@ -39,6 +39,6 @@ def ambiguous(readings: Sequence[Reading[Content]], outcomes: Sequence[str] = ()
         options = [option for option in reading.options if option not in shared]
         outcome = f"{outcomes[position]} " if outcomes else ""
         meaning = " and ".join(option.meaning for option in options)
-        choice = " and ".join(option.choice for option in options)
+        choice = " and ".join(dict.fromkeys(option.choice for option in options))
         lines.append(f"  {outcome}where {meaning}; for that, {choice}")
     return AmbiguityError("\n".join(lines))

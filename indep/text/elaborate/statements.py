@@ -16,7 +16,7 @@ from indep.text.elaborate.sets import (
     variable_of,
     variables,
 )
-from indep.text.names import listing, lowered, quote
+from indep.text.names import listing, lowered
 from indep.text.syntax import tree
 
 
@@ -94,9 +94,10 @@ def _as_condition(context: Context, name: str) -> Event:
     occurs = context.resolver.occurs.get(name)
     if occurs is None or name in context.declarations.events:
         return name, None
-    shown = quote(name)
-    only = Option(f"it is given that {shown} occurs", f"write `{shown}={occurs[1]}` behind the bar")
-    either = Option(f"it is given whether {shown} occurs", f"add the line `event {shown}`")
+    resolver, declared = context.resolver, context.declarations.events
+    events = listing(dict.fromkeys(v for v, _ in resolver.occurs.values() if v not in declared))
+    only = Option("an event behind the bar of _||_ occurs", "give it its state there, as in `C=1`")
+    either = Option("an event behind the bar of _||_ may fail", f"add the line `event {events}`")
     return (name, None) if context.choices.pick(only, either) else occurs
 
 

@@ -164,7 +164,7 @@ def test_bells_inequality_for_a_hidden_variable_of_any_size():
     ("premises", "claim", "fix"),
     [
         (["binary X"], "P(X=2) = 0", "choose from 0, 1"),
-        ([], "P(¬A) = 0", "declare `event A`"),
+        (["states A: 3"], "P(¬A) = 0", "name a state"),
         (["states X: a, b"], "E[X] = 1", "declare numbers as its states"),
     ],
 )
