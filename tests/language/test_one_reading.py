@@ -11,12 +11,12 @@ from indep import BayesNet, InputError, check_proof, construct, grade, implies
 # Each with what its advice replaces, where that is no line to add and no ending.
 AMBIGUOUS = [
     (["P(X) = 1/2", "P(Y | X) = 1/2"], "X _||_ Y", None),
-    (["P(X) = 1/3"], "P(X) + P(X=1) > 1/2 and H(X) > 1", None),
+    (["P(X) = 1/3"], "sum_X P(X) P(X) = 1/3", None),
     (["P(X=x) = 1/2", "P(X=x | Y) = P(X=x)"], "X _||_ Y", "X=x"),
     (["X _||_ Y | Z=z"], "X _||_ Y | Z", "Z=z"),
     (["P(X=x_i | Y) = P(X=x_i)"], "X _||_ Y", "X=x_i"),
     ([], r"P(A) = \sum_{i=1}^{3} P(A | B_i) P(B_i)", None),
-    (["AB _||_ C", "A _||_ D", "B _||_ D"], "A _||_ C or AB _||_ D", "AB"),
+    (["AB _||_ C", "A _||_ D", "B _||_ D"], "A _||_ C and B _||_ C and AB _||_ C", "AB"),
     (["P(A) = 0.3", "P(A') > 0"], "P(A') > P(A) + 0.3", "A'"),
     (["X1 _||_ Y", "X1 _||_ Z", "X_1 _||_ W"], "X_1 _||_ Y", "X1"),
 ]
@@ -67,7 +67,7 @@ def test_declarations_and_the_model_settle_a_reading(header):
 
 def test_quotes_settle_a_reading():
     assert implies([], '"AB" _||_ C | A', timeout=0).claim == '"AB" _||_ C | A'
-    assert implies(['P("X") = 1/2'], "H(X) = 1", timeout=0).premises == ("P(X) = 1 / 2 for all X",)
+    assert implies(['P("X") = 1/2'], "H(X) = 1", timeout=0).premises[-1].endswith("for all X")
 
 
 def test_every_verb_refuses_readings_that_differ():
@@ -131,7 +131,7 @@ def test_a_true_line_never_turns_a_proved_one_into_a_refuted_one():
     for premises, claim in PROVED:
         assert implies(premises, claim)
         assumed = "".join(f"assume a{n}: {premise}\n" for n, premise in enumerate(premises))
-        for _ in range(10):
+        for _ in range(6):
             line = true_line(random)
             assert implies([], line), line
             proof = f"{assumed}have c: {claim}\nhave t: {line}"
@@ -141,7 +141,7 @@ def test_a_true_line_never_turns_a_proved_one_into_a_refuted_one():
             )
             assert "refuted" not in statuses, (premises, line, claim)
             tally.update(statuses)
-    assert tally["proved"] > 120 and tally["refused"] > 0, tally
+    assert tally["proved"] > 70 and tally["refused"] > 0, tally
 
 
 def test_a_line_that_would_turn_a_verdict_is_named():

@@ -84,6 +84,7 @@ class Collector:
             self.expansion.pay(1)
             self.usage.fix(names)
             self.usage.exact.update(names)
+            self.usage.quoted.update(names)
             self.usage.unclosed.update(names)
         elif isinstance(node, tree.Expression):
             self._expression(node, _Reach({}))
@@ -385,6 +386,7 @@ class Collector:
             if node.quoted:
                 usage.variables.update(names)
                 usage.exact.update(names)
+                usage.quoted.update(names)
             elif node.stem[:1].isdecimal() and node.stem.replace(".", "").isdecimal():
                 usage.numerals.setdefault(node.stem, node.at)
             if node.bold and len(names) == 1:

@@ -237,9 +237,7 @@ class Inference:
             return False
         if ("'" in name and variable != name) or name in usage.marks:
             return False
-        is_quoted_needlessly = (
-            name in usage.exact and name not in usage.whole and quote(name) == name
-        )
+        is_quoted_needlessly = name in usage.quoted and quote(name) == name
         return not is_quoted_needlessly and self._two_states(variable) is not None
 
     def _new_events(self, signs: Iterable[EventSign]) -> list[str]:
@@ -328,8 +326,7 @@ class Inference:
         if (names or values) and self._means_one_state(names, values, is_last_resort):
             self._make_events(names)
             self.resolver.measured.update(values)
-        elif names:
-            self._count_states(by_strength[OneState.PERHAPS])
+        self._count_states(by_strength[OneState.PERHAPS])
 
     def _count_states(self, signs: Iterable[EventSign]) -> None:
         """If each state has the probability 1/k, there are just k, which helps the searches."""

@@ -35,7 +35,8 @@ class EventSign(NamedTuple):
 class NameUsage:
     mentions: Counter[str] = field(default_factory=Counter)  # wherever a variable could stand
     variables: set[str] = field(default_factory=set)  # surely no lower-case value
-    exact: set[str] = field(default_factory=set)  # in quotes, so never respelled or split
+    exact: set[str] = field(default_factory=set)  # never respelled or split
+    quoted: set[str] = field(default_factory=set)
     bold: dict[str, Place] = field(default_factory=dict)
     whole: set[str] = field(default_factory=set)  # in a way that only a variable can be used
     general: set[str] = field(default_factory=set)  # after "for all"
