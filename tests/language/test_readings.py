@@ -92,7 +92,7 @@ def test_a_claim_means(premises, text, printed):
         ([], r"P(A \midd B) = 1", r"\midd", "is not known", r"did you mean \mid?"),
         ([], r"p(\tilde x) = 1", r"\tilde", "is not known", "write x'"),
         (CHAIN, "X_i _||_ X_{i+2} for i = 1..3", "X_{i+2}", "at i = 3", "shorten the range"),
-        ([], "P(X_{1:n}) = 1", "X_{1:n}", "n has no value", "add `for n = 1..5`"),
+        ([], "P(X_{1:2n}) = P(Y)", "2n", "cannot be ordered", "give the size a number"),
         ([], "P(A, B) = f(A) P(B)", "f(A)", "f is not declared", "`function f`"),
         (F, "P(X) = g(Y, X)", "g(Y", "declared as g(X, Y)", "in that order"),
         ([], "P(Ab, AB) = p(ab)", "ab)", "could be a state of Ab, AB", "Ab=ab"),
