@@ -5,17 +5,21 @@ Checking a proof and rechecking its saved report both pass through here.
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import combinations, product
 from typing import Literal, NamedTuple, cast
 
 from indep.checker.do_calculus import with_marks
 from indep.checker.every_size import alike_in_general, fits_in_general
+from indep.checker.goals import says_as_much
+from indep.checker.larger_steps import LargerStep
 from indep.checker.reasons import FACT, REASONS
+from indep.checker.several import MOST_USES, Uses
 from indep.checker.uninterpreted import Uninterpreted
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import CertificateError, LimitError, require
 from indep.kernel.core.language import (
+    And,
     Claim,
     Comparing,
     Equation,
@@ -25,6 +29,7 @@ from indep.kernel.core.language import (
     events_in,
     intervenes,
 )
+from indep.kernel.core.model import OPTIONAL
 from indep.kernel.core.question import Question, Setting
 from indep.kernel.independence.axioms import AXIOMS
 from indep.kernel.judgement import Judgement
@@ -38,9 +43,12 @@ StepStatus = Literal["proved", "refuted", "unjustified", "unknown"]
 
 @dataclass(frozen=True)
 class Line:
-    """An assumption, a step, one link of a chain, or a chain's two ends, which follow its links."""
+    """An assumption, a step, one link of a chain, or a chain's two ends, which follow its links.
 
-    role: Literal["assume", "step", "link", "ends"]
+    An aside, such as what follows "since", need only be true. It is a step if it has a reason too.
+    """
+
+    role: Literal["assume", "step", "link", "ends", "aside"]
     line: int
     label: str
     claim: Claim
@@ -63,6 +71,8 @@ class Task:
 
     goal: Claim
     allow: tuple[str, ...]
+    # How many uses a line with no named reason may stand for, if more than one.
+    steps: int | None = field(default=None, metadata=OPTIONAL)
 
 
 Steps = Sequence[tuple[Line, StepStatus, Evidence]]
@@ -84,11 +94,15 @@ class ProofState:
         setting: Setting,
         task: Task | None = None,
         clock: Budget | None = None,
+        *,
+        plain: bool = False,
     ) -> None:
+        """With `plain`, one use is one instance of one law, as it was in earlier releases."""
+        self._plain = plain
         self.task, self.clock = task, clock or Budget()
         self._uses: dict[int, Use | None] = {}
         self.lines, self.setting, self.positive = lines, setting, setting.family != "any"
-        self._last_step: Line | None = None  # the line before, if it is a step and now a fact
+        self.last_step: Line | None = None  # the line before, if it is a step and now a fact
         self.assumptions = {line.label: line.claim for line in lines if line.role == "assume"}
         self.facts: dict[str, Claim] = {}
         self.links: dict[str, Claim] = {}  # the proved links of the current chain
@@ -97,6 +111,7 @@ class ProofState:
         labels = [line.label for line in lines if line.role != "link"]
         require(all(line.rule in (None, *REASONS) for line in lines), "a reason is unknown")
         require(len({*labels, MODEL}) == len(labels) + 1, "a label is used twice")
+        require(task is None or 1 <= (task.steps or 1) <= MOST_USES, "`steps` is out of range")
         if task is not None and setting.causal:  # or a step could rule out the exercise's zeros
             require(intervenes(task.goal, *self.assumptions.values()), "the exercise has no do")
 
@@ -178,6 +193,12 @@ class ProofState:
         return self.task is None and line.cites is not None and line.rule in AXIOMS
 
     def needs_reason(self, line: Line) -> bool:
+        if line.role == "aside":
+            try:
+                return self.use_of(line) is not None
+            except LimitError:
+                self._uses[id(line)] = None
+                return False
         return line.role != "ends" and (line.rule is not None or self.task is not None)
 
     def use_of(self, line: Line) -> Use | None:
@@ -185,32 +206,87 @@ class ProofState:
         if id(line) not in self._uses:
             allowed = [FACT, *self.task.allow] if self.task else list(REASONS)
             rules = [rule for rule in REASONS if rule in allowed and line.rule in (None, rule)]
-            use = self.find_use(line, rules, line.cites)
-            self._uses[id(line)] = use or self._continued_use(line, rules)
+            self._uses[id(line)] = self.use_among(line, rules)
         return self._uses[id(line)]
 
-    def _continued_use(self, line: Line, rules: Sequence[str]) -> Use | None:
+    def use_among(self, line: Line, rules: Sequence[str]) -> Use | None:
+        """The smallest way in which these rules give the step, or the link that it continues."""
+        ways = [self._plain_use, self._compound_use, self._several_uses]
+        is_plain = self._plain or self.setting.sizes is not None
+        for way in ways[:1] if is_plain else ways:
+            if use := way(line, rules):
+                return use
+            if self.last_step and (link := self._as_link(line)) and (use := way(link, rules)):
+                return Use(use.rule, tuple(dict.fromkeys((self.last_step.label, *use.labels))))
+        return None
+
+    def _as_link(self, line: Line) -> Line | None:
         """In an exercise, a step `a = c` straight after `a = b` counts as the link `b = c`."""
-        last, claim = self._last_step, line.claim
-        if not (self.task and last and isinstance(claim, Equation)):
+        last = self.last_step
+        if not (self.task and last and isinstance(last.claim, Equation)):
             return None
-        if not isinstance(last.claim, Equation):
+        links: list[Claim] = []
+        for part in conjuncts(line.claim):  # a rounded value is two inequalities
+            if isinstance(part, Equation | Inequality) and part.left == last.claim.left:
+                links.append(replace(part, left=last.claim.right))
+            elif isinstance(part, Equation) and part.right == last.claim.right:
+                links.append(replace(part, right=last.claim.left))
+            else:
+                return None
+        cites = tuple(label for label in line.cites or () if label != last.label) or None
+        return replace(line, claim=And(tuple(links)) if len(links) > 1 else links[0], cites=cites)
+
+    def _plain_use(self, line: Line, rules: Sequence[str]) -> Use | None:
+        return self.find_use(line, rules, line.cites)
+
+    def _compound_use(self, line: Line, _: Sequence[str]) -> Use | None:
+        if line.rule in AXIOMS:
             return None
-        if last.claim.left == claim.left:
-            link = replace(claim, left=last.claim.right)
-        elif last.claim.right == claim.right:
-            link = replace(claim, right=last.claim.left)
-        else:
+        step, claim = self._larger_step(line, line.rule), self._marked(line.claim)
+        uses = step.one_use(claim)
+        if uses is None and line.rule == "bayes" and self.task and self.task.steps:
+            uses = step.bayes_in_full(claim)
+        return _as_use(uses)
+
+    def _several_uses(self, line: Line, _: Sequence[str]) -> Use | None:
+        """A law that takes no fact, named together with one, is two uses."""
+        if self.task is None or self.task.steps is None:
             return None
-        cites = [label for label in line.cites or () if label != last.label] or None
-        use = self.find_use(replace(line, claim=link), rules, cites)
-        return use and Use(use.rule, tuple(dict.fromkeys((last.label, *use.labels))))
+        if line.rule is not None:
+            names_two = line.cites and REASONS[line.rule].facts == (0,)
+            if not (names_two and line.rule in self.task.allow):
+                return None
+        step = self._larger_step(line, None)
+        return _as_use(step.several_uses(self._marked(line.claim), self.task.steps))
+
+    def _larger_step(self, line: Line, rule: str | None) -> LargerStep:
+        allowed = [FACT, *self.task.allow] if self.task else list(REASONS)
+        rules = [name for name in REASONS if name in allowed and self._setting_allows(name)]
+        cited = [label for label in line.cites or () if label != MODEL]
+        facts = {n: self._marked(f) for n, f in self.facts.items() if n in cited or not cited}
+
+        def plain_use(claim: Claim) -> Uses | None:
+            use = self.find_use(replace(line, claim=claim), rules, None)
+            return use and Uses((use.rule,), use.labels)
+
+        granted = {label: self._marked(claim) for label, claim in self.assumptions.items()}
+        goal = self._marked(self.task.goal) if self.task else None
+        return LargerStep(rule, rules, facts, granted, goal, self.setting, self.clock, plain_use)
+
+    def _marked(self, claim: Claim) -> Claim:
+        return with_marks(claim) if self.setting.causal else claim
 
     def is_miscited(self, line: Line) -> bool:
         """Whether the step cites what is no fact, or is not one use of its reason."""
         return bool(self.unproved_citations(line)) or (
             self.needs_reason(line) and self.use_of(line) is None
         )
+
+    def is_step(self, line: Line) -> bool:
+        """Of a line that has been walked."""
+        if line.role == "aside":
+            return self._uses.get(id(line)) is not None
+        return line.role != "assume"
 
     def reaches_goal(self, claims: Sequence[Claim]) -> bool:
         """Whether each part of the goal is among these, rearranged at most within its sides.
@@ -228,7 +304,10 @@ class ProofState:
 
     def _is_alike(self, wanted: Claim, claim: Claim) -> bool:
         if self.setting.sizes is None:
-            return self._has_same_form(wanted, claim)
+            budget = self.clock.renewed(_WORK_ON_A_REASON)
+            return self._has_same_form(wanted, claim) or says_as_much(
+                self._marked(claim), self._marked(wanted), self.setting, budget
+            )
         budget = self.clock.renewed(_WORK_ON_A_REASON)
         return alike_in_general(
             self._has_same_form, Question(wanted, (), self.setting), claim, budget
@@ -257,7 +336,7 @@ class ProofState:
             same = (judgement.question, judgement.status) == (question, status)
             require(same, f"line {line.line} is not {status}")
 
-        if evidence.open and self.needs_reason(line):
+        if evidence.open and (line.role == "aside" or self.needs_reason(line)):
             return "unknown"
         if evidence.proof is not None:
             is_free = line.cites is None and not self.needs_reason(line)
@@ -302,7 +381,9 @@ class ProofState:
             self._record(line, status)
         if self.task is not None and self.status != "invalid":
             try:
-                self.reached = self.reaches_goal([line.claim for line, _, _ in steps])
+                self.reached = self.reaches_goal(
+                    [line.claim for line, *_ in steps if self.is_step(line)]
+                )
                 self.status = self.status if self.reached else "invalid"
             except LimitError:
                 self.status = "unknown"
@@ -310,6 +391,10 @@ class ProofState:
 
     def _record(self, line: Line, status: StepStatus) -> None:
         """What is proved becomes a fact; or, if it is a link, serves the rest of its chain."""
+        if line.role == "aside":
+            if status == "proved" and self.is_step(line):
+                self.facts[line.label] = line.claim
+            return
         if line.role != "link":
             self.links.clear()
         if status == "proved" and line.role == "link":
@@ -318,4 +403,12 @@ class ProofState:
         elif status == "proved":
             self.facts[line.label] = line.claim
         is_step = line.role in ("step", "ends") and status == "proved"
-        self._last_step = line if is_step else None
+        self.last_step = line if is_step else None
+
+
+def _as_use(uses: Uses | None) -> Use | None:
+    """Several uses go by the name of the first."""
+    if uses is None:
+        return None
+    model = [MODEL] if any(REASONS[rule].of_model for rule in uses.rules) else []
+    return Use(next(iter(uses.rules), "algebra"), tuple(dict.fromkeys([*uses.labels, *model])))

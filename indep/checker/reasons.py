@@ -79,10 +79,14 @@ def _algebra(step: Question, budget: Budget) -> bool:
     """With a fact, the step is that fact rearranged."""
     if step.premises:
         return any(restates(step.claim, fact, budget) for fact in conjuncts(step.premises[0]))
+    return is_rearranging(step, budget)
+
+
+def is_rearranging(step: Question, budget: Budget) -> bool:
     return _holds_by_form(_comparisons(step), step, Uninterpreted(budget))
 
 
-def _holds_after_one(step: Question, rewrites: Iterable[laws.Rewrite], budget: Budget) -> bool:
+def holds_after_one(step: Question, rewrites: Iterable[laws.Rewrite], budget: Budget) -> bool:
     """Whether one of the rewrites leaves mere rearranging, where the step was more than that."""
     claims = _comparisons(step)
     if not claims or _holds_by_form(claims, step, Uninterpreted(budget)):
@@ -98,7 +102,7 @@ def _holds_after_one(step: Question, rewrites: Iterable[laws.Rewrite], budget: B
 
 
 def _by_law(name: str, step: Question, budget: Budget) -> bool:
-    return _holds_after_one(
+    return holds_after_one(
         step, laws.LAWS[name](chances_in(step.claim), step.setting, budget), budget
     )
 
@@ -111,7 +115,7 @@ def _marginalize(step: Question, budget: Budget) -> bool:
     claims = _comparisons(step)
     if _by_law("marginalize", step, budget):
         return True
-    if isinstance(step.claim, Inequality) and _holds_after_one(
+    if isinstance(step.claim, Inequality) and holds_after_one(
         step, laws.bounds(chances_in(step.claim), budget), budget
     ):
         return True
@@ -148,7 +152,7 @@ def restates(claim: Claim, fact: Claim, budget: Budget) -> bool:
     return any(algebra.multiply([second, ratio]) == first for ratio in ratios)
 
 
-def _is_its_equation(statement: Claim, equation: Claim, budget: Budget) -> bool:
+def is_its_equation(statement: Claim, equation: Claim, budget: Budget) -> bool:
     if not (isinstance(statement, Independence) and isinstance(equation, Equation)):
         return False
     forms = laws.of_independence(statement, chances_in(equation))
@@ -159,8 +163,8 @@ def _fact(step: Question, budget: Budget) -> bool:
     claim, present = step.claim, chances_in(step.claim)
     return claim == step.premises[0] or any(
         restates(claim, fact, budget)
-        or _is_its_equation(claim, fact, budget)
-        or _holds_after_one(step, laws.of_fact(fact, present, budget), budget)
+        or is_its_equation(claim, fact, budget)
+        or holds_after_one(step, laws.of_fact(fact, present, budget), budget)
         for fact in conjuncts(step.premises[0])
     )
 
@@ -175,7 +179,7 @@ def _definition(step: Question, budget: Budget) -> bool:
 
 def _do_calculus(rule: int) -> Reason:
     def fits(step: Question, budget: Budget) -> bool:
-        return _holds_after_one(
+        return holds_after_one(
             step, uses_of(rule, chances_in(step.claim), step.setting, budget), budget
         )
 

@@ -39,5 +39,5 @@ def conclude(exercise: Assignment, proof_state: ProofState, steps: Steps) -> Con
 def _places_like_goal(proof_state: ProofState) -> Iterator[int]:
     for place, line in enumerate(proof_state.lines):
         with suppress(LimitError):
-            if line.role != "assume" and proof_state.resembles_goal(line.claim):
+            if proof_state.is_step(line) and proof_state.resembles_goal(line.claim):
                 yield place

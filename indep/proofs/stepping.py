@@ -1,13 +1,13 @@
 """A claim in steps that are each one use of a reason: for model answers, and for hints."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
-from fractions import Fraction
 from heapq import heappop, heappush
-from itertools import combinations, count
+from itertools import count
 from typing import NamedTuple
 
 from indep.checker import laws
+from indep.checker.moves import expansions, splits, summed_out, tidy
 from indep.checker.proof_state import MODEL, Use
 from indep.checker.reasons import FACT, REASONS
 from indep.checker.uninterpreted import Uninterpreted, canonical_probability, chances_in, put
@@ -16,17 +16,13 @@ from indep.kernel.core.errors import CertificateError, LimitError
 from indep.kernel.core.language import (
     Claim,
     Equation,
-    Event,
     Expression,
     Independence,
     Probability,
-    Product,
     Sum,
     events_in,
     intervenes,
     nodes_in,
-    rebuilt,
-    slot_of,
 )
 from indep.kernel.core.question import Question, Setting, family_of
 from indep.kernel.graphs.separation import is_blocked
@@ -35,7 +31,6 @@ from indep.kernel.sums.rewriting import defining_equation
 from indep.search.independence.axiom_closure import closure_of
 
 _WORK = 4_000_000
-_MOST_EVENTS = 5
 
 Move = tuple[Expression, Use]
 Expansion = tuple[str, tuple[Expression, Expression]]  # a reason, an old part and its replacement
@@ -101,50 +96,6 @@ def _by_axioms(
         use = Use(step.rule, tuple(labels[number] for number in step.from_))
         steps.append(Single(labels[-1], Independence(*step.claim), use))
     return steps if all(single.use.rule in rules for single in steps) else []
-
-
-def tidy(node: Expression) -> Expression:
-    """With products flattened and cancelled, and the sums within a product's sum joined to it."""
-    node = rebuilt(node, tidy)
-    if (
-        isinstance(node, Sum)
-        and isinstance(node.body, Sum)
-        and set(node.names).isdisjoint(node.body.names)
-    ):
-        return Sum(node.names + node.body.names, node.body.body)
-    if not isinstance(node, Product):
-        return node
-    above: list[Expression] = []
-    below: list[Expression] = []
-    for operands, same_side, other_side in (
-        (node.factors, above, below),
-        (node.divisors, below, above),
-    ):
-        for operand in operands:
-            product = operand if isinstance(operand, Product) else Product((operand,))
-            same_side.extend(factor for factor in product.factors if factor != 1)
-            other_side.extend(product.divisors)
-    for divisor in list(below):
-        same = [factor for factor in above if factor == divisor or _same_chance(factor, divisor)]
-        if same:
-            above.remove(same[0])
-            below.remove(divisor)
-    if not below and len(above) < 2:
-        return above[0] if above else Fraction(1)
-    return Product(tuple(above) or (Fraction(1),), tuple(below))
-
-
-def _same_chance(first: Expression, second: Expression) -> bool:
-    both = isinstance(first, Probability) and isinstance(second, Probability)
-    return both and chances_in(first) == chances_in(second)
-
-
-def splits(events: Iterable[Event]) -> Iterator[tuple[list[Event], list[Event]]]:
-    """Each part that is not empty, with the rest."""
-    listed = list(events)
-    sizes = range(1, len(listed) + 1) if len(listed) <= _MOST_EVENTS else (1, len(listed))
-    for part in (chosen for size in sizes for chosen in combinations(listed, size)):
-        yield list(part), [event for event in listed if event not in part]
 
 
 class _Chain:
@@ -223,7 +174,7 @@ class _Chain:
         for term in present:
             yield from self._by_laws(term)
         for summation in (part for part in nodes_in(node) if isinstance(part, Sum)):
-            for smaller in _summed_out(summation):
+            for smaller in summed_out(summation):
                 yield "marginalize", (summation, smaller)
 
     def _by_separation(self, term: Probability) -> Iterator[Expansion]:
@@ -236,39 +187,11 @@ class _Chain:
                     yield "d_separation", rewrite
 
     def _by_laws(self, term: Probability) -> Iterator[Expansion]:
-        p = canonical_probability
-        x, given = list(term.events), list(term.given)
-        definition = "definition" if "definition" in self.rules else "product_rule"
-        for y, z in splits(given):
-            yield definition, (term, Product((p(x + y, z),), (p(y, z),)))
-            yield "bayes", (term, Product((p(y, x + z), p(x, z)), (p(y, z),)))
-        for y, rest in splits(x):
-            if rest:
-                yield "product_rule", (term, Product((p(y, given), p(rest, y + given))))
-        absent = [(name, None) for name in self.names if name not in dict(x + given)]
-        for y, _ in splits(absent):
-            yield "marginalize", (term, Sum(tuple(map(slot_of, y)), p(x + y, given)))
+        for rule, expanded in expansions(term, self.names):
+            is_replaced = rule == "definition" and rule not in self.rules
+            yield "product_rule" if is_replaced else rule, (term, expanded)
 
 
 def _size(expression: Expression) -> int:
     terms = (node for node in nodes_in(expression) if isinstance(node, Probability))
     return sum(2 + len(term.events + term.given) for term in terms)
-
-
-def _summed_out(summation: Sum) -> Iterator[Expression]:
-    """A variable that stands in one factor only, and there before the bar."""
-    body = summation.body if isinstance(summation.body, Product) else Product((summation.body,))
-    for slot in summation.names:
-        holders = [part for part in body.factors + body.divisors if slot in _open_slots(part)]
-        term = holders[0] if len(holders) == 1 and holders[0] in body.factors else None
-        if isinstance(term, Probability) and slot not in map(slot_of, term.given):
-            kept = [event for event in term.events if slot_of(event) != slot]
-            smaller = canonical_probability(kept, term.given) if kept else Fraction(1)
-            inner = Product(tuple(smaller if f is term else f for f in body.factors), body.divisors)
-            names = tuple(name for name in summation.names if name != slot)
-            yield Sum(names, inner) if names else inner
-
-
-def _open_slots(node: Expression) -> list[object]:
-    """What a sum round it could bind."""
-    return [slot_of(e) for e in events_in(node, free=True) if not isinstance(e[1], str)]

@@ -139,7 +139,9 @@ class SavedReport:
     def judge(self, clock: Budget, task: Task | None = None) -> tuple[ProofState, Steps]:
         """Check the evidence and the reason of each step, and that they give its saved status."""
         self.check_format()
-        proof_state = ProofState(self.lines, self.setting(task), task, clock)
+        # A step that an earlier report calls unjustified may be one use today.
+        plain = task is None and self.reading != READING
+        proof_state = ProofState(self.lines, self.setting(task), task, clock, plain=plain)
         require(self.steps, "the steps are not those of the proof")
         saved_steps = self._steps_by_line(proof_state.setting, clock)
 

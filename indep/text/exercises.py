@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from indep.checker.proof_state import MODEL, Task
+from indep.checker.several import MOST_USES
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import InputError
 from indep.kernel.core.model import Model
@@ -31,6 +32,20 @@ def _spelled(line: Source) -> tuple[str, str]:
 def _shape(model: Model) -> object:
     factors = {(frozenset(f.scope), model.directed and f.scope[-1]) for f in model.factors}
     return factors, model.hidden, dict(model.states)
+
+
+def _size_of_step(lines: list[Source]) -> int | None:
+    """The number on the `steps` line, if it is more than 1."""
+    size = 1
+    for place, line in enumerate(line for line in lines if line.keyword == "steps"):
+        number = line.after_colon.strip()
+        if place > 0:
+            raise LineError(line.number, "an exercise has one `steps` line")
+        if number not in map(str, range(1, MOST_USES + 1)):
+            cause = f"`steps` takes a whole number from 1 to {MOST_USES}, as in `steps 3`"
+            raise LineError(line.number, cause)
+        size = int(number)
+    return size if size > 1 else None
 
 
 class Exercise:
@@ -62,7 +77,7 @@ class Exercise:
         self._groups = [
             [replace(line, label=f"#0.{line.number}") if line.label.startswith("#") else line]
             for line in self._lines
-            if line.keyword != "allow"
+            if line.keyword not in ("allow", "steps")
         ]
         alone = ProofText(
             self._groups, lambda name: self._models.setdefault(name, load(name)), clock=clock
@@ -71,7 +86,8 @@ class Exercise:
         script = self.readings[0].content
         (goal,) = (entry.claim for entry in script.entries if not entry.label)
         self.script = replace(script, entries=[entry for entry in script.entries if entry.label])
-        self.task = Task(goal, tuple(name for name in NAMED if name in allowed or not limits))
+        reasons = tuple(name for name in NAMED if name in allowed or not limits)
+        self.task = Task(goal, reasons, _size_of_step(self._lines))
 
     def table_in(self, text: str, clock: Budget) -> str | None:
         """The table of an answer that is a counterexample, on the lines where it stands."""

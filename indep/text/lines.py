@@ -18,6 +18,7 @@ _KEYWORD = re.compile(
     rf"\s*((?:assume|have|by|qed|goal|allow|{'|'.join(KEYWORDS)}|functions|constants|events)(?![\w.']))",
     re.IGNORECASE,
 )
+_STEPS = re.compile(r"\s*steps\b(?=\s*(?::\s*)?(?:[-\d.]+|\w*)\s*$)", re.IGNORECASE)
 _RELATION = r"(?!<=>|=>|<-+>)(?:!=|\u0338\s*=|[=<>≤≥≠≈∝⩽⩾])"
 _CONTINUES = re.compile(rf"[\s$&]*(?:{_RELATION}|\\(?:[lg]eq?|neq?|approx|propto)\b)")
 _COLON = re.compile(r"\s*:")
@@ -131,6 +132,8 @@ def without_comment(whole: str) -> str:
 
 def _is_prose(masked: str, has_steps: bool) -> bool:
     """A name, a title or a remark. Among the steps, whatever might be a claim is read as one."""
+    if _STEPS.match(masked) and re.search(r"\d", masked):
+        return False
     if start := _KEYWORD.match(masked):
         return start[1].lower() == "by" and not has_steps and not _MATHEMATICS.search(masked)
     return not _MATHEMATICS.search(masked) and not (has_steps and _MAY_CLAIM.search(masked))
@@ -138,6 +141,10 @@ def _is_prose(masked: str, has_steps: bool) -> bool:
 
 def _keyword(masked: str, number: int, kind: Kind) -> tuple[str, int]:
     """The kind of line, and where its keyword ends."""
+    if start := _STEPS.match(masked):
+        if kind == "proof":
+            raise LineError(number, "`steps` is a line of an exercise; see `indep grade`")
+        return "steps", start.end()
     if start := _KEYWORD.match(masked):
         word = start[1].lower()
         if word in ("goal", "allow") and kind == "proof":
@@ -155,7 +162,7 @@ def _keyword(masked: str, number: int, kind: Kind) -> tuple[str, int]:
     if meant := _MEANT.get(masked.split()[0].lower().rstrip(":")):
         meant = "have" if meant == "goal" and kind == "proof" else meant
         raise LineError(number, f"unknown word {masked.split()[0]}; write `{meant}`")
-    words = ("goal", "allow") if kind == "exercise" else ("have",)
+    words = ("goal", "allow", "steps") if kind == "exercise" else ("have",)
     hint = unknown_name("word", masked.split()[0], (*KEYWORDS, "assume", *words))
     raise LineError(
         number, f"{hint} (a comment or a title begins with #, and a link of a chain with =)"

@@ -1,0 +1,101 @@
+"""What a teacher counts as one use, though it is several of a law or of a fact.
+
+That is total probability, a sum over several variables, putting in the given numbers, and doing one
+thing to both sides of a fact.
+"""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from itertools import product
+
+from indep.checker import laws
+from indep.checker.given_numbers import on_each_side, with_numbers
+from indep.checker.moves import total_probability, totals, with_sums_done, written_out
+from indep.checker.reasons import REASONS, holds_after_one, is_rearranging, restates
+from indep.checker.uninterpreted import canonical_probability, chances_in
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.language import (
+    Claim,
+    Equation,
+    Expression,
+    Probability,
+    Product,
+    Sum,
+    free_names,
+)
+from indep.kernel.core.question import Question, Setting
+
+
+def is_summing(step: Question, budget: Budget) -> bool:
+    """Total probability, or any number of sums carried out or written out."""
+    if is_rearranging(step, budget):
+        return False
+    declared, present = step.setting.declared, chances_in(step.claim)
+    budget.spend(20 * len(present) ** 2)
+    done = on_each_side(step.claim, with_sums_done)
+    listed = on_each_side(step.claim, lambda side: written_out(side, declared))
+    return (
+        holds_after_one(step, totals(present, declared), budget)
+        or is_rearranging(step.about(done), budget)
+        or is_rearranging(step.about(listed), budget)
+    )
+
+
+def is_bayes_in_full(step: Question, budget: Budget) -> bool:
+    """Bayes' rule, with its denominator given by total probability."""
+
+    def rewrites(term: Probability) -> Iterator[laws.Rewrite]:
+        over = [(name, None) for name, _ in term.events]
+        for _, turned in laws.bayes(chances_in(step.claim), step.setting, budget):
+            if isinstance(turned, Product) and isinstance(below := turned.divisors[0], Probability):
+                total = total_probability(below, over)
+                for divisor in (total, written_out(total, step.setting.declared)):
+                    yield laws.Rewrite(term, Product(turned.factors, (divisor,)))
+
+    return any(holds_after_one(step, rewrites(term), budget) for term in chances_in(step.claim))
+
+
+def numbers_used(
+    claim: Claim, facts: Mapping[str, Claim], setting: Setting, budget: Budget
+) -> tuple[str, ...] | None:
+    """The labels of the numbers that leave only arithmetic, if some do."""
+    filled, labels = with_numbers(claim, facts, setting.declared, budget)
+    is_sum = bool(labels) or not chances_in(claim)
+    return labels if is_sum and is_rearranging(Question(filled, (), setting), budget) else None
+
+
+def sums_both_sides(claim: Claim, fact: Claim, budget: Budget) -> bool:
+    """Whether the claim is the fact, summed over the variables that the claim has lost."""
+    if not isinstance(fact, Equation):
+        return False
+    lost = tuple(slot for slot in free_names(fact) if slot not in free_names(claim))
+    if not lost:
+        return False
+    summed = on_each_side(fact, lambda side: with_sums_done(Sum(lost, side)))
+    return restates(on_each_side(claim, with_sums_done), summed, budget)
+
+
+def scales_both_sides(claim: Claim, fact: Claim, setting: Setting, budget: Budget) -> bool:
+    """Whether it is the fact times or over the probability of a condition, each side simplified."""
+    if not (isinstance(claim, Equation) and isinstance(fact, Equation)):
+        return False
+    if set(free_names(claim)) != set(free_names(fact)):
+        return False
+
+    def is_simplified(side: Expression, scaled: Expression) -> bool:
+        link = Question(Equation(side, scaled), (), setting)
+        return is_rearranging(link, budget) or REASONS["product_rule"].fits(link, budget)
+
+    pairings = [(fact.left, fact.right), (fact.right, fact.left)]
+    return any(
+        is_simplified(claim.left, Product((left, scale)))
+        and is_simplified(claim.right, Product((right, scale)))
+        for scale, (left, right) in product(_scales(claim, fact), pairings)
+    )
+
+
+def _scales(claim: Equation, fact: Equation) -> Iterator[Expression]:
+    for given in dict.fromkeys(term.given for term in chances_in(claim, fact) if term.given):
+        condition = canonical_probability(given)
+        yield condition
+        yield Product((Fraction(1),), (condition,))
