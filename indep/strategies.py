@@ -29,7 +29,7 @@ from indep.kernel.core.question import Question
 from indep.models.states import BINARY, read_names, refuse_repeats
 from indep.text.elaborate.declarations import Declarations
 from indep.text.names import listing, quote
-from indep.text.printer import write_events
+from indep.text.printing.printer import write_events
 from indep.text.reading import QuestionText
 
 __all__ = [

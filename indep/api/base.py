@@ -50,7 +50,7 @@ from indep.text.elaborate.ambiguity import likeliest
 from indep.text.elaborate.declarations import Declarations
 from indep.text.elaborate.passes import Reading
 from indep.text.graph_text import graph_of
-from indep.text.printer import slots_of
+from indep.text.printing.printer import slots_of
 from indep.text.reading import (
     IDENTIFIABLE,
     Asked,

@@ -30,7 +30,7 @@ from indep.models.symbols import spell_out
 from indep.models.table_symbols import with_free_tables
 from indep.text.graph_text import graph_of
 from indep.text.names import unknown_name
-from indep.text.spelling import spelling
+from indep.text.printing.spelling import spelling
 
 if TYPE_CHECKING:
     from indep.api.classes import EssentialGraph, GraphClass

@@ -22,8 +22,9 @@ from indep.kernel.core.question import Question, Setting
 from indep.kernel.core.settings import Ancestral
 from indep.models.states import read_names
 from indep.text.elaborate.declarations import Declarations
-from indep.text.graph_text import Graph, parse_graph, write_graph
+from indep.text.graph_text import Graph, parse_graph
 from indep.text.names import listing, quote, unknown_name
+from indep.text.printing.graphs import write_graph
 from indep.text.reading import read_question
 
 _ONE_MEMBER = "members of the class may differ on this; ask it of one DAG"

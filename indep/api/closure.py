@@ -21,7 +21,7 @@ from indep.search.independence.elementary import ElementaryClosure
 from indep.search.independence.goal import number_premises
 from indep.search.independence.small_closure import MAX_FEW
 from indep.search.independence.triples import Triple, Variables, ordered
-from indep.text.printer import write_claim
+from indep.text.printing.printer import write_claim
 from indep.text.reading import located, parse_claim
 
 MAX_ELEMENTARY = 300_000

@@ -20,8 +20,8 @@ from indep.render.blocks import Block, Formulas, Heading, Row, Text, as_text
 from indep.search.core.connectives import CONTRADICTORY
 from indep.text.elaborate.building import any_of
 from indep.text.elaborate.passes import Reading
-from indep.text.notation import words
-from indep.text.printer import printed
+from indep.text.printing.notation import words
+from indep.text.printing.printer import printed
 from indep.text.reading import Asked
 
 if TYPE_CHECKING:

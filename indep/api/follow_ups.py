@@ -38,8 +38,8 @@ from indep.search.core.connectives import CONTRADICTORY
 from indep.search.core.scheduler import DECIDES, PROVES, Cost, Job, Plan
 from indep.search.instances.parameters import Parameters
 from indep.search.registry import SEARCHES
-from indep.text.notation import abridged
-from indep.text.printer import printed
+from indep.text.printing.notation import abridged
+from indep.text.printing.printer import printed
 
 _WORK = 3_000_000
 

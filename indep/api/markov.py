@@ -24,7 +24,7 @@ from indep.models.symbols import Symbols, cells
 from indep.models.values import value_to_sympy
 from indep.text.graph_text import graph_of
 from indep.text.names import listing, quote
-from indep.text.printer import write_events
+from indep.text.printing.printer import write_events
 
 
 class MarkovNet(Network):

@@ -22,8 +22,9 @@ from indep.models.linear import symbolic_covariance
 from indep.models.states import read_names
 from indep.render.blocks import Block
 from indep.render.display import Displayed, draw
-from indep.text.graph_text import graph_of, unnamed_parent, write_graph
+from indep.text.graph_text import graph_of, unnamed_parent
 from indep.text.names import quote, unknown_name
+from indep.text.printing.graphs import write_graph
 
 if TYPE_CHECKING:
     from indep.render.picture.scene import Scene

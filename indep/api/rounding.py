@@ -7,8 +7,8 @@ from indep.kernel.core.language import And, Claim, Equation, Expression, Inequal
 from indep.kernel.core.question import Question
 from indep.render.blocks import Block, Text
 from indep.text.elaborate.building import all_of
-from indep.text.notation import abridged
-from indep.text.printer import printed
+from indep.text.printing.notation import abridged
+from indep.text.printing.printer import printed
 
 _MOST_PLACES = 30
 

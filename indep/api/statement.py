@@ -8,7 +8,7 @@ from indep.kernel.core.language import Independence
 from indep.models.states import read_names, refuse_repeats
 from indep.render.blocks import Block, formulas
 from indep.render.display import Displayed
-from indep.text.printer import printed, write_claim
+from indep.text.printing.printer import printed, write_claim
 from indep.text.reading import parse_claim
 
 

@@ -40,8 +40,8 @@ from indep.kernel.core.question import Question
 from indep.search.core.scheduler import DECIDES, PROVES, Cost, Job, Plan
 from indep.search.registry import SEARCHES
 from indep.text.elaborate.building import any_of
-from indep.text.notation import abridged
-from indep.text.printer import printed
+from indep.text.printing.notation import abridged
+from indep.text.printing.printer import printed
 
 _FALSE = Equation(Fraction(0), Fraction(1))
 _MOST_PARTS = 20

@@ -40,9 +40,9 @@ from indep.render.blocks import Block, Text, as_text
 from indep.render.display import Displayed, draw
 from indep.saved.records import FORMAT, READING, SavedVerdict, Trees
 from indep.saved.size_limit import padded
-from indep.text.notation import Math
-from indep.text.printer import printed
-from indep.text.spelling import headers_of, spelling_in
+from indep.text.printing.notation import Math
+from indep.text.printing.printer import printed
+from indep.text.printing.spelling import headers_of, spelling_in
 
 if TYPE_CHECKING:
     from indep.api import BayesNet, Covariance, Distribution, MarkovNet

@@ -16,7 +16,7 @@ from indep.kernel.causal.interventions import sets_of
 from indep.kernel.core.errors import InputError
 from indep.kernel.core.language import Intervention
 from indep.text.names import listing, printable
-from indep.text.printer import write_claim
+from indep.text.printing.printer import write_claim
 from indep.text.reading import read_query
 
 

@@ -10,8 +10,8 @@ from indep.render.blocks import WIDTH, Block, Formulas, Row, Text, formulas
 from indep.render.figures import counted
 from indep.text.graph_text import graph_of
 from indep.text.names import listing
-from indep.text.notation import applied, listed, math, words
-from indep.text.printer import printed
+from indep.text.printing.notation import applied, listed, math, words
+from indep.text.printing.printer import printed
 
 _MOST_FACTORS = 60
 

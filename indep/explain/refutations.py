@@ -31,8 +31,8 @@ from indep.kernel.judgement import Judgement
 from indep.render.blocks import Block, Formulas, Grid, Row, Text
 from indep.render.figures import number_style
 from indep.render.grids import grid
-from indep.text.notation import abridged, exactly, joined, math, named, words
-from indep.text.printer import printed
+from indep.text.printing.notation import abridged, exactly, joined, math, named, words
+from indep.text.printing.printer import printed
 
 PathAndRoutes = tuple[Path, tuple[tuple[str, ...], ...]]
 

@@ -12,8 +12,9 @@ from indep.kernel.core.model import Model
 from indep.kernel.core.schema import MAX_NESTING, read, write
 from indep.kernel.core.settings import Ancestral
 from indep.models.documents import without_zeros
-from indep.text.graph_text import Graph, parse_graph, write_graph
+from indep.text.graph_text import Graph, parse_graph
 from indep.text.names import quote
+from indep.text.printing.graphs import write_graph
 
 MODEL_FORMAT = 1
 _KEYS = ("kind", "states", "factors")

@@ -9,7 +9,8 @@ from indep.graphs.separators import minimal_separators
 from indep.graphs.structure import Structure
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.language import Independence
-from indep.text.graph_text import Graph, write_graph
+from indep.text.graph_text import Graph
+from indep.text.printing.graphs import write_graph
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from indep.models.rows import RowSums
 from indep.models.symbols import Symbols, cells, to_sympy
 from indep.render.figures import counted
 from indep.text.names import printable, quote, unknown_name
-from indep.text.printer import write_events
+from indep.text.printing.printer import write_events
 
 
 def read_table(data: Model, name: str, table: Any, symbols: Symbols, sums: RowSums) -> Factor:

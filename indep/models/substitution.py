@@ -22,7 +22,7 @@ from indep.models.table_symbols import (
     with_values,
 )
 from indep.text.names import listing, printable, quote
-from indep.text.printer import write_events
+from indep.text.printing.printer import write_events
 
 _ZERO, _ONE, _MINUS = Fraction(0), Fraction(1), Fraction(-1)
 

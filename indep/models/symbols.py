@@ -13,8 +13,8 @@ from indep.kernel.core.numbers import read_number
 from indep.kernel.core.schema import MAX_NESTING
 from indep.models.foreign_numbers import as_fraction
 from indep.text.names import listing, printable, quote
-from indep.text.notation import Math, applied, joined, math
-from indep.text.printer import events_of
+from indep.text.printing.notation import Math, applied, joined, math
+from indep.text.printing.printer import events_of
 
 Symbols = dict[str, tuple[str, ...]]
 

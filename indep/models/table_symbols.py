@@ -13,7 +13,7 @@ from indep.kernel.core.wellformed import check_node
 from indep.models.symbols import Symbols, cells, spell_out, to_symbol, to_sympy
 from indep.text.elaborate.declarations import Declarations
 from indep.text.names import listing, printable, quote
-from indep.text.printer import write_events
+from indep.text.printing.printer import write_events
 from indep.text.reading import read_question, with_hints
 
 _POTENTIAL = re.compile(r"\s*(?:\\?phi|φ|ϕ)(?=\s*\()")

@@ -17,9 +17,9 @@ from indep.proofs.grading import read_exercise
 from indep.render.blocks import Block, Text, formulas
 from indep.render.display import draw
 from indep.render.html import as_html
-from indep.text.exercises import Exercise
 from indep.text.names import printable
-from indep.text.printer import printed
+from indep.text.printing.printer import printed
+from indep.text.proof_files.exercises import Exercise
 
 
 def read_exercises(given: Sequence[Path]) -> list[dict[str, Any]]:

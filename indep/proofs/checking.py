@@ -17,9 +17,9 @@ from indep.proofs.readings import assumptions_of, refuse_if_turned
 from indep.proofs.report import ProofReport
 from indep.text.clock import ReadingClock
 from indep.text.elaborate.ambiguity import AmbiguityError
-from indep.text.lines import LineError
 from indep.text.names import printable
-from indep.text.scripts import Script, proof_text
+from indep.text.proof_files.lines import LineError
+from indep.text.proof_files.scripts import Script, proof_text
 
 
 def check_proof(text: str | os.PathLike[str], *, timeout: float | None = None) -> ProofReport:

@@ -9,7 +9,7 @@ from indep.kernel.core.budget import Budget
 from indep.kernel.core.question import Question, pick
 from indep.kernel.judgement import Judgement
 from indep.saved.records import SavedConclusion
-from indep.text.scripts import Script
+from indep.text.proof_files.scripts import Script
 
 
 class Assignment(Protocol):

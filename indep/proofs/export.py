@@ -18,10 +18,11 @@ from indep.kernel.factor.factor import Factorization
 from indep.kernel.sums.rewriting import defining_equation
 from indep.proofs.checking import check_proof
 from indep.proofs.stepping import Single, single_steps
-from indep.text.citations import read_allowed
-from indep.text.graph_text import graph_of, write_graph
+from indep.text.graph_text import graph_of
 from indep.text.names import listing, quote
-from indep.text.printer import write_claim
+from indep.text.printing.graphs import write_graph
+from indep.text.printing.printer import write_claim
+from indep.text.proof_files.citations import read_allowed
 
 _MOST_TABLES_TO_WRITE_OUT = 12
 _FEW_VARIABLES = 4  # on a larger graph the search through the laws seldom ends in time

@@ -10,7 +10,7 @@ from indep.kernel.core.question import Setting, family_of
 from indep.saved.first_claims import Drawing, read_claim, read_graph
 from indep.saved.first_proofs import read_proof
 from indep.text.graph_text import Graph, open_model
-from indep.text.scripts import Loader, Script, checked
+from indep.text.proof_files.scripts import Loader, Script, checked
 
 _GRAPH_CLAIM = re.compile(r"\s*(imap|minimal_imap|factorizes|equivalent)\s*:")
 

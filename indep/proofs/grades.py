@@ -12,8 +12,8 @@ from indep.proofs.report import ProofReport, Step
 from indep.render.blocks import Block, Text, as_text
 from indep.saved.records import SavedGrade
 from indep.text.names import printable
-from indep.text.printer import write_claim
-from indep.text.scripts import Script
+from indep.text.printing.printer import write_claim
+from indep.text.proof_files.scripts import Script
 
 
 class Grade(ProofReport):

@@ -14,8 +14,8 @@ from indep.proofs.examiner import Examiner
 from indep.proofs.grades import Grade
 from indep.proofs.readings import check_one_reading
 from indep.proofs.submissions import read_submission
-from indep.text.exercises import Exercise
 from indep.text.names import printable
+from indep.text.proof_files.exercises import Exercise
 
 Source = str | os.PathLike[str]
 

@@ -10,7 +10,7 @@ from indep.kernel.core.question import Question
 from indep.kernel.independence.axioms import AXIOMS, is_instance
 from indep.kernel.judgement import Judgement
 from indep.proofs.stepping import single_steps
-from indep.text.printer import write_claim
+from indep.text.printing.printer import write_claim
 
 _NEEDS_POSITIVE = "Intersection can fail where there are zeros, and there is no `positive` line."
 _MOST_FACTS = 24

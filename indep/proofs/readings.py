@@ -8,8 +8,8 @@ from indep.kernel.core.question import Question
 from indep.proofs.report import ProofReport
 from indep.text.elaborate.ambiguity import likeliest
 from indep.text.elaborate.passes import Reading
-from indep.text.exercises import Exercise
-from indep.text.scripts import ProofText, Script
+from indep.text.proof_files.exercises import Exercise
+from indep.text.proof_files.scripts import ProofText, Script
 
 
 def assumptions_of(script: Script) -> list[Claim]:

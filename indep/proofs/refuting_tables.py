@@ -22,9 +22,9 @@ from indep.kernel.tables.evaluate import holds
 from indep.kernel.tables.instances import complete
 from indep.kernel.tables.joint import Joint
 from indep.proofs.conclusions import question_of
-from indep.text.exercises import Exercise
 from indep.text.names import listing, quote
-from indep.text.printer import write_claim
+from indep.text.printing.printer import write_claim
+from indep.text.proof_files.exercises import Exercise
 
 _LARGEST_GROWTH = 12  # past the least size
 _MOST_CASES = 1024  # at one size

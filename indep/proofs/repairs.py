@@ -43,7 +43,7 @@ from indep.proofs.stepping import splits, tidy
 from indep.search.core.scheduler import PROVES, REFUTES, Cost, Job, Plan
 from indep.search.registry import SEARCHES
 from indep.text.names import listing
-from indep.text.printer import events_of, slots_of, write_claim
+from indep.text.printing.printer import events_of, slots_of, write_claim
 
 _WORK, _WORK_ON_A_PROOF = 6_000_000, 400_000
 _MOST_VARIABLES = 8

@@ -29,11 +29,11 @@ from indep.saved.records import (
     place_in_text,
 )
 from indep.saved.size_limit import padded
-from indep.text.graph_text import printed_graph
-from indep.text.notation import Math, math, named
-from indep.text.printer import printed
-from indep.text.scripts import Script
-from indep.text.spelling import headers_of, spelling_in
+from indep.text.printing.graphs import printed_graph
+from indep.text.printing.notation import Math, math, named
+from indep.text.printing.printer import printed
+from indep.text.printing.spelling import headers_of, spelling_in
+from indep.text.proof_files.scripts import Script
 
 if TYPE_CHECKING:
     from indep.api import BayesNet, Covariance, Distribution, MarkovNet

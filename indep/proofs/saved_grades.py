@@ -25,9 +25,9 @@ from indep.proofs.report import GOAL_NOT_COMPARED, NOT_COMPARED, NOT_REGRADED
 from indep.proofs.saving import require_same_printing, saved_model, script_of_trees
 from indep.proofs.submissions import read_submission
 from indep.saved.records import READING, SavedGrade
-from indep.text.exercises import Exercise
 from indep.text.names import printable
-from indep.text.scripts import Script
+from indep.text.proof_files.exercises import Exercise
+from indep.text.proof_files.scripts import Script
 
 
 class _OtherTextError(CertificateError):

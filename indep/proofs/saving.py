@@ -14,7 +14,7 @@ from indep.proofs.report import NOT_COMPARED, ProofReport
 from indep.saved.records import READING, SavedReport
 from indep.text.graph_text import graph_of
 from indep.text.names import printable
-from indep.text.scripts import Script, proof_text
+from indep.text.proof_files.scripts import Script, proof_text
 
 
 def saved_model(model: Model | None, _file_name: str) -> Model:

@@ -4,8 +4,8 @@ from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import InputError, LimitError, OversizeError
 from indep.proofs.grades import Grade
 from indep.proofs.refuting_tables import judge_table
-from indep.text.exercises import Exercise
-from indep.text.scripts import Script
+from indep.text.proof_files.exercises import Exercise
+from indep.text.proof_files.scripts import Script
 
 MAX_CHARACTERS = 200_000
 

@@ -7,7 +7,7 @@ from typing import NamedTuple, assert_never
 from unicodedata import category, east_asian_width
 
 from indep.text.names import printable
-from indep.text.notation import Math, math
+from indep.text.printing.notation import Math, math
 
 WIDTH = 96
 

@@ -5,7 +5,7 @@ from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
 from typing import Any
 
-from indep.text.notation import Math, exactly, math, one
+from indep.text.printing.notation import Math, exactly, math, one
 
 _LONGEST_FRACTION_BITS = 70
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from indep.kernel.core.model import Cell
 from indep.render.blocks import Grid
-from indep.text.notation import Math, applied, math
-from indep.text.printer import events_of
+from indep.text.printing.notation import Math, applied, math
+from indep.text.printing.printer import events_of
 
 
 def grid(

@@ -7,7 +7,7 @@ from typing import assert_never
 
 from indep.render.blocks import Block, Formulas, Grid, Heading, Prose, Row, Text
 from indep.text.names import printable, with_subscript
-from indep.text.notation import Math, Token
+from indep.text.printing.notation import Math, Token
 
 # MathJax 2 and 3 leave elements of these classes alone.
 NO_MATHJAX = "tex2jax_ignore mathjax_ignore"

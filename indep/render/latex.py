@@ -15,7 +15,7 @@ from indep.render.blocks import Block, Formulas, Grid, Heading, Prose, Row, Text
 from indep.render.fitting import fitted
 from indep.text.letters import GREEK_NAMES, LITERALS
 from indep.text.names import in_quotes, printable, quote, with_subscript
-from indep.text.notation import Math, Token
+from indep.text.printing.notation import Math, Token
 
 _LINE = 62  # characters of a formula that fit across an article's page
 _ROWS_A_PAGE = 40

@@ -16,9 +16,10 @@ from indep.kernel.graphs.separation import elementary
 from indep.models.states import refuse_repeats
 from indep.search.oracle import Oracle
 from indep.search.registry import decide
-from indep.text.graph_text import Graph, write_graph
+from indep.text.graph_text import Graph
 from indep.text.names import listing, quote
-from indep.text.printer import write_claim
+from indep.text.printing.graphs import write_graph
+from indep.text.printing.printer import write_claim
 
 Skeleton = dict[str, set[str]]
 Collider = tuple[str, str, str]

@@ -14,7 +14,7 @@ from indep.kernel.core.question import Question, Setting
 from indep.kernel.tables.elimination import Weights, picker, project
 from indep.kernel.tables.joint import Joint
 from indep.search.registry import decide
-from indep.text.printer import write_claim
+from indep.text.printing.printer import write_claim
 
 _MOST_OUTCOMES_TO_TABULATE = 1 << 14
 _MOST_NAMES_TO_SHARE_MARGINALS = 14

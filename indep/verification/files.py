@@ -8,9 +8,10 @@ from indep.api.verdict import Verdict
 from indep.formats.files import in_file
 from indep.kernel.core.model import Model
 from indep.proofs.report import GOAL_NOT_COMPARED, NOT_COMPARED, NOT_REGRADED, ProofReport
-from indep.text.graph_text import graph_of, write_graph
+from indep.text.graph_text import graph_of
 from indep.text.names import printable
-from indep.text.printer import write_claim
+from indep.text.printing.graphs import write_graph
+from indep.text.printing.printer import write_claim
 
 _MOST_VARIABLES_SHOWN = 12
 

@@ -12,7 +12,7 @@ from indep.models.documents import without_zeros
 from indep.proofs.first_format import first_claim
 from indep.proofs.saving import reread
 from indep.saved.records import READING, place_in_text
-from indep.text.spelling import spelling
+from indep.text.printing.spelling import spelling
 
 Data = dict[str, Any]
 

@@ -6,7 +6,7 @@ from kernel.building import PATH, ask, parse_expression
 from indep.checker import laws
 from indep.checker.uninterpreted import chances_in, marked
 from indep.kernel.core.budget import Budget
-from indep.text.printer import write_claim
+from indep.text.printing.printer import write_claim
 
 
 def standing(text):

@@ -11,7 +11,7 @@ from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import CertificateError, LimitError
 from indep.kernel.core.language import Probability, events_in, intervenes
 from indep.kernel.core.question import Question
-from indep.text.scripts import proof_text
+from indep.text.proof_files.scripts import proof_text
 
 CHAIN = "model X -> Z -> Y"
 

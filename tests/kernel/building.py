@@ -19,8 +19,8 @@ from indep.kernel.core.schema import read, write
 from indep.text.elaborate.declarations import Declarations
 from indep.text.elaborate.inferring import Inference
 from indep.text.graph_text import parse_graph
+from indep.text.printing.spelling import headers_of, spelling
 from indep.text.reading import parse_claim, read_question
-from indep.text.spelling import headers_of, spelling
 
 BINARY, TERNARY = ("0", "1"), ("0", "1", "2")
 PREMISE = {"kind": "premise"}

@@ -5,8 +5,9 @@ from random import Random
 import pytest
 
 from indep import BayesNet, InputError, implies
-from indep.text.graph_text import parse_graph, write_graph
-from indep.text.printer import write_claim
+from indep.text.graph_text import parse_graph
+from indep.text.printing.graphs import write_graph
+from indep.text.printing.printer import write_claim
 from indep.text.reading import parse_claim
 
 CLAIMS = [

@@ -36,8 +36,8 @@ from indep.render.latex import as_latex, formula
 from indep.text.elaborate.building import all_of, any_of, times
 from indep.text.elaborate.declarations import Declarations
 from indep.text.graph_text import Graph
+from indep.text.printing.spelling import headers_of, spelling
 from indep.text.reading import read_question
-from indep.text.spelling import headers_of, spelling
 
 TREES = int(os.environ.get("INDEP_TREES", "500"))
 PLAIN = {"variable": ["X", "Y", "Z"], "state": ["0", "1"], "function": ["f", "g", "K"]}

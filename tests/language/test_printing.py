@@ -7,8 +7,8 @@ import pytest
 from indep import InputError
 from indep.render.latex import formula
 from indep.text.elaborate.declarations import Declarations
+from indep.text.printing.spelling import headers_of, spelling
 from indep.text.reading import QuestionText, read_question
-from indep.text.spelling import headers_of, spelling
 
 HEADERS = ["function f(A, B), psi_1(X_1)", "constant Z", "event R, S", "states N: 3"]
 HEADERS += ["let m(B) = sum_A f(A, B) P(A)"]

@@ -6,7 +6,7 @@ import pytest
 
 from indep import BayesNet, InputError, implies, verify
 from indep.text.elaborate.declarations import Declarations
-from indep.text.printer import write_claim
+from indep.text.printing.printer import write_claim
 from indep.text.reading import read_question
 
 F = ["function f(X), g(X, Y)", "binary X"]

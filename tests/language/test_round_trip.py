@@ -8,9 +8,10 @@ from indep import BayesNet, Statement
 from indep.api import data_of
 from indep.strategies import claims
 from indep.text.elaborate.declarations import Declarations
-from indep.text.graph_text import Graph, parse_graph, write_graph
+from indep.text.graph_text import Graph, parse_graph
+from indep.text.printing.graphs import write_graph
+from indep.text.printing.spelling import spelling
 from indep.text.reading import parse_claim, read_question
-from indep.text.spelling import spelling
 
 AWKWARD = ["P", "p", "Pr", "E", "I", "S", "N", "lambda", "not", "or", "by", "sum_", "sum_A", "a_"]
 AWKWARD += [

@@ -14,8 +14,8 @@ from indep.render.blocks import Formulas, Grid, Heading, Row, Text, formulas
 from indep.render.html import as_html
 from indep.render.latex import as_latex, as_math, formula
 from indep.text.names import printable, quote
-from indep.text.notation import applied, joined, listed, math, named, words
-from indep.text.printer import printed
+from indep.text.printing.notation import applied, joined, listed, math, named, words
+from indep.text.printing.printer import printed
 from indep.text.reading import parse_claim
 
 PERP = r"\mathrel{\perp\!\!\!\perp}"

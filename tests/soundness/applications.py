@@ -26,7 +26,7 @@ from indep.kernel.core.schema import read, write
 from indep.kernel.factor.structure import at_state
 from indep.kernel.graphs import maps
 from indep.saved.records import SavedVerdict
-from indep.text.spelling import headers_of
+from indep.text.printing.spelling import headers_of
 
 COMPUTE, POLYNOMIAL = {"kind": "counterexample"}, {"kind": "polynomial"}
 NAMES = "XYZ"

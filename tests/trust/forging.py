@@ -16,7 +16,7 @@ from indep.kernel.core.budget import Budget
 from indep.kernel.core.schema import write
 from indep.proofs.saving import reread
 from indep.saved.records import place_in_text
-from indep.text.printer import write_claim
+from indep.text.printing.printer import write_claim
 
 NAMES = "XYZWABCD"
 NUMBERS = ("0", "1", "-1", "2", "1/2", "-1/2", "1/3", "3/4")

@@ -10,8 +10,17 @@ from indep.kernel.core.definedness import Atom
 from indep.kernel.core.language import Addition, Primed, operands
 from indep.kernel.core.question import Question
 from indep.render.blocks import Block, Formulas, Prose, Row, Text
-from indep.text.notation import Math, abridged, applied, exactly, joined, math, named, summed
-from indep.text.printer import events_of, printed
+from indep.text.printing.notation import (
+    Math,
+    abridged,
+    applied,
+    exactly,
+    joined,
+    math,
+    named,
+    summed,
+)
+from indep.text.printing.printer import events_of, printed
 
 _MOST_PIECES = 10
 _MOST_LINES = 14

@@ -12,8 +12,8 @@ from indep.kernel.core.question import Question
 from indep.kernel.core.rule import model_of
 from indep.render.blocks import Block, Formulas, Row, Text, formulas
 from indep.text.graph_text import graph_of
-from indep.text.notation import Math, abridged, exactly, joined, listed, math, named, words
-from indep.text.printer import printed
+from indep.text.printing.notation import Math, abridged, exactly, joined, listed, math, named, words
+from indep.text.printing.printer import printed
 
 _LONGEST = 600  # pieces
 _MOST_NAMED = 12

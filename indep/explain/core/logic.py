@@ -4,8 +4,8 @@ from indep.explain.core.outline import Outline, Writer, under_headings
 from indep.kernel.core.check import Derivation
 from indep.kernel.core.language import Equation, Independence
 from indep.render.blocks import Text
-from indep.text.notation import joined
-from indep.text.printer import printed
+from indep.text.printing.notation import joined
+from indep.text.printing.printer import printed
 
 
 def premise(step: Derivation) -> Outline:

@@ -6,8 +6,8 @@ from indep.explain.core.scope import scope_of
 from indep.kernel.core.language import Node
 from indep.kernel.core.question import Question
 from indep.render.blocks import Block, Heading, Row, Text, some
-from indep.text.notation import Math, abridged
-from indep.text.spelling import headers_of
+from indep.text.printing.notation import Math, abridged
+from indep.text.printing.spelling import headers_of
 
 _MOST_PREMISES = 12
 _LONGEST_HEADING = 300  # pieces

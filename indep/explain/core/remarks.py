@@ -8,7 +8,7 @@ from indep.kernel.core.language import Independence, Not, events_in
 from indep.kernel.core.model import Instance
 from indep.kernel.core.question import Question
 from indep.text.names import listing, quote
-from indep.text.printer import write_claim
+from indep.text.printing.printer import write_claim
 
 
 def remarks_on_failure(question: Question, instance: Instance) -> Iterator[str]:

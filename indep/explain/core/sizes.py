@@ -3,7 +3,7 @@
 from indep.kernel.core.sizes import Index, Sizes
 from indep.kernel.sizes.members import Stretch
 from indep.kernel.sizes.order import order_of
-from indep.text.ranges import printed_bound
+from indep.text.printing.ranges import printed_bound
 
 
 def every_size(sizes: Sizes) -> str:

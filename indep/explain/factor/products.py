@@ -11,8 +11,8 @@ from indep.kernel.core.language import Independence
 from indep.kernel.core.model import Factor, Model, ancestors
 from indep.kernel.core.rule import model_of
 from indep.render.blocks import Block, Formulas, Row, Text, formulas
-from indep.text.notation import Math, applied, joined, listed, math, named, summed, words
-from indep.text.printer import events_of
+from indep.text.printing.notation import Math, applied, joined, listed, math, named, summed, words
+from indep.text.printing.printer import events_of
 
 _MOST_FACTORS = 9
 _WIDTH_OF_NAMES, _WIDTH_OF_TABLES = 18, 64

@@ -10,8 +10,8 @@ from indep.kernel.core.model import Model
 from indep.kernel.core.rule import model_of
 from indep.kernel.factor.structure import Narrowing
 from indep.render.blocks import Block, Text, formulas
-from indep.text.notation import applied, joined, listed, math, named
-from indep.text.printer import events_of, printed
+from indep.text.printing.notation import applied, joined, listed, math, named
+from indep.text.printing.printer import events_of, printed
 
 _MOST_FACTS = 12
 

@@ -9,8 +9,8 @@ from indep.kernel.core.covariance import Gaussian
 from indep.kernel.core.language import Claim, Independence, nodes_in
 from indep.kernel.gaussian.matrices import dependent_pair, eliminate
 from indep.render.blocks import Block, Grid, Row, Text, some
-from indep.text.notation import abridged, exactly, joined, math, named
-from indep.text.printer import printed
+from indep.text.printing.notation import abridged, exactly, joined, math, named
+from indep.text.printing.printer import printed
 
 _MOST_COLUMNS = 12
 _MOST_ROWS = 12

@@ -11,8 +11,8 @@ from indep.kernel.core.rule import model_of
 from indep.render.blocks import Block, Prose, Row, Text, formulas, some
 from indep.render.figures import number_style
 from indep.render.grids import grid
-from indep.text.notation import Math, applied, joined, listed, math, named, one
-from indep.text.printer import events_of, printed
+from indep.text.printing.notation import Math, applied, joined, listed, math, named, one
+from indep.text.printing.printer import events_of, printed
 
 _MOST_LINES = 12
 

@@ -9,8 +9,8 @@ from indep.kernel.core.check import Derivation
 from indep.kernel.core.language import Independence
 from indep.kernel.independence.inequality import Bound, bound_of
 from indep.render.blocks import Block, Formulas, Prose, Row, Text
-from indep.text.notation import Math, applied, exactly, joined, listed, math, named, words
-from indep.text.printer import events_of, information_of, printed
+from indep.text.printing.notation import Math, applied, exactly, joined, listed, math, named, words
+from indep.text.printing.printer import events_of, information_of, printed
 
 _MOST_STEPS = 24
 _MOST_TERMS = 20

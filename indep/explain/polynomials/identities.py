@@ -16,7 +16,7 @@ from indep.kernel.core.language import (
 from indep.kernel.core.wellformed import has_information
 from indep.render.blocks import Block, Text, formulas
 from indep.render.figures import counted
-from indep.text.printer import events_of, printed
+from indep.text.printing.printer import events_of, printed
 
 
 def polynomial(step: Derivation) -> list[Block]:

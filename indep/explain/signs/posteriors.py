@@ -25,8 +25,8 @@ from indep.kernel.tables.evaluate import evaluate
 from indep.kernel.tables.joint import Joint
 from indep.render.blocks import Block, Formulas, Row, Text
 from indep.render.figures import number_style, valued
-from indep.text.notation import Math, joined, math
-from indep.text.printer import printed
+from indep.text.printing.notation import Math, joined, math
+from indep.text.printing.printer import printed
 
 _MOST_TERMS = 8
 

@@ -18,8 +18,18 @@ from indep.kernel.tables.evaluate import SIGNS
 from indep.render.blocks import Block, Prose, Row, Text, some
 from indep.render.figures import counted
 from indep.text.names import listing
-from indep.text.notation import Math, abridged, applied, exactly, joined, math, named, one, words
-from indep.text.printer import events_of, printed
+from indep.text.printing.notation import (
+    Math,
+    abridged,
+    applied,
+    exactly,
+    joined,
+    math,
+    named,
+    one,
+    words,
+)
+from indep.text.printing.printer import events_of, printed
 
 _MOST_LINES = 20
 _LONGEST = 160  # pieces

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from indep.kernel.core.sizes import Sizes
 from indep.render.blocks import Block, Formulas, Heading, Prose, Row, Text
-from indep.text.notation import Math
-from indep.text.ranges import with_members
+from indep.text.printing.notation import Math
+from indep.text.printing.ranges import with_members
 
 
 def with_members_set(blocks: Iterable[Block], sizes: Sizes | None) -> list[Block]:

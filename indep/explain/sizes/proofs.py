@@ -18,10 +18,11 @@ from indep.kernel.sizes.telescoping import terms_of
 from indep.kernel.sizes.written_out import sizes_of
 from indep.render import blocks as shown
 from indep.render.blocks import Formulas, Row, Text, formulas
-from indep.text.graph_text import graph_of, printed_graph
-from indep.text.notation import Math, joined, listed, math, named
-from indep.text.printer import printed
-from indep.text.ranges import printed_bound, printed_index, printed_span
+from indep.text.graph_text import graph_of
+from indep.text.printing.graphs import printed_graph
+from indep.text.printing.notation import Math, joined, listed, math, named
+from indep.text.printing.printer import printed
+from indep.text.printing.ranges import printed_bound, printed_index, printed_span
 
 _KINDS = {
     "parent": "parents",

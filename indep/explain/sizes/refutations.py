@@ -4,9 +4,10 @@ from indep.kernel.core.rule import expect_type
 from indep.kernel.judgement import Judgement
 from indep.kernel.sizes.written_out import AtSize
 from indep.render.blocks import Block, Text, formulas
-from indep.text.graph_text import Graph, graph_of, printed_graph
-from indep.text.notation import abridged, exactly, joined, math, named
-from indep.text.printer import printed
+from indep.text.graph_text import Graph, graph_of
+from indep.text.printing.graphs import printed_graph
+from indep.text.printing.notation import abridged, exactly, joined, math, named
+from indep.text.printing.printer import printed
 
 _LONGEST_LINE = 300  # pieces
 

@@ -7,7 +7,7 @@ from indep.kernel.core.check import Derivation
 from indep.kernel.core.language import Primed, Proportional
 from indep.kernel.sums.normal_form import Algebra, Label, Laurent, Monomial
 from indep.render.blocks import Block, Prose, Text, formulas
-from indep.text.notation import (
+from indep.text.printing.notation import (
     Math,
     abridged,
     applied,
@@ -19,7 +19,7 @@ from indep.text.notation import (
     one,
     summed,
 )
-from indep.text.printer import events_of, printed
+from indep.text.printing.printer import events_of, printed
 
 _LONGEST_FORM = 400  # pieces
 

@@ -6,7 +6,7 @@ from indep.kernel.core.check import Derivation
 from indep.kernel.core.logic import is_given
 from indep.kernel.core.question import Question
 from indep.render.blocks import Text, formulas
-from indep.text.printer import printed
+from indep.text.printing.printer import printed
 
 _MOST_GAINED = 9
 

@@ -11,8 +11,8 @@ from indep.kernel.tables.evaluate import Comparison
 from indep.kernel.tables.logsum import LogSum
 from indep.render.blocks import Block, Formulas, Row, Text
 from indep.render.figures import approximate, pair, valued
-from indep.text.notation import Math, abridged, applied, math, one
-from indep.text.printer import cell_of, events_of, printed
+from indep.text.printing.notation import Math, abridged, applied, math, one
+from indep.text.printing.printer import cell_of, events_of, printed
 
 _ROUNDING = Fraction(1, 10**6)
 _LONGEST_SIDE = 70  # pieces

@@ -16,8 +16,8 @@ from indep.kernel.tables.evaluate import compare_all, mismatch
 from indep.kernel.tables.joint import Joint
 from indep.render.blocks import Block, Formulas, Row, Text
 from indep.render.figures import pair
-from indep.text.notation import abridged
-from indep.text.printer import cell_of, printed
+from indep.text.printing.notation import abridged
+from indep.text.printing.printer import cell_of, printed
 
 _MOST_CELLS = 6
 _LONGEST_SIDE = 70  # pieces

@@ -19,9 +19,9 @@ from indep.proofs.grading import grade_one
 from indep.proofs.report import ProofReport, Step
 from indep.render.blocks import Block, Text
 from indep.render.html import as_html
-from indep.text.exercises import Exercise
 from indep.text.names import KEYWORDS
-from indep.text.printer import printed
+from indep.text.printing.printer import printed
+from indep.text.proof_files.exercises import Exercise
 
 _BAD = ("refuted", "unjustified", "unknown")  # the worst first
 _HEADER = re.compile(rf"\s*(?:assume|{'|'.join(KEYWORDS)})", re.IGNORECASE)

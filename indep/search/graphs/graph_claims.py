@@ -50,7 +50,7 @@ from indep.search.core.scheduler import (
 )
 from indep.search.graphs.cliques import factorization
 from indep.search.tables.on_models import Refuter
-from indep.text.printer import write_claim
+from indep.text.printing.printer import write_claim
 
 Basis = Literal["ordered", "pairwise", "global", "elementary"]
 

@@ -17,7 +17,7 @@ from indep.text.elaborate.naming import Naming
 from indep.text.elaborate.numbers import arithmetic_value
 from indep.text.elaborate.usage import EventSign, NameUsage
 from indep.text.names import lowered
-from indep.text.ranges import is_empty
+from indep.text.printing.ranges import is_empty
 from indep.text.syntax import tree
 from indep.text.syntax.source import Place
 

@@ -11,7 +11,7 @@ from indep.kernel.sizes.order import Order, between, order_of, within
 from indep.kernel.sizes.rewriting import names_in
 from indep.kernel.sizes.wellformed import check_members
 from indep.text.names import unknown_name
-from indep.text.ranges import printed_span
+from indep.text.printing.ranges import printed_span
 
 _SHARED = Index("#shared")
 

@@ -8,7 +8,7 @@ from indep.kernel.causal.estimands import Estimands, Term, quotient
 from indep.kernel.causal.identification import _marginal
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import LimitError
-from indep.text.printer import write_claim
+from indep.text.printing.printer import write_claim
 
 
 def algebra():

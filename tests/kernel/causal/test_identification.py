@@ -7,7 +7,7 @@ from oracle.interventions import World
 from indep.kernel.causal.identification import MAX_ROUTE
 from indep.kernel.core.errors import LimitError
 from indep.kernel.core.schema import write
-from indep.text.printer import write_claim
+from indep.text.printing.printer import write_claim
 
 FORK, FRONT_DOOR = "Z -> X -> Y; Z -> Y", "X -> Z -> Y; X <-> Y"
 NAPKIN = "W -> Z -> X -> Y; W <-> X; W <-> Y"

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from indep.kernel.core.language import Indexed, Node, Slot, event_of, nodes_in, slot_of
 from indep.kernel.core.sizes import Index, Sizes, Span
 from indep.kernel.sizes.members import Stretch, indices_of, members_of, spelled_by
-from indep.text.notation import Math, Token, exactly, joined, math, named, one, words
+from indep.text.printing.notation import Math, Token, exactly, joined, math, named, one, words
 
 
 def printed_index(index: Index) -> Math:

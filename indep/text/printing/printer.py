@@ -35,9 +35,10 @@ from indep.kernel.core.language import (
 )
 from indep.kernel.core.numbers import write_number
 from indep.text.conventions import proportional_in
-from indep.text.graph_text import graph_of, printed_graph
+from indep.text.graph_text import graph_of
 from indep.text.names import BUILT_IN, KEYWORDS, lowered
-from indep.text.notation import (
+from indep.text.printing.graphs import printed_graph
+from indep.text.printing.notation import (
     Math,
     applied,
     exactly,
@@ -49,7 +50,7 @@ from indep.text.notation import (
     summed,
     words,
 )
-from indep.text.ranges import big_operator, repeated
+from indep.text.printing.ranges import big_operator, repeated
 
 _NO_SCALAR = re.compile(
     rf"(?i:(?:{'|'.join(KEYWORDS)})s?|assume)|and|for|iff|implies|(?:\d|sum_|prod_|[ΣΠ]_).*|.*\."

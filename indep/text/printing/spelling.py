@@ -23,9 +23,9 @@ from indep.kernel.core.language import (
     nodes_in,
 )
 from indep.kernel.core.question import Setting
-from indep.text.lookalikes import like_events, like_other_names
 from indep.text.names import lowered, quote
-from indep.text.notation import (
+from indep.text.printing.lookalikes import like_events, like_other_names
+from indep.text.printing.notation import (
     Math,
     Token,
     exactly,
@@ -36,8 +36,8 @@ from indep.text.notation import (
     one,
     words,
 )
-from indep.text.printer import printed
-from indep.text.ranges import graph_lines_of, with_members
+from indep.text.printing.printer import printed
+from indep.text.printing.ranges import graph_lines_of, with_members
 
 
 def headers_of(setting: Setting, spelled: Callable[[Node], Math] = printed) -> list[Math]:

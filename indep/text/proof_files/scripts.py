@@ -19,7 +19,6 @@ from indep.kernel.core.model import Factor, Model
 from indep.kernel.core.question import Question, Setting
 from indep.kernel.core.sizes import Span
 from indep.kernel.core.wellformed import check_node
-from indep.text.citations import read_citation
 from indep.text.elaborate.building import all_of
 from indep.text.elaborate.chains import ChainReader
 from indep.text.elaborate.claims import read_claim
@@ -28,8 +27,9 @@ from indep.text.elaborate.declarations import Declarations
 from indep.text.elaborate.indices import Expansion
 from indep.text.elaborate.passes import Reading, Written, readings_of
 from indep.text.graph_text import Graph, add_graph_text, open_model
-from indep.text.lines import QUOTED, LineError, Source, grouped
 from indep.text.names import unquote
+from indep.text.proof_files.citations import read_citation
+from indep.text.proof_files.lines import QUOTED, LineError, Source, grouped
 from indep.text.reading import syntax_of, with_hints
 from indep.text.sizes.checks import checked_in_general
 from indep.text.sizes.general import (

@@ -9,11 +9,11 @@ from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import InputError
 from indep.kernel.core.model import Model
 from indep.kernel.core.schema import write
-from indep.text.citations import NAMED, read_allowed
 from indep.text.elaborate.ambiguity import likeliest, only_reading
 from indep.text.graph_text import Graph, open_model, parse_graph
-from indep.text.lines import QUOTED, LineError, Source, grouped, without_comment
-from indep.text.scripts import Loader, ProofText, Script, on_line
+from indep.text.proof_files.citations import NAMED, read_allowed
+from indep.text.proof_files.lines import QUOTED, LineError, Source, grouped, without_comment
+from indep.text.proof_files.scripts import Loader, ProofText, Script, on_line
 from indep.text.syntax.headers import is_definition
 
 _COUNTEREXAMPLE = re.compile(

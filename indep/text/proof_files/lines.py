@@ -7,8 +7,8 @@ from typing import Literal
 from indep.checker.proof_state import MODEL
 from indep.kernel.core.errors import InputError
 from indep.kernel.independence.axioms import AXIOMS
-from indep.text.citations import reason_in
 from indep.text.names import BARE_NAME, KEYWORDS, QUOTED_NAME, QUOTED_OR_UNCLOSED, unknown_name
+from indep.text.proof_files.citations import reason_in
 
 Kind = Literal["proof", "exercise", "submission"]
 

@@ -1,0 +1,1 @@
+"""From the kernel's language to text that reads back the same."""

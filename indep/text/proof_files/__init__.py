@@ -1,0 +1,1 @@
+"""Proof files, exercises and submissions: their lines, labels and citations."""
