@@ -6,10 +6,11 @@ from numbers import Integral
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import InputError
 from indep.kernel.core.language import Claim, GraphClaim
-from indep.kernel.core.question import Setting
+from indep.kernel.core.question import Setting, family_of
 from indep.models.states import StateChoices, read_states
 from indep.text.elaborate.ambiguity import only_reading
 from indep.text.elaborate.declarations import Declarations
+from indep.text.plain import plain_statements
 from indep.text.reading import Placed, QuestionText
 from indep.text.syntax.headers import header_word
 
@@ -64,6 +65,8 @@ def read_statements(
     budget: Budget | None = None,
 ) -> tuple[list[Claim], Setting]:
     """Each is read alone, so that it means the same in every list."""
+    if gaussian is False and (plain := plain_statements((text for _, text in statements), {})):
+        return list(plain), Setting(family_of(switch("positive", positive)))
     headers = [line for line in statements if header_word(line[1])]
     setting = only_reading(
         text_without_model(headers, [], positive, None, gaussian, budget).readings()

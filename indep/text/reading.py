@@ -31,7 +31,7 @@ from indep.text.elaborate.indices import Expansion
 from indep.text.elaborate.passes import Reading, Written, readings_of
 from indep.text.graph_text import Graph, add_graph_text, open_model, parse_graph
 from indep.text.names import BARE_NAME, BEFORE_WORD, QUOTED_NAME, quote, unknown_name
-from indep.text.plain import plain_probability, plain_statement
+from indep.text.plain import plain_probability, plain_statements
 from indep.text.sizes.checks import checked_in_general
 from indep.text.sizes.general import (
     General,
@@ -81,22 +81,24 @@ class QuestionText:
         self.clock = declarations.expansion.clock = ReadingClock(budget) if budget else None
         self.premises: list[tuple[str, tree.Claim | Node]] = []
         self.claims: list[tuple[str, tree.Claim | tree.Expression | Node]] = []
+        self._is_plain = self._read_plain(premises, claims, expression)
+        if self._is_plain:
+            return
         headers, others = _headers_apart(premises)
-        self._is_alone = not premises and len(claims) == 1
         for place, text in others:
             declarations.expansion.pay(1)
             with located(place):
                 self.premises += (
-                    (place, line) for line in _lines_of(self._claim(_unlabelled(text)))
+                    (place, line) for line in _lines_of(syntax_of(_unlabelled(text), self.clock))
                 )
         for place, text in claims:
             with located(place):
                 if expression:
-                    self.claims.append((place, self._expression(text)))
+                    self.claims.append((place, parse_expression_text(cast(str, text), self.clock)))
                 elif is_definition(text):
                     raise InputError("a definition is no claim; put it among the premises")
                 else:
-                    claim = self._claim(text)
+                    claim = syntax_of(text, self.clock)
                     lines = _lines_of(claim) if parts_claims else [claim]
                     self.claims += ((place, line) for line in lines)
         self._headers = [
@@ -145,17 +147,30 @@ class QuestionText:
                 for name, states in list(declarations.states.items()):  # given as an argument
                     declarations.declare_states(name, states)
 
-    def _claim(self, text: object) -> tree.Claim | Claim:
-        # Beside header lines or other claims, even a plain statement may bear on the reading.
-        plain = plain_statement(text, self.declarations.declared) if self._is_alone else None
-        return plain or syntax_of(text, self.clock)
-
-    def _expression(self, text: Any) -> tree.Expression | Node:
-        plain = plain_probability(text, self.declarations.declared) if self._is_alone else None
-        return plain or parse_expression_text(text, self.clock)
+    def _read_plain(
+        self, premises: Sequence[Placed], claims: Sequence[Placed], expression: bool
+    ) -> bool:
+        """The short cut, which is taken only if every line is plain."""
+        declarations, nodes = self.declarations, list[Any]()
+        if declarations.default or declarations.gaussian:
+            return False
+        if not expression:
+            texts = (text for _, text in (*premises, *claims))
+            nodes = plain_statements(texts, declarations.declared) or []
+        elif not premises and (node := plain_probability(claims[0][1], declarations.declared)):
+            nodes = [node]
+        declarations.expansion.pay(len(nodes))
+        placed = [
+            (place, node) for (place, _), node in zip((*premises, *claims), nodes, strict=False)
+        ]
+        self.premises, self.claims = placed[: len(premises)], placed[len(premises) :]
+        return bool(nodes)
 
     def readings(self, without: int | None = None) -> list[Reading[Asked]]:
         """`without` is the position of a premise to leave out."""
+        if self._is_plain:
+            asked: Any = ([node for _, node in lines] for lines in (self.premises, self.claims))
+            return [Reading(Asked(*asked), self._setting())]
         premises = [line for position, line in enumerate(self.premises) if position != without]
         lines = [Written(node, True, partial(located, place)) for place, node in premises]
         lines += [Written(node, False, partial(located, place)) for place, node in self.claims]

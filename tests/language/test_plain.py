@@ -7,9 +7,10 @@ import pytest
 from indep import BayesNet, InputError
 from indep.text import plain, reading
 from indep.text.elaborate.declarations import Declarations
+from indep.text.graph_text import parse_graph
 
 NAMES = "A B C X x X_1 x_1 X_ 1 07 1e3 P H I E pa sum_x yes for and or not by do iff is indep"
-WORDS = NAMES.split()
+WORDS = [*NAMES.split(), "X_2", "X1", "AB", "ab", "Rain", "rain", "phi"]
 MODEL = BayesNet("; ".join(f'"{n}"' for n in WORDS), states=dict.fromkeys(WORDS, WORDS))._data
 
 
@@ -31,7 +32,10 @@ def probability(random):
         return random.choice(("{}", '"{}"')).format(random.choice(WORDS))
 
     first, given = (
-        ", ".join(f"{word()}={word()}" for _ in range(random.randint(1, 2))) for _ in "ab"
+        ", ".join(
+            random.choice((word(), f"{word()}={word()}")) for _ in range(random.randint(1, 2))
+        )
+        for _ in "ab"
     )
     return f"P({first}{random.choice(('', f' | {given}', f'|{given}'))})"
 
@@ -45,10 +49,47 @@ def test_both_ways_agree(monkeypatch, write, model):
     taken = [
         t
         for t in texts
-        if plain.plain_statement(t, model.states if model else {})
+        if plain.plain_statements([t], model.states if model else {})
         or plain.plain_probability(t, MODEL.states)
     ]
     short = [read(text, model, expression) for text in taken]
     monkeypatch.setattr(plain, "_LONGEST", 0)
     assert short == [read(text, model, expression) for text in taken]
     assert 10 < len(taken) < 900
+
+
+def test_both_ways_agree_on_whole_questions(monkeypatch):
+    random, names = Random(0), ["A", "B", "X", "x", "X_1", "X_2", "x_1", "X1", "Rain", "rain", "Ab"]
+
+    def question():
+        drawn = random.sample(names, 4)
+        return [("", "{} _||_ {} | {}".format(*random.sample(drawn, 3))) for _ in range(3)]
+
+    def readings(lines):
+        text = reading.QuestionText(lines[1:], lines[:1], Declarations())
+        return [(repr(how.content), how.setting) for how in text.readings()]
+
+    questions = [question() for _ in range(300)]
+    taken = [lines for lines in questions if plain.plain_statements((t for _, t in lines), {})]
+    short = list(map(readings, taken))
+    monkeypatch.setattr(plain, "_LONGEST", 0)
+    assert short == list(map(readings, taken))
+    assert 50 < len(taken) < 250
+
+
+def test_both_ways_agree_on_graphs():
+    random, taken = Random(0), 0
+
+    def parsed(text):
+        try:
+            return parse_graph(text, mixed=True)
+        except InputError:
+            return None
+
+    for _ in range(300):
+        signs = (random.choice((" -> ", " <- ", " -- ", " <-> ", "; ", "\n")) for _ in range(4))
+        text = "".join(random.choice(WORDS) + sign for sign in signs) + "Last"
+        if plain.plain_paths(text) is not None:
+            taken += 1
+            assert parsed(text) == parsed(f"{text} # not plain"), text
+    assert taken > 50

@@ -29,7 +29,7 @@ from indep.text.elaborate.calls import defined_name
 from indep.text.elaborate.context import Context, Scope
 from indep.text.elaborate.expressions import read_expression
 from indep.text.elaborate.sets import plain_events
-from indep.text.printing.ranges import uncounted
+from indep.text.elaborate.stretches import uncounted
 from indep.text.syntax import tree
 
 _NORMALISERS = ("alpha", "α", "alpha'", "α'")

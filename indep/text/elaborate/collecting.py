@@ -15,9 +15,9 @@ from indep.text.elaborate.families import bare_binder, indexed_by, split_for_all
 from indep.text.elaborate.indices import Indices
 from indep.text.elaborate.naming import Naming
 from indep.text.elaborate.numbers import arithmetic_value
+from indep.text.elaborate.stretches import is_empty
 from indep.text.elaborate.usage import EventSign, NameUsage
 from indep.text.names import lowered
-from indep.text.printing.ranges import is_empty
 from indep.text.syntax import tree
 from indep.text.syntax.source import Place
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from indep.kernel.core.budget import Budget
 from indep.text.elaborate.indices import Expansion
+from indep.text.plain import plain_paths
 from indep.text.syntax.graphs import DOTTED, graph_lines
 
 
@@ -21,6 +22,13 @@ def graph_steps(text: str, known: list[str], clock: Budget | None) -> Iterator[S
     """A name that is `known` already keeps its encoding."""
     expansion = Expansion(clock)
     expansion.declared_words = known.copy
+    if (paths := plain_paths(text)) is not None:
+        for words in paths:
+            expansion.pay(len(words))
+            yield Step([], "", words[:1], [])
+            for place in range(1, len(words), 2):
+                yield Step([words[place - 1]], words[place], [words[place + 1]], [])
+        return
     for line in graph_lines(text, clock):
         for indices in expansion.repetitions(line.spans):
             for path in line.paths:
