@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from indep.api.verdict import Verdict
     from indep.formats import convert, export, load, save
     from indep.kernel.core.errors import CertificateError, InputError, LimitError
+    from indep.proofreading.running import proofread
     from indep.proofs import check_proof, grade, write_proof
     from indep.verification import verify
 
@@ -42,6 +43,7 @@ __all__ = [
     "grade",
     "implies",
     "load",
+    "proofread",
     "save",
     "verify",
     "write_proof",
@@ -58,6 +60,7 @@ __getattr__ = _lazy_names(
         "api.verdict": ["Verdict"],
         "formats": ["convert", "export", "load", "save"],
         "kernel.core.errors": ["CertificateError", "InputError", "LimitError"],
+        "proofreading.running": ["proofread"],
         "proofs": ["check_proof", "grade", "write_proof"],
         "verification": ["verify"],
     },

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import indep
-from indep.cli import computing, effects, grading, page, reasoning, with_models
+from indep.cli import computing, effects, grading, page, proofreading, reasoning, with_models
 from indep.cli.running import complain, guarded
 
 app = typer.Typer(
@@ -27,6 +27,7 @@ _COMMANDS: list[Callable[..., int]] = [
     computing.closure,
     computing.construct,
     reasoning.proof,
+    proofreading.proofread,
     grading.grade,
     reasoning.verify,
     page.page,
@@ -56,6 +57,7 @@ def _options(
       indep show asia.bif
       indep implies "X _||_ Y, W" --then "X _||_ Y | W"
       indep proof homework/*.proof
+      indep proofread notes.tex
       indep grade chain.exercise class/ --csv
       indep page site --serve
 

@@ -9,9 +9,10 @@ from indep.formats import load
 from indep.formats.files import as_path, in_file, read_text
 from indep.kernel.core.errors import InputError
 
-# Pictures cannot be loaded, and are known by their first and last lines. A paper that holds one
-# is no picture.
+# Pictures and our own reports cannot be loaded, and are known by their first and last lines. A
+# paper that holds a picture is none.
 _PICTURES = {
+    "html": re.compile(r'<!DOCTYPE html>.{,100}<meta name="generator" content="indep .*', re.S),
     "svg": re.compile(r"(?:\s++|<[?!][^>]*+>)*+<svg[\s>].*", re.S),
     "tikz": re.compile(r"(?:\s++|%[^\n]*+)*+\\begin\{tikzpicture\}.*\\end\{tikzpicture\}\s*", re.S),
 }

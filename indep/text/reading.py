@@ -262,7 +262,7 @@ def _unlabelled(text: object) -> object:
 def syntax_of(claim: object, clock: Budget | None = None) -> tree.Claim | Claim:
     if isinstance(claim, Independence):
         return Independence(claim.x, claim.y, claim.z, claim.context)
-    if isinstance(claim, Claim):
+    if isinstance(claim, Claim | tree.Claim):
         return claim
     if not isinstance(claim, str):
         raise InputError(f"a claim is text such as 'A _||_ B | C', not {type(claim).__name__}")

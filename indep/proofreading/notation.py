@@ -1,0 +1,242 @@
+"""The notation of one section. Books declare nothing, so the declarations are made for them."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Any, cast
+
+from indep.api.arguments import text_without_model
+from indep.api.readings import question_in, reasonable
+from indep.documents.parts import Directive
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.language import And
+from indep.kernel.core.question import Question
+from indep.kernel.wellformed import check_question
+from indep.proofreading.formulas import Claimed
+from indep.text.names import BUILT_IN
+from indep.text.reading import with_hints
+from indep.text.syntax import tree
+from indep.text.syntax.claims import parse_claim_text, parse_expression_text
+from indep.text.syntax.headers import header_word
+
+Letter = tuple[str, str]  # of a probability, with its parameter
+USUAL: Letter = ("P", "")
+
+_DEFINES = re.compile(r":=|[≡≔≜]|\\(?:equiv|triangleq|coloneqq?|doteq|defeq)")
+_NORMALISERS = ("alpha", "α", "alpha'", "α'")
+_P = r"(?:\\(?:mathbb|mathrm|operatorname)\{(?:P|Pr)\}|\\Pr|(?<![\w\\])P)\s*"
+_SURE = re.compile(rf"{_P}\(\s*(?:\\Omega|Ω)\s*\)")
+_IMPOSSIBLE = re.compile(rf"{_P}\(\s*(?:\\emptyset|\\varnothing|∅)\s*\)")
+_STROKE = re.compile(r"\\(?:centernot|not|cancel)\s*\{((?:\\perp\s*)+)\}")
+# Names that have a meaning, and so are not for a book to choose.
+_FIXED = re.compile(r"(?:log|ln|exp|sqrt|max|min|arg|sin|cos|det|tr|sum|prod|KL|[0-9])\w*|[deDN]|pi")
+
+
+@dataclass(frozen=True)
+class Line:
+    """A formula that is parsed, with the header lines that it needs."""
+
+    node: tree.Claim
+    headers: tuple[str, ...]
+    letter: Letter | None  # None if it has no probability, but say an entropy
+    names: frozenset[str]  # the stems of its names, in lower case
+    is_in_chain: bool = False  # the links before its last only set what a proportion is free of
+    has_other_letters: bool = False
+
+
+class Notation:
+    def __init__(self, clock: Budget) -> None:
+        self.clock = clock
+        self.headers: list[str] = []
+        self._declared: set[str] = set()  # the stems that the header lines define
+        self._abbreviations: dict[tree.Name, tuple[tuple[str, ...], Letter | None]] = {}
+        self._aliases: dict[object, str] = {}
+
+    def declare(self, directive: Directive) -> None:
+        word = header_word(directive.text)
+        if word is None:
+            raise InputError(
+                "after `indep:` comes `skip`, `assume CLAIM`, or a header line "
+                "such as `model A -> B` or `binary X`"
+            )
+        self.headers.append(directive.text)
+        if not re.search(r"[_^]\s*\{", directive.text):  # sizes are read only beside a claim
+            text_without_model([("", line) for line in self.headers], [], False)
+        if word[0] in ("function", "constant", "let"):
+            heads = re.sub(r"\([^()]*\)|=.*", "", directive.text[word[1] :])
+            self._declared.update(re.findall(r"[^\W_]+", heads))
+
+    def parse(self, claimed: Claimed, *, abbreviate: bool = True) -> Line:
+        relation = "=" if _DEFINES.fullmatch(claimed.relation) else claimed.relation
+        node = parse_claim_text(
+            _plainer(f"{claimed.left} {relation} {claimed.right} {claimed.qualifier}")
+        )
+        is_in_chain = bool(claimed.first) and isinstance(node, tree.Chain) and _is_scaled(node)
+        if is_in_chain:
+            text = f"{claimed.first} ∝ {claimed.left} {relation} {claimed.right}"
+            node = parse_claim_text(_plainer(text))
+        return replace(self.line_of(node, abbreviate), is_in_chain=is_in_chain)
+
+    def line_of(self, node: tree.Claim, abbreviate: bool = True) -> Line:
+        """One letter is the probability. Any other, like any unknown name, is some function."""
+        letters = [_letter(part) for part in tree.walk(node) if isinstance(part, tree.Chance)]
+        letter = USUAL if USUAL in letters else next(iter(letters), None)
+        variables, headers = _variables_in(node), list[str]()
+        counters = {part.counter for part in tree.walk(node) if isinstance(part, tree.Span)}
+        for part in tree.walk(node):
+            if isinstance(part, tree.Over):
+                counters |= {name.text for name in _names(part.binders)}
+
+        def declared(part: tree.Node) -> tree.Node:
+            nonlocal letter
+            if isinstance(part, tree.Chance) and _letter(part) != letter:
+                return self._as_function(_as_call(part), headers)
+            if not isinstance(part, tree.Call) or not self._is_free(part, variables, counters):
+                return part
+            definition, its_letter = self._abbreviations.get(part.name, ((), None))
+            if abbreviate and definition and (letter is None or its_letter in (None, letter)):
+                headers.extend(definition)
+                letter = letter or its_letter
+                return part
+            return self._as_function(part, headers)
+
+        node = _mapped(node, declared)
+        stems = frozenset(_stem(name) for name in _names(node))
+        return Line(node, tuple(dict.fromkeys(headers)), letter, stems, False, len(set(letters)) > 1)
+
+    def _is_free(self, call: tree.Call, variables: set[str], counters: set[str]) -> bool:
+        """Whether it can be any function. What varies with a summed name cannot be one."""
+        name, stem = call.name, call.name.stem.rstrip("_^")
+        if stem in self._declared or _FIXED.fullmatch(name.text):
+            return False
+        labels = {part.text for part in tree.walk(name) if isinstance(part, tree.Label)}
+        if labels & counters:
+            return False
+        if call.arguments is not None:
+            return name.text not in BUILT_IN
+        is_variable = not variables.isdisjoint(map(str.lower, {stem, *stem, *labels}))
+        return not is_variable and name.text not in (*_NORMALISERS, *counters)
+
+    def _as_function(self, call: tree.Call, headers: list[str]) -> tree.Call:
+        """One name on other variables is taken for another function, so nothing is lost."""
+        entries = call.arguments.entries if call.arguments else ()
+        key = call.name, tuple(map(_variable_of, entries))
+        if key not in self._aliases:
+            labels = (part.text for part in tree.walk(call.name) if isinstance(part, tree.Label))
+            alias = re.sub(r"\W", "", call.name.stem + "".join(labels)) or "f"
+            while alias in self._aliases.values() or alias in (*BUILT_IN, "q", "f", "Q", "pi"):
+                alias += "'"
+            self._aliases[key] = alias
+        alias = self._aliases[key]
+        headers.append(f"{'function' if call.arguments else 'constant'} {alias}")
+        return replace(call, name=tree.Name(call.at, alias))
+
+    def defined_by(self, claimed: Claimed) -> tree.Call | None:
+        """The name that a formula such as m(b) = ... or Z = ... has alone on its left."""
+        if claimed.relation != "=" and not _DEFINES.fullmatch(claimed.relation):
+            return None
+        try:
+            head = parse_expression_text(claimed.left)
+        except InputError:
+            return None
+        is_name = isinstance(head, tree.Call) and head.name.stem.rstrip("_") not in self._declared
+        return cast(tree.Call, head) if is_name else None
+
+    def define(self, head: tree.Call, claimed: Claimed) -> bool:
+        """Whether later lines can have the name written out."""
+        self._abbreviations.pop(head.name, None)
+        entries = head.arguments.entries if head.arguments else ()
+        if claimed.qualifier or not all(isinstance(entry, tree.Name) for entry in entries):
+            return False
+        try:
+            body = parse_claim_text(_plainer(f"{claimed.right} = 0"))
+            line = self.line_of(body)
+        except InputError:
+            return False
+        calls = [part.name for part in tree.walk(body) if isinstance(part, tree.Call)]
+        if line.has_other_letters or not all(name in self._abbreviations for name in calls):
+            return False
+        definition = f"let {claimed.left} = {_plainer(claimed.right)}"
+        self._abbreviations[head.name] = (*line.headers, definition), line.letter
+        return True
+
+    def questions(self, line: Line, premises: Sequence[Line] = ()) -> list[Question]:
+        """One for each reasonable reading. A model holds of the lines that are about it."""
+        try:
+            return self._questions(self.headers, line, premises)
+        except InputError as error:
+            others = [text for text in self.headers if (header_word(text) or ("",))[0] != "model"]
+            if others == self.headers or "unknown variable" not in str(error):
+                raise
+            return self._questions(others, line, premises)
+
+    def _questions(self, headers: list[str], line: Line, premises: Sequence[Line]) -> list[Question]:
+        needed = dict.fromkeys(header for each in (*premises, line) for header in each.headers)
+        stated: list[object] = [*headers, *needed, *(premise.node for premise in premises)]
+        text = text_without_model(
+            [("", each) for each in stated], [("", line.node)], False, budget=self.clock
+        )
+        questions = []
+        for reading in reasonable(text.readings(), lambda _: (), self.clock.timeout):
+            question = question_in(reading)
+            if line.is_in_chain:
+                if not isinstance(question.claim, And):
+                    raise InputError("it is not plain what the factor may depend on")
+                question = question.about(question.claim.parts[-1])
+            with with_hints(question.setting):
+                check_question(question, Budget())
+            questions.append(question)
+        return questions
+
+
+def _plainer(latex: str) -> str:
+    return _STROKE.sub(r"\\not\1", _IMPOSSIBLE.sub("(0)", _SURE.sub("(1)", latex))).strip()
+
+
+def _is_scaled(chain: tree.Chain) -> bool:
+    calls = (part for part in tree.walk(chain) if isinstance(part, tree.Call))
+    return chain.links[0].relation == "∝" or any(
+        call.arguments is None and call.name.text in _NORMALISERS for call in calls
+    )
+
+
+def _letter(chance: tree.Chance) -> Letter:
+    return chance.letter, chance.parameter
+
+
+def _as_call(chance: tree.Chance) -> tree.Call:
+    """Its name tells how many variables stand before the bar: q(x | y) is not q(x, y)."""
+    given = chance.given.entries if chance.given else ()
+    name = f"{chance.letter}{chance.parameter}_{len(chance.events.entries)}"
+    arguments = tree.Group(chance.at, (*chance.events.entries, *given))
+    return tree.Call(chance.at, tree.Name(chance.at, name), arguments)
+
+
+def _names(root: object) -> Iterable[tree.Name]:
+    return (part for part in tree.walk(root) if isinstance(part, tree.Name))
+
+
+def _stem(name: tree.Name) -> str:
+    return re.split("[_^']", name.stem)[0].lower()
+
+
+def _variables_in(node: tree.Claim) -> set[str]:
+    return {_stem(name) for name in _names([p for p in tree.walk(node) if type(p) is tree.Group])}
+
+
+def _variable_of(entry: tree.Entry) -> object:
+    name = entry.name if isinstance(entry, tree.Stated | tree.Marked) else entry
+    if not isinstance(name, tree.Name):
+        return name
+    return name.stem.rstrip("'").lower(), name.subscripts
+
+
+def _mapped(node: Any, change: Callable[[tree.Node], tree.Node]) -> Any:
+    """The tree with each probability and each call changed."""
+    if isinstance(node, tree.Chance | tree.Call):
+        return change(node)
+    if isinstance(node, tree.Node):
+        parts = {f.name: _mapped(getattr(node, f.name), change) for f in fields(node) if f.compare}
+        return replace(node, **parts)
+    return tuple(_mapped(part, change) for part in node) if type(node) is tuple else node

@@ -1,0 +1,76 @@
+"""What to say of a formula. The searches for needs and repairs run only when it is asked for."""
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+
+from indep.documents.parts import Place
+from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import InputError
+from indep.kernel.core.language import Equation, Independence, Inequality, Probability, conjuncts
+from indep.kernel.core.question import Question
+from indep.kernel.judgement import Judgement
+from indep.proofreading.arithmetic import shown, value_of
+from indep.proofreading.needs import needs_of
+from indep.proofreading.report import Remark
+from indep.proofs.repairs import repairs
+from indep.text.printer import write_claim
+
+
+def cause_of(error: InputError) -> str:
+    """The reader points at a column of the expanded text, which is not the author's."""
+    lines = str(error).split("\n")
+    cause = re.sub(r"^(?:line \d+, )?column \d+: ", "", lines[0])
+    if len(lines) == 3 and lines[2].strip() == "^":
+        near = lines[1][len(lines[2]) - 1 :].strip()[:24]
+        cause = f"{cause} (at `{near}`)" if near else cause
+    else:
+        cause = " ".join([cause, *(line.strip() for line in lines[1:])])
+    return f"It was not read: {cause}."
+
+
+def lines_of(places: Sequence[Place], here: Place) -> str:
+    places = sorted(set(places), key=lambda place: (place.file, place.cell or 0, place.line))
+    if all(place._replace(line=here.line) == here for place in places):
+        numbers = [str(place.line) for place in places]
+        return f"line {numbers[0]}" if len(numbers) == 1 else f"lines {_and(numbers)}"
+    return _and([str(place) for place in places])
+
+
+def _and(words: Sequence[str]) -> str:
+    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else words[0]
+
+
+def on_needs(question: Question, small: Question, timeout: float | None) -> Remark:
+    """Of a claim about every size, they are those of one small size."""
+    needs = tuple(map(write_claim, needs_of(small, Budget(timeout))))
+    if all(isinstance(part, Independence) for part in conjuncts(small.claim)):
+        return Remark("It lays down an independence.", needs)
+    if not needs:
+        return Remark("It does not always hold, but was seen to hold of independent variables.")
+    size = "At a small size it" if question.setting.sizes else "It"
+    return Remark(f"{size} rests on {'; '.join(needs)}.", needs)
+
+
+def on_slip(lead: str, refutation: Judgement | None, timeout: float | None) -> Remark:
+    """With no model, `refutation` has dependent variables, and so shows a wrong repair at once."""
+    if refutation is None or refutation.instance is None:
+        return Remark(lead)
+    finite = refutation.at_size or refutation
+    fixes = repairs(finite, Budget(timeout), silent_uses=finite.question.model is not None)
+    return Remark(" ".join([lead, *fixes]))
+
+
+def on_arithmetic(claim: Equation) -> str:
+    left, right = value_of(claim.left), value_of(claim.right)
+    if left is None or right is None:
+        return "The arithmetic is wrong."
+    return f"The arithmetic is wrong: the left side is {shown(left)}, and the right {shown(right)}."
+
+
+def is_plainly_possible(claim: Equation | Inequality) -> bool:
+    """A number strictly between 0 and 1, for a probability of distinct variables."""
+    match claim:
+        case Equation(Probability(events, given), Fraction() as number):
+            return 0 < number < 1 and len(dict(events + given)) == len(events + given)
+    return False
