@@ -34,6 +34,8 @@ def returned_types():
     net, report = indep.BayesNet("A -> B"), indep.check_proof("have a: P(A) = P(A)")
     values = (net.cpt("A"), next(net.paths("A", "B")), net.essential_graph(), report, *report.steps)
     values += (indep.implies([], "A _||_ B", gaussian=True).counterexample,)
+    document = indep.proofread("$P(A) = P(A)$")
+    values += (document, *document.formulas)
     values += (indep.grade("goal P(A) = P(A)", ""),)
     return [*map(type, values), type(indep.closure([])), type(indep.construct([], "A _||_ B"))]
 

@@ -1,16 +1,19 @@
 """Small questions, each on a small budget, so that a hard formula is unknown promptly."""
 
-from dataclasses import replace
+from collections.abc import Iterator
+from itertools import permutations
 
 from indep.api.presuppositions import presupposed
 from indep.checker.every_size import at_typical_size
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.question import Question
 from indep.kernel.judgement import Judgement
+from indep.kernel.sizes.written_out import is_allowed, written_out
 from indep.search.core.scheduler import DECIDES, PROVES, REFUTES, Cost, Job, Plan
 from indep.search.registry import SEARCHES
 
 WORK = 400_000
+_MOST_LETTERS = 3
 _GROWTH = 2  # past the least size
 
 
@@ -40,5 +43,13 @@ def finite(question: Question, clock: Budget) -> Question:
     return at_typical_size(question, clock.renewed(WORK), _GROWTH)
 
 
-def alone(question: Question) -> Question:
-    return replace(question, premises=())
+def finite_versions(question: Question, clock: Budget) -> Iterator[Question]:
+    """Also with its letters in other orders, since the prose may say that t comes after u."""
+    yield finite(question, clock)
+    sizes = question.setting.sizes
+    if sizes is None or sizes.dag is not None or not 2 <= len(sizes.free) <= _MOST_LETTERS:
+        return
+    for numbers in permutations(range(2, 2 + len(sizes.free))):
+        values = dict(zip(sizes.free, numbers, strict=True))
+        if is_allowed(sizes, values):
+            yield written_out(question, values, None, clock.renewed(WORK))

@@ -90,6 +90,13 @@ def _has_numbers(node: Node) -> bool:
     return any(isinstance(part, Fraction) for part in nodes_in(node))
 
 
+def _is_given_number(node: Node) -> bool:
+    """Such as 0.3 or 1/6. A whole number may be part of a law."""
+    if isinstance(node, Product):
+        return any(isinstance(divisor, Fraction) and divisor != 1 for divisor in node.divisors)
+    return isinstance(node, Fraction) and node.denominator > 1
+
+
 def _functions(node: Node) -> set[str]:
     return {part.name for part in nodes_in(node) if isinstance(part, Applied)}
 
@@ -105,6 +112,8 @@ def _customs(question: Question, prose: str, clock: Budget) -> Iterator[Custom]:
     if is_number(claim):
         kind = "a side condition" if isinstance(claim, Inequality) else "a number"
         yield Custom(f"It lays down {kind}.", is_number=True)
+    elif any(map(_is_given_number, nodes_in(claim))):
+        yield Custom("It puts in numbers, and so lays them down.")
     if _constrains_functions(claim):
         names = listing(sorted(_functions(claim)))
         yield Custom(f"It is a definition or a factorization, which lays down what {names} may be.")
@@ -121,7 +130,9 @@ def _customs(question: Question, prose: str, clock: Budget) -> Iterator[Custom]:
 
 
 def _is_connected(claim: Claim) -> bool:
-    return not isinstance(claim.denied if isinstance(claim, Not) else claim, Independence | Comparing)
+    return not isinstance(
+        claim.denied if isinstance(claim, Not) else claim, Independence | Comparing
+    )
 
 
 def _is_dependence(node: Node) -> bool:
@@ -241,7 +252,9 @@ def _with_exclusive_events(
         if any(len(set(occurs.items()) & set(events_in(p))) > 1 for p in _probabilities(fixed)):
             continue  # nobody writes P(A, B) of disjoint events
         for is_exhaustive in (False, True):
-            if trials.holds_in(question, trials.exclusive(states, occurs, is_exhaustive), clock, fixed):
+            if trials.holds_in(
+                question, trials.exclusive(states, occurs, is_exhaustive), clock, fixed
+            ):
                 kind = "events of which exactly one occurs" if is_exhaustive else "disjoint events"
                 yield Custom(f"It takes {listing(names, 5)} to be {kind}.", free.isdisjoint(names))
                 return

@@ -114,7 +114,9 @@ class Facts:
             is_free = model is None or not model.fixed
             if is_free and trials.holds_in(question, generic, self.clock, *question.premises):
                 return True
-            return refutation_of(question.about(opposite_of(question.claim)), self.clock) is not None
+            return (
+                refutation_of(question.about(opposite_of(question.claim)), self.clock) is not None
+            )
         return False
 
 

@@ -27,12 +27,12 @@ from indep.kernel.core.question import Question
 from indep.kernel.judgement import Judgement
 from indep.kernel.tables.counterexample import Counterexample
 from indep.proofreading import arithmetic, remarks, trials
-from indep.proofreading.asking import WORK, ask, finite, proof_of, refutation_of
+from indep.proofreading.asking import WORK, ask, finite_versions, proof_of, refutation_of
 from indep.proofreading.customs import Custom, custom_for, doubt_about, is_number
 from indep.proofreading.facts import Fact, Facts
 from indep.proofreading.formulas import Claimed
 from indep.proofreading.notation import Line, Notation
-from indep.proofreading.report import Formula, Remark, Status
+from indep.proofreading.report import DENIED_IN_MODEL, Formula, Remark, Status
 from indep.proofreading.unread import laid_down_unread
 from indep.text.syntax.claims import parse_claim_text
 
@@ -96,7 +96,7 @@ class SectionJudge:
         try:
             outcome = self._with_or_without_qualifier(claimed)
         except InputError:
-            if not (why := laid_down_unread(claimed, head is not None)):
+            if not (why := laid_down_unread(claimed, head is not None, self.notation.has_model)):
                 raise
             outcome = Outcome("assumed", why)
         if head is None or outcome.status == "proved":
@@ -146,10 +146,8 @@ class SectionJudge:
             return self._denial(question.about(claim.denied))
         if question.setting.causal or question.gaussian:
             return self._in_model(line, question, self._declared_facts(line, question))
-        small = finite(question, clock)
-        states = trials.states_in(small)
-        is_saved = trials.holds_in(small, trials.independent(states), clock)
-        failure = None if question.model else _failure(small, states, is_saved, clock)
+        small, is_saved = _likeliest_size(question, clock)
+        failure = None if question.model else _failure(small, is_saved, clock)
         if failure is None and (proof := proof_of(question, clock)):
             return self._proved(line, proof, "It holds in the model." if question.model else "")
         facts = self.facts.bearing_on(line, _variables(question))
@@ -219,7 +217,7 @@ class SectionJudge:
         """On a model, to deny an independence is to say that it does not hold in general."""
         judgement = ask(statement, self.clock)
         if judgement.status == "refuted":
-            return Outcome("proved", "In the model the independence fails in general.", judgement)
+            return Outcome("proved", DENIED_IN_MODEL, judgement)
         if judgement.status == "unknown":
             return Outcome("unknown", "The independence was not decided in the model.")
         refutation = refutation_of(statement.about(Not(statement.claim)), self.clock)
@@ -249,11 +247,13 @@ class SectionJudge:
         for instance in (trials.independent_and_round(states), trials.independent(states)):
             if refutation := _refuted_by(question, instance, self.clock):
                 lead = "It is false even where all its variables are independent."
-                general = _failure(small, states, True, self.clock)
+                general = _failure(small, True, self.clock)
                 remark = partial(remarks.on_slip, lead, general, self.clock.timeout)
                 return Outcome("refuted", remark, refutation)
         if refutation := refutation_of(question, self.clock):
-            return Outcome("refuted", "It is false even where its variables are independent.", refutation)
+            return Outcome(
+                "refuted", "It is false even where its variables are independent.", refutation
+            )
         return Outcome("unknown", "No proof and no counterexample was found in a short search.")
 
     def _arithmetic(self, claimed: Claimed) -> Outcome:
@@ -273,12 +273,17 @@ class SectionJudge:
                 rounded = self._decided(Claimed(claimed.place, side, "≈", number))
                 if rounded.status == "proved":
                     self._rounded.update(arithmetic.decimals_in(number))
-                    return Outcome("proved", "The arithmetic is right, when it is rounded.", rounded)
+                    return Outcome(
+                        "proved", "The arithmetic is right, when it is rounded.", rounded
+                    )
                 break
         before, after = (arithmetic.decimals_in(side) for side in (claimed.left, claimed.right))
         known = {number: slack for number, slack in before.items() if number in self._rounded}
         fresh = {n: slack for n, slack in after.items() if n not in before or n in known}
-        left, right = arithmetic.range_of(claim.left, known), arithmetic.range_of(claim.right, fresh)
+        left, right = (
+            arithmetic.range_of(claim.left, known),
+            arithmetic.range_of(claim.right, fresh),
+        )
         if left is None or right is None:
             raise InputError("it divides by zero")
         size = max(map(abs, left + right)) / 20 if is_approximate and not after else 0
@@ -310,10 +315,19 @@ def _subject(line: Line, small: Question | None) -> object:
     return getattr(line.node, "first", None) if is_given else None
 
 
-def _failure(
-    question: Question, states: trials.States, is_saved: bool, clock: Budget
-) -> Judgement | None:
+def _likeliest_size(question: Question, clock: Budget) -> tuple[Question, bool]:
+    """The question at one size, and whether it holds there of independent variables."""
+    failing = []
+    for small in finite_versions(question, clock):
+        if trials.holds_in(small, trials.independent(trials.states_in(small)), clock):
+            return small, True
+        failing.append(small)
+    return failing[0], False
+
+
+def _failure(question: Question, is_saved: bool, clock: Budget) -> Judgement | None:
     """A quick counterexample, which spares the search for a proof."""
+    states = trials.states_in(question)
     instance = trials.dependent(states) if is_saved else trials.independent(states)
     return instance and _refuted_by(question, instance, clock)
 

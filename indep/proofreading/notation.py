@@ -14,6 +14,7 @@ from indep.kernel.core.language import And
 from indep.kernel.core.question import Question
 from indep.kernel.wellformed import check_question
 from indep.proofreading.formulas import Claimed
+from indep.proofreading.plainer import plainer
 from indep.text.names import BUILT_IN
 from indep.text.reading import with_hints
 from indep.text.syntax import tree
@@ -24,13 +25,10 @@ Letter = tuple[str, str]  # of a probability, with its parameter
 USUAL: Letter = ("P", "")
 
 _DEFINES = re.compile(r":=|[≡≔≜]|\\(?:equiv|triangleq|coloneqq?|doteq|defeq)")
+_ANY_DAG = re.compile(r"add the line `(dag [^`]*)`")
 _NORMALISERS = ("alpha", "α", "alpha'", "α'")
-_P = r"(?:\\(?:mathbb|mathrm|operatorname)\{(?:P|Pr)\}|\\Pr|(?<![\w\\])P)\s*"
-_SURE = re.compile(rf"{_P}\(\s*(?:\\Omega|Ω)\s*\)")
-_IMPOSSIBLE = re.compile(rf"{_P}\(\s*(?:\\emptyset|\\varnothing|∅)\s*\)")
-_STROKE = re.compile(r"\\(?:centernot|not|cancel)\s*\{((?:\\perp\s*)+)\}")
 # Names that have a meaning, and so are not for a book to choose.
-_FIXED = re.compile(r"(?:log|ln|exp|sqrt|max|min|arg|sin|cos|det|tr|sum|prod|KL|[0-9])\w*|[deDN]|pi")
+FIXED = re.compile(r"(?:log|ln|exp|sqrt|max|min|arg|sin|cos|det|tr|sum|prod|KL|[0-9])\w*|[deDN]|pi")
 
 
 @dataclass(frozen=True)
@@ -53,6 +51,10 @@ class Notation:
         self._abbreviations: dict[tree.Name, tuple[tuple[str, ...], Letter | None]] = {}
         self._aliases: dict[object, str] = {}
 
+    @property
+    def has_model(self) -> bool:
+        return any(map(_is_model, self.headers))
+
     def declare(self, directive: Directive) -> None:
         word = header_word(directive.text)
         if word is None:
@@ -69,18 +71,34 @@ class Notation:
 
     def parse(self, claimed: Claimed, *, abbreviate: bool = True) -> Line:
         relation = "=" if _DEFINES.fullmatch(claimed.relation) else claimed.relation
-        node = parse_claim_text(
-            _plainer(f"{claimed.left} {relation} {claimed.right} {claimed.qualifier}")
-        )
-        is_in_chain = bool(claimed.first) and isinstance(node, tree.Chain) and _is_scaled(node)
-        if is_in_chain:
-            text = f"{claimed.first} ∝ {claimed.left} {relation} {claimed.right}"
-            node = parse_claim_text(_plainer(text))
-        return replace(self.line_of(node, abbreviate), is_in_chain=is_in_chain)
+        text = f"{claimed.left} {relation} {claimed.right} {claimed.qualifier}"
+        node = parse_claim_text(plainer(text))
+        if not (isinstance(node, tree.Chain) and _is_scaled(node)):
+            return self.line_of(node, abbreviate)
+        # The factor of a proportion is free of what stands before the bar of a conditional.
+        first = parse_expression_text(plainer(claimed.first)) if claimed.first else node.first
+        link = node.links[0]
+        if _is_conditional(link.right) and not _is_conditional(first):
+            node = tree.Chain(node.at, link.right, (replace(link, right=node.first),))
+        elif not isinstance(first, tree.Chance) and not _is_conditional(node.first):
+            if not isinstance(first, tree.Call):
+                raise InputError("it is not plain what the factor of the proportion may depend on")
+            links = (replace(link, free_of=link.free_of or first.arguments),)
+            node = replace(node, links=links)
+        elif claimed.first and isinstance(first, tree.Chance):
+            node = tree.Chain(node.at, first, (tree.Link(node.at, "∝", node.first), link))
+            return replace(self.line_of(node, abbreviate), is_in_chain=True)
+        return self.line_of(node, abbreviate)
 
     def line_of(self, node: tree.Claim, abbreviate: bool = True) -> Line:
         """One letter is the probability. Any other, like any unknown name, is some function."""
-        letters = [_letter(part) for part in tree.walk(node) if isinstance(part, tree.Chance)]
+        chances = [part for part in tree.walk(node) if isinstance(part, tree.Chance)]
+        conditioned = {chance.letter for chance in chances if chance.given}
+        letters = [
+            _letter(chance)
+            for chance in chances
+            if chance.letter in ("P", "q", *conditioned) or chance.names_variables
+        ]
         letter = USUAL if USUAL in letters else next(iter(letters), None)
         variables, headers = _variables_in(node), list[str]()
         counters = {part.counter for part in tree.walk(node) if isinstance(part, tree.Span)}
@@ -91,6 +109,8 @@ class Notation:
         def declared(part: tree.Node) -> tree.Node:
             nonlocal letter
             if isinstance(part, tree.Chance) and _letter(part) != letter:
+                if part.letter in self._declared:
+                    return part
                 return self._as_function(_as_call(part), headers)
             if not isinstance(part, tree.Call) or not self._is_free(part, variables, counters):
                 return part
@@ -103,12 +123,14 @@ class Notation:
 
         node = _mapped(node, declared)
         stems = frozenset(_stem(name) for name in _names(node))
-        return Line(node, tuple(dict.fromkeys(headers)), letter, stems, False, len(set(letters)) > 1)
+        return Line(
+            node, tuple(dict.fromkeys(headers)), letter, stems, False, len(set(letters)) > 1
+        )
 
     def _is_free(self, call: tree.Call, variables: set[str], counters: set[str]) -> bool:
         """Whether it can be any function. What varies with a summed name cannot be one."""
         name, stem = call.name, call.name.stem.rstrip("_^")
-        if stem in self._declared or _FIXED.fullmatch(name.text):
+        if stem in self._declared or FIXED.fullmatch(name.text):
             return False
         labels = {part.text for part in tree.walk(name) if isinstance(part, tree.Label)}
         if labels & counters:
@@ -150,14 +172,14 @@ class Notation:
         if claimed.qualifier or not all(isinstance(entry, tree.Name) for entry in entries):
             return False
         try:
-            body = parse_claim_text(_plainer(f"{claimed.right} = 0"))
+            body = parse_claim_text(plainer(f"{claimed.right} = 0"))
             line = self.line_of(body)
         except InputError:
             return False
         calls = [part.name for part in tree.walk(body) if isinstance(part, tree.Call)]
         if line.has_other_letters or not all(name in self._abbreviations for name in calls):
             return False
-        definition = f"let {claimed.left} = {_plainer(claimed.right)}"
+        definition = f"let {claimed.left} = {plainer(claimed.right)}"
         self._abbreviations[head.name] = (*line.headers, definition), line.letter
         return True
 
@@ -166,12 +188,18 @@ class Notation:
         try:
             return self._questions(self.headers, line, premises)
         except InputError as error:
-            others = [text for text in self.headers if (header_word(text) or ("",))[0] != "model"]
+            if dag := _ANY_DAG.search(str(error)):
+                return self._questions(
+                    [*self.headers, _dag_of(line.node) or dag[1]], line, premises
+                )
+            others = [text for text in self.headers if not _is_model(text)]
             if others == self.headers or "unknown variable" not in str(error):
                 raise
             return self._questions(others, line, premises)
 
-    def _questions(self, headers: list[str], line: Line, premises: Sequence[Line]) -> list[Question]:
+    def _questions(
+        self, headers: list[str], line: Line, premises: Sequence[Line]
+    ) -> list[Question]:
         needed = dict.fromkeys(header for each in (*premises, line) for header in each.headers)
         stated: list[object] = [*headers, *needed, *(premise.node for premise in premises)]
         text = text_without_model(
@@ -190,8 +218,13 @@ class Notation:
         return questions
 
 
-def _plainer(latex: str) -> str:
-    return _STROKE.sub(r"\\not\1", _IMPOSSIBLE.sub("(0)", _SURE.sub("(1)", latex))).strip()
+def _is_model(header: str) -> bool:
+    word = header_word(header)
+    return word is not None and word[0] == "model"
+
+
+def _is_conditional(node: tree.Expression) -> bool:
+    return isinstance(node, tree.Chance) and node.given is not None
 
 
 def _is_scaled(chain: tree.Chain) -> bool:
@@ -199,6 +232,19 @@ def _is_scaled(chain: tree.Chain) -> bool:
     return chain.links[0].relation == "∝" or any(
         call.arguments is None and call.name.text in _NORMALISERS for call in calls
     )
+
+
+def _dag_of(node: tree.Claim) -> str | None:
+    """Parents with no model are those of any DAG on the family."""
+    stems = [
+        name.stem for p in tree.walk(node) if isinstance(p, tree.Relatives) for name in _names(p)
+    ]
+    ends = [p.last for p in tree.walk(node) if isinstance(p, tree.IndexRange | tree.Span)]
+    ends += [
+        p.end.subscripts[0] for p in tree.walk(node) if isinstance(p, tree.Row) and p.end.label
+    ]
+    sizes = [end.text for end in ends if isinstance(end, tree.Label)]
+    return f"dag {stems[0]}{{1:{sizes[0] if sizes else 'N'}}}" if stems else None
 
 
 def _letter(chance: tree.Chance) -> Letter:

@@ -14,7 +14,7 @@ from indep.proofreading.arithmetic import shown, value_of
 from indep.proofreading.needs import needs_of
 from indep.proofreading.report import Remark
 from indep.proofs.repairs import repairs
-from indep.text.printer import write_claim
+from indep.text.printing.printer import write_claim
 
 
 def cause_of(error: InputError) -> str:
@@ -57,7 +57,7 @@ def on_slip(lead: str, refutation: Judgement | None, timeout: float | None) -> R
     if refutation is None or refutation.instance is None:
         return Remark(lead)
     finite = refutation.at_size or refutation
-    fixes = repairs(finite, Budget(timeout), silent_uses=finite.question.model is not None)
+    fixes = repairs(finite, Budget(timeout))
     return Remark(" ".join([lead, *fixes]))
 
 

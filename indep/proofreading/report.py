@@ -14,6 +14,7 @@ from indep.text.names import printable
 
 Status = Literal["proved", "assumed", "refuted", "unknown", "skipped"]
 STATUSES: tuple[Status, ...] = get_args(Status)
+DENIED_IN_MODEL = "In the model, the independence that it denies fails in general."
 
 
 class Remark(NamedTuple):
@@ -66,6 +67,11 @@ class Formula(Frozen):
     def verdict(self) -> Verdict | None:
         """The proof or the counterexample. An assumed formula has one that shows it is no law."""
         return self._verdict() if callable(self._verdict) else self._verdict
+
+    @property
+    def rules(self) -> tuple[str, ...]:
+        """The names of the kernel's rules that its verdict uses."""
+        return () if self.verdict is None else self.verdict.rules
 
     def to_dict(self) -> dict[str, Any]:
         """JSON data, whose verdict `verify` checks again."""

@@ -13,6 +13,7 @@ from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import InputError
 from indep.kernel.core.model import Model
 from indep.proofs.examiner import Examiner
+from indep.proofs.pasted import with_steps
 from indep.proofs.readings import assumptions_of, refuse_if_turned
 from indep.proofs.report import ProofReport
 from indep.text.clock import ReadingClock
@@ -26,7 +27,7 @@ def check_proof(text: str | os.PathLike[str], *, timeout: float | None = None) -
     """Check each step of a written proof, and refute those that are false.
 
     `text` is the proof, or a `Path` to it. A model file is looked for beside that path, or else
-    in the current folder.
+    in the current folder. A text with no `have` may be an `align` block, whose rows are the steps.
 
     >>> check_proof("assume a: X _||_ Y, W\\nhave b: X _||_ Y  by decomposition a").status
     'valid'
@@ -43,6 +44,7 @@ def check_proof(text: str | os.PathLike[str], *, timeout: float | None = None) -
 
 def report_on(name: str, text: str, load: Callable[[str], Model], clock: Budget) -> ProofReport:
     try:
+        text = with_steps(text)
         proof = proof_text(text, load, ReadingClock(clock))
         readings = reasonable(proof.readings(), assumptions_of, clock.timeout)
         reading, report = agreed(

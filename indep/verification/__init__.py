@@ -15,6 +15,7 @@ from indep.kernel.core.errors import (
     require,
 )
 from indep.kernel.core.schema import read, write
+from indep.proofreading.report import Formula
 from indep.proofs.report import NOT_COMPARED, ProofReport
 from indep.proofs.saved_grades import open_grade
 from indep.proofs.saving import open_report
@@ -22,6 +23,7 @@ from indep.saved.records import READING, SavedReport, SavedVerdict
 from indep.saved.size_limit import PADDING, SizeLimit, SizeLimitedBudget
 from indep.text.names import printable
 from indep.verification import format1
+from indep.verification.formulas import is_formula, open_formula
 
 
 class UncheckedError(InputError, CertificateError):
@@ -30,8 +32,8 @@ class UncheckedError(InputError, CertificateError):
 
 def verify(
     data: Mapping[str, Any], *, timeout: float | None = None, patient: bool = False
-) -> Verdict | ProofReport:
-    """Check the `to_dict` of a verdict or a proof report against its own question, with no search.
+) -> Verdict | ProofReport | Formula:
+    """Check the `to_dict` of a verdict, a proof report or a formula, with no search.
 
     Raises CertificateError if the certificate does not establish its status. The work is limited
     by the size of the data, or with `patient` only as for any other call.
@@ -60,7 +62,9 @@ def verify(
         raise UncheckedError("the certificate nests deeper than Python's recursion limit") from None
 
 
-def _open(data: dict[str, Any], budget: Budget) -> Verdict | ProofReport:
+def _open(data: dict[str, Any], budget: Budget) -> Verdict | ProofReport | Formula:
+    if is_formula(data):
+        return open_formula(data, lambda verdict: _open_verdict(_unpadded(verdict), budget))
     if type(data.get("format")) is int and data["format"] == 1:  # True equals 1, too
         data = format1.report(data, budget) if "steps" in data else format1.verdict(data)
     if "steps" not in data:
@@ -68,6 +72,10 @@ def _open(data: dict[str, Any], budget: Budget) -> Verdict | ProofReport:
     if "exercise" in data:
         return open_grade(data, budget)
     return open_report(read(SavedReport, data), budget)
+
+
+def _unpadded(data: object) -> object:
+    return {key: data[key] for key in data if key != PADDING} if isinstance(data, dict) else data
 
 
 def _open_verdict(data: object, budget: Budget) -> Verdict:

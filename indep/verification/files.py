@@ -7,6 +7,7 @@ from typing import Any
 from indep.api.verdict import Verdict
 from indep.formats.files import in_file
 from indep.kernel.core.model import Model
+from indep.proofreading.report import Formula
 from indep.proofs.report import GOAL_NOT_COMPARED, NOT_COMPARED, NOT_REGRADED, ProofReport
 from indep.text.graph_text import graph_of
 from indep.text.names import printable
@@ -34,8 +35,11 @@ def saved_objects(text: str, file: str) -> Iterator[Any]:
             offset += 1
 
 
-def sentence_on(answer: Verdict | ProofReport) -> str:
+def sentence_on(answer: Verdict | ProofReport | Formula) -> str:
     """What was checked. Of a file from another release, also what was not."""
+    if isinstance(answer, Formula):
+        checked = "no certificate" if answer.verdict is None else sentence_on(answer.verdict)
+        return f"{answer._place}: {answer.status}: {checked}"
     sentence = _what_was_checked(answer)
     caveats = NOT_COMPARED, GOAL_NOT_COMPARED, NOT_REGRADED
     if not any(note.startswith(caveats) for note in answer.notes):
