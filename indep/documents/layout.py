@@ -35,6 +35,7 @@ _IN_TEXT = re.compile(r"<=>|<->|=>|->|<-|[:<>!]=|\s+|[\w.']+|.")
 _REFERENCE = re.compile(r"\\(?:eq|c|auto)?ref\{([^{}]*)\}")
 _FONTS = ("\\mathrm", "\\emph", "\\tiny", "\\scriptsize", "\\footnotesize", "\\small")
 _PLAIN_BRACES = re.compile(r"(?<![_^\w\\])\{((?:[^{}]|\{[^{}]*\})*)\}")
+_NEEDLESS_SPACE = re.compile(r"(?<=[a-z]) (?=[)}\],])")
 _OPENING = ("(", "[", "\\{", "\\lbrace", "\\langle", "\\lbrack")
 _CLOSING = (")", "]", "\\}", "\\rbrace", "\\rangle", "\\rbrack")
 
@@ -73,8 +74,8 @@ def _without_left_remark(row: Row) -> Row:
 
 def joined(pieces: list[Piece]) -> str:
     """A gap within an expression is a space."""
-    texts = (" " if piece.kind in ("gap", "blank") else piece.text for piece in pieces)
-    return " ".join("".join(texts).split())
+    texts = (" " if piece.kind == "gap" else piece.text for piece in pieces)
+    return _NEEDLESS_SPACE.sub("", " ".join("".join(texts).split()))
 
 
 class _Layout:
@@ -101,7 +102,7 @@ class _Layout:
 
     def _put(self, kind: Kind, text: str, token: Token, remark: str = "") -> None:
         if self.braces or self.brackets:
-            kind, text = ("blank", " ") if kind in ("blank", "gap") else ("other", text)
+            kind, text = ("blank", text and " ") if kind in ("blank", "gap") else ("other", text)
         self.rows[-1].pieces.append(Piece(kind, text, token.place, remark))
 
     def _sign(self, text: str, token: Token) -> None:
@@ -165,11 +166,12 @@ class _Layout:
         elif _UNSEEN.fullmatch(name):
             if name in ("\\left", "\\right"):
                 stream.take_sign(".")
-            self._put("blank", " ", token)
+            is_bracket = re.fullmatch(r"\\(?:left|right|[bB]igg?[lr]?)", name)
+            self._put("blank", "" if is_bracket else " ", token)
         elif _UNSEEN_WITH_ARGUMENT.fullmatch(name):
             stream.take_sign("*")
             stream.argument()
-            self._put("gap" if name in ("\\hspace", "\\phantom") else "blank", "\\quad", token)
+            self._put("gap" if name in ("\\hspace", "\\phantom") else "blank", " ", token)
         elif _WRAPPER.fullmatch(name):
             if name == "\\textcolor":
                 stream.argument()

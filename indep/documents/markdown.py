@@ -28,7 +28,8 @@ _SPANS = {
     "dollar": rf"\$(?![\d.,]+\s[^$\\=]*\s\$)(?P<dollar>(?:{_SAME_PARAGRAPH}[^$\\]|\\.)++)\$(?!\d)",
     "round": rf"\\\\?\((?P<round>(?:{_SAME_PARAGRAPH}.)+?)\\\\?\)",
     "square": rf"\\\\?\[(?P<square>(?:{_SAME_PARAGRAPH}.)+?)\\\\?\]",
-    "display": rf"\\begin\{{(?P<name>(?:{DISPLAYS}|aligned)\*?)\}}(?P<display>.*?)\\end\{{(?P=name)\}}",
+    "display": rf"\\begin\{{(?P<name>(?:{DISPLAYS}|aligned)\*?)\}}"
+    r"(?P<display>.*?)\\end\{(?P=name)\}",
     "definition": r"(?P<definition>\\(?:(?:re)?newcommand|def|DeclareMathOperator)\b[^\n$]*)",
     "unclosed": rf"(?P<unclosed>\$\$|\\begin\{{(?:{DISPLAYS})\*?\}})",
     "backtick": rf"(?P<backtick>`++)(?=(?:{_SAME_PARAGRAPH}[^`])*+(?!`))",

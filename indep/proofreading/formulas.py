@@ -43,6 +43,7 @@ class Claimed:
     qualifier: str = ""
     prose: str = ""  # the words that lead up to it
     problem: str = ""  # why it is not to be read
+    source: str = ""  # the line of its right side as it was typed, or the whole if it is short
 
     @property
     def text(self) -> str:
@@ -94,6 +95,7 @@ class _Finder:
         statements = statements_in(mathematics)
         is_inline = mathematics.environment == "$"
         claims = [claim for each in statements for claim in self._links(each, is_inline)]
+        claims = [replace(c, source=_source_of(c, mathematics, len(claims))) for c in claims]
         if not claims:
             self.prose += mathematics.latex[:_LONGEST_PROSE]
         return self._without_skipped(claims, mathematics) if claims else []
@@ -136,6 +138,13 @@ class _Finder:
             skipped.update(lines)
         self.skips = []
         return [replace(c, problem=cause) if c.place.line in skipped else c for c in claims]
+
+
+def _source_of(claimed: Claimed, mathematics: Mathematics, count: int) -> str:
+    lines = mathematics.source.split("\n")
+    position = claimed.place.line - mathematics.place.line
+    is_whole = count == 1 or not 0 <= position < len(lines)
+    return " ".join((mathematics.source if is_whole else lines[position]).split())[:_LONGEST_PROSE]
 
 
 def _is_claim(text: str) -> bool:

@@ -83,7 +83,7 @@ class SectionJudge:
             self.facts.add(outcome.fact)
         verdict = outcome.judgement and partial(_verdict, outcome.judgement)
         text = f"{claimed.text} {claimed.qualifier}".strip()
-        return Formula(claimed.place, text, outcome.status, outcome.remark, verdict)
+        return Formula(claimed.place, text, outcome.status, outcome.remark, verdict, claimed.source)
 
     def _outcome(self, claimed: Claimed) -> Outcome:
         if claimed.problem:

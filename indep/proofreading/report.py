@@ -30,6 +30,7 @@ class Formula(Frozen):
     cell: int | None  # in a notebook, counted from 1; `line` is then counted within it
     text: str
     status: Status
+    _source: str  # as it was typed
     _remark: str | Remark | Callable[[], Remark]
     _verdict: Callable[[], Verdict] | Verdict | None
 
@@ -40,10 +41,11 @@ class Formula(Frozen):
         status: Status,
         remark: str | Remark | Callable[[], Remark],
         verdict: Callable[[], Verdict] | Verdict | None,
+        source: str = "",
     ) -> None:
         """What is given as a function is worked out when it is first needed."""
         self.__dict__.update(place._asdict(), text=text, status=status)
-        self.__dict__.update(_remark=remark, _verdict=verdict)
+        self.__dict__.update(_remark=remark, _verdict=verdict, _source=source)
 
     @property
     def _place(self) -> Place:
@@ -89,6 +91,9 @@ class Formula(Frozen):
 
     def __str__(self) -> str:
         blocks = [Text(self.why), *(self._evidence() if self.status == "refuted" else [])]
+        is_as_typed = "".join(self._source.split()).rstrip(".,") in "".join(self.text.split())
+        if self.status == "refuted" and not is_as_typed:
+            blocks.insert(0, Text(f"Source: {self._source}"))
         details = (f"    {line}".rstrip() for line in as_text(blocks).split("\n"))
         return "\n".join([f"{self._place}: {self.status}: {printable(self.text)}", *details])
 

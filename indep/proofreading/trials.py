@@ -18,7 +18,7 @@ States = dict[str, tuple[str, ...]]
 
 _WORK = 1_500_000
 _MOST_CELLS = 256
-_ROUND = [(1, 3), (2, 3), (1, 4), (3, 7), (1, 9), (7, 13), (9, 11), (3, 17)]
+_ROUND = [(1, 2), (1, 3), (1, 5), (1, 6), (2, 5), (3, 4), (2, 7), (4, 5)]
 
 
 def states_in(question: Question, *, spare: bool = True) -> States:
