@@ -11,7 +11,8 @@ from indep.cli.running import AsJson, Timeout, complain, read_input
 from indep.documents.reading import SUFFIXES
 from indep.formats.files import as_path, files_in, in_file, write_whole
 from indep.kernel.core.errors import InputError
-from indep.proofreading.report import DocumentReport, Formula, tally
+from indep.proofreading.formula import Formula, tally
+from indep.proofreading.report import DocumentReport
 from indep.proofreading.running import proofread as report_on
 
 

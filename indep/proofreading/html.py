@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from html import escape
 
-from indep.proofreading.report import STATUSES, Formula, tally
+from indep.proofreading.formula import STATUSES, Formula, tally
 from indep.render.blocks import Formulas, Row
 from indep.render.html import as_html
 from indep.text.names import printable

@@ -28,11 +28,11 @@ from indep.kernel.judgement import Judgement
 from indep.kernel.tables.counterexample import Counterexample
 from indep.proofreading import arithmetic, remarks, trials
 from indep.proofreading.asking import WORK, ask, finite_versions, proof_of, refutation_of
+from indep.proofreading.claims import Claimed
 from indep.proofreading.customs import Custom, custom_for, doubt_about, is_number
 from indep.proofreading.facts import Fact, Facts
-from indep.proofreading.formulas import Claimed
+from indep.proofreading.formula import DENIED_IN_MODEL, Formula, Remark, Status
 from indep.proofreading.notation import Line, Notation
-from indep.proofreading.report import DENIED_IN_MODEL, Formula, Remark, Status
 from indep.proofreading.unread import laid_down_unread
 from indep.text.syntax.claims import parse_claim_text
 

@@ -13,7 +13,7 @@ from indep.kernel.core.errors import InputError
 from indep.kernel.core.language import And
 from indep.kernel.core.question import Question
 from indep.kernel.wellformed import check_question
-from indep.proofreading.formulas import Claimed
+from indep.proofreading.claims import Claimed
 from indep.proofreading.plainer import plainer
 from indep.text.names import BUILT_IN
 from indep.text.reading import with_hints

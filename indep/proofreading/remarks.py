@@ -11,8 +11,8 @@ from indep.kernel.core.language import Equation, Independence, Inequality, Proba
 from indep.kernel.core.question import Question
 from indep.kernel.judgement import Judgement
 from indep.proofreading.arithmetic import shown, value_of
+from indep.proofreading.formula import Remark
 from indep.proofreading.needs import needs_of
-from indep.proofreading.report import Remark
 from indep.proofs.repairs import repairs
 from indep.text.printing.printer import write_claim
 

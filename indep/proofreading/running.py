@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from indep.documents.parts import Directive, Document
 from indep.documents.reading import read_document
 from indep.kernel.core.budget import Budget
-from indep.proofreading.formulas import claims_in
+from indep.proofreading.claims import claims_in
 from indep.proofreading.judging import SectionJudge
 from indep.proofreading.report import DocumentReport
 

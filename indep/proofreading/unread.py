@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 
 from indep.kernel.core.errors import InputError
-from indep.proofreading.formulas import Claimed, has_probability
+from indep.proofreading.claims import Claimed, has_probability
 from indep.proofreading.notation import FIXED
 from indep.proofreading.plainer import plainer
 from indep.text.syntax import tree

@@ -15,7 +15,7 @@ from indep.kernel.core.errors import (
     require,
 )
 from indep.kernel.core.schema import read, write
-from indep.proofreading.report import Formula
+from indep.proofreading.formula import Formula
 from indep.proofs.report import NOT_COMPARED, ProofReport
 from indep.proofs.saved_grades import open_grade
 from indep.proofs.saving import open_report

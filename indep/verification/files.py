@@ -7,7 +7,7 @@ from typing import Any
 from indep.api.verdict import Verdict
 from indep.formats.files import in_file
 from indep.kernel.core.model import Model
-from indep.proofreading.report import Formula
+from indep.proofreading.formula import Formula
 from indep.proofs.report import GOAL_NOT_COMPARED, NOT_COMPARED, NOT_REGRADED, ProofReport
 from indep.text.graph_text import graph_of
 from indep.text.names import printable

@@ -9,7 +9,7 @@ from indep.documents.parts import Place
 from indep.kernel.core.errors import require
 from indep.kernel.core.language import Independence
 from indep.kernel.core.schema import read
-from indep.proofreading.report import DENIED_IN_MODEL, Formula, Remark, Status
+from indep.proofreading.formula import DENIED_IN_MODEL, Formula, Remark, Status
 
 
 @dataclass(frozen=True)

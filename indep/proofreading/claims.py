@@ -110,10 +110,8 @@ class _Finder:
             if not is_inline:
                 self.sides = [statement.first]
             return
-        if statement.first:
-            sides = [statement.first]
-        else:
-            sides = [] if is_inline else self.sides
+        earlier = [] if is_inline else self.sides
+        sides = [statement.first] if statement.first else earlier
         whole = [*sides, *(link.right for link in statement.links)]
         is_about_probability = any(map(has_probability, whole))
         for link in statement.links:
