@@ -45,10 +45,11 @@ def text_without_model(
     gaussian: object = False,
     budget: Budget | None = None,
     parts_claims: bool = False,
+    allows_sizes: bool = True,
 ) -> QuestionText:
     """One count as `states` is for each variable that has none declared."""
     declarations = declarations_of(positive, states)
-    declarations.gaussian = switch("gaussian", gaussian)
+    declarations.gaussian, declarations.allows_sizes = switch("gaussian", gaussian), allows_sizes
     if isinstance(states, Integral):
         declarations.default = read_states(states, ["each"])["each"]
     text = QuestionText(premises, claims, declarations, budget=budget, parts_claims=parts_claims)
@@ -74,6 +75,8 @@ def read_statements(
     claims: list[Claim] = []
     for line in statements:
         if not header_word(line[1]):
-            text = text_without_model(headers, [line], positive, None, gaussian, budget, True)
+            text = text_without_model(
+                headers, [line], positive, None, gaussian, budget, True, allows_sizes=False
+            )
             claims += only_reading(text.readings()).content.claims
     return claims, setting

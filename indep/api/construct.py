@@ -11,9 +11,10 @@ from indep.api.asking import seek_counterexample
 from indep.api.follow_ups import falsehood
 from indep.api.readings import verdict_on
 from indep.api.verdict import Verdict
+from indep.explain.sizes.members import with_members_set
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import InputError
-from indep.kernel.core.language import Independence, alternatives
+from indep.kernel.core.language import Claim, Each, Independence, alternatives
 from indep.kernel.core.question import Question
 from indep.models.states import StateChoices
 from indep.render.blocks import Block, Formulas, Heading, Row, Text, as_text
@@ -65,8 +66,12 @@ class Construction:
         if question.claim != falsehood(question.setting):
             rows += [Row(printed(part), ("is to fail",)) for part in alternatives(question.claim)]
         blocks: list[Block] = [Heading(status, words(meaning)), Formulas(rows)]
+        if sizes := self.verdict.sizes:
+            blocks.append(Text(f"It is at {', '.join(f'{n} = {k}' for n, k in sizes.items())}."))
+        blocks = with_members_set(blocks, question.setting.sizes)
         distribution = self.distribution
-        if isinstance(distribution, Distribution) and not question.setting.functions:
+        has_dag = question.setting.sizes is not None and question.setting.sizes.dag is not None
+        if isinstance(distribution, Distribution) and not (question.setting.functions or has_dag):
             return f"{as_text(blocks)}\n\n{distribution.table()}"
         notes = [Text(note) for note in self.verdict.notes if note != CONTRADICTORY]
         return as_text([*blocks, *self.verdict._argument(), *notes])
@@ -104,10 +109,18 @@ def construct(
     return Construction(verdict)
 
 
+def _is_independence(claim: Claim) -> bool:
+    return (
+        _is_independence(claim.claim)
+        if isinstance(claim, Each)
+        else isinstance(claim, Independence)
+    )
+
+
 def _question(reading: Reading[Asked]) -> Question:
     """Whether what is to hold implies one of the statements that are to fail."""
     premises, parts = reading.content
-    if not parts and all(isinstance(premise, Independence) for premise in premises):
+    if not parts and all(map(_is_independence, premises)):
         raise InputError(
             "nothing is to fail, and constants meet every independence; "
             "list in fails at least one statement such as 'A _||_ B'"

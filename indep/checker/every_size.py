@@ -128,10 +128,11 @@ def _frame(side: Expression) -> tuple[Expression, list[Indexed]]:
 def alike_in_general(
     is_alike: Callable[[Claim, Claim], bool], wanted: Question, claim: Claim, budget: Budget
 ) -> bool:
-    """Whether the claim has the form of the wanted one, at each position of a typical size."""
-    if wanted.claim == claim:
-        return True
-    goals, parts = (
-        conjuncts(at_typical_size(q, budget, 3).claim) for q in (wanted, wanted.about(claim))
-    )
-    return all(any(is_alike(goal, part) for part in parts) for goal in goals)
+    """Whether the claim has the form of the wanted one, at each position of the first sizes."""
+
+    def is_alike_at(growth: int) -> bool:
+        goals = conjuncts(at_typical_size(wanted, budget, growth).claim)
+        parts = conjuncts(at_typical_size(wanted.about(claim), budget, growth).claim)
+        return all(says_nothing(g) or any(is_alike(g, part) for part in parts) for g in goals)
+
+    return wanted.claim == claim or all(map(is_alike_at, (3, 2, 1, 0)))

@@ -301,7 +301,10 @@ def _wrapped(tokens: Math, width: int) -> list[str]:
         end, used = start, 0
         gaps: list[int] = []
         while end < len(tokens) and (used <= width or not gaps):
-            if tokens[end].kind == "space" and end:
+            follows_operator = (
+                end > 1 and tokens[end - 2].kind == "sum" and tokens[end - 1].kind == "power"
+            )
+            if tokens[end].kind == "space" and end and not follows_operator:
                 gaps.append(end)
             used += _width(tokens[end : end + 1])
             end += 1

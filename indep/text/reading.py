@@ -281,6 +281,7 @@ def read_question(
     budget: Budget | None = None,
 ) -> tuple[list[Any], list[Any], Reading[Asked]]:
     """Where there is no answer by which to compare readings, there must be just one."""
+    declarations.allows_sizes = False
     reading = only_reading(
         QuestionText(premises, claims, declarations, expression, budget).readings()
     )

@@ -22,12 +22,16 @@ _MOST_USES_OF_A_FACT = 12
 
 
 class Attempt(NamedTuple):
-    """A `wide` one also looks one position to each side of those that the claim names."""
+    """A `wide` one also looks one position to each side of those that the claim names.
+
+    A `sparing` one takes only the facts that are about those very positions, so it has few cases.
+    """
 
     factorization: int | None = None
     around: bool = False
     repeated_facts: bool = True
     wide: bool = False
+    sparing: bool = False
 
 
 def parts_in(node: Node, sizes: Sizes) -> list[Stretch | Relatives]:
@@ -51,7 +55,8 @@ def attempts(goal: Question, wide: bool, budget: Budget) -> list[Attempt]:
         chosen = on_positions or ([Attempt()] if has_repeated else [])
         return [attempt._replace(wide=True) for attempt in chosen]
     alone = [attempt._replace(repeated_facts=False) for attempt in models]
-    return [*alone, *(models if has_repeated else ()), *([] if sizes.template else [Attempt()])]
+    full = [*alone, *(models if has_repeated else ()), *([] if sizes.template else [Attempt()])]
+    return [*(attempt._replace(sparing=True) for attempt in full if facts), *full]
 
 
 def division_for(goal: Question, attempt: Attempt, budget: Budget) -> Division | AtMost:
@@ -62,12 +67,16 @@ def division_for(goal: Question, attempt: Attempt, budget: Budget) -> Division |
     points = _points(named, order)
     centre = next((part.centre for part in named if isinstance(part, Relatives)), None)
     centre = centre or next(iter(points), None)
+    if attempt.sparing:
+        points = _points([part for part in named if _is_single(part)] or named, order)
     if attempt.wide:
         points = list(dict.fromkeys([*points, *(point.plus(-1) for point in points)]))
-    uses = []
+    uses, claimed = [], cuts_for(map(str, named), sizes, order)
     for number, fact in enumerate(facts_of(goal)):
         if not _is_long(fact, order) and not has_range(unrolled(fact, order, sizes, budget)):
-            uses.append(Use(number))
+            needed = cuts_for(names_in(unrolled(fact, order, sizes, budget)), sizes, order)
+            if not attempt.sparing or undecided_pair(order, [*claimed, *needed]) is None:
+                uses.append(Use(number))
         elif attempt.repeated_facts and isinstance(fact, Each):
             positions = _positions(fact, points, centre, attempt.wide, sizes, order)
             for at, conditions in islice(positions, _MOST_USES_OF_A_FACT):

@@ -49,6 +49,7 @@ class Declarations:
     expansion: Expansion = field(default_factory=Expansion)
     gaussian: bool = False
     with_symbols: bool = True  # a step of a proof may be asked without the model, and its symbols
+    allows_sizes: bool = True  # not where the claims are taken out of their setting
     sizes: Sizes | None = None  # the model then has only the variables that are in no family
 
     def __post_init__(self) -> None:

@@ -34,6 +34,7 @@ from indep.kernel.core.language import (
     free_names,
 )
 from indep.kernel.core.numbers import write_number
+from indep.kernel.sizes.rewriting import has_range
 from indep.text.conventions import proportional_in
 from indep.text.graph_text import graph_of
 from indep.text.names import BUILT_IN, KEYWORDS, lowered
@@ -50,7 +51,7 @@ from indep.text.printing.notation import (
     summed,
     words,
 )
-from indep.text.printing.ranges import big_operator, repeated
+from indep.text.printing.ranges import big_operator, repeated, with_members
 
 _NO_SCALAR = re.compile(
     rf"(?i:(?:{'|'.join(KEYWORDS)})s?|assume)|and|for|iff|implies|(?:\d|sum_|prod_|[ΣΠ]_).*|.*\."
@@ -58,7 +59,8 @@ _NO_SCALAR = re.compile(
 
 
 def write_claim(node: Node) -> str:
-    return str(printed(node))
+    text = printed(node)
+    return str(with_members(text) if has_range(node) else text)
 
 
 def write_events(events: Iterable[Event]) -> str:

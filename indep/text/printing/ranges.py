@@ -43,7 +43,7 @@ def big_operator(operator: str, span: Span) -> Math:
     return math(sign, one("power", str(span.last)))
 
 
-def with_members(line: Math, sizes: Sizes) -> Math:
+def with_members(line: Math, sizes: Sizes | None = None) -> Math:
     """The names that stand for members of a family are set as such, and need no quotes."""
 
     def token(old: Token) -> Token:
@@ -62,9 +62,9 @@ def _members(name: str) -> Token:
     return Token("members", re.sub(r"\^\{?([\w:+-]+)\}?", r"^{(\1)}", name))
 
 
-def _is_of_family(name: str, sizes: Sizes) -> bool:
+def _is_of_family(name: str, sizes: Sizes | None) -> bool:
     members = spelled_by(name)
-    return members is not None and members.stem in sizes.families
+    return members is not None and (sizes is None or members.stem in sizes.families)
 
 
 def graph_lines_of(sizes: Sizes) -> list[Math]:

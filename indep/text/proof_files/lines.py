@@ -21,6 +21,10 @@ _KEYWORD = re.compile(
 _STEPS = re.compile(r"\s*steps\b(?=\s*(?::\s*)?(?:[-\d.]+|\w*)\s*$)", re.IGNORECASE)
 _RELATION = r"(?!<=>|=>|<-+>)(?:!=|\u0338\s*=|[=<>≤≥≠≈∝⩽⩾])"
 _CONTINUES = re.compile(rf"[\s$&]*(?:{_RELATION}|\\(?:[lg]eq?|neq?|approx|propto)\b)")
+_REMARK = re.compile(
+    r"(?:\\q?quad\s*|&+\s*)?\\text\{(?P<words>[^{}]{4,200})\}(?!\s*[(_])"
+    r"(?:[\w\s.,]|\\text\{[^{}]{0,200}\}){0,200}+(?=\\\\|\\end\b|\$|$)"
+)
 _COLON = re.compile(r"\s*:")
 _LABEL = re.compile(rf"\s*({BARE_NAME})\s*[:：]")
 _BY = re.compile(r"(?<![\w.'])(?:by(?![\w.'])|(?i:by)(?=\s+\w[\w\s,.'()\]-]{0,200}$))")
@@ -98,6 +102,7 @@ def _lines(text: str, kind: Kind) -> list[Source]:
         raise LineError(1, "this is a file name, not the file's text; pass it as a pathlib.Path")
     for number, whole in enumerate(re.split(r"\r\n?|\n", text), 1):
         whole = whole.replace("\ufeff", "").replace("\u200b", "")
+        whole = _REMARK.sub(_blanked, whole) if kind == "proof" else whole
         if not (masked := without_comment(whole)):
             continue
         whole, masked, carried = carried + whole, carried + masked, ""
@@ -119,6 +124,13 @@ def _lines(text: str, kind: Kind) -> list[Source]:
     if carried:
         raise LineError(lines[-1].number, "nothing follows the =")
     return lines
+
+
+def _blanked(remark: re.Match[str]) -> str:
+    r"""A row may end in \text{chain rule} or \text{since ...}. A condition is no such remark."""
+    words = remark["words"].strip(" (),.").removeprefix("by ")
+    is_reason = words.startswith(("since", "because")) or reason_in(words)[0] is not None
+    return " " * len(remark[0]) if is_reason else remark[0]
 
 
 def without_comment(whole: str) -> str:

@@ -11,7 +11,7 @@ from indep.kernel.sizes.order import Order, between, order_of, within
 from indep.kernel.sizes.rewriting import names_in
 from indep.kernel.sizes.wellformed import check_members
 from indep.text.names import unknown_name
-from indep.text.printing.ranges import printed_span
+from indep.text.printing.ranges import printed_bound, printed_span
 
 _SHARED = Index("#shared")
 
@@ -45,13 +45,19 @@ def _check_cases(node: Node, order: Order, sizes: Sizes) -> None:
             given = (part for part in z if part.stem == left.stem)
             is_given = any(all(both.shows(*pair) for pair in _inside(part)) for part in given)
             if left.stem == right.stem and both.possible and not is_given:
-                raise InputError(
-                    f"{left} and {right} may be the same variable, on both sides of _||_; "
-                    "order their indices with ranges, as in `for i = 1..N, j = 1..i-1`"
-                )
+                cause = f"{left} and {right} may be the same variable, on both sides of _||_"
+                raise InputError(f"{cause}; {_how_to_part(left, right)}")
     for operand in operands(node):
         _check_cases(operand, order, sizes)
 
 
 def _inside(stretch: Stretch) -> list[tuple[Index, Index]]:
     return between(stretch.first, _SHARED, stretch.last)
+
+
+def _how_to_part(left: Stretch, right: Stretch) -> str:
+    early, late = sorted((left, right), key=lambda stretch: stretch.last.letter)
+    if not early.last.letter and late.first.letter:
+        bound = printed_bound(early.last.plus(1), late.first)
+        return f"leave out that case with `for {bound}`"
+    return "order their indices with ranges, as in `for i = 1..N, j = 1..i-1`"

@@ -96,11 +96,8 @@ def read_in_general(
 ) -> Ways:
     """`declarations` has only what the caller gave as arguments, and is left as it is."""
     is_file = any(h.keyword == "model" and h.text.strip().startswith('"') for h in headers)
-    has_dag = any(header.keyword == "dag" for header in headers)
-    if not lines or (
-        not has_dag
-        and (declarations.model is not None or is_file or not _may_be_general(headers, lines))
-    ):
+    has_one_size = declarations.model is not None or is_file or not declarations.allows_sizes
+    if has_one_size or not lines or not _may_be_general(headers, lines):
         return [], ()
     text = _Text(headers, lines, declarations)
     if not text.is_general and not text.has_positions:
@@ -146,6 +143,8 @@ def all_readings(
 
 
 def _may_be_general(headers: Sequence[Header], lines: Sequence[Stated]) -> bool:
+    if any(header.keyword == "dag" for header in headers):
+        return True
     if any(h.keyword in ("model", "let") and _MAY_HAVE_LETTER.search(h.text) for h in headers):
         return True
     kinds = tree.Span, tree.IndexRange, tree.IndexSum, tree.Row, tree.Dots
@@ -192,8 +191,8 @@ class _Text:
         every = [*bodies, *self.model, *(line.mentions for line in self.lines)]
         premises = [line.mentions for line in self.lines if line.role == "premise"]
         self.is_general = self.dag is not None or any(listed.is_general for listed in every)
-        # A model with no position of its own has X_{t+1} as a name, or not at all.
-        self.has_positions = any(map(has_arithmetic, self.model if self.graph else premises))
+        # In a lone claim, X_{t+1} says the same as a position and as a name.
+        self.has_positions = any(map(has_arithmetic, every if self.graph else premises))
         self.shared: list[str] = []
 
     def _read_header(self, header: Header) -> None:
@@ -210,7 +209,7 @@ class _Text:
         at, entries = cursor.place, without_dots(read_entries(cursor, Within.SET)).entries
         cursor.take(".")
         cursor.finish()
-        if self.dag is not None or self.declarations.model is not None:
+        if self.dag is not None:
             raise at.error("there is already a graph; keep just one")
         match entries:
             case (tree.Name(subscripts=(tree.IndexRange(),)) as name,):
