@@ -19,9 +19,10 @@ def statuses(text):
 
 def test_a_typeset_chain_with_remarks_is_checked_link_by_link():
     chain = (
-        r"have f: \begin{split} P(X_{1:N}) &= P(X_1) P(X_2|X_1) P(X_3|X_1,X_2) \dots \text{ chain rule}"
-        r" \\ &= \prod_{i=1}^N P(X_i | \operatorname{Pa}(X_i), \operatorname{Pred}(X_i) \setminus"
-        r" \operatorname{Pa}(X_i)) \\ &= \prod_i P(X_i | \operatorname{Pa}(X_i))"
+        r"have f: \begin{split} P(X_{1:N}) &= P(X_1) P(X_2|X_1) P(X_3|X_1,X_2) \dots"
+        r" \text{ chain rule} \\ &= \prod_{i=1}^N P(X_i | \operatorname{Pa}(X_i),"
+        r" \operatorname{Pred}(X_i) \setminus \operatorname{Pa}(X_i))"
+        r" \\ &= \prod_i P(X_i | \operatorname{Pa}(X_i))"
         r" \text{ since } G \text{ is an I-map} \end{split}"
     )
     assert statuses(IMAP + chain) == ["proved"] * 4

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from indep.kernel.sizes.written_out import sizes_of
 from indep.search.core.scheduler import PROVES, REFUTES, Cost, Finding, Job, Quota, Search, proved
 from indep.search.sizes.prover import Prover
 from indep.search.sizes.small_sizes import SmallSizes
@@ -14,8 +15,9 @@ def _has_sizes(job: Job) -> bool:
 
 
 def _by_blocks(job: Job) -> Iterator[Finding]:
-    """The longer turns are not spent on a claim that plainly fails at a small size."""
-    quickly = SmallSizes(job).search(Cost.QUICK) if job.quota.cost > Cost.QUICK else ()
+    """Little is spent on a claim that plainly fails at a small size. A DAG has many blocks."""
+    is_costly = job.quota.cost > Cost.QUICK or sizes_of(job.question).dag is not None
+    quickly = SmallSizes(job).search(Cost.QUICK) if is_costly else ()
     if any(finding.status == "refuted" for finding in quickly):
         return
     proof = Prover(job, job.quota.cost).prove(job.question)

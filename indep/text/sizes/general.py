@@ -229,6 +229,7 @@ class _Text:
         template = TemplateReader(translation)
         for line, located in self.graph:
             with located():
+                translation.check_letters(line)
                 template.add(line)
         translation.vectors = self._vectors(roles, template)
         self._check_families_are_in_model(roles)
@@ -316,6 +317,7 @@ class _Text:
         positions = [p for p in roles.positions_in(mentions) if p not in sizes.positions]
         spans = [roles.span_of(position, mentions) for position in positions]
         order = order_of(sizes).given(*(pair for span in spans for pair in within(span)))
+        translation.check_letters(line.node, roles.positions_in(mentions))
         claim = inner = translation.translated(line.node)
         while isinstance(inner, tree.EachOf):
             order, inner = order.given(*within(inner.span)), inner.claim

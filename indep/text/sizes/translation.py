@@ -18,6 +18,7 @@ from indep.text.sizes.surface import (
     NotGeneralError,
     Tree,
     key_of,
+    letters_in,
     ordered_index,
     with_parts,
     written_index,
@@ -42,6 +43,42 @@ class Translation:
     vectors: Collection[str] = ()  # the names that stand for a whole family, as x may
     notes: dict[str, None] = field(default_factory=dict)
 
+    def check_letters(self, line: tree.Node, letters: Collection[str] = ()) -> None:
+        """A size or a general index stands only in the index of a family's member."""
+        match line:
+            case tree.Repeated(spans=spans) | tree.GraphLine(spans=spans):
+                if isinstance(line, tree.GraphLine) or self._stays_general(line):
+                    letters = {*letters, *(span.counter for span in spans)}
+            case tree.Ranged(span=span, body=body):
+                if self._counts(span.counter, body) or self._is_open(span):
+                    letters = {*letters, span.counter}
+            case tree.Over(binders=binders, body=body) if self._counts(bare_binder(binders), body):
+                self.check_letters(body, {*letters, bare_binder(binders) or ""})
+                return
+            case tree.ForAll(claim=claim):
+                self.check_letters(claim, letters)
+                return
+            case tree.Name(quoted=False) if not self._family(line):
+                self._check_name(line, {*letters, *self.roles.sizes})
+        parts = [part for name, part in vars(line).items() if name not in ("at", "function")]
+        for part in tree.walk(parts, tree.Node):
+            self.check_letters(part, letters)
+
+    def _check_name(self, name: tree.Name, letters: Collection[str]) -> None:
+        if name.text in letters:
+            cause = (
+                f"{name.text} is an index here, and cannot stand as a number, a state or a variable"
+            )
+            _refuse(name, f"{cause}; to sum over all states write sum_X, or {ONE_SIZE}")
+        for label in letters_in(name.subscripts):
+            word = label.lstrip("0123456789")
+            if word in letters or (word and set(word) <= set(letters)):
+                for below in name.subscripts:
+                    ordered_index(below)
+                _refuse(
+                    name, f"only a variable can have an index that runs to any size; {ONE_SIZE}"
+                )
+
     def translated(self, node: Tree) -> Tree:
         return self._node(node)  # type: ignore[return-value]
 
@@ -65,9 +102,7 @@ class Translation:
                 return self._stated(node)
             case tree.Stated():
                 return node
-            case tree.Call(name=name, arguments=arguments):
-                if name.text in self.roles.sizes:
-                    _refuse(node, f"a size cannot stand as a number; {ONE_SIZE}")
+            case tree.Call(arguments=arguments):
                 if self._has_member(arguments):
                     _refuse(node, f"a function of a family's members needs one size; {ONE_SIZE}")
                 return node
@@ -114,8 +149,11 @@ class Translation:
         labels = (n for n in tree.walk([span.first, span.last]) if isinstance(n, tree.Label))
         return not all(label.text.isdecimal() for label in labels)
 
+    def _stays_general(self, node: tree.Repeated) -> bool:
+        return any(self._counts(s.counter, node.claim) or self._is_open(s) for s in node.spans)
+
     def _repeated(self, node: tree.Repeated) -> tree.Claim:
-        if not any(self._counts(s.counter, node.claim) or self._is_open(s) for s in node.spans):
+        if not self._stays_general(node):
             return replace(node, claim=self.translated(node.claim))
         claim = self.translated(node.claim)
         for place, span in reversed(list(enumerate(node.spans))):

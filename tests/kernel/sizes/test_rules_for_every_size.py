@@ -55,6 +55,11 @@ def refuses(complaint):
     return pytest.raises(CertificateError, match=complaint)
 
 
+def holds(pair, at):
+    low, high = (at[index.letter] + index.offset for index in pair)
+    return low <= high
+
+
 def test_an_order_knows_just_what_holds_at_all_whole_values():
     rng, letters, checks = Random(0), ("", "a", "b"), 0
     for _ in range(150):
@@ -63,9 +68,6 @@ def test_an_order_knows_just_what_holds_at_all_whole_values():
         ]
         *conditions, (low, high) = pairs
         each = ({"": 0, "a": a, "b": b} for a, b in product(range(-9, 10), repeat=2))
-        holds = lambda pair, at: (
-            at[pair[0].letter] + pair[0].offset <= at[pair[1].letter] + pair[1].offset
-        )
         models = [at for at in each if all(holds(pair, at) for pair in conditions)]
         order = Order().given(*conditions)
         assert order.possible == bool(models)
@@ -95,7 +97,7 @@ def test_blocks_on_a_cycle_are_joined_and_share_their_parents():
             "outside its range",
         ),
         (["H(X_1) = 0", "H(X_t) = 0 for t = 1..N"], Division((Use(0, (T,)),)), "no range left"),
-        (["H(X_t) = 0 for t = 1..N", "H(X_1) = 0"], Division((Use(0),)), "no fixed length"),
+        (["H(W) = 0 for N >= 2", "H(X_{1:N}) = 0"], Division((Use(0),)), "no fixed length"),
         (["H(X_t) = 0 for t = 1..N"], Division(cuts=(Index("u"),)), "u has no value"),
         (["H(X_t) = 0 for t = 1..N"], Division(around=T), "there is no DAG"),
         ([DAG, "H(X_t) = 0 for t = 1..N"], Division(around=T), "has no factorization"),
