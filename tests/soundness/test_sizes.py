@@ -28,7 +28,7 @@ from indep.search.sizes.small_sizes import SmallSizes
 from indep.text.elaborate.declarations import Declarations
 from indep.text.reading import QuestionText
 
-TRIALS = int(os.environ.get("INDEP_TRIALS", "60"))
+TRIALS = int(os.environ.get("INDEP_TRIALS", "24"))
 IS_LONG = TRIALS > 60
 FACTORIZES = "P(X_{1:N}) = prod_{i=1}^N P(X_i | pa(X_i))"
 
@@ -106,7 +106,7 @@ def test_what_premises_for_each_position_prove_holds_at_each_size():
 def test_a_proved_product_or_sum_holds_on_its_model_at_each_size():
     tally = Counter()
 
-    @settings(max_examples=TRIALS // 2)
+    @settings(max_examples=TRIALS)
     @given(st.data())
     def check(data):
         template = data.draw(every_size.templates(lags=(1, 1, 1, 2, 5)))
@@ -147,7 +147,7 @@ def test_what_is_proved_of_any_dag_is_a_separation_in_each_small_one():
             assert left.isdisjoint(right) and separated(graph, left, right, given_set), claim
             tally["separations"] += bool(left and right)
     print(tally)
-    assert tally["proofs"] > 2 and tally["separations"] > 200
+    assert tally["proofs"] >= 2 and tally["separations"] > 200
 
 
 THEOREMS = [

@@ -19,7 +19,7 @@ from indep.kernel.core.language import (
 from indep.kernel.core.question import Question
 from indep.kernel.core.sizes import AtMost, Index, Sizes, Span
 from indep.kernel.sizes.blocks import facts_of
-from indep.kernel.sizes.members import Relatives, Stretch, members_of, single
+from indep.kernel.sizes.members import Members, Relatives, Stretch, members_of, single
 from indep.kernel.sizes.rewriting import names_in, substituted, times, variable_or_stem
 from indep.kernel.sizes.written_out import sizes_of
 from indep.search.sizes.divisions import parts_in
@@ -34,10 +34,10 @@ class Guess(NamedTuple):
 
 
 class _Local(NamedTuple):
-    """A premise that gives the parents of some members, up to the last of their families."""
+    """A premise that gives the parents of some members, up to one end of their families."""
 
     product: Indexed
-    starts: dict[str, Index]  # by stem, the first member that it covers
+    left_out: dict[str, Stretch]  # by stem, the members at the other end
     names: set[str]  # the families and the other variables that it is about
 
 
@@ -58,7 +58,7 @@ def factorizations(goal: Question) -> Iterator[Guess]:
         return
     choices: dict[frozenset[str], list[_Local]] = {}
     for local in (local for fact in facts for local in _locals(fact, counter, sizes)):
-        choices.setdefault(frozenset(local.starts), []).append(local)
+        choices.setdefault(frozenset(local.left_out), []).append(local)
     for chosen in islice(product(*choices.values()), _MOST_CHOICES if choices else 0):
         yield from _completed(chosen, counter, sizes)
 
@@ -78,34 +78,42 @@ def _locals(fact: Each, counter: str, sizes: Sizes) -> Iterator[_Local]:
     written, first, last = fact.span
     for part in conjuncts(fact.claim):
         for children, parents in _tables(part):
-            starts = {}
-            for child in (members_of(name, sizes) for name in children):
-                if isinstance(child, Stretch) and child.is_single and child.first.letter == written:
-                    shift = child.first.offset
-                    if last.plus(shift) == sizes.families[child.stem][1]:
-                        starts[child.stem] = first.plus(shift)
-            if starts and len(starts) == len(children):
+            rests = [_left_out(members_of(name, sizes), fact.span, sizes) for name in children]
+            left_out = {rest.stem: rest for rest in rests if rest is not None}
+            if left_out and len(left_out) == len(children):
                 table: Expression = Probability(_events(children), _events(parents))
                 table = substituted(table, {written: Index(counter)}, sizes)
                 names = {variable_or_stem(name, sizes) for name in names_in(part)}
-                yield _Local(Indexed("product", Span(counter, first, last), table), starts, names)
+                yield _Local(Indexed("product", Span(counter, first, last), table), left_out, names)
+
+
+def _left_out(child: Members | None, span: Span, sizes: Sizes) -> Stretch | None:
+    """The rest of its family, if the child runs up to the last member or down to the first."""
+    if not (isinstance(child, Stretch) and child.is_single and child.first.letter == span.counter):
+        return None
+    first, last = sizes.families[child.stem]
+    start, end = span.first.plus(child.first.offset), span.last.plus(child.first.offset)
+    if end == last:
+        return Stretch(child.stem, first, start.plus(-1))
+    return Stretch(child.stem, end.plus(1), last) if start == first else None
 
 
 def _completed(chosen: Sequence[_Local], counter: str, sizes: Sizes) -> Iterator[Guess]:
     """A family that no premise gives parents comes first as a whole, or depends on all the past."""
     families = sizes.families
-    starts = {stem: start for local in chosen for stem, start in local.starts.items()}
+    left_out = {stem: rest for local in chosen for stem, rest in local.left_out.items()}
     names = sorted(set().union(*(local.names for local in chosen)))
     scalars = [name for name in names if name not in families]
-    others = [stem for stem in families if stem in names and stem not in starts]
-    whole = {stem: Stretch(stem, *families[stem]) for stem in (*starts, *others)}
-    needs = [(start, families[stem][1].plus(1)) for stem, start in starts.items()]
-    early = [Stretch(stem, families[stem][0], start.plus(-1)) for stem, start in starts.items()]
+    others = [stem for stem in families if stem in names and stem not in left_out]
+    whole = {stem: Stretch(stem, *families[stem]) for stem in (*left_out, *others)}
+    early = list(left_out.values())
+    needs = [(whole[rest.stem].first, rest.first) for rest in early]
+    needs += [(rest.last, whole[rest.stem].last) for rest in early]
     opening = _events([*scalars, *(part for part in early if part.first != part.last.plus(1))])
     products: list[Expression] = [local.product for local in chosen]
 
     given = _events([whole[stem] for stem in others])
-    explained = _events([*scalars, *(whole[stem] for stem in starts)])
+    explained = _events([*scalars, *(whole[stem] for stem in left_out)])
     first = [Probability(opening, given)] if opening else []
     yield Guess(Equation(Probability(explained, given), times([*first, *products])), needs)
 
@@ -113,7 +121,7 @@ def _completed(chosen: Sequence[_Local], counter: str, sizes: Sizes) -> Iterator
     for lag in (0, -1) if others else ():
         free: list[Expression] = []
         for place, stem in enumerate(others):
-            reach = dict.fromkeys(starts, lag) | dict.fromkeys(others, -1)
+            reach = dict.fromkeys(left_out, lag) | dict.fromkeys(others, -1)
             reach |= dict.fromkeys(others[:place], 0)
             past = [Stretch(s, families[s][0], Index(counter, k)) for s, k in reach.items()]
             table = Probability(_events([single(stem, Index(counter))]), _events([*scalars, *past]))

@@ -47,6 +47,7 @@ TRUE = [
     (["P(X_{1:N} | W) = prod_i P(X_i | W)"], "P(W | X_{1:N}) ∝ P(X_N | W) P(W | X_{1:N-1})"),
     (["P(X_{t+1} | X_{1:t}) = P(X_{t+1} | X_t)"], MARKOV),
     (["X_i _||_ W | X_{1:i-1} for i = 1..N"], "X_{1:N} _||_ W"),
+    (["X_i _||_ X_{i+1:N} for i = 1..N-1"], "X_t _||_ X_{-t}"),
     (["H(X_i) <= H(X_{i+1}) for i = 1..N-1"], "H(X_1) <= H(X_N)"),
     (["dag X_{1:N}", IMAP], "X_i _||_ X_{-i} | mb(X_i) for i = 1..N"),
     (["dag X_{1:N}", "X_i _||_ X_{1:i-1} | pa(X_i) for i = 1..N"], IMAP),
@@ -79,7 +80,7 @@ def test_a_written_line_is_proved_or_refuted(case):
 def test_a_theorem_is_proved_and_its_text_reads_back(premises, claim):
     verdict = implies(premises, claim)
     assert (verdict.status, verdict.sizes) == ("proved", {})
-    assert implies(verdict.premises, verdict.claim, timeout=5).claim == verdict.claim
+    assert implies(verdict.premises, verdict.claim, timeout=0).claim == verdict.claim
 
 
 @pytest.mark.parametrize(("premises", "claim", "size"), FALSE)
