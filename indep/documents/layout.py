@@ -35,7 +35,7 @@ _IN_TEXT = re.compile(r"<=>|<->|=>|->|<-|[:<>!]=|\s+|[\w.']+|.")
 _REFERENCE = re.compile(r"\\(?:eq|c|auto)?ref\{([^{}]*)\}")
 _FONTS = ("\\mathrm", "\\emph", "\\tiny", "\\scriptsize", "\\footnotesize", "\\small")
 _PLAIN_BRACES = re.compile(r"(?<![_^\w\\])\{((?:[^{}]|\{[^{}]*\})*)\}")
-_NEEDLESS_SPACE = re.compile(r"(?<=[a-z]) (?=[)}\],])")
+_NEEDLESS_SPACE = re.compile(r"(\\[a-zA-Z]+) (?=[)}\],])")
 _OPENING = ("(", "[", "\\{", "\\lbrace", "\\langle", "\\lbrack")
 _CLOSING = (")", "]", "\\}", "\\rbrace", "\\rangle", "\\rbrack")
 
@@ -75,7 +75,7 @@ def _without_left_remark(row: Row) -> Row:
 def joined(pieces: list[Piece]) -> str:
     """A gap within an expression is a space."""
     texts = (" " if piece.kind == "gap" else piece.text for piece in pieces)
-    return _NEEDLESS_SPACE.sub("", " ".join("".join(texts).split()))
+    return _NEEDLESS_SPACE.sub(r"\1", " ".join("".join(texts).split()))
 
 
 class _Layout:

@@ -37,7 +37,9 @@ from indep.kernel.core.language import (
 )
 from indep.kernel.core.question import Question
 from indep.proofreading import trials
+from indep.proofreading.arithmetic import value_of
 from indep.proofreading.asking import proof_of
+from indep.search.core.scheduler import Cost
 from indep.text.names import listing
 
 _CONVERSE: dict[str, Sign] = {"<": ">=", "<=": ">=", ">": "<=", ">=": "<="}
@@ -50,6 +52,7 @@ class Custom(NamedTuple):
     why: str
     is_fact: bool = True  # it says just what it was read as, so later lines may rest on it
     is_number: bool = False  # it is a slip after all if nothing can have that value
+    is_about_events: bool = False  # it takes them to be disjoint
 
 
 def custom_for(question: Question, prose: str, clock: Budget) -> Custom | None:
@@ -71,6 +74,25 @@ def is_number(claim: Claim) -> bool:
         if _is_numeral(other) and not _is_numeral(side):
             return other != 1 or not _is_total(side) or isinstance(claim, Inequality)
     return False
+
+
+def is_impossible_number(question: Question, may_be_density: bool, clock: Budget) -> bool:
+    """For a number that fails: whether it is out of range, or the side can have only one value."""
+    claim = question.claim
+    if not isinstance(claim, Equation):
+        return False
+    side, number = (
+        (claim.left, claim.right) if _is_numeral(claim.right) else (claim.right, claim.left)
+    )
+    value = value_of(number)
+    if value is None:
+        return False
+    if isinstance(side, Probability | Information):
+        return value < 0 or (value > 1 and isinstance(side, Probability) and not may_be_density)
+    return (
+        value != 1
+        and proof_of(question.about(Equation(side, Fraction(1))), clock, Cost.QUICK) is not None
+    )
 
 
 def _is_numeral(node: Node) -> bool:
@@ -109,6 +131,7 @@ def _customs(question: Question, prose: str, clock: Budget) -> Iterator[Custom]:
         if _is_connected(claim):
             yield from _of_connected(question, prose, clock)
         return
+    yield from _with_exclusive_cases(question, clock)
     if is_number(claim):
         kind = "a side condition" if isinstance(claim, Inequality) else "a number"
         yield Custom(f"It lays down {kind}.", is_number=True)
@@ -178,9 +201,11 @@ def _stands_for(claim: Comparing) -> str:
         parts = sorted(n for n in sides[0] | sides[1] if n.lower().startswith(f"{name.lower()}_"))
         if parts:
             return f"It rests on how {name} is made of {listing(parts, 4)}."
-    for here, there in (sides, sides[::-1]):
+    for side, other in ((claim.left, claim.right), (claim.right, claim.left)):
+        here, there = ({name for name, _ in events_in(part)} for part in (side, other))
         wholes, members = (here - there) & free, (there - here) & free
-        if wholes and len(members) > len(wholes):
+        is_apart = here.isdisjoint(there) and _lone(side) and not _lone(other) and there <= free
+        if wholes and members and (len(members) > len(wholes) or is_apart):
             return f"It takes {listing(sorted(wholes))} to stand for {listing(sorted(members), 4)}."
     return ""
 
@@ -194,9 +219,7 @@ def _lone(side: Expression) -> Probability | Information | None:
 def _is_one_law(claim: Equation) -> bool:
     left, right = _lone(claim.left), _lone(claim.right)
     if isinstance(left, Information) and isinstance(right, Information):
-        shapes = [(len(side.x), len(side.y), len(side.z)) for side in (left, right)]
-        is_swapped = set(left.x) & set(right.z) and set(right.x) & set(left.z)
-        return shapes[0] == shapes[1] and not is_swapped
+        return not (set(left.x) & set(right.z) and set(right.x) & set(left.z))  # unless swapped
     if not (isinstance(left, Probability) and isinstance(right, Probability)):
         return _relates_moments(claim)
     fronts, backs = dict(left.events), dict(left.given)
@@ -206,7 +229,10 @@ def _is_one_law(claim: Equation) -> bool:
         return False
     is_alike = sorted(map(_stem, fronts)) == sorted(map(_stem, dict(right.events)))
     if claim.left != left or claim.right != right:  # as in P(A) = 1 - P(B)
-        return set(left.given) == set(right.given)
+        is_a_law = fronts.keys() == dict(right.events).keys() and any(
+            isinstance(node, Addition) for node in nodes_in(claim)
+        )
+        return set(left.given) == set(right.given) and not is_a_law
     return is_alike or len(left.given) == len(right.given)
 
 
@@ -216,12 +242,16 @@ def _relates_moments(claim: Equation) -> bool:
     return bool(left and right) and left.isdisjoint(right) and not free_names(claim)
 
 
-def _in_other_distributions(question: Question, prose: str, clock: Budget) -> Iterator[Custom]:
+def _with_exclusive_cases(question: Question, clock: Budget) -> Iterator[Custom]:
     states, named = trials.states_in(question), trials.states_in(question, spare=False)
     if named != states and trials.holds_in(question, trials.independent(named), clock):
         listed = listing([name for name in states if states[name] != named[name]])
         yield Custom(f"It takes the states of {listed} that it names to be all there are.")
     yield from _with_exclusive_events(question, states, clock)
+
+
+def _in_other_distributions(question: Question, prose: str, clock: Budget) -> Iterator[Custom]:
+    named = trials.states_in(question, spare=False)
     is_named = not free_names(question.claim) and not question.setting.states
     if is_named and trials.holds_in(question, trials.independent(named, _stem), clock):
         yield Custom("It takes variables of one family to be independent, with one law.")
@@ -256,7 +286,11 @@ def _with_exclusive_events(
                 question, trials.exclusive(states, occurs, is_exhaustive), clock, fixed
             ):
                 kind = "events of which exactly one occurs" if is_exhaustive else "disjoint events"
-                yield Custom(f"It takes {listing(names, 5)} to be {kind}.", free.isdisjoint(names))
+                yield Custom(
+                    f"It takes {listing(names, 5)} to be {kind}.",
+                    free.isdisjoint(names),
+                    is_about_events=True,
+                )
                 return
 
 
@@ -282,6 +316,8 @@ def doubt_about(claim: Claim) -> str:
     """Why its names may not be the variables that they were read as, if that is so."""
     for probability in _probabilities(claim):
         events = probability.events + probability.given
+        if len(set(probability.events)) < len(probability.events):
+            return "a name that is repeated may be one event, or a row of trials"
         for name, state in events:
             if isinstance(state, Primed) and (name, None) in events:
                 return f"{name}' may be a second state of {name}, or another variable"

@@ -6,16 +6,25 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
+from indep.api.presuppositions import presupposed
 from indep.documents.parts import Place
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import CertificateError, InputError, LimitError
-from indep.kernel.core.language import Claim, Equation, Independence, Inequality, Sign, conjuncts
+from indep.kernel.core.language import (
+    Claim,
+    Equation,
+    Independence,
+    Inequality,
+    Sign,
+    conjuncts,
+    events_in,
+)
 from indep.kernel.core.question import Question
 from indep.kernel.judgement import Judgement
 from indep.proofreading import trials
-from indep.proofreading.asking import finite, proof_of, refutation_of
+from indep.proofreading.asking import WORK, ask, finite, refutation_of
+from indep.proofreading.customs import is_number
 from indep.proofreading.notation import Line, Notation
-from indep.search.core.scheduler import Cost
 
 # A line is held against these many of the latest that bear on it, so the work grows as the text.
 MOST_FACTS = 8
@@ -64,28 +73,34 @@ class Facts:
         near += [fact for fact in usable if fact.variables & reach and fact not in near]
         return near[: MOST_FACTS + len(self._declared)][::-1]
 
-    def following(self, line: Line, facts: list[Fact]) -> Following | None:
-        """From as few of them as was found, which are seen to hold together."""
-        tried: list[list[Fact]] = []
-        independences = [fact for fact in facts if fact.is_independence]
-        declared = [fact for fact in facts if fact.is_declared]
+    def following(self, line: Line, facts: list[Fact], is_saved: bool) -> Following | None:
+        """From as few of them as was found, which are seen to hold together.
+
+        If it fails of independent variables, independences alone cannot give it.
+        """
         same = [fact for fact in facts if fact.line.node == line.node]
+        independences = [fact for fact in facts if fact.is_independence and is_saved]
+        declared = [fact for fact in facts if fact.is_declared]
+        settled: list[list[Fact]] = []  # it does not follow from these, nor from fewer
         for chosen in (same[-1:], independences, facts, declared):
-            if chosen and chosen not in tried:
-                tried.append(chosen)
-                if following := self._from(line, chosen):
-                    fewer = self._fewer(line, following)
-                    if self._hold_together(fewer.proof.question):
-                        return fewer
+            if not chosen or any(all(fact in tried for fact in chosen) for tried in settled):
+                continue
+            following = self._from(line, chosen)
+            if following is None:
+                settled.append(chosen)
+            elif self._hold_together(fewer := self._fewer(line, following)):
+                return fewer
         return None
 
-    def _from(self, line: Line, facts: list[Fact], most: Cost = Cost.MODERATE) -> Following | None:
+    def _from(self, line: Line, facts: list[Fact]) -> Following | None:
         with suppress(InputError, LimitError):
             proofs = []
             for question in self.notation.questions(line, [fact.line for fact in facts]):
-                if (proof := proof_of(question, self.clock, most)) is None:
+                if not _may_follow(question):
                     return None
-                proofs.append(proof)
+                proofs.append(ask(presupposed(question), self.clock, work=WORK // 2))
+                if proofs[-1].status != "proved":
+                    return None
             return Following(proofs[0], facts)
         return None
 
@@ -106,18 +121,32 @@ class Facts:
         is_fewer = 0 < len(needed) < len(facts)
         return (is_fewer and self._from(line, needed)) or following
 
-    def _hold_together(self, question: Question) -> bool:
+    def _hold_together(self, following: Following) -> bool:
         """In some distribution in which the claim has a value."""
+        question = following.proof.question
         with suppress(CertificateError, LimitError):
+            is_plain = question.model is None or not question.model.fixed
+            if is_plain and all(fact.is_independence for fact in following.facts):
+                return True  # each was seen to hold in the same distribution, which has no zero
             question = finite(question, self.clock)
-            model, generic = question.model, trials.independent(trials.states_in(question))
-            is_free = model is None or not model.fixed
-            if is_free and trials.holds_in(question, generic, self.clock, *question.premises):
+            generic = trials.independent(trials.states_in(question))
+            if is_plain and trials.holds_in(question, generic, self.clock, *question.premises):
                 return True
             return (
                 refutation_of(question.about(opposite_of(question.claim)), self.clock) is not None
             )
         return False
+
+
+def _may_follow(question: Question) -> bool:
+    """Premises give no independence, and no number, of a variable that they never name."""
+    claim, premises = question.claim, question.premises
+    if question.setting.sizes is not None or question.model is not None:
+        return True
+    named = {name for premise in premises for name, _ in events_in(premise)}
+    if isinstance(claim, Independence) or all(map(is_number, conjuncts(claim))):
+        return named.issuperset(name for name, _ in events_in(claim))
+    return True
 
 
 def opposite_of(claim: Claim) -> Claim:

@@ -29,7 +29,13 @@ from indep.kernel.tables.counterexample import Counterexample
 from indep.proofreading import arithmetic, remarks, trials
 from indep.proofreading.asking import WORK, ask, finite_versions, proof_of, refutation_of
 from indep.proofreading.claims import Claimed
-from indep.proofreading.customs import Custom, custom_for, doubt_about, is_number
+from indep.proofreading.customs import (
+    Custom,
+    custom_for,
+    doubt_about,
+    is_impossible_number,
+    is_number,
+)
 from indep.proofreading.facts import Fact, Facts
 from indep.proofreading.formula import DENIED_IN_MODEL, Formula, Remark, Status
 from indep.proofreading.notation import Line, Notation
@@ -39,6 +45,11 @@ from indep.text.syntax.claims import parse_claim_text
 LONGEST_FORMULA = 5_000
 
 _ASSUME = re.compile(r"assume\b\s*(?:\w+\s*:(?!=))?(.*)", re.IGNORECASE | re.DOTALL)
+_COUNTED_SUM = re.compile(
+    r"\\sum(?:\\limits)?_\{\s*(?P<index>\w)\s*=\s*1\s*\}\^(?:\{\s*(?=\w\s*\})|)(?P<end>[A-Za-z])(?:(?<=\{\w)\s*\})?"
+)
+_MIXED_NUMBER = re.compile(r"[0-9]\s*\\[dt]?frac\s*\{?\s*[0-9]")
+_DENSITY = re.compile(r"(?<![A-Za-z\\])(?:[pqf]|\\pi)\b|[pqfP]_|P\s*\(\s*[a-z\\]")
 _FOR_ALL = re.compile(r"(?:\\forall|∀|\\\w+\{\s*\(?for (?:all|every|each|any)\b)[^=<>]*")
 
 
@@ -47,6 +58,7 @@ class Outcome(NamedTuple):
     remark: str | Callable[[], Remark]
     judgement: Judgement | None = None
     fact: Fact | None = None  # for later lines
+    is_about_events: bool = False  # it assumes that they are disjoint
 
 
 class SectionJudge:
@@ -110,6 +122,9 @@ class SectionJudge:
         try:
             return self._of_text(claimed)
         except InputError:
+            if _COUNTED_SUM.search(claimed.text):
+                with suppress(InputError):
+                    return self._over_all_states(claimed)
             if not claimed.qualifier:
                 raise
         outcome = self._of_text(replace(claimed, qualifier=""))
@@ -117,6 +132,19 @@ class SectionJudge:
             return outcome
         if outcome.status == "refuted":
             return Outcome("unknown", "It is false in general, and its condition was not read.")
+        return outcome._replace(fact=None)
+
+    def _over_all_states(self, claimed: Claimed) -> Outcome:
+        """A sum from 1 to K may count states, where it counts no variables."""
+        ends = {match["end"] for match in _COUNTED_SUM.finditer(claimed.text)}
+        left, right = (
+            _COUNTED_SUM.sub(r"\\sum_{\g<index>} ", s) for s in (claimed.left, claimed.right)
+        )
+        outcome = self._of_text(replace(claimed, left=left, right=right))
+        if outcome.status == "proved":
+            return Outcome("assumed", "It holds if each sum runs over all the states there are.")
+        if outcome.status == "refuted" and not all(map(str.isupper, ends)):
+            raise InputError("the sum may be over some states, or over all")
         return outcome._replace(fact=None)
 
     def _read(self, claimed: Claimed) -> tuple[Line, list[Question]]:
@@ -132,6 +160,9 @@ class SectionJudge:
     def _of_text(self, claimed: Claimed) -> Outcome:
         line, questions = self._read(claimed)
         outcomes = [self._of_reading(claimed, line, question) for question in questions]
+        unproved = [outcome for outcome in outcomes if outcome.status != "proved"]
+        if unproved and all(outcome.is_about_events for outcome in unproved):
+            return unproved[0]  # the other reading only declares what this one assumes
         if len({outcome.status for outcome in outcomes}) > 1:
             statuses = " or ".join(dict.fromkeys(outcome.status for outcome in outcomes))
             raise InputError(
@@ -155,14 +186,15 @@ class SectionJudge:
             return outcome
         fact = Fact(claimed.place, line, _variables(question), is_saved, _subject(line, small))
         custom = None if is_saved else custom_for(small, claimed.prose, clock)
-        if is_saved and is_number(small.claim) and isinstance(claim, Inequality):
-            custom = Custom("It lays down a side condition.")
-        if custom and custom.is_number and (impossible := self._impossible(question)):
-            return impossible
+        if isinstance(claim, Inequality) and (claim.sign == "!=" or is_number(claim)):
+            custom = custom or (Custom("It lays down a side condition.") if is_saved else None)
+        is_a_number = custom is not None and custom.is_number and failure is not None
+        if is_a_number and is_impossible_number(small, bool(_DENSITY.search(claimed.text)), clock):
+            return Outcome("refuted", "No distribution has that value.", failure)
         if question.model and (custom is None or question.model.fixed):
             return self._in_model(line, question, facts)
         if not is_saved and custom is None:
-            return self._slip(line, small, self._declared_facts(line, question))
+            return self._slip(line, small, facts)
         failure = failure or refutation_of(question, clock)
         if failure is None and is_saved:
             return Outcome("unknown", "No proof and no counterexample was found in a short search.")
@@ -170,7 +202,13 @@ class SectionJudge:
             raise InputError("it compares two distributions, and a question is about one")
         is_fact = not line.is_in_chain and (custom is None or custom.is_fact)
         remark = custom.why if custom else partial(remarks.on_needs, question, small, clock.timeout)
-        return Outcome("assumed", remark, failure, fact if is_fact else None)
+        return Outcome(
+            "assumed",
+            remark,
+            failure,
+            fact if is_fact else None,
+            bool(custom and custom.is_about_events),
+        )
 
     def _declared_facts(self, line: Line, question: Question) -> list[Fact]:
         return [f for f in self.facts.bearing_on(line, _variables(question)) if f.is_declared]
@@ -189,29 +227,21 @@ class SectionJudge:
     ) -> Outcome | None:
         if not is_saved and all(fact.is_independence for fact in facts):
             return None
-        following, ending = self.facts.following(line, facts), "."
+        following, ending = self.facts.following(line, facts, is_saved), "."
         if following is None and claimed.relation == "=" and arithmetic.is_decimal(claimed.right):
             with suppress(InputError):
                 rounded = self.notation.parse(replace(claimed, relation="≈"))
                 numbers = [fact for fact in facts if fact.subject != _subject(line, None)]
-                following, ending = self.facts.following(rounded, numbers), ", when it is rounded."
+                following, ending = (
+                    self.facts.following(rounded, numbers, False),
+                    ", when it is rounded.",
+                )
                 if following:
                     self._rounded.update(arithmetic.decimals_in(claimed.right))
         if following is None:
             return None
         cited = remarks.lines_of([fact.place for fact in following.facts], claimed.place)
         return self._proved(line, following.proof, f"It follows from {cited}{ending}")
-
-    def _impossible(self, question: Question) -> Outcome | None:
-        """A number that no distribution gives, such as a probability of 1.2."""
-        claim = question.claim
-        if not isinstance(claim, Equation | Inequality) or question.setting.sizes:
-            return None
-        if remarks.is_plainly_possible(claim):
-            return None
-        absurd = Question(Equation(Fraction(0), Fraction(1)), (claim,), question.setting)
-        refutation = proof_of(absurd, self.clock) and refutation_of(question, self.clock)
-        return refutation and Outcome("refuted", "No distribution has that value.", refutation)
 
     def _denial(self, statement: Question) -> Outcome:
         """On a model, to deny an independence is to say that it does not hold in general."""
@@ -229,26 +259,31 @@ class SectionJudge:
             question = self.notation.questions(line, [fact.line for fact in facts])[0]
         if refutation := refutation_of(question, self.clock):
             lead = "It is false in the declared model." if question.model else "It is false."
-            remark = partial(remarks.on_slip, lead, refutation, self.clock.timeout)
+            remark = partial(remarks.on_slip, lead, refutation, None, self.clock.timeout)
             return Outcome("refuted", remark, refutation)
         if not facts and (proof := proof_of(question, self.clock)):
             return self._proved(line, proof, "It holds in the model." if question.model else "")
         return Outcome("unknown", "No proof and no counterexample was found in a short search.")
 
-    def _slip(self, line: Line, small: Question, declared: list[Fact]) -> Outcome:
-        if doubt := doubt_about(small.claim):
+    def _slip(self, line: Line, small: Question, facts: list[Fact]) -> Outcome:
+        declared = [fact for fact in facts if fact.is_declared]
+        if doubt := doubt_about(small.claim) or line.doubt:
             raise InputError(f"it has two readings: {doubt}")
         if declared and not refutation_of(
             self.notation.questions(line, [fact.line for fact in declared])[0], self.clock
         ):
             return Outcome("unknown", "It was not decided under what the comments assume.")
+        in_context = None
+        if earlier := [fact.line for fact in facts if fact.is_independence or fact.is_declared]:
+            with suppress(InputError):
+                in_context = self.notation.questions(line, earlier)[0]
         states = trials.states_in(small)
         question = replace(small, premises=trials.mutual_independence(states))
         for instance in (trials.independent_and_round(states), trials.independent(states)):
             if refutation := _refuted_by(question, instance, self.clock):
                 lead = "It is false even where all its variables are independent."
                 general = _failure(small, True, self.clock)
-                remark = partial(remarks.on_slip, lead, general, self.clock.timeout)
+                remark = partial(remarks.on_slip, lead, general, in_context, self.clock.timeout)
                 return Outcome("refuted", remark, refutation)
         if refutation := refutation_of(question, self.clock):
             return Outcome(
@@ -266,6 +301,8 @@ class SectionJudge:
         claim = exact.question.claim
         if exact.status == "proved":
             return Outcome("proved", "The arithmetic is right.", exact)
+        if _MIXED_NUMBER.search(claimed.text):
+            raise InputError("a number beside a fraction may be a product, or a mixed number")
         if not isinstance(claim, Equation):
             return Outcome(exact.status, "The arithmetic is wrong.", exact)
         for side, number in ((claimed.left, claimed.right), (claimed.right, claimed.left)):

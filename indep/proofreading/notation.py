@@ -38,9 +38,28 @@ class Line:
     node: tree.Claim
     headers: tuple[str, ...]
     letter: Letter | None  # None if it has no probability, but say an entropy
-    names: frozenset[str]  # the stems of its names, in lower case
     is_in_chain: bool = False  # the links before its last only set what a proportion is free of
     has_other_letters: bool = False
+
+    @property
+    def doubt(self) -> str:
+        """In p(v_t | v_{1:u}), only the prose says whether t comes after u."""
+        for chance in (part for part in tree.walk(self.node) if isinstance(part, tree.Chance)):
+            rows = [
+                name
+                for name in _names(chance)
+                if any(tree.IndexRange is type(s) for s in name.subscripts)
+            ]
+            ends = [(row.stem, _letters(row)) for row in rows]
+            ends += [
+                (p.end.stem, _letters(p)) for p in tree.walk(chance) if isinstance(p, tree.Row)
+            ]
+            for name in (name for name in _names(chance) if name not in rows and _letters(name)):
+                if any(
+                    stem == name.stem and not _letters(name) & letters for stem, letters in ends
+                ):
+                    return f"{name.text} may lie within the range beside it, or outside"
+        return ""
 
 
 class Notation:
@@ -122,10 +141,7 @@ class Notation:
             return self._as_function(part, headers)
 
         node = _mapped(node, declared)
-        stems = frozenset(_stem(name) for name in _names(node))
-        return Line(
-            node, tuple(dict.fromkeys(headers)), letter, stems, False, len(set(letters)) > 1
-        )
+        return Line(node, tuple(dict.fromkeys(headers)), letter, False, len(set(letters)) > 1)
 
     def _is_free(self, call: tree.Call, variables: set[str], counters: set[str]) -> bool:
         """Whether it can be any function. What varies with a summed name cannot be one."""
@@ -147,7 +163,7 @@ class Notation:
         if key not in self._aliases:
             labels = (part.text for part in tree.walk(call.name) if isinstance(part, tree.Label))
             alias = re.sub(r"\W", "", call.name.stem + "".join(labels)) or "f"
-            while alias in self._aliases.values() or alias in (*BUILT_IN, "q", "f", "Q", "pi"):
+            while alias in self._aliases.values() or alias in BUILT_IN:
                 alias += "'"
             self._aliases[key] = alias
         alias = self._aliases[key]
@@ -252,15 +268,21 @@ def _letter(chance: tree.Chance) -> Letter:
 
 
 def _as_call(chance: tree.Chance) -> tree.Call:
-    """Its name tells how many variables stand before the bar: q(x | y) is not q(x, y)."""
+    """Its primes tell how many variables stand before the bar: q(x | y) is not q(x, y)."""
     given = chance.given.entries if chance.given else ()
-    name = f"{chance.letter}{chance.parameter}_{len(chance.events.entries)}"
+    stem = f"{chance.letter}_{chance.parameter}".rstrip("_")
+    name = tree.Name(chance.at, stem, primes="'" * len(chance.events.entries))
     arguments = tree.Group(chance.at, (*chance.events.entries, *given))
-    return tree.Call(chance.at, tree.Name(chance.at, name), arguments)
+    return tree.Call(chance.at, name, arguments)
 
 
 def _names(root: object) -> Iterable[tree.Name]:
     return (part for part in tree.walk(root) if isinstance(part, tree.Name))
+
+
+def _letters(root: object) -> set[str]:
+    labels = (part.text for part in tree.walk(root) if isinstance(part, tree.Label))
+    return {label for label in labels if label.isalpha()}
 
 
 def _stem(name: tree.Name) -> str:

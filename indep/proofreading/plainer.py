@@ -15,6 +15,11 @@ _REWRITINGS = {
     # All of its states, or of the line.
     r"(?<=\\sum_\{)\s*(\w+)\s*\\in\s*(?:\\\w+\{)?Val\}?\(\w+\)\s*(?=\})": r"\1",
     r"(?<=\\sum_\{)\s*([a-z])('?)\s*\\in\s*\\mathcal\s*\{?(?i:\1)\}?\s*(?=\})": r"\1\2",
+    # Marks on a variable, and events in words.
+    r"(?<=[A-Za-z}])[_^](?:\*|\\(?:ast|star)\b|\{\s*(?:\*|\\ast|\\star)\s*\})(?=\s*(?:[,|)]|\\mid))": "_{star}",
+    r"\\(hat|tilde)\s*(?:\{([a-z])\}|([a-z])\b)(?=\s*(?:[,|)]|\\mid))": r"\2\3_{\1}",
+    r"\\text(?:rm|it)?\{(?!\s*(?:not|no) )(?![^{}]*\b(?:and|or|given)\b)(\w+(?: \w+)+)\}(?=\s*(?:[,|)]|\\mid))": r'"\1"',
+    r"([(|,]|\\mid)\s*([-+])\s*(?=[|,)]|\\mid)": r'\1 "\2"',
     # A mean under the one distribution that there is.
     r"_\{[^{}]*(?:\{\w\})?\s*\\sim\s*[pP]\s*\}(?=\s*\[)": "",
 }

@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Sequence
-from fractions import Fraction
 
 from indep.documents.parts import Place
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import InputError
-from indep.kernel.core.language import Equation, Independence, Inequality, Probability, conjuncts
+from indep.kernel.core.language import Equation, Independence, conjuncts
 from indep.kernel.core.question import Question
 from indep.kernel.judgement import Judgement
 from indep.proofreading.arithmetic import shown, value_of
+from indep.proofreading.asking import refutation_of
 from indep.proofreading.formula import Remark
+from indep.proofreading.mending import mended
 from indep.proofreading.needs import needs_of
 from indep.proofs.repairs import repairs
 from indep.text.printing.printer import write_claim
@@ -52,13 +53,21 @@ def on_needs(question: Question, small: Question, timeout: float | None) -> Rema
     return Remark(f"{size} rests on {'; '.join(needs)}.", needs)
 
 
-def on_slip(lead: str, refutation: Judgement | None, timeout: float | None) -> Remark:
-    """With no model, `refutation` has dependent variables, and so shows a wrong repair at once."""
-    if refutation is None or refutation.instance is None:
-        return Remark(lead)
-    finite = refutation.at_size or refutation
-    fixes = repairs(finite, Budget(timeout))
-    return Remark(" ".join([lead, *fixes]))
+def on_slip(
+    lead: str, refutation: Judgement | None, in_context: Question | None, timeout: float | None
+) -> Remark:
+    """A repair that always holds comes first, and then one that earlier lines would give.
+
+    The `refutation` has dependent variables if it can, and so shows a wrong repair at once.
+    """
+    clock = Budget(timeout)
+    general = refutation and (refutation.at_size or refutation)
+    fix = mended(general, clock, "This is true") if general else ""
+    if not fix and in_context is not None and (given := refutation_of(in_context, clock)):
+        fix = mended(given.at_size or given, clock, "This follows from earlier lines")
+    if fix or general is None or general.instance is None:
+        return Remark(f"{lead} {fix}".strip())
+    return Remark(" ".join([lead, *repairs(general, clock)]))
 
 
 def on_arithmetic(claim: Equation) -> str:
@@ -66,11 +75,3 @@ def on_arithmetic(claim: Equation) -> str:
     if left is None or right is None:
         return "The arithmetic is wrong."
     return f"The arithmetic is wrong: the left side is {shown(left)}, and the right {shown(right)}."
-
-
-def is_plainly_possible(claim: Equation | Inequality) -> bool:
-    """A number strictly between 0 and 1, for a probability of distinct variables."""
-    match claim:
-        case Equation(Probability(events, given), Fraction() as number):
-            return 0 < number < 1 and len(dict(events + given)) == len(events + given)
-    return False

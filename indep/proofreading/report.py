@@ -39,5 +39,3 @@ class DocumentReport(Frozen, Displayed):
 
     def __repr__(self) -> str:
         return f"<DocumentReport: {tally(self.formulas)}>"
-
-
