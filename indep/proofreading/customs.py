@@ -133,7 +133,7 @@ def _customs(question: Question, prose: str, clock: Budget) -> Iterator[Custom]:
         return
     yield from _with_exclusive_cases(question, clock)
     if is_number(claim):
-        kind = "a side condition" if isinstance(claim, Inequality) else "a number"
+        kind = "a bound" if isinstance(claim, Inequality) else "a number"
         yield Custom(f"It lays down {kind}.", is_number=True)
     elif any(map(_is_given_number, nodes_in(claim))):
         yield Custom("It puts in numbers, and so lays them down.")

@@ -25,10 +25,13 @@ from indep.proofreading import trials
 from indep.proofreading.asking import WORK, ask, finite, refutation_of
 from indep.proofreading.customs import is_number
 from indep.proofreading.notation import Line, Notation
+from indep.text.syntax import tree
 
 # A line is held against these many of the latest that bear on it, so the work grows as the text.
 MOST_FACTS = 8
 _MOST_RECALLED = 60
+_MOST_ATTEMPTS = 5
+_WORK_ON_NUMBERS = 3 * WORK
 _OPPOSITE: dict[str, Sign] = {"=": "!=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 
@@ -81,15 +84,20 @@ class Facts:
         same = [fact for fact in facts if fact.line.node == line.node]
         independences = [fact for fact in facts if fact.is_independence and is_saved]
         declared = [fact for fact in facts if fact.is_declared]
+        pending = [same[-1:], independences, facts, declared]
         settled: list[list[Fact]] = []  # it does not follow from these, nor from fewer
-        for chosen in (same[-1:], independences, facts, declared):
-            if not chosen or any(all(fact in tried for fact in chosen) for tried in settled):
-                continue
-            following = self._from(line, chosen)
-            if following is None:
+        for _ in range(_MOST_ATTEMPTS):
+            pending = [p for p in pending if p and not any(_is_within(p, s) for s in settled)]
+            if not pending:
+                break
+            chosen = pending.pop(0)
+            if (following := self._from(line, chosen)) is None:
                 settled.append(chosen)
             elif self._hold_together(fewer := self._fewer(line, following)):
                 return fewer
+            else:  # they contradict each other, so one belongs to another example
+                ends = fewer.facts[0], fewer.facts[-1]
+                pending[:0] = [[fact for fact in chosen if fact is not end] for end in ends]
         return None
 
     def _from(self, line: Line, facts: list[Fact]) -> Following | None:
@@ -98,10 +106,19 @@ class Facts:
             for question in self.notation.questions(line, [fact.line for fact in facts]):
                 if not _may_follow(question):
                     return None
-                proofs.append(ask(presupposed(question), self.clock, work=WORK // 2))
+                work = _WORK_ON_NUMBERS if _is_worked_example(facts) else WORK // 3
+                proofs.append(ask(presupposed(question), self.clock, work=work))
                 if proofs[-1].status != "proved":
                     return None
             return Following(proofs[0], facts)
+        return None
+
+    def value_from(self, line: Line, facts: list[Fact]) -> Question | None:
+        """A number that did not follow, with the other numbers that may fix its left side."""
+        others = [fact for fact in facts if fact.subject != getattr(line.node, "first", None)]
+        if _is_worked_example(others):
+            with suppress(InputError):
+                return self.notation.questions(line, [fact.line for fact in others])[0]
         return None
 
     def _fewer(self, line: Line, following: Following) -> Following:
@@ -126,16 +143,56 @@ class Facts:
         question = following.proof.question
         with suppress(CertificateError, LimitError):
             is_plain = question.model is None or not question.model.fixed
-            if is_plain and all(fact.is_independence for fact in following.facts):
-                return True  # each was seen to hold in the same distribution, which has no zero
+            if is_plain and all(isinstance(premise, Independence) for premise in question.premises):
+                return True  # make all the variables independent
             question = finite(question, self.clock)
             generic = trials.independent(trials.states_in(question))
-            if is_plain and trials.holds_in(question, generic, self.clock, *question.premises):
+            if is_plain and trials.meets_premises(question, generic, self.clock):
                 return True
             return (
                 refutation_of(question.about(opposite_of(question.claim)), self.clock) is not None
             )
         return False
+
+
+def _is_within(facts: list[Fact], others: list[Fact]) -> bool:
+    return all(fact in others for fact in facts)
+
+
+def _is_worked_example(facts: list[Fact]) -> bool:
+    """Single probabilities are given their numbers, and beside them stand only independences."""
+    numbers = [fact for fact in facts if not fact.is_independence and not fact.is_declared]
+    return (
+        bool(facts)
+        and all(isinstance(fact.subject, tree.Chance) for fact in numbers)
+        and not all(f.is_independence for f in facts)
+    )
+
+
+def worth_trying(line: Fact, facts: list[Fact]) -> list[Fact]:
+    """A search that fails is the costly one, so what can hardly help is left out."""
+    if not line.is_independence and not _functions(line) <= set().union(*map(_functions, facts)):
+        return [fact for fact in facts if fact.is_declared]
+    numbered = set().union(*(fact.variables for fact in facts if fact.subject is not None))
+
+    def may_help(fact: Fact) -> bool:
+        if fact.subject is not None:
+            return line.subject is not None or line.variables <= numbered
+        is_factorization = isinstance(getattr(fact.line.node, "first", None), tree.Chance)
+        is_shared = not _functions(fact) or not _functions(fact).isdisjoint(_functions(line))
+        return is_shared or (line.is_independence and is_factorization)
+
+    kept = [fact for fact in facts if fact.is_declared or may_help(fact)]
+    has_numbers = any(fact.subject is not None or fact.is_declared for fact in kept)
+    is_hopeless = line.subject is not None and not has_numbers
+    if is_hopeless or (not line.is_independence and all(fact.is_independence for fact in kept)):
+        # Such as P(A ∪ B) = 1, after P(A) = 1 - P(B).
+        return [fact for fact in kept if not fact.is_independence and not fact.line.headers]
+    return kept
+
+
+def _functions(fact: Fact) -> set[str]:
+    return {header for header in fact.line.headers if not header.startswith("let")}
 
 
 def _may_follow(question: Question) -> bool:

@@ -1,7 +1,7 @@
 """The status of each formula of a section: the first of proved, assumed and refuted that fits."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -36,7 +36,7 @@ from indep.proofreading.customs import (
     is_impossible_number,
     is_number,
 )
-from indep.proofreading.facts import Fact, Facts
+from indep.proofreading.facts import Fact, Facts, worth_trying
 from indep.proofreading.formula import DENIED_IN_MODEL, Formula, Remark, Status
 from indep.proofreading.notation import Line, Notation
 from indep.proofreading.unread import laid_down_unread
@@ -99,7 +99,7 @@ class SectionJudge:
 
     def _outcome(self, claimed: Claimed) -> Outcome:
         if claimed.problem:
-            raise InputError(claimed.problem)
+            return Outcome("skipped", f"It was passed over: {claimed.problem}.")
         if len(claimed.text) > LONGEST_FORMULA:
             raise InputError(f"it is past the limit of {LONGEST_FORMULA:,} characters")
         if claimed.is_arithmetic:
@@ -173,26 +173,31 @@ class SectionJudge:
 
     def _of_reading(self, claimed: Claimed, line: Line, question: Question) -> Outcome:
         clock, claim = self.clock, question.claim
-        if question.model and isinstance(claim, Not) and isinstance(claim.denied, Independence):
+        if (
+            _has_model(question)
+            and isinstance(claim, Not)
+            and isinstance(claim.denied, Independence)
+        ):
             return self._denial(question.about(claim.denied))
         if question.setting.causal or question.gaussian:
-            return self._in_model(line, question, self._declared_facts(line, question))
+            return self._in_model(claimed, line, question, self._declared_facts(line, question))
         small, is_saved = _likeliest_size(question, clock)
-        failure = None if question.model else _failure(small, is_saved, clock)
+        failure = None if small.model else _failure(small, is_saved, clock)
         if failure is None and (proof := proof_of(question, clock)):
-            return self._proved(line, proof, "It holds in the model." if question.model else "")
+            return self._proved(claimed, line, proof)
         facts = self.facts.bearing_on(line, _variables(question))
-        if outcome := self._from_earlier_lines(claimed, line, facts, is_saved):
-            return outcome
         fact = Fact(claimed.place, line, _variables(question), is_saved, _subject(line, small))
+        helpful = worth_trying(fact, facts)
+        if outcome := self._from_earlier_lines(claimed, line, helpful, is_saved):
+            return outcome
         custom = None if is_saved else custom_for(small, claimed.prose, clock)
         if isinstance(claim, Inequality) and (claim.sign == "!=" or is_number(claim)):
             custom = custom or (Custom("It lays down a side condition.") if is_saved else None)
         is_a_number = custom is not None and custom.is_number and failure is not None
         if is_a_number and is_impossible_number(small, bool(_DENSITY.search(claimed.text)), clock):
             return Outcome("refuted", "No distribution has that value.", failure)
-        if question.model and (custom is None or question.model.fixed):
-            return self._in_model(line, question, facts)
+        if small.model and (custom is None or small.model.fixed):
+            return self._in_model(claimed, line, question, facts)
         if not is_saved and custom is None:
             return self._slip(line, small, facts)
         failure = failure or refutation_of(question, clock)
@@ -201,7 +206,13 @@ class SectionJudge:
         if line.has_other_letters and isinstance(claim, Inequality):
             raise InputError("it compares two distributions, and a question is about one")
         is_fact = not line.is_in_chain and (custom is None or custom.is_fact)
-        remark = custom.why if custom else partial(remarks.on_needs, question, small, clock.timeout)
+        remark: str | Callable[[], Remark]
+        if custom is None:
+            remark = partial(remarks.on_needs, question, small, clock.timeout)
+        elif custom.is_number and (numbers := self.facts.value_from(line, helpful)):
+            remark = partial(remarks.on_number, custom.why, numbers, clock.timeout)
+        else:
+            remark = custom.why
         return Outcome(
             "assumed",
             remark,
@@ -213,35 +224,45 @@ class SectionJudge:
     def _declared_facts(self, line: Line, question: Question) -> list[Fact]:
         return [f for f in self.facts.bearing_on(line, _variables(question)) if f.is_declared]
 
-    def _proved(self, line: Line, proof: Judgement, why: str = "") -> Outcome:
+    def _proved(
+        self,
+        claimed: Claimed,
+        line: Line,
+        proof: Judgement,
+        facts: Sequence[Fact] = (),
+        ending: str = "",
+    ) -> Outcome:
         question = proof.question
         if cause := why_vacuous(question, self.clock.renewed(WORK)):
             raise InputError(cause)
         is_free = any(header.startswith(("function", "constant")) for header in line.headers)
         if is_free and any(isinstance(node, Inequality) for node in nodes_in(question.claim)):
             return Outcome("unknown", "It holds if none of its functions is ever negative.")
-        return Outcome("proved", why or "It always holds.", proof)
+        if places := [*line.definitions, *(fact.place for fact in facts)]:
+            model = " and the model" if _has_model(question) else ""
+            why = f"It follows from {remarks.lines_of(places, claimed.place)}{model}{ending}."
+        else:
+            why = "It holds in the model." if _has_model(question) else "It always holds."
+        return Outcome("proved", why, proof)
 
     def _from_earlier_lines(
         self, claimed: Claimed, line: Line, facts: list[Fact], is_saved: bool
     ) -> Outcome | None:
-        if not is_saved and all(fact.is_independence for fact in facts):
-            return None
-        following, ending = self.facts.following(line, facts, is_saved), "."
-        if following is None and claimed.relation == "=" and arithmetic.is_decimal(claimed.right):
+        following, ending = self.facts.following(line, facts, is_saved), ""
+        may_be_rounded = claimed.relation == "=" and arithmetic.is_decimal(claimed.right)
+        if following is None and may_be_rounded and facts:
             with suppress(InputError):
                 rounded = self.notation.parse(replace(claimed, relation="≈"))
                 numbers = [fact for fact in facts if fact.subject != _subject(line, None)]
                 following, ending = (
                     self.facts.following(rounded, numbers, False),
-                    ", when it is rounded.",
+                    ", when it is rounded",
                 )
                 if following:
                     self._rounded.update(arithmetic.decimals_in(claimed.right))
         if following is None:
             return None
-        cited = remarks.lines_of([fact.place for fact in following.facts], claimed.place)
-        return self._proved(line, following.proof, f"It follows from {cited}{ending}")
+        return self._proved(claimed, line, following.proof, following.facts, ending)
 
     def _denial(self, statement: Question) -> Outcome:
         """On a model, to deny an independence is to say that it does not hold in general."""
@@ -254,15 +275,17 @@ class SectionJudge:
         why = "The model implies the independence that it denies."
         return Outcome("refuted" if refutation else "unknown", why, refutation)
 
-    def _in_model(self, line: Line, question: Question, facts: list[Fact]) -> Outcome:
+    def _in_model(
+        self, claimed: Claimed, line: Line, question: Question, facts: list[Fact]
+    ) -> Outcome:
         if facts:
             question = self.notation.questions(line, [fact.line for fact in facts])[0]
         if refutation := refutation_of(question, self.clock):
-            lead = "It is false in the declared model." if question.model else "It is false."
+            lead = "It is false in the declared model." if _has_model(question) else "It is false."
             remark = partial(remarks.on_slip, lead, refutation, None, self.clock.timeout)
             return Outcome("refuted", remark, refutation)
         if not facts and (proof := proof_of(question, self.clock)):
-            return self._proved(line, proof, "It holds in the model." if question.model else "")
+            return self._proved(claimed, line, proof)
         return Outcome("unknown", "No proof and no counterexample was found in a short search.")
 
     def _slip(self, line: Line, small: Question, facts: list[Fact]) -> Outcome:
@@ -333,6 +356,11 @@ class SectionJudge:
         notation = Notation(self.clock)
         line = notation.parse(replace(claimed, qualifier="", first=""))
         return ask(notation.questions(line)[0], self.clock)
+
+
+def _has_model(question: Question) -> bool:
+    sizes = question.setting.sizes
+    return question.model is not None or (sizes is not None and sizes.template is not None)
 
 
 def _verdict(judgement: Judgement) -> Verdict:

@@ -7,7 +7,7 @@ from typing import Any, cast
 
 from indep.api.arguments import text_without_model
 from indep.api.readings import question_in, reasonable
-from indep.documents.parts import Directive
+from indep.documents.parts import Directive, Place
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import InputError
 from indep.kernel.core.language import And
@@ -40,6 +40,7 @@ class Line:
     letter: Letter | None  # None if it has no probability, but say an entropy
     is_in_chain: bool = False  # the links before its last only set what a proportion is free of
     has_other_letters: bool = False
+    definitions: tuple[Place, ...] = ()  # of the names in it that are written out
 
     @property
     def doubt(self) -> str:
@@ -67,7 +68,7 @@ class Notation:
         self.clock = clock
         self.headers: list[str] = []
         self._declared: set[str] = set()  # the stems that the header lines define
-        self._abbreviations: dict[tree.Name, tuple[tuple[str, ...], Letter | None]] = {}
+        self._abbreviations: dict[tree.Name, Line] = {}
         self._aliases: dict[object, str] = {}
 
     @property
@@ -119,7 +120,7 @@ class Notation:
             if chance.letter in ("P", "q", *conditioned) or chance.names_variables
         ]
         letter = USUAL if USUAL in letters else next(iter(letters), None)
-        variables, headers = _variables_in(node), list[str]()
+        variables, headers, places = _variables_in(node), list[str](), list[Place]()
         counters = {part.counter for part in tree.walk(node) if isinstance(part, tree.Span)}
         for part in tree.walk(node):
             if isinstance(part, tree.Over):
@@ -133,15 +134,18 @@ class Notation:
                 return self._as_function(_as_call(part), headers)
             if not isinstance(part, tree.Call) or not self._is_free(part, variables, counters):
                 return part
-            definition, its_letter = self._abbreviations.get(part.name, ((), None))
-            if abbreviate and definition and (letter is None or its_letter in (None, letter)):
-                headers.extend(definition)
-                letter = letter or its_letter
+            body = self._abbreviations.get(part.name) if abbreviate else None
+            if body and (letter is None or body.letter in (None, letter)):
+                headers.extend(body.headers)
+                places.extend(body.definitions)
+                letter = letter or body.letter
                 return part
             return self._as_function(part, headers)
 
         node = _mapped(node, declared)
-        return Line(node, tuple(dict.fromkeys(headers)), letter, False, len(set(letters)) > 1)
+        return Line(
+            node, tuple(dict.fromkeys(headers)), letter, False, len(set(letters)) > 1, tuple(places)
+        )
 
     def _is_free(self, call: tree.Call, variables: set[str], counters: set[str]) -> bool:
         """Whether it can be any function. What varies with a summed name cannot be one."""
@@ -196,7 +200,11 @@ class Notation:
         if line.has_other_letters or not all(name in self._abbreviations for name in calls):
             return False
         definition = f"let {claimed.left} = {plainer(claimed.right)}"
-        self._abbreviations[head.name] = (*line.headers, definition), line.letter
+        self._abbreviations[head.name] = replace(
+            line,
+            headers=(*line.headers, definition),
+            definitions=(*line.definitions, claimed.place),
+        )
         return True
 
     def questions(self, line: Line, premises: Sequence[Line] = ()) -> list[Question]:

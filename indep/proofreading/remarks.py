@@ -2,19 +2,25 @@
 
 import re
 from collections.abc import Sequence
+from fractions import Fraction
 
+from indep.api.follow_ups import as_expression
+from indep.api.presuppositions import presupposed
 from indep.documents.parts import Place
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import InputError
-from indep.kernel.core.language import Equation, Independence, conjuncts
+from indep.kernel.core.language import Equation, Independence, Inequality, conjuncts, free_names
 from indep.kernel.core.question import Question
 from indep.kernel.judgement import Judgement
+from indep.kernel.tables.evaluate import evaluate
+from indep.kernel.tables.instances import joint_of
 from indep.proofreading.arithmetic import shown, value_of
-from indep.proofreading.asking import refutation_of
+from indep.proofreading.asking import WORK, ask, refutation_of
 from indep.proofreading.formula import Remark
 from indep.proofreading.mending import mended
 from indep.proofreading.needs import needs_of
 from indep.proofs.repairs import repairs
+from indep.search.core.scheduler import PROVES, REFUTES
 from indep.text.printing.printer import write_claim
 
 
@@ -68,6 +74,23 @@ def on_slip(
     if fix or general is None or general.instance is None:
         return Remark(f"{lead} {fix}".strip())
     return Remark(" ".join([lead, *repairs(general, clock)]))
+
+
+def on_number(why: str, question: Question, timeout: float | None) -> Remark:
+    """It may begin a new example, so it is no slip; but say if earlier numbers fix another."""
+    claim, clock = conjuncts(question.claim)[0], Budget(timeout)
+    if not isinstance(claim, Equation | Inequality) or free_names(claim):
+        return Remark(why)
+    refutation = ask(presupposed(question), clock, REFUTES, work=3 * WORK)
+    if refutation.instance is None:
+        return Remark(why)
+    value = evaluate(joint_of(question.setting, refutation.instance, Budget()), claim.left, {}, {})
+    if not isinstance(value, Fraction):
+        return Remark(why)
+    fixed = presupposed(question.about(Equation(claim.left, as_expression(value))))
+    if ask(fixed, clock, PROVES, work=3 * WORK).status != "proved":
+        return Remark(why)
+    return Remark(f"{why} By the numbers of earlier lines it would be {shown(value)}.")
 
 
 def on_arithmetic(claim: Equation) -> str:

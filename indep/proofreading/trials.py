@@ -8,16 +8,18 @@ from math import prod
 from random import Random
 
 from indep.kernel.core.budget import Budget
-from indep.kernel.core.language import Claim, Independence
+from indep.kernel.core.language import Claim, Equation, Independence, event_of, free_names
 from indep.kernel.core.model import Factor, Instance
 from indep.kernel.core.question import Question
-from indep.kernel.tables.evaluate import holds
+from indep.kernel.tables.evaluate import holds, mismatch
 from indep.kernel.tables.instances import joint_of
+from indep.kernel.tables.joint import Joint
 
 States = dict[str, tuple[str, ...]]
 
 _WORK = 1_500_000
 _MOST_CELLS = 256
+_FEW_SLOTS, _SAMPLES = 3, 6
 _ROUND = [(1, 2), (1, 3), (1, 5), (1, 6), (2, 5), (3, 4), (2, 7), (4, 5)]
 
 
@@ -101,11 +103,36 @@ def with_functions(question: Question, instance: Instance) -> Instance:
     return replace(instance, functions=tables) if tables else instance
 
 
+def _joint(question: Question, instance: Instance, clock: Budget) -> Joint:
+    setting = replace(question.setting, model=None, states=instance.states)
+    return joint_of(setting, with_functions(question, instance), clock.renewed(_WORK))
+
+
+def meets_premises(question: Question, instance: Instance, clock: Budget) -> bool:
+    """At every state."""
+    joint = _joint(question, instance, clock)
+    return all(holds(joint, premise) for premise in question.premises)
+
+
 def holds_in(question: Question, instance: Instance, clock: Budget, *claims: Claim) -> bool:
     """The question's claim, or else those that are given. Its model plays no part."""
-    setting = replace(question.setting, model=None, states=instance.states)
-    joint = joint_of(setting, with_functions(question, instance), clock.renewed(_WORK))
-    return all(holds(joint, claim) for claim in claims or [question.claim])
+    joint = _joint(question, instance, clock)
+    return all(_seems_to_hold(joint, claim) for claim in claims or [question.claim])
+
+
+def _seems_to_hold(joint: Joint, claim: Claim) -> bool:
+    """With no zero and no coincidence, an equation that fails does so at nearly every state."""
+    if isinstance(claim, Independence) and all(len(f.scope) == 1 for f in joint.factors):
+        return True
+    slots = free_names(claim) if isinstance(claim, Equation) else ()
+    if not isinstance(claim, Equation) or len(slots) <= _FEW_SLOTS:
+        return holds(joint, claim)
+    rng = Random(0)
+    for _ in range(_SAMPLES):
+        cell = {slot: rng.choice(joint.states[event_of(slot)[0]]) for slot in slots}
+        if mismatch(joint, claim, cell) is not None:
+            return False
+    return True
 
 
 def mutual_independence(names: Collection[str]) -> tuple[Independence, ...]:
