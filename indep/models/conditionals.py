@@ -10,6 +10,7 @@ from indep.kernel.core.model import Cell, Entry, Factor, Model, is_bare
 from indep.kernel.polynomials.entries import WORK_ON_ENTRIES, is_zero
 from indep.models.entries import by_cell, named_cell, read_entry
 from indep.models.rows import RowSums
+from indep.models.states import as_encoded_in
 from indep.models.symbols import Symbols, cells, to_sympy
 from indep.render.figures import counted
 from indep.text.names import printable, quote, unknown_name
@@ -60,7 +61,7 @@ def _rows_by_cell(data: Model, parents: tuple[str, ...], table: Any, where: str)
 
 def in_order(row: Any, states: tuple[str, ...], where: str) -> list[Any]:
     if isinstance(row, Mapping):
-        by_state = {str(state): value for state, value in row.items()}
+        by_state = {as_encoded_in(states, str(state)): value for state, value in row.items()}
         for state in by_state:
             if state not in states:
                 raise unknown_name("state", state, states, f" in {where}")

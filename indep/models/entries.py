@@ -14,6 +14,7 @@ from indep.kernel.core.numbers import read_number
 from indep.kernel.polynomials.entries import WORK_ON_ENTRIES, check_formula, is_zero
 from indep.models.admissible import with_range
 from indep.models.foreign_numbers import as_fraction
+from indep.models.states import as_encoded_in
 from indep.models.symbols import Symbols, from_sympy, spell_out
 from indep.render.figures import approximate
 from indep.text.names import in_quotes, listing, printable, quote, unknown_name
@@ -81,7 +82,7 @@ def named_cell(key: Any, scope: Sequence[str], where: str) -> Cell:
         events = parse_events(key) if key.strip() else ()
     except InputError as error:
         raise InputError(f"{where}: {error}") from None
-    cell = {name: state for name, state in events if state is not None}
+    cell = {as_encoded_in(scope, name): state for name, state in events if state is not None}
     if len(cell) != len(events) or cell.keys() != set(scope):
         raise InputError(f"{where}: the key {key!r} should have the form '{example}'")
     return tuple(cell[name] for name in scope)

@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import islice
 from numbers import Integral
 from typing import Any
+from unicodedata import normalize
 
 from indep.kernel.core.errors import InputError
 from indep.kernel.core.wellformed import MAX_STATES
@@ -29,12 +30,23 @@ def read_names(names: Any, known: Collection[str] | None = None) -> tuple[str, .
         texts = [str(name) for name in names]
         if isinstance(names, set | frozenset):
             texts.sort()
-    for name in texts:
+    for place, name in enumerate(texts):
         if known is not None and name not in known:
+            texts[place] = as_encoded_in(known, name)
+            if texts[place] in known:
+                continue
             if "," in name and all(part.strip() in known for part in name.split(",")):
                 raise InputError(f"unknown variable {quote(name)}; pass several names as a list")
             raise unknown_name("variable", name, known)
     return tuple(texts)
+
+
+def as_encoded_in(known: Collection[str], name: str) -> str:
+    """The known name that differs from it only in how an accent is encoded, if there is one."""
+    if name.isascii() or name in known:
+        return name
+    composed = normalize("NFC", name)
+    return next((other for other in known if normalize("NFC", other) == composed), name)
 
 
 def refuse_repeats(names: Iterable[str], what: str) -> None:

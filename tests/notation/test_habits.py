@@ -147,6 +147,10 @@ def test_a_name_has_one_form_however_its_accent_is_encoded():
     composed, apart = "Caf\u00e9", "Cafe\u0301"
     assert BayesNet(f"{apart} -> B; {composed} -> C").variables == (apart, "B", "C")
     assert BayesNet([(composed, "B")]).check(f'"{apart}" _||_ B').status == "refuted"
+    net = BayesNet(f"{apart} -> B; C")
+    assert net.separated(composed, "C")
+    rows = {f"{composed}=0": [1, 0], f"{composed}=1": [0, 1]}
+    assert net.with_cpts({composed: ["1/4", "3/4"], "B": rows}).prob("P(B=0)") == Rational(1, 4)
     assert implies([f"{composed} _||_ B"], f"B _||_ {apart}")
 
 

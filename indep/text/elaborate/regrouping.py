@@ -1,6 +1,7 @@
 """Names that stand for other names: another spelling, several run together, or a whole family."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import chain
 
@@ -82,11 +83,12 @@ class Regrouper:
     def split(self) -> Regrouped:
         """XY may be X and Y, if one of those stands elsewhere."""
         candidates = {name: parts for name in self.open if (parts := self._parts(name))}
+        uses = Counter(part for parts in candidates.values() for part in parts)
         doubtful = {
             name: parts
             for name, parts in candidates.items()
             if any(map(self._is_known_in_either_case, parts))
-            or any(set(parts) & set(candidates[other]) for other in candidates if other != name)
+            or any(uses[part] > 1 for part in parts)
         }
         if self.declarations.model is not None:  # which has no variable of the whole name
             return {
@@ -105,7 +107,8 @@ class Regrouper:
         return regrouped
 
     def _parts(self, name: str) -> tuple[str, ...]:
-        if name in self.usage.with_state or lowered(name) in self.usage.mentions.keys() - {name}:
+        has_value = lowered(name) != name and lowered(name) in self.usage.mentions
+        if name in self.usage.with_state or has_value:
             return ()
         parts = run_together(name)
         is_letters = len(name) in (2, 3) and name.isalpha() and name.islower()

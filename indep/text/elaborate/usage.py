@@ -104,9 +104,10 @@ class NameUsage:
 
     def stand_together(self, first: Collection[str], second: Collection[str]) -> bool:
         """Whether one of the first and another of the second share a probability or a statement."""
-        others = set(second)
-        groups = ((name, group) for name in first for group in self._groups_with.get(name, ()))
-        return any((others & group) - {name} for name, group in groups)
+        firsts, seconds = set(first), set(second)
+        groups = {id(group): group for name in firsts for group in self._groups_with.get(name, ())}
+        shared = ((firsts & group, seconds & group) for group in groups.values())
+        return any(others and len(names | others) > 1 for names, others in shared)
 
     def count_lone_names(self, declared: Collection[str]) -> int:
         counts: Counter[str] = Counter()

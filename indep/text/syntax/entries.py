@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from enum import Enum, auto
+from functools import partial
 from itertools import takewhile
 
 from indep.kernel.core.schema import MAX_NESTING
@@ -11,14 +12,13 @@ from indep.text.syntax import tree
 from indep.text.syntax.cursor import Cursor
 from indep.text.syntax.dots import has_letter_index, terms_between
 from indep.text.syntax.indexed import (
-    read_ends,
     read_index,
     read_index_factor,
     read_name,
     sees_quantifier,
 )
 from indep.text.syntax.source import Place
-from indep.text.syntax.tokens import RELATIONS
+from indep.text.syntax.states import take_upper_mark, whole_number, with_state, with_upper_index
 
 PROVISOS = ("if", "when", "whenever", "where", "provided", "assuming")
 
@@ -38,17 +38,10 @@ _GRAPH_MARK = r"(?:\s*[_^]\s*(?:\{\s*[A-Z]\s*\}|[A-Z]))"
 _RELATIVES = re.compile(rf"(?P<word>(?i:non-|markov_)?[A-Za-z]+){_GRAPH_MARK}?\s*(?=\()")
 # As in Pa_{X_i}, where the subscript is the variable.
 _RELATIVES_BELOW = re.compile(rf"(?P<word>Pa|Parents|NonDescendants){_GRAPH_MARK}??_(?=\{{)")
-_UPPER_MARK = re.compile(
-    r"\^\s*(?:(?P<bare>[cC](?![a-z0-9])|[0-9]+)|\{\s*(?P<braced>[cC]|[0-9]+)\s*\})|[ᶜ⁰¹]"
-)
-_UPPER_INDEX = re.compile(r"\^\s*(?=\{\s*\(|\()")
-_RAISED_SIGNS = {"ᶜ": "c", "⁰": "0", "¹": "1"}
 _BIG_JOIN = re.compile(r"([⋃⋂∪∩])\s*_\s*\{\s*(?P<index>\w+)\s*=")
 _SIGNED_LETTER = re.compile(r"[-−+]\s*[^\W\d_]")
-_SIGNED_STATE = re.compile(r"[-−+](?:[^\W\d_]\w*|(?=\s*[,|∣)]))")
 _MOST_FAMILIES = 4
 _MOST_JOINED = 100
-_MOST_LISTED_STATES = 10_000
 
 
 class Within(Enum):
@@ -249,22 +242,23 @@ def _entry(cursor: Cursor, within: Within) -> tree.Entry:
     entry = _unmarked(cursor, within)
     if isinstance(entry, tree.Name):
         entry = with_upper_index(cursor, entry)
-    if match := cursor.take_pattern(_UPPER_MARK):
-        mark = match["bare"] or match["braced"] or _RAISED_SIGNS[match[0]]
+    if mark := take_upper_mark(cursor):
         if mark in "cC":
             return tree.Complement(at, entry, of_letter="last")
         if not isinstance(entry, tree.Name):
             raise at.error("only a name takes a state as a superscript, as in r^1")
         return tree.Marked(at, entry, mark)
-    return _with_state(cursor, entry, within) if isinstance(entry, tree.Name) else entry
+    if isinstance(entry, tree.Name) and within is not Within.SET:
+        return with_state(cursor, entry, within.is_probability)
+    return entry
 
 
 def _big_join(cursor: Cursor, within: Within, opening: re.Match[str]) -> tree.Entry:
     """The union or the intersection of A_i, from one number to another."""
-    at, first = cursor.place, _whole_number(read_index(cursor))
+    at, first = cursor.place, whole_number(read_index(cursor))
     cursor.expect("}")
     cursor.expect("^")
-    last = _whole_number(read_index_factor(cursor))
+    last = whole_number(read_index_factor(cursor))
     if first is None or last is None or not 0 <= first <= last < first + _MOST_JOINED:
         raise at.error(
             rf"give two numbers less than {_MOST_JOINED} apart, as in \bigcup_{{i=1}}^{{3}}"
@@ -273,8 +267,12 @@ def _big_join(cursor: Cursor, within: Within, opening: re.Match[str]) -> tree.En
     if index not in tree.walk(event):
         raise at.error(f"the index {index.text} is not used; write it as in A_{index.text}")
     numbers = (tree.Label(at, str(number)) for number in range(first, last + 1))
-    parts = tuple(tree.replaced(event, {index: number}.get) for number in numbers)
+    parts = tuple(tree.replaced(event, partial(_put, index, number)) for number in numbers)
     return tree.Union(at, parts) if opening[1] in "⋃∪" else tree.Intersection(at, parts)
+
+
+def _put(index: tree.Label, number: tree.Label, node: tree.Node) -> tree.Label | None:
+    return number if node == index else None
 
 
 def _unmarked(cursor: Cursor, within: Within) -> tree.Entry:
@@ -319,103 +317,3 @@ def read_relatives(cursor: Cursor) -> tree.Relatives:
     cursor.take_pattern(pattern)
     with cursor.nested(cursor.advance()):
         return tree.Relatives(at, kinship, read_entries(cursor, Within.SET))
-
-
-def with_upper_index(cursor: Cursor, name: tree.Name) -> tree.Name:
-    """x^{(1)} is the first of a family, like x_1 but not the same."""
-    if name.quoted or (name.subscripts and name.label is None):
-        return name
-    if not cursor.take_pattern(_UPPER_INDEX):
-        return name
-    return tree.Name(name.at, f"{name.text}^", (_upper_index(cursor),), bold=name.bold)
-
-
-def _upper_index(cursor: Cursor) -> tree.Subscript:
-    """In its brackets, where it may be a range as in x^{(1:N)}."""
-    at = cursor.place
-    if bracket := cursor.take("{", "("):
-        with cursor.nested(bracket):
-            if bracket.text == "{":
-                return _upper_index(cursor)
-            first = read_index(cursor)
-            return tree.IndexRange(at, first, read_index(cursor)) if cursor.take(":") else first
-    return read_index_factor(cursor)
-
-
-def _with_state(cursor: Cursor, name: tree.Name, within: Within) -> tree.Entry:
-    if within.is_probability and (sign := cursor.take("∈", "∉")):
-        among = _among(cursor, name)
-        return among if sign.text == "∈" else tree.Complement(name.at, among)
-    if within is Within.SET or not cursor.sees(*(RELATIONS if within.is_probability else "=")):
-        return name
-    relation = cursor.advance().text
-    if name.text.isdecimal() and relation in ("<", "<=") and cursor.following.text in ("<", "<="):
-        variable = read_name(cursor)  # as in 1 <= X < 3
-        lower = tree.Stated(name.at, variable, relation.replace("<", ">"), name)
-        upper = tree.Stated(name.at, variable, cursor.advance().text, read_state(cursor))
-        return tree.Group(name.at, (lower, upper))
-    stated = tree.Stated(name.at, name, relation, read_state(cursor))
-    if cursor.sees(",") and relation == "=" and stated.state.text.isdecimal():
-        number = cursor.following
-        if number.text.replace(".", "").isdecimal() and cursor.after(number).text != "=":
-            raise stated.state.at.error(
-                f"a number cannot follow as a variable; for either state write {name.text} ∈ "
-                f"{{{stated.state.text}, {number.text}}}, and for a decimal write a point"
-            )
-    return stated
-
-
-def read_state(cursor: Cursor) -> tree.Name:
-    at = cursor.place
-    if signed := cursor.take_pattern(_SIGNED_STATE):
-        return tree.Name(at, signed[0].replace("−", "-"))
-    state = read_name(cursor, is_state=True)
-    if match := cursor.take_pattern(_UPPER_MARK):  # as in X = x^1
-        mark = match["bare"] or match["braced"] or _RAISED_SIGNS[match[0]]
-        if not mark.isdecimal():
-            raise at.error("put the whole event in brackets, as in (X=1)^c")
-        return tree.Name(at, f"{state.text}^{mark}")
-    return with_upper_index(cursor, state)
-
-
-def _among(cursor: Cursor, name: tree.Name) -> tree.Entry:
-    states = read_listed_states(cursor)
-    parts = tuple(tree.Stated(name.at, name, "=", state) for state in states)
-    return parts[0] if len(parts) == 1 else tree.Union(name.at, parts)
-
-
-def read_listed_states(cursor: Cursor) -> list[tree.Name]:
-    """{low, high}, or {1, ..., 6}."""
-    at = cursor.place
-    if not cursor.sees("{"):
-        raise at.error("list the states in braces, as in X ∈ {1, 2}")
-    if numbers := read_numbered_states(cursor, _MOST_LISTED_STATES):
-        return [tree.Name(at, number) for number in numbers]
-    with cursor.nested(cursor.advance()):
-        states = [read_state(cursor)]
-        while cursor.take(","):
-            states.append(read_state(cursor))
-    return states
-
-
-def read_numbered_states(cursor: Cursor, most: int) -> list[str] | None:
-    """A range of whole numbers, such as 1..6. If none stands here, nothing is taken."""
-    at = cursor.place
-    token = cursor.following if cursor.sees("{") else cursor.token
-    if not (token.text.isdecimal() or token.text == "-") or not (ends := read_ends(cursor)):
-        return None
-    first, last = map(_whole_number, ends)
-    if first is None or last is None or first > last:
-        raise at.error("a range of states runs up from one whole number to another, as in 1..6")
-    if last - first >= most:
-        raise at.error(f"a range of states is past the limit of {most:,}")
-    return [str(number) for number in range(first, last + 1)]
-
-
-def _whole_number(index: tree.Index) -> int | None:
-    match index:
-        case tree.Label(text=text) if text.isdecimal() and len(text) < 16:
-            return int(text)
-        case tree.IndexSum(terms=((-1, inner),)) if (size := _whole_number(inner)) is not None:
-            return -size
-    return None

@@ -9,8 +9,8 @@ from indep.text.names import quote
 from indep.text.syntax import tree
 from indep.text.syntax.cursor import Cursor
 from indep.text.syntax.dots import has_letter_index, terms_between
-from indep.text.syntax.entries import with_upper_index
 from indep.text.syntax.indexed import read_name, read_spans, sees_quantifier
+from indep.text.syntax.states import with_upper_index
 
 _ARROW = re.compile(r"@-+[>@]?|<?-+@|<-+>|-+>|<-+|--+|[→←↔⟶⟵⟷—–]")
 _HIDDEN = re.compile(r"\[\s*(?i:hidden|latent)\s*(?:,\s*([1-9][0-9]{0,8})\s*(?i:states?)\s*)?\]")

@@ -8,9 +8,10 @@ from indep.kernel.core.wellformed import MAX_STATES
 from indep.text.names import BARE_NAME, BEFORE_WORD, BUILT_IN, KEYWORDS
 from indep.text.syntax import tree
 from indep.text.syntax.cursor import Cursor
-from indep.text.syntax.entries import Within, read_entries, read_numbered_states, read_state
+from indep.text.syntax.entries import Within, read_entries
 from indep.text.syntax.expressions import read_expression
 from indep.text.syntax.indexed import read_name, read_spans, sees_quantifier
+from indep.text.syntax.states import read_numbered_states, read_state
 
 _PLURALS = {"functions": "function", "constants": "constant", "events": "event"}
 # A keyword is followed by a name, which nothing else that begins with a name is.
