@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations, product
+from operator import mul
 from string import ascii_uppercase
 from typing import Any
 
@@ -18,6 +19,7 @@ except ImportError as error:
     raise ImportError("indep.strategies needs hypothesis: pip install hypothesis") from error
 
 from indep.api import BayesNet, Distribution, MarkovNet
+from indep.api.arguments import switch
 from indep.api.base import BaseModel
 from indep.api.network import Network
 from indep.api.statement import Statement
@@ -45,14 +47,27 @@ __all__ = [
 _States = Mapping[str, Sequence[str]]
 _Variables = BaseModel | Iterable[Any]
 
+_Outcomes = list[tuple[int, ...]]
+
 _LARGEST_WEIGHT = 5
+_MOST_DICE = 4
 
 
 def dags(
-    *, min_variables: int = 2, max_variables: int = 5, min_states: int = 2, max_states: int = 2
+    *,
+    min_variables: int = 2,
+    max_variables: int = 5,
+    min_states: int = 2,
+    max_states: int = 2,
+    hidden: bool = False,
 ) -> st.SearchStrategy[BayesNet]:
-    """Bayesian networks with free tables. Any labelled DAG of these sizes can be drawn."""
-    return _dag(_Sizes(min_variables, max_variables, min_states, max_states))
+    """Bayesian networks with free tables. Any labelled DAG of these sizes can be drawn.
+
+    With `hidden`, any two variables may also have a hidden cause. Those are named U1, U2 and so on,
+    and do not count towards `max_variables`.
+    """
+    sizes = _Sizes(min_variables, max_variables, min_states, max_states)
+    return _dag(sizes, switch("hidden", hidden))
 
 
 def undirected_graphs(
@@ -83,12 +98,22 @@ def distributions(
 ) -> st.SearchStrategy[Distribution]:
     """Exact joint tables, with zeros unless `positive`.
 
-    Arbitrary weights seldom have an independence, so a table has a few weighted outcomes or is
-    the joint of a network.
+    Arbitrary weights seldom have an independence, so a table has a few weighted outcomes, or is
+    the joint of a network, or has variables that are functions of fair coins: parities, copies and
+    other linear codes, and switches. Those give the independences that no graph shows.
     """
     sizes = _Sizes(min_variables, max_variables, min_states, max_states)
     networks = numeric_networks(_dag(sizes) | _undirected(sizes), positive=positive)
-    return _table(sizes, positive) | networks.map(_joint)
+    kinds = [_table(sizes, positive), networks.map(_joint)]
+    if max_states > 1 and max_variables > 2:
+        designs = [_linear_code(sizes)]
+        if max_variables > 3:
+            designs.append(_selector(sizes))
+        if max_states > 2:
+            designs.append(_record(sizes))
+        kinds += [_of_outcomes(design, sizes, positive) for design in designs]
+    # one_of would give each kind of network a share of its own.
+    return st.sampled_from(kinds).flatmap(lambda kind: kind)
 
 
 def statements(
@@ -173,10 +198,16 @@ def _graph_text(draw: st.DrawFn, names: dict[int, str], order: Sequence[int], si
 
 
 @st.composite
-def _dag(draw: st.DrawFn, sizes: _Sizes) -> BayesNet:
+def _dag(draw: st.DrawFn, sizes: _Sizes, hidden: bool = False) -> BayesNet:
     names, counts = _variables(draw, sizes)
     order = draw(st.permutations(range(sizes.max_variables)))
-    return BayesNet(_graph_text(draw, names, order, "->"), states=counts)
+    lines, causes = [_graph_text(draw, names, order, "->")], list[str]()
+    for a, b in combinations(range(sizes.max_variables), 2) if hidden else ():
+        if draw(st.sampled_from([False, False, False, True])) and a in names and b in names:
+            causes.append(f"U{len(causes) + 1}")
+            lines.append(f"{names[a]} <- {causes[-1]} -> {names[b]}")
+    counts |= dict.fromkeys(causes, sizes.max_states)
+    return BayesNet("; ".join(lines), states=counts, hidden=causes)
 
 
 @st.composite
@@ -235,6 +266,55 @@ def _table(draw: st.DrawFn, sizes: _Sizes, positive: bool) -> Distribution:
     for states, weight in draw(st.lists(weighted, min_size=0 if positive else 1)):
         weights[tuple(states[slot] % counts[name] for slot, name in names.items())] += weight
     return Distribution(list(counts), weights, states=counts)
+
+
+@st.composite
+def _linear_code(draw: st.DrawFn, sizes: _Sizes) -> _Outcomes:
+    """Some fair dice, and sums of their multiples modulo a prime. A sum of one die is a copy."""
+    count = draw(st.integers(max(3, sizes.min_variables), sizes.max_variables))
+    prime = draw(st.sampled_from([p for p in (2, 3, 5) if p <= sizes.max_states]))
+    dice = draw(st.integers(1, min(count - 1, _MOST_DICE)))
+    rolls = list(product(range(prime), repeat=dice))
+    sums = [draw(st.sampled_from(rolls[1:])) for _ in range(count - dice)]
+    return [(*roll, *(sum(map(mul, roll, times)) % prime for times in sums)) for roll in rolls]
+
+
+def _selector(sizes: _Sizes) -> st.SearchStrategy[_Outcomes]:
+    """One coin chooses which of two others is copied."""
+    return _with_copies([(x, y, z, y if z else x) for x, y, z in product((0, 1), repeat=3)], sizes)
+
+
+def _record(sizes: _Sizes) -> st.SearchStrategy[_Outcomes]:
+    """A variable of three states tells one coin, and at one side of that the other too."""
+    return _with_copies([(x, y, 1 + y if x else 0) for x, y in product((0, 1), repeat=2)], sizes)
+
+
+@st.composite
+def _with_copies(draw: st.DrawFn, outcomes: _Outcomes, sizes: _Sizes) -> _Outcomes:
+    width = len(outcomes[0])
+    missing = max(0, sizes.min_variables - width)
+    copied = draw(st.lists(st.integers(0, width - 1), min_size=missing, max_size=missing))
+    return [(*outcome, *(outcome[place] for place in copied)) for outcome in outcomes]
+
+
+@st.composite
+def _of_outcomes(
+    draw: st.DrawFn, design: st.SearchStrategy[_Outcomes], sizes: _Sizes, positive: bool
+) -> Distribution:
+    """Equally likely outcomes, with the variables in any order; if `positive`, on an even floor."""
+    outcomes = draw(design)
+    order = draw(st.permutations(range(len(outcomes[0]))))
+    needed = [1 + max(outcome[place] for outcome in outcomes) for place in order]
+    counts = [max(count, sizes.min_states) for count in needed]
+    weights = dict.fromkeys(product(*map(range, counts)) if positive else (), Fraction(1))
+    for outcome in outcomes:
+        # To split a state by chance, for the sake of min_states, changes no independence.
+        choices = map(range, (outcome[place] for place in order), counts, needed)
+        cells = list(product(*choices))
+        for cell in cells:
+            weights[cell] = weights.get(cell, 0) + Fraction(_LARGEST_WEIGHT, len(cells))
+    states = dict(zip(ascii_uppercase, counts, strict=False))
+    return Distribution(list(states), weights, states=states)
 
 
 def _joint(network: BayesNet | MarkovNet) -> Distribution:

@@ -42,6 +42,56 @@ def test_a_counterexample_to_intersection_shrinks_to_two_outcomes():
     assert (len(p.variables), len(p.table())) == (3, 2)
 
 
+def breaks(premises, conclusions):
+    def test(p):
+        names = set("".join(premises + conclusions)) & set("ABCD")
+        if not names <= set(p.variables):
+            return False
+        return all(map(p.check, premises)) and not any(map(p.check, conclusions))
+
+    return test
+
+
+CLASSICS = {
+    "composition": ({}, ["A _||_ B", "A _||_ C"], ["A _||_ B, C"]),
+    "pairwise independence": ({}, ["A _||_ B", "A _||_ C", "B _||_ C"], ["A _||_ B, C"]),
+    "positive composition": ({"positive": True}, ["A _||_ B", "A _||_ C"], ["A _||_ B, C"]),
+    "composition of dice": (
+        {"min_states": 3, "max_states": 3},
+        ["A _||_ B", "A _||_ C"],
+        ["A _||_ B, C"],
+    ),
+    "intersection": ({}, ["A _||_ B | C", "A _||_ C | B"], ["A _||_ B, C"]),
+    "weak transitivity": (
+        {},
+        ["A _||_ B | C", "A _||_ B | C, D"],
+        ["A _||_ D | C", "B _||_ D | C"],
+    ),
+    "weak transitivity of three": (
+        {"max_states": 3},
+        ["A _||_ B", "A _||_ B | C"],
+        ["A _||_ C", "B _||_ C"],
+    ),
+}
+
+
+@pytest.mark.parametrize("name", CLASSICS)
+def test_a_classic_counterexample_is_met_within_500_draws(name):
+    sizes, premises, conclusions = CLASSICS[name]
+    unshrunk = settings(max_examples=500, phases=[Phase.generate])
+    p = find(distributions(**sizes), breaks(premises, conclusions), settings=unshrunk)
+    assert not p.check(conclusions[0])
+
+
+def test_a_graph_with_a_hidden_cause_shrinks_to_a_bow():
+    def is_confounded(net):
+        return net.hidden and not net.identify("P(B | do(A))")
+
+    net = smallest(dags(hidden=True), is_confounded)
+    assert net == BayesNet("A -> B; A <- U1 -> B", hidden=["U1"], states={"U1": 2})
+    assert smallest(numeric_networks(net), lambda _: True).symbols == ()
+
+
 @settings(max_examples=40)
 @given(distributions(positive=True, max_states=3) | numeric_networks(dags(), positive=True))
 def test_positive_means_no_zero(model):

@@ -64,7 +64,7 @@ def _with_forced_arrows(marks: Marks, near: dict[str, set[str]]) -> Marks:
         into = [n for n in shared if (n, b) in arrows]
         return any(
             (a, n) in arrows
-            or any(other != n and other not in near[n] for other in into)
+            or (n not in parents and any(other != n and other not in near[n] for other in into))
             or any((m, n) in arrows and m != b and m not in near[b] for m in near[a])
             for n in into
         )

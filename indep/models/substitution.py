@@ -47,11 +47,13 @@ def substituted(model: Model, changes: Mapping[Any, Any]) -> Model:
             values = in_order(texts[text], states, printable(text))
             entries = {(*place.cell, s): value for s, value in zip(states, values, strict=True)}
         for cell, value in entries.items():
-            row = by_row.setdefault((model.factors.index(place.factor), _row_of(model, cell)), {})
+            number = model.factors.index(place.factor)
+            row = by_row.setdefault((number, _row_of(model, cell)), {})
             if cell in row:
                 raise InputError(f"{printable(text)} sets an entry that another key sets too")
             row[cell] = value
     for (number, parents), given in by_row.items():
+        substitution.refuse_undoing(number, parents)
         substitution.set_entries(number, parents, given)
     return substitution.result()
 
@@ -227,6 +229,17 @@ class _Substitution:
                 )
             if not holds:
                 self.bounds += [(bound,) for bound in bounds[assumption]]
+
+    def refuse_undoing(self, number: int, row: Cell) -> None:
+        """An entry must not change a number that the value of a symbol has just put in its row."""
+        before, table = self.model.factors[number].rows or {}, self._table(number)
+        for cell in self._cells(number, row) if (number, row) in self.changed else ():
+            is_settled = table.get(cell) != before.get(cell) and not any(symbols_in(table[cell]))
+            if is_settled:
+                raise InputError(
+                    f"{self._where(number, row)}: a symbol sets an entry, and another key would "
+                    "change it; name all of them in text, or all by symbols"
+                )
 
     def set_entries(self, number: int, row: Cell, given: Mapping[Cell, Any]) -> None:
         table, where = self._table(number), self._where(number, row)

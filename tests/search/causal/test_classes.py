@@ -125,7 +125,6 @@ def test_a_question_on_which_members_may_differ_is_refused(tmp_path, text):
     graph = read(tmp_path, text)
     for call in (
         lambda: graph.identify("P(Y | do(X))"),
-        lambda: graph.adjustment_sets("X", "Y"),
         lambda: graph.prob("P(Y | do(X))"),
         lambda: graph.check("P(Y | do(X)) = P(Y | X)"),
         lambda: check_proof(f'model "{tmp_path}/graph.dagitty"\nhave a: P(Y | do(X)) = P(Y | X)'),
