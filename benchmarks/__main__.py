@@ -8,6 +8,7 @@ PARTS = [
     ("algebra", "main"),
     ("structure", "main"),
     ("inference", "main"),
+    ("sensitivity", "main"),
     ("maps", "main"),
     ("growth", "main"),
     ("loading", "main"),

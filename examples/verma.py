@@ -11,8 +11,8 @@ print("What separates A from D?", net.minimum_separator("A", "D"))
 print("Is D independent of A given C?", net.check("D _||_ A | C").status)
 print("And given B and C?", net.check("D _||_ A | B, C").status)
 
-# Even so, this average is the same for each state of A.
-verma = "sum_B P(B | A=0) P(D | A=0, B, C) = sum_B P(B | A=1) P(D | A=1, B, C)"
+# Even so, one average is the same for each state of A.
+(verma,) = net.constraints()
 print(f"\n{net.check(verma)}\n")
 
 # The equality is a real constraint: it can tell this graph from one with the same separations.

@@ -10,6 +10,10 @@ EXAMPLES = Path(__file__).parents[1] / "examples"
 SCRIPTS = sorted(path.name for path in EXAMPLES.glob("*.py") if path.name != "census.py")
 
 KEY_OUTPUT = {
+    "cross_validation.py": [
+        "108 claims: residuals vanish False, d-separated False, refuted",
+        "42 claims: residuals vanish True, d-separated True, proved",
+    ],
     "gaussians.py": [
         "proved: A _||_ B, C",
         "refuted: A _||_ B, C",
@@ -53,7 +57,7 @@ KEY_OUTPUT = {
     ],
     "verma.py": [
         "separates A from D? None",
-        "proved: sum_B P(B | A=0)",
+        "proved: sum_B P(D | C, B, A=0) P(B | A=0)",
         "same separations? proved",
         "with the edge A -> D: refuted",
     ],

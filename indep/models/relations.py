@@ -84,11 +84,9 @@ class _Reader:
 
         if sign in (">", ">=") and (left.has(sympy.Abs) or right.has(sympy.Abs)):
             return self._comparison(right, sign.replace(">", "<"), left)
-        if sign in ("<", "<=") and isinstance(left, sympy.Abs):
-            (inner,) = left.args
+        if sign in ("<", "<=") and (inner := _within_bars(left)) is not None:
             return all_of(self._comparison(side, sign, right) for side in (inner, -inner))
-        if sign in ("<", "<=") and isinstance(right, sympy.Abs):
-            (inner,) = right.args
+        if sign in ("<", "<=") and (inner := _within_bars(right)) is not None:
             return any_of(self._comparison(left, sign, side) for side in (inner, -inner))
         sides = self._side(left), self._side(right)
         return Equation(*sides) if sign == "==" else Inequality(*sides, sign)
@@ -115,6 +113,23 @@ class _Reader:
         if _leaves(entry) > _MOST_LEAVES:
             raise OversizeError(f"the relation is past the limit of {_MOST_LEAVES:,} factors")
         return _expression(entry)
+
+
+def _within_bars(side: Any) -> Any:
+    """The x of which this is |x|, or None. sympy makes 2*Abs(a)/b**2 of abs(2*a/b**2)."""
+    import sympy
+
+    factors, has_bars = [], False
+    for factor in sympy.Mul.make_args(side):
+        base, power = factor.as_base_exp()
+        if isinstance(base, sympy.Abs) and power.is_Integer:
+            factors.append(base.args[0] ** power)
+            has_bars = True
+        elif factor.is_nonnegative or power.is_even or base.is_nonnegative:
+            factors.append(factor)
+        else:
+            return None
+    return sympy.Mul(*factors, evaluate=False) if has_bars else None
 
 
 def _shown(expression: Any) -> str:

@@ -48,7 +48,7 @@ def with_hidden_causes(names, arrows, confounded):
 
 
 def dags_of_mag(names, marks):
-    """The canonical DAG, and those with the same separations and one more confounded pair or two."""
+    """The canonical DAG, and those with its separations and up to two more confounded pairs."""
     arrows = [edge for edge, mark in marks.items() if (mark, marks[edge[::-1]]) == (">", "-")]
     both = [(a, b) for a, b in marks if a < b and marks[a, b] == marks[b, a] == ">"]
     candidates = [

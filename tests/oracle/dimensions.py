@@ -1,4 +1,4 @@
-"""Dimensions of models on binary variables, as ranks of Jacobians at a random point modulo a prime."""
+"""Dimensions of models on binary variables: ranks of Jacobians at a point, modulo a prime."""
 
 from itertools import combinations, product
 from math import prod

@@ -53,6 +53,9 @@ def test_the_tutorial_runs_and_its_verdicts_are_those_that_its_text_describes(tm
     assert not [o for o in outputs if o.output_type == "error" or o.get("name") == "stderr"]
     rich = [output.data for output in outputs if "text/html" in output.get("data", {})]
     assert all("text/latex" in data for data in rich)
-    assert sum("<svg" in data["text/html"] for data in rich) == 6
+    assert sum("<svg" in data["text/html"] for data in rich) == 8
     statuses = re.findall(r"<Verdict (\w+)", " ".join(data["text/plain"] for data in rich))
-    assert " ".join(statuses) == "proved refuted proved proved proved refuted refuted proved"
+    assert (
+        " ".join(statuses)
+        == "proved refuted proved proved proved refuted proved proved refuted proved"
+    )
