@@ -55,6 +55,7 @@ def test_a_line_from_a_textbook(case):
         (["P(A) = 0.3"], "P(A) = P(B)", "P(A=1) = P(B=1)"),
         (["Rain ⊥ W"], "P(rain | W) = 0.3", "P(Rain=1 | W) = 0.3"),
         (["R ⊥ T"], "P(+r | -t) = P(r^1)", "P(R=1 | T=0) = P(R=1)"),
+        ([], "P(T+ | D^-) + P(T⁻ | D^{-}) > 0", "P(T=1 | D=0) + P(T=0 | D=0) > 0"),
         (["binary R"], "P(r_1) + P(r_0) = 1", "P(R=1) + P(R=0) = 1"),
         (["states W: sun, rain"], "P(sun) > 0", "P(W=sun) > 0"),
         (["S ⊥ T"], "P(s = 1) > 0", "P(S=1) > 0"),

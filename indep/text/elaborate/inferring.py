@@ -386,7 +386,7 @@ class Inference:
                     continue
                 other = Option(f"{name} is another variable", f"write `{in_quotes(name)}`")
                 if not self.choices.pick(
-                    other, Option(f"{name} is not {base}", f"write `¬{base}`")
+                    other, Option(f"{name} is the complement of {base}", f"write `¬{base}`")
                 ):
                     continue
             self._make_events([] if base in self.resolver.occurs else [base])

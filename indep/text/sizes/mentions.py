@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from indep.kernel.core.sizes import Index, Span
 from indep.text.elaborate.families import bare_binder
-from indep.text.sizes.surface import index_of, key_of
+from indep.text.sizes.surface import index_of, key_of, ordered_index
 from indep.text.syntax import tree
 
 
@@ -99,7 +99,9 @@ class LineMentions:
                     ends = [index_of(below.first), index_of(below.last)]
                     labels = (n for n in tree.walk(below) if isinstance(n, tree.Label))
                     letters = {label.text.lstrip("0123456789") for label in labels}
-                    self.is_general |= bool(letters - {"", *spans})
+                    if letters - {"", *spans}:
+                        self.is_general = True
+                        ends = [ordered_index(below.first), ordered_index(below.last)]
                 case tree.Others(index=index):
                     ends = [index_of(index)] * 2
                 case tree.IndexProduct(factors=(tree.Label(text=word), index)) if word.isalpha():

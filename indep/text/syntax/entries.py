@@ -40,6 +40,8 @@ _RELATIVES = re.compile(rf"(?P<word>(?i:non-|markov_)?[A-Za-z]+){_GRAPH_MARK}?\s
 _RELATIVES_BELOW = re.compile(rf"(?P<word>Pa|Parents|NonDescendants){_GRAPH_MARK}??_(?=\{{)")
 _BIG_JOIN = re.compile(r"([⋃⋂∪∩])\s*_\s*\{\s*(?P<index>\w+)\s*=")
 _SIGNED_LETTER = re.compile(r"[-−+]\s*[^\W\d_]")
+_SIGN_AFTER = re.compile(r"(?:\^\s*(\{)?)?(?P<sign>[-−+⁺⁻])(?(1)\})(?=\s*[,|∣)∩∪])")  # as in T+
+_PLAIN_SIGNS = str.maketrans("−⁺⁻", "-+-")
 _MOST_FAMILIES = 4
 _MOST_JOINED = 100
 
@@ -242,6 +244,12 @@ def _entry(cursor: Cursor, within: Within) -> tree.Entry:
     entry = _unmarked(cursor, within)
     if isinstance(entry, tree.Name):
         entry = with_upper_index(cursor, entry)
+    if (
+        within.is_probability
+        and isinstance(entry, tree.Name)
+        and (after := cursor.take_pattern(_SIGN_AFTER))
+    ):
+        return tree.Marked(at, entry, after["sign"].translate(_PLAIN_SIGNS))
     if mark := take_upper_mark(cursor):
         if mark in "cC":
             return tree.Complement(at, entry, of_letter="last")
