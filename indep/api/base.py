@@ -30,10 +30,12 @@ from indep.kernel.core.language import (
     Slot,
     events_in,
     free_names,
+    has_logarithm,
+    writes_logarithm,
 )
 from indep.kernel.core.model import Model
 from indep.kernel.core.question import Question
-from indep.kernel.core.wellformed import check_node, has_information
+from indep.kernel.core.wellformed import check_node
 from indep.kernel.polynomials.rational import SymbolicJoint
 from indep.kernel.tables.elimination import picker
 from indep.kernel.tables.evaluate import assignments, evaluate
@@ -156,7 +158,7 @@ class BaseModel(Frozen):
         budget = Budget(timeout)
         data, (claim,), _ = with_relations(self._data, [claim])
         _, (parsed,), reading = read_question([], [("", claim)], Declarations(data), budget=budget)
-        if not isinstance(parsed, Independence | Equation) or has_information(parsed):
+        if not isinstance(parsed, Independence | Equation) or has_logarithm(parsed):
             raise InputError("residuals are of one independence, or one equation of probabilities")
         with with_hints(reading.setting):
             check_node(parsed, reading.setting)
@@ -193,7 +195,10 @@ class BaseModel(Frozen):
                 raise any_number_of_states(name)
         joint, slots = fastest_joint(data, parsed, budget), free_names(parsed)
         names = _headings(slots)
-        if isinstance(joint, SymbolicJoint) and has_information(parsed):
+        joint.nats = setting.nats
+        if isinstance(joint, SymbolicJoint) and writes_logarithm(parsed):
+            raise InputError("a logarithm needs numbers; take sympy.log of a probability instead")
+        if isinstance(joint, SymbolicJoint) and has_logarithm(parsed):
             return symbolic_entropy(joint, parsed, data)
         joint.everywhere = False
         values: dict[tuple[str, ...], Any] = {}

@@ -25,9 +25,9 @@ from indep.kernel.core.language import (
     conjuncts,
     events_in,
     free_names,
+    has_logarithm,
 )
 from indep.kernel.core.question import Question, Setting
-from indep.kernel.core.wellformed import has_information
 from indep.kernel.judgement import Judgement
 from indep.kernel.tables.evaluate import evaluate
 from indep.kernel.tables.instances import joint_of
@@ -122,7 +122,7 @@ def has_no_instance(setting: Setting, timeout: float | None) -> bool:
 
 def _compared_with_a_number(claim: Claim) -> Expression | None:
     first = conjuncts(claim)[0]
-    if not isinstance(first, Equation | Inequality) or free_names(first) or has_information(first):
+    if not isinstance(first, Equation | Inequality) or free_names(first) or has_logarithm(first):
         return None
     sides = [side for side in (first.left, first.right) if any(events_in(side))]
     return sides[0] if len(sides) == 1 else None

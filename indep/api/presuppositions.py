@@ -22,6 +22,7 @@ from indep.kernel.core.language import (
     Expression,
     Inequality,
     Intervention,
+    Logarithm,
     Node,
     Not,
     Or,
@@ -52,6 +53,9 @@ def divisors_of(node: Node) -> Iterator[Expression]:
     elif isinstance(node, Intervention):
         if node.given:
             yield Intervention(node.given, node.do)
+    elif isinstance(node, Logarithm):
+        yield node.argument
+        yield from divisors_of(node.argument)
     elif isinstance(node, Product):
         yield from node.divisors
         factors = [factor for factor in node.factors if not is_constant(factor)]

@@ -23,12 +23,19 @@ from indep.explain.sizes.members import with_members_set
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.covariance import Gaussian
 from indep.kernel.core.errors import CertificateError, InputError, LimitError
-from indep.kernel.core.language import Claim, Equation, Identifiable, Independence, Node, intervenes
+from indep.kernel.core.language import (
+    Claim,
+    Equation,
+    Identifiable,
+    Independence,
+    Node,
+    has_logarithm,
+    intervenes,
+)
 from indep.kernel.core.model import Instance
 from indep.kernel.core.question import Question, Setting
 from indep.kernel.core.rule import model_of
 from indep.kernel.core.schema import write
-from indep.kernel.core.wellformed import has_information
 from indep.kernel.judgement import Judgement, Status
 from indep.kernel.sizes.written_out import AtSize
 from indep.kernel.tables.instances import joint_of
@@ -251,11 +258,7 @@ class Verdict(Frozen, Displayed):
         claim, model = self.statement or self._question.claim, self._question.model
         if self.status == "proved":
             return []
-        if (
-            model is None
-            or not isinstance(claim, Independence | Equation)
-            or has_information(claim)
-        ):
+        if model is None or not isinstance(claim, Independence | Equation) or has_logarithm(claim):
             raise InputError("only an independence or an equation on a model has conditions")
         if self._question.gaussian and isinstance(claim, Independence):
             return vanishing_minors(model, claim, Budget())
@@ -282,6 +285,8 @@ class Verdict(Frozen, Displayed):
                 question.setting.states,
                 question.setting.functions,
                 question.setting.sizes,
+                question.setting.continuous or None,
+                question.setting.nats or None,
             ),
             self._judgement.derivation and self._judgement.derivation.rule,
             self._judgement.witness,

@@ -11,10 +11,12 @@ from indep.kernel.core.language import (
     Inequality,
     Information,
     Intervention,
+    Logarithm,
     Node,
     Probability,
     Proportional,
     event_of,
+    events_in,
     nodes_in,
     rebuilt,
 )
@@ -66,6 +68,11 @@ class Uninterpreted(Factored):
         elif isinstance(node, Information):
             sides = frozenset((frozenset(node.x), frozenset(node.y)))
             table, labels = TableEntry((sides, frozenset(node.z)), ()), ()
+        elif isinstance(node, Logarithm):
+            free = sorted(set(events_in(node, free=True)), key=str)
+            argument = frozenset(self.value(node.argument, {}).items())
+            labels = tuple(bound.get(event, event) for event in free)
+            table = TableEntry((node.natural, argument), tuple(name for name, _ in labels))
         else:
             return super().value(node, bound)
         atom = self._number(Irreducible("entry", table, labels))

@@ -7,10 +7,12 @@ from indep.explain.calculus import chains
 from indep.explain.causal import effects
 from indep.explain.core import logic
 from indep.explain.core.outline import Writer
+from indep.explain.densities import boxes
 from indep.explain.factor import products, structure
 from indep.explain.gaussian import minors
 from indep.explain.graphs import graph_claims
 from indep.explain.independence import entropies
+from indep.explain.logarithms import proofs as logarithms
 from indep.explain.polynomials import identities
 from indep.explain.signs import posteriors, proofs
 from indep.explain.sizes import proofs as sizes
@@ -20,6 +22,8 @@ from indep.kernel.core.check import Derivation
 from indep.render.blocks import Block
 
 WRITERS: dict[str, Writer] = {
+    **boxes.WRITERS,
+    **logarithms.WRITERS,
     **chains.WRITERS,
     **effects.WRITERS,
     **entropies.WRITERS,

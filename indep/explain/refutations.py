@@ -5,6 +5,7 @@ from math import prod
 from typing import Any, cast
 
 from indep.explain.causal.effects import wrong_adjustment
+from indep.explain.densities.boxes import boxes, remark_on_sums
 from indep.explain.derivations import explain_proof
 from indep.explain.gaussian import minors
 from indep.explain.sizes.refutations import failing_size
@@ -66,7 +67,8 @@ def argument(judgement: Judgement) -> list[Block]:
     if instance is not None and question.setting.causal:
         blocks += wrong_adjustment(question)
     if judgement.status == "proved" or isinstance(question.claim, GraphClaim | Identifiable):
-        blocks += explain_proof(step)
+        proof = explain_proof(step)
+        blocks += proof + remark_on_sums(question, proof)
     if isinstance(judgement.witness, Gaussian):
         lead = "The" if question.setting.matrix else "Counterexample, the"
         blocks += minors.matrix(judgement.witness, f"{lead} covariance matrix")
@@ -76,6 +78,7 @@ def argument(judgement: Judgement) -> list[Block]:
     is_arithmetic = not any(events_in(claim)) and not parameters_in(claim)
     if isinstance(question.claim, GraphClaim) or not is_arithmetic:
         blocks += _tables(question, claim, instance, path)
+    blocks += boxes(question, instance)
     blocks += _functions(instance)
     if isinstance(claim, GraphClaim):
         return blocks

@@ -18,6 +18,8 @@ from indep.kernel.core.language import (
     Inequality,
     Information,
     Intervention,
+    Logarithm,
+    Numeric,
     Parameter,
     Probability,
     Product,
@@ -89,7 +91,9 @@ def _unordered(expression: Expression) -> Hashable:
             return "sum", _bag(names), _unordered(body)
         case Indexed(operator, span, body):
             return operator, span, _unordered(body)
-        case Applied() | Parameter() | Fraction():
+        case Logarithm(argument, natural):
+            return "logarithm", natural, _unordered(argument)
+        case Applied() | Parameter() | Numeric() | Fraction():
             return expression
     assert_never(expression)
 

@@ -4,13 +4,16 @@ from indep.kernel.calculus import moves
 from indep.kernel.causal import identification, parities, truncation
 from indep.kernel.core import logic
 from indep.kernel.core.rule import Rule
+from indep.kernel.densities import rules as densities
 from indep.kernel.factor import factor, structure
 from indep.kernel.gaussian.rules import Minors, Orientation, WeakTransitivity
 from indep.kernel.graphs import hidden_causes, maps, potentials
 from indep.kernel.independence import axioms, independent_copy, inequality
+from indep.kernel.logarithms import rules as logarithms
 from indep.kernel.polynomials import identity
 from indep.kernel.signs.rules import PolynomialSigns, Responses
 from indep.kernel.sizes import blocks, positions, telescoping, written_out
+from indep.kernel.sizes.logarithms import LogProducts
 from indep.kernel.sums import rewriting, tables
 from indep.kernel.tables import counterexample
 
@@ -44,6 +47,13 @@ RULES: tuple[type[Rule], ...] = (
     rewriting.Summed,
     rewriting.Order,
     tables.Tables,
+    logarithms.Gathering,
+    logarithms.Gibbs,
+    logarithms.Entropy,
+    logarithms.Surprisal,
+    LogProducts,
+    densities.Discrete,
+    densities.Dominated,
     PolynomialSigns,
     Responses,
     truncation.Truncation,

@@ -42,6 +42,7 @@ def check_question(question: Question, budget: Budget) -> None:
         check_model(model, budget)
     check_gaussian_setting(setting, budget)
     _check_declarations(setting)
+    _check_continuous(setting)
     if setting.causal:
         check_causal(question, budget)
     if isinstance(claim, GraphClaim) and not question.gaussian:
@@ -53,6 +54,17 @@ def check_question(question: Question, budget: Budget) -> None:
         for statement in (claim, *question.premises):
             check_node(statement, setting)
     _check_primes(question)
+
+
+def _check_continuous(setting: Setting) -> None:
+    if setting.causal:
+        well_formed(not setting.continuous, "do(...) is asked of discrete variables only")
+        well_formed(not setting.nats, "beside do(...), entropies are in bits; write log for ln")
+    for name in sorted(setting.continuous):
+        well_formed(setting.family != "gaussian", "Gaussians are continuous; leave out that line")
+        if setting.model is not None and name not in setting.declared:
+            raise UnknownNameError(name)
+        well_formed(not setting.declared.get(name), f"{name!r} is continuous, and has no states")
 
 
 def _check_graph_claim(question: Question, claim: GraphClaim) -> None:

@@ -11,6 +11,7 @@ from indep.kernel.core.language import Equation, Expression
 from indep.kernel.core.model import Cell, Factor, Model
 from indep.kernel.independence.inequality import Bound, bound_of
 from indep.kernel.polynomials.rational import RationalFunction, SymbolicJoint
+from indep.kernel.tables.logpolynomial import LogPolynomial
 from indep.kernel.tables.logsum import LogSum
 from indep.models.symbols import entry_assumptions, entry_name, to_symbol, to_sympy
 
@@ -172,7 +173,23 @@ def _logarithms(value: LogSum) -> Any:
     )
 
 
-def value_to_sympy(value: RationalFunction | LogSum | Fraction | int, model: Model) -> Any:
+def _products_of_logarithms(value: LogPolynomial) -> Any:
+    import sympy
+
+    terms = value.in_lowest_terms(Budget()).terms.items()
+    return sympy.Add(
+        *(
+            sympy.Mul(to_sympy(weight, {}), *(sympy.log(n) ** power for n, power in powers))
+            for powers, weight in terms
+        )
+    )
+
+
+def value_to_sympy(
+    value: RationalFunction | LogPolynomial | LogSum | Fraction | int, model: Model
+) -> Any:
+    if isinstance(value, LogPolynomial):
+        return _products_of_logarithms(value)
     if isinstance(value, LogSum):
         return _logarithms(value)
     if not isinstance(value, RationalFunction):

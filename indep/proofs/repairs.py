@@ -27,6 +27,7 @@ from indep.kernel.core.language import (
     event_of,
     events_in,
     free_names,
+    has_logarithm,
     nodes_in,
     operands,
     parameters_in,
@@ -34,7 +35,7 @@ from indep.kernel.core.language import (
     slot_of,
 )
 from indep.kernel.core.question import Question
-from indep.kernel.core.wellformed import check_node, has_information
+from indep.kernel.core.wellformed import check_node
 from indep.kernel.graphs.separation import elementary
 from indep.kernel.judgement import Judgement
 from indep.kernel.tables.evaluate import compare_all, holds
@@ -146,7 +147,7 @@ class _Repairer:
         claim = self.claim
         if isinstance(claim, Independence):
             yield from self._changed_conditions(claim)
-        if not isinstance(claim, Equation) or has_information(claim):
+        if not isinstance(claim, Equation) or has_logarithm(claim):
             return
         yield from self._factorization(claim)
         editors = _pulled_out, self._lost_condition, _swapped, self._lost_factor, self._spare_part
@@ -263,7 +264,7 @@ class _Repairer:
 
     def independences(self) -> Iterator[str]:
         claim = self.claim
-        if isinstance(claim, Independence) or has_information(claim):
+        if isinstance(claim, Independence) or has_logarithm(claim):
             return
         present, names = chances_in(claim), list(dict(self.events))
         changed = set(present) ^ set(chances_in(self.mended)) if self.mended else set()

@@ -215,6 +215,8 @@ class ProofReport(Displayed):
             gaussian=self._setting.family == "gaussian" or None,
             scope=self._scope,
             sizes=self._setting.sizes,
+            continuous=self._setting.continuous or None,
+            nats=self._setting.nats or None,
         )
 
     @cached_property

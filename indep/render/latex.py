@@ -40,6 +40,10 @@ _SIGNS = {
     "{}": r"\emptyset",
     ";": r";\,",
     "phi": r"\phi",
+    "∫": r"\int",
+    "log": r"\log",
+    "ln": r"\ln",
+    "d": r"\mathrm{d}",
     **{sign: sign for sign in "()[],=+-/<>:'"},
 }
 _PIECE_OF_MEMBERS = re.compile(

@@ -36,6 +36,8 @@ class Trees:
     states: States
     functions: Mapping[str, Names]
     sizes: Sizes | None = field(default=None, metadata=OPTIONAL)
+    continuous: frozenset[str] | None = field(default=None, metadata=OPTIONAL)
+    nats: bool | None = field(default=None, metadata=OPTIONAL)
 
 
 @dataclass(frozen=True)
@@ -75,6 +77,8 @@ class SavedVerdict:
             causal=causal,
             matrix=matrix,
             sizes=trees.sizes,
+            continuous=trees.continuous or frozenset(),
+            nats=bool(trees.nats),
         )
         question = Question(trees.claim, trees.premises, setting)
         return judge(question, self.status, self.certificate, self.counterexample, budget)
@@ -115,6 +119,8 @@ class SavedReport:
     gaussian: bool | None = field(default=None, metadata=OPTIONAL, kw_only=True)
     scope: str | None = field(default=None, metadata=OPTIONAL, kw_only=True)
     sizes: Sizes | None = field(default=None, metadata=OPTIONAL, kw_only=True)
+    continuous: frozenset[str] | None = field(default=None, metadata=OPTIONAL, kw_only=True)
+    nats: bool | None = field(default=None, metadata=OPTIONAL, kw_only=True)
     model: Model | None
     states: States
     functions: Mapping[str, Names]
@@ -133,7 +139,14 @@ class SavedReport:
         claims = [line.claim for line in self.lines]
         causal = intervenes(*claims, task.goal) if task else intervenes(*claims)
         return Setting(
-            _family(self), self.model, self.states, self.functions, causal=causal, sizes=self.sizes
+            _family(self),
+            self.model,
+            self.states,
+            self.functions,
+            causal=causal,
+            sizes=self.sizes,
+            continuous=self.continuous or frozenset(),
+            nats=bool(self.nats),
         )
 
     def judge(self, clock: Budget, task: Task | None = None) -> tuple[ProofState, Steps]:

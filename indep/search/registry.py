@@ -11,10 +11,12 @@ from indep.search.calculus import deduction, entropies
 from indep.search.causal import searches as causal
 from indep.search.core import connectives
 from indep.search.core.scheduler import Answer, Job, Plan
+from indep.search.densities import inequalities, means
 from indep.search.factor import splitting, structured
 from indep.search.gaussian import searches as gaussian
 from indep.search.graphs import graph_claims
 from indep.search.independence import searches as independence
+from indep.search.logarithms import gathering
 from indep.search.polynomials import expansion
 from indep.search.signs import mixtures
 from indep.search.signs import searches as signs
@@ -42,6 +44,7 @@ SEARCHES = (
     structured.STRUCTURE,
     structured.COARSENING,
     entropies.SHANNON,
+    gathering.LOGARITHMS,
     factored.INDEPENDENCE,
     deduction.LAWS,
     signs.EARLY_SIGNS,
@@ -52,7 +55,11 @@ SEARCHES = (
     distributions.COINS,
     distributions.LEADS,
     distributions.NETWORKS,
+    means.UNCORRELATED,
     factored.TABLES,
+    inequalities.DOMINATED,
+    inequalities.DISCRETE_PART,
+    means.PREMISES,
     *independence.SEARCHES,
     *gaussian.SEARCHES,
     entropy_codes.CODES,

@@ -30,6 +30,8 @@ KEYWORDS = (
     "states",
     "event",
     "partition",
+    "continuous",
+    "discrete",
 )
 # What LaTeX may put before the word that opens a line.
 BEFORE_WORD = r"\s*(?:(?:\$|\\\(|\\begin\{\w+\*?\}\s*+&?)\s*+)?(?:\\text\{)?"

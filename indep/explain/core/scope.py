@@ -3,7 +3,7 @@
 from collections import Counter
 
 from indep.explain.core.sizes import every_size
-from indep.kernel.core.language import Claim, GraphClaim, Identifiable
+from indep.kernel.core.language import Claim, GraphClaim, Identifiable, numeric_variables
 from indep.kernel.core.model import Model, has_numbers_alone
 from indep.kernel.core.question import Setting
 from indep.text.names import listing
@@ -29,7 +29,23 @@ def scope_of(setting: Setting, claim: Claim | None = None) -> str:
     subject = _subject(setting) + (" with no zero" if setting.family == "positive" else "")
     if setting.sizes is not None:
         subject = every_size(setting.sizes) + subject
-    return ", ".join([subject, *unwritten_limits(setting), *_signs_of_functions(setting)])
+    return ", ".join(
+        [
+            subject,
+            *unwritten_limits(setting),
+            *_signs_of_functions(setting),
+            *_numbers(setting, claim),
+        ]
+    )
+
+
+def _numbers(setting: Setting, claim: Claim | None) -> list[str]:
+    parts = []
+    if claim is not None and (numeric := numeric_variables(claim)):
+        parts.append(f"with any numbers as the values of {listing(numeric, _MOST_NAMES)}")
+    if setting.continuous:
+        parts.append("as a density, almost everywhere, where integrals and entropies are finite")
+    return [*parts, "with entropies in nats"] if setting.nats else parts
 
 
 def _subject(setting: Setting) -> str:

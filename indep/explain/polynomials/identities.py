@@ -11,9 +11,9 @@ from indep.kernel.core.language import (
     Not,
     Probability,
     Product,
+    has_logarithm,
     negation,
 )
-from indep.kernel.core.wellformed import has_information
 from indep.render.blocks import Block, Text, formulas
 from indep.render.figures import counted
 from indep.text.printing.printer import events_of, printed
@@ -25,7 +25,7 @@ def polynomial(step: Derivation) -> list[Block]:
         return two_numbers(step.goal, negation(claim), difference, "changes a probability:")
     if values := computed_values(step.goal):
         return values
-    is_identity = isinstance(claim, Independence | Equation) and not has_information(claim)
+    is_identity = isinstance(claim, Independence | Equation) and not has_logarithm(claim)
     if step.rule.cell is None and not is_identity:
         return [
             Text(

@@ -3,11 +3,19 @@
 from fractions import Fraction
 
 from indep.kernel.core.budget import Budget
-from indep.kernel.core.language import Claim, Independence, Inequality, Proportional, operands
+from indep.kernel.core.language import (
+    Claim,
+    Independence,
+    Inequality,
+    Proportional,
+    has_logarithm,
+    operands,
+    writes_logarithm,
+)
 from indep.kernel.core.model import States
 from indep.kernel.core.question import Question
-from indep.kernel.core.wellformed import has_information
 from indep.kernel.tables.evaluate import Comparison
+from indep.kernel.tables.logpolynomial import Exact, LogPolynomial
 from indep.kernel.tables.logsum import LogSum
 from indep.render.blocks import Block, Formulas, Row, Text
 from indep.render.figures import approximate, pair, valued
@@ -41,7 +49,9 @@ def two_numbers(
         sides = [abridged(printed(side), _LONGEST_SIDE) for side in operands(claim)]
         if isinstance(claim, Proportional):
             return _ratios(sides, failure)
-        if has_information(claim):
+        if writes_logarithm(claim) or (has_logarithm(claim) and question.setting.nats):
+            return _with_logarithms(sides, failure)
+        if has_logarithm(claim):
             return _in_bits(sides, failure)
         values = Fraction(failure.left), Fraction(failure.right)
         where = ("At ", cell_of(cell, 12), " the") if cell else ("The",)
@@ -84,6 +94,20 @@ def _bits(value: LogSum | Fraction) -> Math:
         return valued(sum(terms, Fraction(0)))
     nats, one_bit = (amount.estimate(30, budget)[0] for amount in (reduced, LogSum(()) + 1))
     return math("~ ", one("number", approximate(nats / one_bit, 8)))
+
+
+def _exact_or_rounded(value: Exact) -> Math:
+    reduced = LogPolynomial.of(value).in_lowest_terms(Budget())
+    if not any(reduced.terms):  # no term has a logarithm left
+        return valued(sum(reduced.terms.values(), Fraction(0)))
+    return math("~ ", one("number", approximate(reduced.estimate(30, Budget())[0], 8)))
+
+
+def _with_logarithms(sides: list[Math], failure: Comparison) -> list[Block]:
+    values = map(_exact_or_rounded, (failure.left, failure.right))
+    rows = [Row(value, (), side) for side, value in zip(sides, values, strict=True)]
+    where = ("At ", cell_of(failure.cell, 12), ", and compared") if failure.cell else ("Compared",)
+    return [Text(*where, " exactly, the two sides are:"), Formulas(rows)]
 
 
 def _in_bits(sides: list[Math], failure: Comparison) -> list[Block]:

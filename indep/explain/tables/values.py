@@ -8,9 +8,15 @@ from indep.explain.core.outline import Writer, saying
 from indep.explain.tables.differences import two_numbers
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import CertificateError, LimitError
-from indep.kernel.core.language import Equation, Inequality, Not, events_in, parameters_in
+from indep.kernel.core.language import (
+    Equation,
+    Inequality,
+    Not,
+    events_in,
+    has_logarithm,
+    parameters_in,
+)
 from indep.kernel.core.question import Question
-from indep.kernel.core.wellformed import has_information
 from indep.kernel.polynomials.rational import SymbolicJoint, joint_for
 from indep.kernel.tables.evaluate import compare_all, mismatch
 from indep.kernel.tables.joint import Joint
@@ -34,6 +40,7 @@ def computed_values(goal: Question) -> list[Block]:
         return []
     with suppress(LimitError, CertificateError):
         joint = joint_for(model, stated, Budget())
+        joint.nats = goal.setting.nats
         if isinstance(joint, SymbolicJoint):
             return []
         if not isinstance(claim, Not):
@@ -48,7 +55,7 @@ def _sides(goal: Question, claim: Equation | Inequality, joint: Joint) -> list[B
     cells = list(islice(compare_all(joint, claim), _MOST_CELLS + 1))
     if not cells:
         return []
-    if has_information(claim):
+    if has_logarithm(claim):
         return two_numbers(goal, claim, cells[0])
     rows = []
     for compared in cells[:_MOST_CELLS]:

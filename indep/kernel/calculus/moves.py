@@ -9,10 +9,11 @@ from indep.kernel.calculus.relations import Relation, relation
 from indep.kernel.calculus.terms import Expander, Piece, Term, exponents
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.definedness import SURE, Atom, Entailment, Possible, Value, required
-from indep.kernel.core.errors import require
+from indep.kernel.core.errors import require, require_of_setting
+from indep.kernel.core.integrals import has_further_state, is_off_diagonal
 from indep.kernel.core.language import Addition, Equation
 from indep.kernel.core.question import Question, pick
-from indep.kernel.core.rule import DISCRETE, Outcome, Rule, expect_type
+from indep.kernel.core.rule import WITH_DENSITIES, Outcome, Rule, expect_type
 
 Pieces = Sequence[Piece]
 Uses = Sequence[tuple[Relation, Fraction]]  # each relation with the power to which it is used
@@ -115,8 +116,16 @@ class Calculus:
         self._no_zero_piece(old, [], rules + [([piece.needs], piece.top) for piece in new])
         self._same_where_nonzero(old, new, uses)
 
+    def _check_off_diagonal(self, atoms: Sequence[Atom]) -> None:
+        apart = all(is_off_diagonal(atom, self.question.setting.continuous) for atom in atoms)
+        require_of_setting(apart, "a density has two values of one variable")
+
     def _uses(self, reasons: Reasons) -> Uses:
-        premises = self.question.premises
+        premises, continuous = self.question.premises, self.question.setting.continuous
+        for number, at, _ in reasons if continuous else ():
+            self._check_off_diagonal([SURE.union(*at)])
+            single = not has_further_state(pick(premises, number), continuous)
+            require_of_setting(single, "the premise has two values of a continuous variable")
         return [(relation(pick(premises, n), at, self.budget), power) for n, at, power in reasons]
 
     def _moved(self, terms: list[Term], move: Move) -> Term:
@@ -139,6 +148,8 @@ class Calculus:
         """Change the terms in place. After each move, give the term that it named."""
         for move in moves:
             terms[move[1]] = self._moved(terms, move)
+            if self.question.setting.continuous:
+                self._check_off_diagonal([piece.top for piece in terms[move[1]].pieces])
             yield terms[move[1]]
 
 
@@ -151,11 +162,16 @@ class Cancellation(Rule):
     probability; or refines a product; or merges two equal ones. The last two may use premises, as
     relations between marginals, where those are shown not to be 0 = 0.
 
+    Of densities the same holds at almost every state. Where the claim is defined each term is
+    finite, and no piece is negative, so its integrals may be taken in any order (Tonelli). Each
+    move is right outside a null set, and there are finitely many. A diagonal is such a set, so no
+    marginal may have two values of a continuous variable, and no premise that has two is used.
+
     `divisors` has the moves for each divisor that is no plain product, in reading order. The rule
     shows the terms at the start, and the result of each of the `moves`.
     """
 
-    name, allows = "equation", DISCRETE
+    name, allows = "equation", WITH_DENSITIES
     divisors: tuple[tuple[Move, ...], ...]
     moves: tuple[Move, ...]
 

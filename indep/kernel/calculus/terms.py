@@ -22,6 +22,8 @@ from indep.kernel.core.language import (
     Indexed,
     Information,
     Intervention,
+    Logarithm,
+    Numeric,
     Parameter,
     Probability,
     Product,
@@ -84,6 +86,8 @@ class Expander:
                 raise CertificateError(
                     "the laws of probability know no function or entropy, and no symbol"
                 )
+            case Logarithm() | Numeric():
+                raise CertificateError("the laws of probability know no logarithm or mean")
             case Intervention():
                 raise CertificateError("the laws of probability know no intervention")
             case Sum(names, body):

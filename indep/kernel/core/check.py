@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from indep.kernel.core.budget import Budget
-from indep.kernel.core.errors import CertificateError, LimitError
+from indep.kernel.core.errors import LimitError, SettingError
 from indep.kernel.core.language import Comparing, Node, Not, operands
 from indep.kernel.core.question import Question, Trait, Witness
 from indep.kernel.core.rule import DerivedRule, Rule, expect_type
@@ -83,9 +83,7 @@ def _check_setting(rule: Rule, traits: Trait) -> None:
     if rule.needs not in traits or traits not in permitted:
         lacking, barred = rule.needs & ~traits, traits & ~permitted
         cause = f"needs {lacking.name}" if lacking else f"does not allow {barred.name}"
-        raise CertificateError(
-            f"the rule {rule.name} is not sound in this setting: it {cause.lower()}"
-        )
+        raise SettingError(f"the rule {rule.name} is not sound in this setting: it {cause.lower()}")
 
 
 def _pay_for_claim(node: Node, budget: Budget, depth: int) -> None:

@@ -1,8 +1,10 @@
 """Where an expression surely has a value, and what its having one shows.
 
 P(a | b) is undefined where b is impossible, and a quotient where a divisor is zero or undefined.
-Otherwise a product with a zero factor is zero, even if another factor is undefined. The definition
-is `tables.evaluate.evaluate`; each test here errs only towards "not sure".
+Otherwise a product with a zero factor is zero, even if another factor is undefined. So 0 log 0 is
+zero. But a factor that holds a logarithm never masks another. The definition is
+`tables.evaluate.evaluate`; each test here errs only towards "not sure". Whether an integral
+converges is a further matter, for integrals.py.
 """
 
 from collections.abc import Iterable, Sequence
@@ -19,7 +21,9 @@ from indep.kernel.core.language import (
     Indexed,
     Information,
     Intervention,
+    Logarithm,
     Node,
+    Numeric,
     Parameter,
     Primed,
     Probability,
@@ -31,6 +35,7 @@ from indep.kernel.core.language import (
     is_constant,
     nodes_in,
     operands,
+    writes_logarithm,
 )
 
 Value = str | int | Primed | None  # a named state, the number of a summation index, or a free one
@@ -81,6 +86,10 @@ def required(expression: Expression, nonzero: bool = False) -> list[Atom]:
     match expression:
         case Fraction() | Applied() | Parameter() | Information() | Intervention() | Indexed():
             return []
+        case Numeric():
+            return []
+        case Logarithm(argument):
+            return required(argument, nonzero=True)
         case Probability(_, given):
             return [top(expression) if nonzero else frozenset(given)]
         case Sum(names, body):
@@ -89,7 +98,9 @@ def required(expression: Expression, nonzero: bool = False) -> list[Atom]:
             return [atom for _, term in terms for atom in required(term)]
         case Product(factors, divisors):
             atoms = [atom for divisor in divisors for atom in required(divisor, nonzero=True)]
-            by_factor = [required(f, nonzero) for f in factors if not is_constant(f)]
+            varying = [factor for factor in factors if not is_constant(factor)]
+            masking = varying if nonzero else [f for f in varying if not writes_logarithm(f)]
+            by_factor = [required(factor, nonzero) for factor in masking or varying]
             if nonzero or len(by_factor) == 1:
                 return atoms + [atom for needs in by_factor for atom in needs]
             if by_factor and all(by_factor):
@@ -105,6 +116,10 @@ def is_defined(expression: Expression, known: list[Atom], positive: bool, budget
     match expression:
         case Fraction() | Applied() | Parameter() | Information():
             return True
+        case Numeric():
+            return True
+        case Logarithm(argument):
+            return _is_positive(argument, possible)
         case Intervention(given=given):  # what is possible when seen says nothing about it
             return not given
         case Indexed():
@@ -124,6 +139,27 @@ def is_defined(expression: Expression, known: list[Atom], positive: bool, budget
                 for d in divisors
             )
     assert_never(expression)
+
+
+def _is_positive(expression: Expression, possible: Possible) -> bool:
+    if isinstance(expression, Product):
+        parts = expression.factors + expression.divisors
+        return all(_is_positive(part, possible) for part in parts)
+    if isinstance(expression, Probability):
+        return possible.has(top(expression))
+    return is_constant(expression)
+
+
+def is_unsigned(root: Expression) -> bool:
+    """Whether it is built without anything that could be negative."""
+    for node in nodes_in(root):
+        if isinstance(node, Numeric | Logarithm | Information | Parameter):
+            return False
+        if isinstance(node, Addition) and any(sign < 0 for sign, _ in node.terms):
+            return False
+        if isinstance(node, Fraction) and node < 0:
+            return False
+    return True
 
 
 def masked_by_zero(root: Node, budget: Budget, positive: bool = False) -> list[Expression]:
@@ -180,4 +216,6 @@ class Positivity:
     def defined(self, root: Node) -> bool:
         """Whether each divisor in it is positive, and each condition possible."""
         conditionals = (n for n in nodes_in(root) if isinstance(n, Probability | Intervention))
+        if writes_logarithm(root):
+            return False
         return self.bounded(root) and all(self._possible(node.given) for node in conditionals)

@@ -17,6 +17,10 @@ class CertificateError(Exception):
     """A certificate does not establish what it says."""
 
 
+class SettingError(CertificateError):
+    """A step that may be right of other distributions is not known to be right of these."""
+
+
 class IllFormedError(InputError, CertificateError):
     """A model or a question means nothing, whether it was typed or read from a certificate."""
 
@@ -29,6 +33,11 @@ def require(condition: object, complaint: str) -> None:
     """The guard of a rule. Unlike `assert`, it survives `python -O`."""
     if not condition:
         raise CertificateError(complaint)
+
+
+def require_of_setting(condition: object, complaint: str) -> None:
+    if not condition:
+        raise SettingError(complaint)
 
 
 def well_formed(condition: object, complaint: str) -> None:

@@ -6,7 +6,7 @@ Each class declares its `_saved_kind`, which stands in saved files and so may ne
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import chain, repeat
 from typing import Literal, NamedTuple, assert_never
@@ -77,8 +77,37 @@ class Sum:
 
 
 @dataclass(frozen=True)
+class Integral(Sum):
+    """A sum over continuous variables is an integral. This is one that is also printed as such."""
+
+    _saved_kind = "integral"
+
+
+@dataclass(frozen=True)
+class Logarithm:
+    """To base 2, or to base e if it is `natural`. Only a positive number has one."""
+
+    _saved_kind = "logarithm"
+
+    argument: Expression
+    natural: bool = False
+
+
+@dataclass(frozen=True)
+class Numeric:
+    """A free state as a number. The states of its variable are any distinct real numbers."""
+
+    _saved_kind = "numeric"
+
+    slot: Slot
+
+
+@dataclass(frozen=True)
 class Applied:
-    """A declared function, which is never negative; with no arguments, a positive constant."""
+    """A declared function, which is never negative; with no arguments, a positive constant.
+
+    It may be applied to other variables than its own. Those that take one place share their states.
+    """
 
     _saved_kind = "applied"
 
@@ -97,7 +126,7 @@ class Parameter:
 
 @dataclass(frozen=True)
 class Information:
-    """I(x; y | z) in bits. The sets may overlap: the entropy H(x | z) is I(x; x | z)."""
+    """I(x; y | z) in the setting's unit. The sets may overlap: H(x | z) is I(x; x | z)."""
 
     _saved_kind = "information"
 
@@ -232,8 +261,8 @@ class Each:
     claim: Claim
 
 
-Leaf = Fraction | Probability | Intervention | Applied | Parameter | Information
-Expression = Leaf | Product | Addition | Sum | Indexed
+Leaf = Fraction | Probability | Intervention | Applied | Parameter | Information | Numeric
+Expression = Leaf | Product | Addition | Sum | Integral | Logarithm | Indexed
 Comparing = Equation | Inequality | Proportional
 Claim = Independence | Comparing | Not | Or | And | GraphClaim | Identifiable | Each
 Node = Claim | Expression
@@ -241,9 +270,9 @@ Node = Claim | Expression
 
 def operands(node: Node) -> tuple[Node, ...]:
     match node:
-        case Independence() | Probability() | GraphClaim():
+        case Independence() | Probability() | GraphClaim() | Numeric():
             return ()
-        case Not(inner) | Sum(_, inner) | Identifiable(inner):
+        case Not(inner) | Sum(_, inner) | Identifiable(inner) | Logarithm(inner):
             return (inner,)
         case Each(_, inner) | Indexed(_, _, inner):
             return (inner,)
@@ -274,10 +303,14 @@ def rebuilt(node: Expression, change: Callable[[Expression], Expression]) -> Exp
     match node:
         case Probability() | Intervention() | Fraction() | Applied() | Parameter() | Information():
             return node
-        case Sum(names, body):
-            return Sum(names, change(body))
+        case Numeric():
+            return node
+        case Sum(_, body):
+            return replace(node, body=change(body))
         case Indexed(operator, span, body):
             return Indexed(operator, span, change(body))
+        case Logarithm(argument, natural):
+            return Logarithm(change(argument), natural)
         case Product(factors, divisors):
             return Product(tuple(map(change, factors)), tuple(map(change, divisors)))
         case Addition(terms):
@@ -301,6 +334,10 @@ def events_in(node: Node, *, free: bool = False) -> Iterator[Event]:
             yield from events_in(inner, free=free)
         case Applied(_, arguments):
             yield from arguments
+        case Numeric(slot):
+            yield event_of(slot)
+        case Logarithm(argument):
+            yield from events_in(argument, free=free)
         case Information(x, y, z):
             if not free:
                 yield from ((name, None) for name in x + y + z)
@@ -340,6 +377,21 @@ def parameters_in(node: Node) -> list[str]:
 
 def intervenes(*nodes: Node) -> bool:
     return any(isinstance(part, Intervention) for node in nodes for part in nodes_in(node))
+
+
+def has_logarithm(root: Node) -> bool:
+    """Whether its value may be irrational. An entropy is a sum of logarithms."""
+    return any(isinstance(node, Logarithm | Information) for node in nodes_in(root))
+
+
+def writes_logarithm(root: Node) -> bool:
+    return any(isinstance(node, Logarithm) for node in nodes_in(root))
+
+
+def numeric_variables(*roots: Node) -> list[str]:
+    """Those whose states stand as numbers."""
+    nodes = (node for root in roots for node in nodes_in(root) if isinstance(node, Numeric))
+    return list(dict.fromkeys(event_of(node.slot)[0] for node in nodes))
 
 
 def is_constant(node: object) -> bool:

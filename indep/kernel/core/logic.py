@@ -21,7 +21,7 @@ from indep.kernel.core.question import Question, Trait, names_new_state, pick
 from indep.kernel.core.rule import ANY_FAMILY, Outcome, Rule
 from indep.kernel.core.wellformed import check_node
 
-_ANYWHERE = ANY_FAMILY | Trait.CAUSAL | Trait.SIZES
+_ANYWHERE = ANY_FAMILY | Trait.CAUSAL | Trait.SIZES | Trait.DENSITIES
 
 
 def is_given(goal: Question) -> bool:

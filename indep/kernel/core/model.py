@@ -311,6 +311,8 @@ class Instance(_Sealed):
     factors: tuple[Factor, ...]
     parameters: Mapping[str, Fraction] = field(default_factory=dict)
     functions: Mapping[str, Factor] | None = field(default=None, metadata=OPTIONAL)
+    # The state k of a continuous variable runs from k to k + 1 times its width, by default 1.
+    widths: Mapping[str, Fraction] | None = field(default=None, metadata=OPTIONAL)
 
 
 def has_numbers_alone(model: Model) -> bool:

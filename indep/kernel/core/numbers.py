@@ -48,3 +48,9 @@ def bit_length(value: Fraction) -> int:
 def write_number(value: Fraction | int) -> str:
     numerator = str(Decimal(value.numerator))
     return numerator if value.denominator == 1 else f"{numerator}/{Decimal(value.denominator)}"
+
+
+def number_of_state(state: str) -> Fraction | None:
+    """The number that is its name, if one is."""
+    is_number = re.fullmatch(r"-?[0-9]{1,100}(?:\.[0-9]{1,100}|/[1-9][0-9]{0,100})?", state)
+    return Fraction(state) if is_number else None

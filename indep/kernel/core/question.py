@@ -34,6 +34,7 @@ class Trait(Flag):
     GRAPH = auto()  # the claim is about a graph, and so not about one distribution at a time
     CAUSAL = auto()  # `do` may stand, and the observed distribution has no zero
     SIZES = auto()  # it is asked of every size, and a name may stand for many variables
+    DENSITIES = auto()  # some variables are continuous; see integrals.py
 
 
 _FAMILIES = {"any": Trait.ZEROS, "positive": Trait.POSITIVE, "gaussian": Trait.GAUSSIAN}
@@ -45,6 +46,7 @@ _FURTHER = (
     Trait.CAUSAL,
     Trait.GRAPH,
     Trait.SIZES,
+    Trait.DENSITIES,
 )
 
 
@@ -71,6 +73,8 @@ class Setting:
     causal: bool = False  # there is a `do` in the question, or anywhere in its proof file
     matrix: Gaussian | None = None  # the one Gaussian that is asked about
     sizes: Sizes | None = None
+    continuous: frozenset[str] = frozenset()  # the variables in which P is a density
+    nats: bool = False  # the unit of entropies, which is otherwise the bit
 
     @property
     def declared(self) -> Mapping[str, Names | None]:
@@ -87,7 +91,7 @@ class Setting:
         if self.causal:
             return self
         sizes = self.sizes and replace(self.sizes, template=None)
-        return Setting(self.family, None, self.states, self.functions, sizes=sizes)
+        return replace(self, model=None, instance=None, matrix=None, sizes=sizes)
 
 
 @dataclass(frozen=True)
@@ -123,6 +127,7 @@ class Question:
             setting.causal,
             isinstance(stated, GraphClaim | Identifiable),
             setting.sizes is not None,
+            bool(setting.continuous),
         )
 
     @cached_property

@@ -19,6 +19,8 @@ DISCRETE = (
 )
 # For one that is sound in each Gaussian too.
 ANY_FAMILY = DISCRETE | Trait.GAUSSIAN
+# For one that is sound of densities too. Its docstring says why.
+WITH_DENSITIES = DISCRETE | Trait.DENSITIES
 # What a rule about `do` needs.
 ON_A_NETWORK = Trait.MODEL | Trait.CAUSAL
 

@@ -5,6 +5,7 @@ from math import log10
 from typing import assert_never
 
 from indep.kernel.core.errors import IllFormedError, OversizeError, well_formed
+from indep.kernel.core.integrals import check_continuous
 from indep.kernel.core.language import (
     Addition,
     And,
@@ -19,9 +20,12 @@ from indep.kernel.core.language import (
     Indexed,
     Inequality,
     Information,
+    Integral,
     Intervention,
+    Logarithm,
     Node,
     Not,
+    Numeric,
     Or,
     Parameter,
     Primed,
@@ -29,17 +33,25 @@ from indep.kernel.core.language import (
     Product,
     Proportional,
     Sum,
+    event_of,
     events_in,
     free_names,
+    has_logarithm,
     nodes_in,
+    numeric_variables,
     operands,
+    writes_logarithm,
 )
-from indep.kernel.core.numbers import MAX_DIGITS, bit_length
+from indep.kernel.core.numbers import MAX_DIGITS, bit_length, number_of_state
 from indep.kernel.core.question import Setting
 from indep.kernel.core.settings import check_gaussian_claim, check_intervention
 
 MAX_STATES = 100_000
 MAX_DEPTH = 100  # of a claim's tree
+NO_PROPORTION = (
+    "beside a logarithm, ∝ may mean a constant factor or a constant term; "
+    "write the proportion without logarithms, or write the term out"
+)
 
 
 class UnknownNameError(IllFormedError):
@@ -67,6 +79,17 @@ def check_node(root: Node, setting: Setting) -> None:
             well_formed(0 < state.primes < 100, "too many primes")
     if not isinstance(root, Independence):
         check_linear(root)
+        _check_numbered_states(root)
+    if setting.continuous:
+        check_continuous(root, setting.continuous)
+
+
+def _check_numbered_states(root: Node) -> None:
+    numeric = numeric_variables(root)
+    for name, state in events_in(root) if numeric else ():
+        if name in numeric and isinstance(state, str):
+            complaint = f"the states of {name!r} are numbers here, and {state!r} is none"
+            well_formed(number_of_state(state) is not None, complaint)
 
 
 def _check_tree(root: Node, setting: Setting) -> None:
@@ -84,14 +107,32 @@ def _check_tree(root: Node, setting: Setting) -> None:
 
 
 def check_linear(root: Node) -> None:
-    """Each comparison or lone expression that has an entropy is linear in entropies."""
+    """Each comparison or lone expression that has an entropy is linear in entropies.
+
+    Beside logarithms, an entropy may stand wherever they may.
+    """
     complaint = "entropies may only be added, multiplied by numbers and compared"
     for node in nodes_in(root):
-        if isinstance(node, Comparing) and has_information(node):
+        if isinstance(node, Comparing) and writes_logarithm(node):
+            _check_logarithms(node)
+        elif isinstance(node, Comparing) and has_information(node):
             linear = not isinstance(node, Proportional) and all(map(_is_linear, operands(node)))
             well_formed(linear, complaint)
-    if isinstance(root, Expression) and has_information(root):
+    if isinstance(root, Expression) and writes_logarithm(root):
+        _check_logarithms(root)
+    elif isinstance(root, Expression) and has_information(root):
         well_formed(_is_linear(root), complaint)
+
+
+def _check_logarithms(root: Node) -> None:
+    well_formed(not isinstance(root, Proportional), NO_PROPORTION)
+    for node in nodes_in(root):
+        if isinstance(node, Logarithm):
+            well_formed(not has_logarithm(node.argument), "a logarithm stands inside another")
+        elif isinstance(node, Product):
+            well_formed(not any(map(has_logarithm, node.divisors)), "a logarithm is a divisor")
+            single = sum(map(has_information, node.factors)) < 2
+            well_formed(single, "an entropy is multiplied by another")
 
 
 def has_information(root: Node) -> bool:
@@ -111,6 +152,20 @@ def _is_linear(node: Node) -> bool:
     return plain and all(map(_is_linear, operands(node)))
 
 
+def _fits_function(name: str, variables: list[str], setting: Setting) -> bool:
+    """Each variable is of the same kind as the one in whose place it stands."""
+    scope, declared, continuous = setting.functions.get(name), setting.declared, setting.continuous
+    if scope is None or not len(scope) == len(variables) == len(set(variables)):
+        return False
+    for first, second in zip(scope, variables, strict=True):
+        well_formed(
+            declared.get(first) == declared.get(second)
+            and (first in continuous) == (second in continuous),
+            f"{first!r} and {second!r} take one place in {name!r}, so declare them alike",
+        )
+    return True
+
+
 def _has_shape(node: Node, setting: Setting) -> bool:
     match node:
         case Independence() | Equation() | Inequality():
@@ -124,7 +179,11 @@ def _has_shape(node: Node, setting: Setting) -> bool:
         case Indexed(span=span):
             return setting.sizes is not None and bool(span.counter)
         case Applied(name, arguments):
-            return setting.functions.get(name) == tuple(variable for variable, _ in arguments)
+            return _fits_function(name, [variable for variable, _ in arguments], setting)
+        case Numeric(slot):
+            return not setting.declared.get(event_of(slot)[0])
+        case Logarithm():
+            return True
         case Parameter(name):
             return (
                 setting.model is not None
@@ -141,6 +200,10 @@ def _has_shape(node: Node, setting: Setting) -> bool:
             signs = [sign for sign, _ in terms]
             return signs not in ([], [1]) and set(signs) <= {1, -1}
         case Sum(names):
+            summed = {event_of(slot)[0] for slot in names}
+            is_continuous = setting.sizes is not None or summed <= setting.continuous
+            if isinstance(node, Integral) and not is_continuous:
+                return False
             return 0 < len(set(names)) == len(names)
         case Not(denied):
             return not isinstance(denied, Not)

@@ -30,13 +30,14 @@ class Factorization(Rule):
     only `left` and z in their scopes. Summing each group over its other variables gives P(x,y,z) =
     f(x,z) g(y,z), which is the independence. In a Bayesian network the tables outside `kept` are
     first summed to 1, children first, which works because no kept variable has a parent there. The
-    densities of a linear Gaussian model split in the same way.
+    densities of a linear Gaussian model split in the same way, and so do any others, almost
+    everywhere: no table is negative, so the integrals may be taken in any order (Tonelli).
 
     With `around`, only the tables that touch `left` are read, and it holds that side of the claim.
     The variables of the claim are then kept, and all that lie less deep than one of them.
     """
 
-    name, needs, allows = "factor", Trait.MODEL, ANY_FAMILY
+    name, needs, allows = "factor", Trait.MODEL, ANY_FAMILY | Trait.DENSITIES
     left: Names
     kept: Names | None = None
     around: Literal["x", "y"] | None = None

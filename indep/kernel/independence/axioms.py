@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from itertools import permutations, product
 
 from indep.kernel.core.budget import Budget
-from indep.kernel.core.errors import require
+from indep.kernel.core.errors import require, require_of_setting
 from indep.kernel.core.language import Independence, Names, Triple, nodes_in
-from indep.kernel.core.question import Question, Setting, pick
-from indep.kernel.core.rule import ANY_FAMILY, DISCRETE, Outcome, Rule, expect_type
+from indep.kernel.core.question import Question, Setting, Trait, pick
+from indep.kernel.core.rule import ANY_FAMILY, WITH_DENSITIES, Outcome, Rule, expect_type
 from indep.kernel.independence.supports import can_intersect, nonzero_in
 
 # The conclusion is x _||_ y | z. Each input is (a, b, c), for a _||_ b | c, and every a is x.
@@ -65,10 +65,13 @@ class Axioms(Rule):
     the premises. Composition holds for Gaussians, where an independence is a block of zeros in a
     partial covariance matrix.
 
+    Of densities, the four axioms hold almost everywhere, by the same sums and products. So does
+    intersection where the density is positive almost everywhere; no premise stands in for that.
+
     It shows the premises, and after them the statement of each step.
     """
 
-    name, allows = "axioms", ANY_FAMILY
+    name, allows = "axioms", ANY_FAMILY | Trait.DENSITIES
     steps: tuple[Axiom, ...]
 
     def apply(self, goal: Question, budget: Budget) -> Outcome:
@@ -86,6 +89,7 @@ class Axioms(Rule):
             fits = is_instance(step.rule, inputs, derived)
             require(fits, f"step {number} is no instance of its rule")
             if step.rule == "intersection" and not (goal.positive or goal.gaussian):
+                require_of_setting(not goal.setting.continuous, "intersection needs positivity")
                 budget.spend(20 * sum(1 for fact in goal.premises for _ in nodes_in(fact)))
                 nonzero = list(nonzero_in(goal.premises))
                 enough = can_intersect(inputs[0], inputs[1], nonzero, budget)
@@ -115,9 +119,8 @@ def within(question: Question, fixed: Sequence[str]) -> Question:
         if set(premise.context) <= context
         and set(fixed) <= {*premise.x, *premise.y, *premise.given}
     )
-    return Question(
-        inside(claim.x, claim.y, claim.given), premises, Setting(question.setting.family)
-    )
+    setting = Setting(question.setting.family, continuous=question.setting.continuous)
+    return Question(inside(claim.x, claim.y, claim.given), premises, setting)
 
 
 @dataclass(frozen=True)
@@ -126,10 +129,11 @@ class Context(Rule):
 
     If that part is impossible, the claim says 0 = 0. If not, the conditional law is a distribution
     of the same family, and meets the premises that `within` keeps. The rest of the context becomes
-    given variables, which claims more.
+    given variables, which claims more. Only a discrete variable has a named state, so the law given
+    a context has a density if the whole has, in the same variables.
     """
 
-    name, allows = "context", DISCRETE
+    name, allows = "context", WITH_DENSITIES
     fixed: Names
     proof: Rule
 

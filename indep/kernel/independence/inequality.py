@@ -8,7 +8,7 @@ from math import prod
 from typing import Any, Literal, NamedTuple
 
 from indep.kernel.core.budget import Budget
-from indep.kernel.core.errors import require
+from indep.kernel.core.errors import require, require_of_setting
 from indep.kernel.core.language import (
     Addition,
     Claim,
@@ -21,10 +21,11 @@ from indep.kernel.core.language import (
     Product,
     Triple,
     nodes_in,
+    writes_logarithm,
 )
 from indep.kernel.core.numbers import bit_length
 from indep.kernel.core.question import Question, Trait, pick
-from indep.kernel.core.rule import ANY_FAMILY, DISCRETE, Outcome, Rule, expect_type
+from indep.kernel.core.rule import ANY_FAMILY, WITH_DENSITIES, Outcome, Rule, expect_type
 from indep.kernel.core.wellformed import has_information
 
 Set = frozenset[str]
@@ -84,6 +85,8 @@ def bound_of(claim: Claim) -> Bound | None:
         return Bound([(Fraction(1), information)], Fraction(0), "<=")
     if not isinstance(stated, Equation | Inequality) or not has_information(stated):
         return None
+    if writes_logarithm(stated):
+        return None
     sign: str = stated.sign if isinstance(stated, Inequality) else "="
     if sign == "!=" or (sign == "=" and denied):
         return None
@@ -135,7 +138,10 @@ class Balance:
             self.sums[key(names)] += sign * weight
 
     def _given_bound(self, source: int | str) -> Bound:
-        """A premise on entropies, by number; or by name, H(X) <= log2 of its states, rounded up."""
+        """A premise on entropies, by number; or by name, H(X) <= log2 of its states, rounded up.
+
+        In nats an entropy is smaller, so that bound holds too.
+        """
         if isinstance(source, str):
             declared = self.question.setting.declared.get(source)
             states = expect_type(declared, tuple, "the states are open")
@@ -179,9 +185,13 @@ class Shannon(Rule):
     `terms`, since no information is negative. An independence is the bound I(x; y | z) <= 0. For
     Gaussians H is the logarithm of a principal minor. The same then holds of I(x; y | z) if x and y
     are disjoint, but H(x | z) may be negative, and so is refused as a term.
+
+    So it is for any continuous variable. Of densities, a comparison of entropies speaks only where
+    all are finite, and there they can be cancelled. An independence or a denial speaks elsewhere
+    too, and is refused as the claim.
     """
 
-    name, allows = "inequality", ANY_FAMILY
+    name, allows = "inequality", ANY_FAMILY | Trait.DENSITIES
     premises: Terms
     terms: Terms
     given: Given | None = None
@@ -189,6 +199,13 @@ class Shannon(Rule):
     def apply(self, goal: Question, budget: Budget) -> Outcome:
         apart = not goal.gaussian or all(set(x).isdisjoint(y) for _, (x, y, _) in self.terms)
         require(apart, "the entropy of a Gaussian may be negative")
+        if continuous := goal.setting.continuous:
+            compares = isinstance(goal.claim, Equation | Inequality)
+            require_of_setting(compares, "the entropies of densities may be infinite")
+            shared = (set(x).intersection(y).difference(z) for _, (x, y, z) in self.terms)
+            require_of_setting(
+                all(map(continuous.isdisjoint, shared)), "the entropy of a density may be negative"
+            )
         uncancelled = Balance(goal, budget, frozenset).remainder(
             self.premises, self.terms, self.given
         )
@@ -204,9 +221,10 @@ class Logarithms(Rule):
     which is the relation that `Balance` keeps for entropies. So log P(xyz) is a combination of log
     P(xz), log P(yz), log P(z) and those of the sets that do not cancel. If none of these meets both
     x and y, fixing the other variables anywhere gives P(x,y,z) = f(x,z) g(y,z).
+    Of positive densities all this holds almost everywhere, so almost any fixed states will do.
     """
 
-    name, needs, allows = "logarithms", Trait.POSITIVE, DISCRETE & ~Trait.ZEROS
+    name, needs, allows = "logarithms", Trait.POSITIVE, WITH_DENSITIES & ~Trait.ZEROS
     premises: Terms
 
     def apply(self, goal: Question, budget: Budget) -> Outcome:

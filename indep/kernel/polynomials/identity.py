@@ -8,11 +8,10 @@ from typing import Any, NamedTuple
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.definedness import is_bounded, masked_by_zero
 from indep.kernel.core.errors import require
-from indep.kernel.core.language import Equation, Independence, Not, negation
+from indep.kernel.core.language import Equation, Independence, Not, has_logarithm, negation
 from indep.kernel.core.model import Factor, Model, value_of
 from indep.kernel.core.question import Question, Trait
 from indep.kernel.core.rule import DISCRETE, Outcome, Rule, expect_type, model_of
-from indep.kernel.core.wellformed import has_information
 from indep.kernel.polynomials.rational import RationalFunction, SymbolicJoint, joint_for
 from indep.kernel.tables.evaluate import Comparison, compare_all, compare_at, holds
 from indep.kernel.tables.instances import instantiate
@@ -47,6 +46,7 @@ class Identity(Rule):
     def apply(self, goal: Question, budget: Budget) -> Outcome:
         claim, model = goal.claim, model_of(goal)
         joint = joint_for(model, claim, budget, shifted=isinstance(claim, Not))
+        joint.nats = goal.setting.nats
         symbols = len(joint.ring.labels) if isinstance(joint, SymbolicJoint) else 0
         numeric = not isinstance(joint, SymbolicJoint)
         if self.cell is not None:
@@ -56,7 +56,7 @@ class Identity(Rule):
             (sides,) = compare_at(joint, denied, self.cell)
             require(never_zero(model, sides.left - sides.right), "the difference may be zero")
             return Outcome(details=Computed(symbols, 1, sides if numeric else None))
-        if not isinstance(claim, Independence | Equation) or has_information(claim):
+        if not isinstance(claim, Independence | Equation) or has_logarithm(claim):
             require(numeric, "this claim needs numbers")
             require(holds(joint, claim), "the claim fails in the model's numbers")
             return Outcome(details=Computed(0, 1))

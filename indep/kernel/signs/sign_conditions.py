@@ -7,7 +7,7 @@ from math import prod
 from typing import Any, NamedTuple, assert_never
 
 from indep.kernel.core.budget import Budget
-from indep.kernel.core.errors import CertificateError, require
+from indep.kernel.core.errors import CertificateError, require, require_of_setting
 from indep.kernel.core.language import (
     Addition,
     And,
@@ -24,8 +24,10 @@ from indep.kernel.core.language import (
     Inequality,
     Information,
     Intervention,
+    Logarithm,
     Names,
     Not,
+    Numeric,
     Or,
     Parameter,
     Probability,
@@ -132,6 +134,12 @@ class Translation:
             for node in nodes_in(claim)
             if isinstance(node, Applied)
         }
+        for node in (node for claim in claims for node in nodes_in(claim)):
+            if isinstance(node, Applied):
+                # A lumped state stands for different ones in different variables.
+                names, scope = [name for name, _ in node.arguments], scopes[node.name]
+                apart = names == scope or self.lumped.keys().isdisjoint(names + scope)
+                require_of_setting(apart, "a function in two places has any number of states")
         return [
             (function, tuple(cell.values()))
             for function, scope in scopes.items()
@@ -290,8 +298,10 @@ class Translation:
                 return [Case(TRUE, self.joint.parameters[name])]
             case Intervention():
                 raise CertificateError("these polynomials know no intervention")
-            case Information():
-                raise CertificateError("an entropy is no polynomial")
+            case Numeric():
+                raise CertificateError("these polynomials know no state as a number")
+            case Information() | Logarithm():
+                raise CertificateError("an entropy or a logarithm is no polynomial")
             case Sum(slots, body):
                 lumped = any(event_of(slot)[0] in self.lumped for slot in slots)
                 require(not lumped, "a sum is over any number of states")

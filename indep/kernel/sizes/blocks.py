@@ -29,7 +29,13 @@ from indep.kernel.sizes.graphs import condensed, field, network
 from indep.kernel.sizes.members import Relatives, members_of, single
 from indep.kernel.sizes.order import Order, between, order_of
 from indep.kernel.sizes.positions import AT_EACH_SIZE
-from indep.kernel.sizes.rewriting import in_variables, names_in, substituted, unrolled
+from indep.kernel.sizes.rewriting import (
+    continuous_among,
+    in_variables,
+    names_in,
+    substituted,
+    unrolled,
+)
 from indep.kernel.sizes.wellformed import check_indices, check_letters_of
 from indep.kernel.sizes.written_out import sizes_of
 
@@ -75,6 +81,10 @@ class Blocks(Rule):
     parents, which `condensed` allows. Undirected: a clique of variables lies in a clique of blocks.
     An edge that passes over a block is found like any other, so nothing supposes a block inhabited.
     With `around`, the tables that hold the centre have only its blanket, and the others lack it.
+
+    A block of continuous variables is a vector, with the product of their measures. No rule on
+    densities supposes more of a range than that it is such a measure, except to take it as a
+    number.
 
     A block has no fixed number of states and is no real number, so neither fixed states in a family
     nor Gaussians are allowed. Nor is `do`: a quotient has the distribution, but not its mechanisms.
@@ -140,7 +150,8 @@ def divide(goal: Question, division: Division, budget: Budget) -> Divided:
     others = [name for name in names if members_of(name, sizes) is None]
     others += [*setting.states, *(name for scope in setting.functions.values() for name in scope)]
 
-    setting, factors = replace(setting, sizes=None), None
+    continuous = continuous_among((block.name for block in cutting.blocks), setting)
+    setting, factors = replace(setting, sizes=None, continuous=continuous), None
     if division.factorization is not None:
         factors = factorized(pick(facts_of(goal), division.factorization), sizes, order, budget)
     if division.around is not None:

@@ -18,8 +18,9 @@ from indep.kernel.sizes.wellformed import check_indices, check_letters_of
 from indep.kernel.sizes.written_out import sizes_of
 
 # These rules are sound whether or not zeros are allowed. States and functions belong only to
-# variables that are in no family, and no rule here touches those.
-AT_EACH_SIZE = Trait.ZEROS | Trait.POSITIVE | Trait.STATES | Trait.FUNCTIONS
+# variables that are in no family, and no rule here touches those. What they say of
+# all states holds of densities almost everywhere, and a block of continuous variables is a vector.
+AT_EACH_SIZE = Trait.ZEROS | Trait.POSITIVE | Trait.STATES | Trait.FUNCTIONS | Trait.DENSITIES
 
 
 def narrowed(goal: Question, *conditions: AtMost, position: str = "") -> Question:

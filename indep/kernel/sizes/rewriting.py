@@ -25,9 +25,11 @@ from indep.kernel.core.language import (
     Inequality,
     Information,
     Intervention,
+    Logarithm,
     Names,
     Node,
     Not,
+    Numeric,
     Or,
     Parameter,
     Probability,
@@ -42,6 +44,7 @@ from indep.kernel.core.language import (
     nodes_in,
     slot_of,
 )
+from indep.kernel.core.question import Setting
 from indep.kernel.core.sizes import Index, Sizes, Span
 from indep.kernel.sizes.members import index_at, members_of, name_at
 from indep.kernel.sizes.order import Order
@@ -100,6 +103,10 @@ def _with_operands(node: Node, change: Change) -> Node:
             return Each(span, claim(body))
         case Indexed(body=term) | Sum(body=term):
             return replace(node, body=value(term))
+        case Logarithm(argument, natural):
+            return Logarithm(value(argument), natural)
+        case Numeric():
+            return node
         case Product(factors, divisors):
             return times(map(value, factors), map(value, divisors))
         case Addition(terms):
@@ -139,10 +146,13 @@ def _with_names(node: Node, variables: Variables) -> Node:
             x, y = names(x), names(y)
             return Information(x, y, names(z)) if x and y else Fraction(0)
         case Sum(bound, body):
-            return Sum(slots(bound), body) if slots(bound) else _kept_apart(body)
+            return replace(node, names=slots(bound)) if slots(bound) else _kept_apart(body)
         case Proportional(left, right, free_of):
             return Proportional(left, right, slots(free_of))
-        case Equation() | Inequality() | Not() | And() | Or() | Each():
+        case Numeric(slot):
+            well_formed(slots([slot]) == (slot,), "a member of a family cannot stand as a number")
+            return node
+        case Equation() | Inequality() | Not() | And() | Or() | Each() | Logarithm():
             return node
         case Indexed() | Product() | Addition() | Applied() | Fraction():
             return node  # a function has no member of a family among its arguments
@@ -244,6 +254,13 @@ def names_in(root: Node) -> Iterator[str]:
 
 def has_range(root: Node) -> bool:
     return any(isinstance(node, Each | Indexed) for node in nodes_in(root))
+
+
+def continuous_among(names: Iterable[str], setting: Setting) -> frozenset[str]:
+    """For a finite question. With sizes, the setting lists a continuous family by its stem."""
+    families = setting.sizes.families if setting.sizes else {}
+    stems = tuple(stem for stem in families if stem in setting.continuous)
+    return setting.continuous.difference(stems).union(n for n in names if n.startswith(stems))
 
 
 def variable_or_stem(name: str, sizes: Sizes) -> str:

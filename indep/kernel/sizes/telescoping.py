@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from indep.kernel.core.budget import Budget
-from indep.kernel.core.errors import require
+from indep.kernel.core.errors import require, require_of_setting
 from indep.kernel.core.language import (
     Addition,
     Claim,
@@ -31,6 +31,7 @@ from indep.kernel.core.language import (
 from indep.kernel.core.question import Question, Trait
 from indep.kernel.core.rule import Outcome, Rule, expect_type
 from indep.kernel.core.sizes import Index, Sizes, Span
+from indep.kernel.core.wellformed import has_information
 from indep.kernel.sizes.members import Stretch, members_of
 from indep.kernel.sizes.order import Order, order_of, within
 from indep.kernel.sizes.positions import AT_EACH_SIZE
@@ -275,6 +276,7 @@ class Summation(Rule):
     The step says that F(i) - F(i-1), with the left terms, compares with the right terms. Adding up
     the steps leaves F(end) - F(start), and adding the remaining goal then gives the claim. Where
     the claim is defined so is each term of it, and F is defined there too, so no step is vacuous.
+    Of densities, a claim with an entropy speaks only where all entropies are finite.
     """
 
     name, needs, allows = "summation", Trait.SIZES, AT_EACH_SIZE
@@ -303,6 +305,8 @@ def summed(goal: Question, run: Run, partial: Expression, budget: Budget) -> lis
     induction = Induction(run, goal, budget)
     total = all(isinstance(node, Fraction | Information | Addition) for node in nodes_in(partial))
     require(total, "the partial sum may be undefined")
+    if goal.setting.continuous and has_information(partial):
+        require_of_setting(has_information(claim), "the partial sum may be infinite")
     rests: list[list[Term]] = [[], []]
     steps: list[list[Term]] = [[], []]
     for side, rest, step in zip((claim.left, claim.right), rests, steps, strict=True):

@@ -14,6 +14,7 @@ from indep.kernel.core.language import (
     Sum,
     event_of,
     events_in,
+    numeric_variables,
     operands,
 )
 from indep.kernel.core.question import Question, Setting
@@ -53,6 +54,9 @@ def check_sizes(question: Question, budget: Budget) -> None:
             f"{name} is in a family of any size, so it has no fixed states and no functions; "
             f"leave those out, or {_ONE_SIZE}",
         )
+        _check_name(name, (), order_of(sizes), sizes)
+    for name in setting.continuous.difference(sizes.families):
+        well_formed(members_of(name, sizes) is None, "a family is continuous only as a whole")
         _check_name(name, (), order_of(sizes), sizes)
     for line in (question.claim, *question.premises):
         check_line(line, setting, budget)
@@ -137,6 +141,8 @@ def check_members(line: Node, sizes: Sizes, budget: Budget) -> None:
             f"{name} is in a family of any size, so none of its states can be named; "
             f"say it of all its states, or {_ONE_SIZE}",
         )
+    for name in numeric_variables(line):
+        well_formed(members_of(name, sizes) is None, f"{name} is no one number; {_ONE_SIZE}")
     _check_within(line, sizes.free, order_of(sizes), sizes, budget)
 
 

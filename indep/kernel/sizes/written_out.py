@@ -15,7 +15,13 @@ from indep.kernel.core.sizes import Index, Sizes
 from indep.kernel.sizes.graphs import edges_at, field, network
 from indep.kernel.sizes.members import Difference, Members, Stretch, index_at, members_of
 from indep.kernel.sizes.order import Order, order_of
-from indep.kernel.sizes.rewriting import in_variables, says_nothing, substituted, unrolled
+from indep.kernel.sizes.rewriting import (
+    continuous_among,
+    in_variables,
+    says_nothing,
+    substituted,
+    unrolled,
+)
 
 Parents = Mapping[str, Names]
 
@@ -56,10 +62,12 @@ def written_out(
     require(is_allowed(sizes, values), "the question is not asked at these sizes")
     size = OneSize(sizes, values, parents, budget)
     premises = [size.claim(premise) for premise in question.premises]
+    members = (name for stem in sizes.families for name in size.family(stem))
+    continuous = continuous_among(members, setting)
     return Question(
         size.claim(question.claim),
         tuple(premise for premise in premises if not says_nothing(premise)),
-        replace(setting, sizes=None, model=size.model(setting.states)),
+        replace(setting, sizes=None, model=size.model(setting.states), continuous=continuous),
     )
 
 

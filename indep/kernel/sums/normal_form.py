@@ -28,7 +28,9 @@ ONE: Monomial = frozenset()
 
 
 class TableEntry(NamedTuple):
-    """Non-negative. If it has `children`, which end its scope, it sums to 1 over them."""
+    """Non-negative, but for a state as a number. If it has `children`, which end its scope, it
+    sums to 1 over them.
+    """
 
     name: object
     scope: Names

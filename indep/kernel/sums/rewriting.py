@@ -2,6 +2,9 @@
 
 An equation says nothing where a side is undefined. So a new goal must be defined wherever the claim
 is, or it could hold for no reason; most guards here are for that.
+
+Of densities, read "almost all states" for "all states". An integral ignores a null set, so nothing
+else changes, except that one may diverge: each rule that brings one in shows that it does not.
 """
 
 from collections.abc import Mapping, Sequence
@@ -13,8 +16,17 @@ from typing import Any, Literal
 from indep.kernel.calculus.relations import is_product, relation
 from indep.kernel.calculus.terms import conditional, exponents
 from indep.kernel.core.budget import Budget
-from indep.kernel.core.definedness import SURE, Atom, is_defined, required, top, unbound
-from indep.kernel.core.errors import CertificateError, require
+from indep.kernel.core.definedness import (
+    SURE,
+    Atom,
+    is_defined,
+    is_unsigned,
+    required,
+    top,
+    unbound,
+)
+from indep.kernel.core.errors import CertificateError, require, require_of_setting
+from indep.kernel.core.integrals import converges, has_further_state, has_integral, is_off_diagonal
 from indep.kernel.core.language import (
     Addition,
     Applied,
@@ -25,6 +37,7 @@ from indep.kernel.core.language import (
     Independence,
     Inequality,
     Names,
+    Numeric,
     Probability,
     Product,
     Slot,
@@ -33,9 +46,10 @@ from indep.kernel.core.language import (
     events_in,
     free_names,
     rebuilt,
+    slot_of,
 )
 from indep.kernel.core.question import Question, pick
-from indep.kernel.core.rule import DISCRETE, Outcome, Rule, expect_type
+from indep.kernel.core.rule import WITH_DENSITIES, Outcome, Rule, expect_type
 
 Blocks = tuple[tuple[Names, Names], ...]  # each set of variables with its parents
 
@@ -43,6 +57,11 @@ Blocks = tuple[tuple[Names, Names], ...]  # each set of variables with its paren
 def _sides(claim: Claim) -> list[Expression]:
     equation = expect_type(claim, Equation, "this rule is for equations")
     return [equation.left, equation.right]
+
+
+def _check_convergence(goal: Question, *expressions: Expression) -> None:
+    finite = all(converges(expression, goal.setting.continuous) for expression in expressions)
+    require_of_setting(finite, "an integral or an entropy of the premise may be infinite")
 
 
 def _same(first: Expression, second: Expression) -> bool:
@@ -57,10 +76,11 @@ class Substitution(Rule):
 
     Wherever the claim is defined and the old expression matters to its value, the new one is shown
     to be defined too. The premise makes them equal there, so the side keeps its value. A premise
-    holds at all states, and so also under a sum.
+    holds at all states, and so also under a sum. Under an integral the new expression has no minus
+    in it, so that what converged term by term still does.
     """
 
-    name, allows = "substitution", DISCRETE
+    name, allows = "substitution", WITH_DENSITIES
     premise: int
     side: int
     flipped: bool
@@ -71,6 +91,9 @@ class Substitution(Rule):
         old, new = _sides(pick(goal.premises, self.premise))
         if self.flipped:
             old, new = new, old
+        _check_convergence(goal, new)
+        if has_integral(goal.claim, goal.setting.continuous):
+            require_of_setting(is_unsigned(new), "the terms of what is put in may diverge")
 
         def put(node: Expression, known: list[Atom]) -> Expression:
             budget.spend(10)
@@ -96,10 +119,11 @@ class Multiple(Rule):
     """An equation a = b holds if a - m c = b - m d does, for a premise c = d.
 
     The multiple m is a number `times` the marginals `above`, over the marginals `below`. It is
-    shown to be defined wherever the claim is, as are c and d. So there m c = m d.
+    shown to be defined wherever the claim is, as are c and d. So there m c = m d. Of densities,
+    the integrals in c and d are shown to converge.
     """
 
-    name, allows = "multiple", DISCRETE
+    name, allows = "multiple", WITH_DENSITIES
     premise: int
     times: Fraction
     above: tuple[tuple[Event, ...], ...]
@@ -111,6 +135,9 @@ class Multiple(Rule):
         sides, others = _sides(goal.claim), _sides(premise)
         above, below = (tuple(map(Probability, part)) for part in (self.above, self.below))
         multiple = Product((self.times, *above), below)
+        _check_convergence(goal, *others)
+        apart = (is_off_diagonal(e, goal.setting.continuous) for e in self.above + self.below)
+        require_of_setting(all(apart), "a density has two values of one variable")
         named = {*events_in(goal.claim), *events_in(premise)}
         require(named.issuperset(events_in(multiple)), "the multiple has new events")
         known = required(sides[0]) + required(sides[1])
@@ -128,10 +155,10 @@ class Crossing(Rule):
     """An equation a / c = b / d holds if a d = b c does. Only divisors that hold a sum are moved.
 
     Where the claim is defined, each divisor has a value that is not zero. So both sides have been
-    multiplied by one nonzero number.
+    multiplied by one nonzero number. Of densities it is finite, as the claim has a value.
     """
 
-    name, allows = "crossing", DISCRETE
+    name, allows = "crossing", WITH_DENSITIES
     proof: Rule
 
     def apply(self, goal: Question, budget: Budget) -> Outcome:
@@ -150,10 +177,11 @@ class Summed(Rule):
     """A premise gives another: taken `at` some states, times a marginal, and summed `over` others.
 
     Where the marginal is zero both sides are, and elsewhere both must be defined. So the new
-    equation holds at every state before it is summed.
+    equation holds at every state before it is summed. Of densities its integrals must converge, and
+    no continuous variable is moved if it has two values, since they might meet on a null set.
     """
 
-    name, allows = "summed", DISCRETE
+    name, allows = "summed", WITH_DENSITIES
     premise: int
     at: tuple[tuple[Slot, Event], ...]
     times: tuple[Event, ...]
@@ -164,9 +192,12 @@ class Summed(Rule):
         new = {event_of(slot): event for slot, event in self.at}
         require(all(old[0] == event[0] for old, event in new.items()), "a variable is replaced")
         require(set(goal.events) >= {*new.values(), *self.times}, "there are new events")
-        sides = [
-            _at_states(side, new, budget) for side in _sides(pick(goal.premises, self.premise))
-        ]
+        sides = [at_states(side, new, budget) for side in _sides(pick(goal.premises, self.premise))]
+        if continuous := goal.setting.continuous:
+            _check_convergence(goal, *sides)
+            may_meet = bool(new) and has_further_state(goal.premises[self.premise], continuous)
+            apart = is_off_diagonal(self.times, continuous) and not may_meet
+            require_of_setting(apart, "two values of a continuous variable may meet")
         if self.times or self.over:
             known: list[Atom] = [frozenset(self.times)]
             safe = all(is_defined(side, known, goal.positive, budget) for side in sides)
@@ -180,7 +211,7 @@ class Summed(Rule):
         return Outcome([(goal.about(goal.claim, [Equation(*sides)]), self.proof)])
 
 
-def _at_states(node: Expression, new: Mapping[Event, Event], budget: Budget) -> Expression:
+def at_states(node: Expression, new: Mapping[Event, Event], budget: Budget) -> Expression:
     """The expression with some free states replaced."""
     budget.spend(10 + len(new))
     if isinstance(node, Probability):
@@ -192,21 +223,26 @@ def _at_states(node: Expression, new: Mapping[Event, Event], budget: Budget) -> 
         )
     if isinstance(node, Applied):
         return Applied(node.name, tuple(new.get(event, event) for event in node.arguments))
+    if isinstance(node, Numeric):
+        event = new.get(event_of(node.slot), event_of(node.slot))
+        require(not isinstance(event[1], str), "a number is taken at a named state")
+        return Numeric(slot_of(event))
     if isinstance(node, Sum):
         bound = set(map(event_of, node.names))
         new = {old: event for old, event in new.items() if old not in bound}
         require(bound.isdisjoint(new.values()), "a sum would capture a state")
-    return rebuilt(node, lambda operand: _at_states(operand, new, budget))
+    return rebuilt(node, lambda operand: at_states(operand, new, budget))
 
 
 @dataclass(frozen=True)
 class Order(Rule):
     """a = b holds if a <= b and a >= b do; and a != b if the strict inequality with `sign` does.
 
-    All of these speak of the same states, those where both sides are defined.
+    All of these speak of the same states, those where both sides are defined. Of densities,
+    two null sets make one.
     """
 
-    name, allows = "order", DISCRETE
+    name, allows = "order", WITH_DENSITIES
     proofs: tuple[Rule, ...]
     sign: Literal["<", ">"] | None = None
 
@@ -235,9 +271,10 @@ class Unfolding(Rule):
     """x _||_ y | z holds if P(x, y | z) = P(x | z) P(y | z) does.
 
     Where z is possible, this is the definition divided by P(z) squared. Elsewhere that says 0 = 0.
+    Of densities too, since almost everywhere P(x, z) is zero if P(z) is.
     """
 
-    name, allows = "unfolding", DISCRETE
+    name, allows = "unfolding", WITH_DENSITIES
     proof: Rule
 
     def apply(self, goal: Question, budget: Budget) -> Outcome:
@@ -266,10 +303,11 @@ class Ordering(Rule):
     ordered statements, and so the proof inside may use them as further premises.
 
     The premise is defined at each possible outcome of V, so the two sides agree there. That uses
-    up all the probability, so they agree everywhere, and the distribution factorizes.
+    up all the probability, so they agree everywhere, and the distribution factorizes. Of
+    densities: the product integrates to at most 1, so it is zero almost wherever the density is.
     """
 
-    name, allows = "ordering", DISCRETE
+    name, allows = "ordering", WITH_DENSITIES
     premise: int
     blocks: Blocks
     proof: Rule

@@ -7,8 +7,17 @@ from itertools import filterfalse
 from typing import assert_never
 
 from indep.kernel.core.budget import Budget
-from indep.kernel.core.definedness import SURE, is_bounded, masked_by_zero, required, top
-from indep.kernel.core.errors import CertificateError, require
+from indep.kernel.core.definedness import (
+    SURE,
+    is_bounded,
+    is_defined,
+    masked_by_zero,
+    required,
+    top,
+    unbound,
+)
+from indep.kernel.core.errors import CertificateError, require, require_of_setting
+from indep.kernel.core.integrals import converges
 from indep.kernel.core.language import (
     Addition,
     Applied,
@@ -20,6 +29,8 @@ from indep.kernel.core.language import (
     Indexed,
     Information,
     Intervention,
+    Logarithm,
+    Numeric,
     Parameter,
     Probability,
     Product,
@@ -33,7 +44,7 @@ from indep.kernel.core.language import (
 )
 from indep.kernel.core.model import Model, ancestors
 from indep.kernel.core.question import Question, pick
-from indep.kernel.core.rule import DISCRETE, Outcome, Rule, expect_type, model_of
+from indep.kernel.core.rule import WITH_DENSITIES, Outcome, Rule, expect_type, model_of
 from indep.kernel.core.wellformed import check_node
 from indep.kernel.sums.normal_form import (
     ONE,
@@ -152,8 +163,12 @@ class Factored(Algebra):
                 return self._reduced(frozenset([(entry, 1)]), Fraction(1))
             case Parameter():
                 raise CertificateError("whole tables have no symbols")
-            case Information():
-                raise CertificateError("an entropy is no function of single entries")
+            case Numeric(slot):
+                label = bound.get(event_of(slot), event_of(slot))
+                entry = self.entry(TableEntry(Numeric, (label[0],)), {label[0]: label})
+                return {frozenset([(entry, 1)]): Fraction(1)}
+            case Information() | Logarithm():
+                raise CertificateError("an entropy or a logarithm is no rational function")
             case Sum(slots, body):
                 summed = {event: self.fresh(event[0]) for event in map(event_of, slots)}
                 return self.combination(
@@ -220,9 +235,12 @@ class Tables(Rule):
     The two sides agree where no table has a zero. Such tables come arbitrarily close to any others,
     and where a side is defined it is the limit of its values nearby, provided that each factor that
     a zero may mask is bounded. It shows the algebra and the normal form of the left side.
+
+    A state that stands as a number is one more table, of any sign. For densities, see
+    `_check_densities`.
     """
 
-    name, allows = "tables", DISCRETE
+    name, allows = "tables", WITH_DENSITIES
     premise: int | None = None
     blocks: Blocks | None = None
     proofs: tuple[Rule, ...] | None = None  # that each block is independent of the earlier ones
@@ -249,6 +267,8 @@ class Tables(Rule):
             raise CertificateError("the claim is no equation")
         masked = masked_by_zero(claim, budget, goal.positive)
         require(all(map(is_bounded, masked)), "a zero factor may hide a division by zero")
+        if goal.setting.continuous:
+            _check_densities(goal, claim, masked, factored, by_premise=self.premise is not None)
         left, right = factored.value(claim.left, {}), factored.value(claim.right, {})
         if isinstance(claim, Proportional):
             _check_ratio(factored, claim, factored.multiply([right, factored.inverse(left)]))
@@ -256,6 +276,47 @@ class Tables(Rule):
             difference = factored.combination([(1, left), (-1, right)])
             require(not factored.cleared(difference), "the two sides differ in the tables")
         return Outcome(zip(map(goal.about, statements), proofs, strict=True), (factored, left))
+
+
+def _check_densities(
+    goal: Question,
+    claim: Equation | Proportional,
+    masked: list[Expression],
+    factored: Factored,
+    by_premise: bool,
+) -> None:
+    """Where the claim is defined its integrals converge absolutely, and so may be reordered.
+
+    Only a masked factor can have the algebra divide by zero. No limit is needed if each is defined
+    after all, or has a normal form with no divisor, which then extends it to all states.
+
+    Otherwise mix each conditional table with a part t of a positive one. A conditional density is
+    then an average of finitely many that are free of t, and so is at most their sum. If `converges`
+    accepts the sides, it accepts each product of those too, so the limit in t passes through the
+    integrals (dominated convergence).
+    """
+    model, continuous = goal.model, goal.setting.continuous
+    has_potentials = model is not None and not model.directed and not model.fixed
+    if has_potentials and not by_premise:  # which are positive
+        masked = masked_by_zero(claim, factored.budget, positive=True)
+    bound = [slot for node in nodes_in(claim) if isinstance(node, Sum) for slot in node.names]
+    known = unbound(required(claim.left) + required(claim.right), bound)
+
+    def extends(factor: Expression) -> bool:
+        for node in nodes_in(factor):
+            if isinstance(node, Product) and not all(map(is_constant, node.divisors)):
+                return False
+            if isinstance(node, Probability) and not is_defined(node, known, False, budget):
+                powers = (power for monomial in factored.value(node, {}) for _, power in monomial)
+                if min(powers, default=0) < 0:
+                    return False
+        return True
+
+    budget = factored.budget
+    if all(is_defined(f, known, goal.positive, budget) or extends(f) for f in masked):
+        return
+    dominated = all(converges(side, continuous) for side in (claim.left, claim.right))
+    require_of_setting(factored.directed and dominated, "a zero density may hide a division")
 
 
 def _check_ratio(factored: Factored, claim: Proportional, ratio: Laurent) -> None:

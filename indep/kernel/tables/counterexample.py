@@ -8,7 +8,7 @@ from indep.kernel.core.errors import require
 from indep.kernel.core.language import Comparing, Independence, Slot, conjuncts, negation
 from indep.kernel.core.model import Instance
 from indep.kernel.core.question import Question, Trait
-from indep.kernel.core.rule import DISCRETE, Outcome, Rule, expect_type
+from indep.kernel.core.rule import WITH_DENSITIES, Outcome, Rule, expect_type
 from indep.kernel.tables.evaluate import Comparison, holds, mismatch
 from indep.kernel.tables.instances import joint_of
 
@@ -19,10 +19,11 @@ class Counterexample(Rule):
 
     The goal ranges over that one distribution, which the checker has admitted, so this is the
     meaning of the claim. For a conjunct that denies an independence or a comparison, `cells` may
-    say where to look, and the two values that differ are shown.
+    say where to look, and the two values that differ are shown. With densities a cell is a box,
+    which has positive volume; so a claim holds almost everywhere just if it holds in each cell.
     """
 
-    name, needs, allows = "counterexample", Trait.INSTANCE, DISCRETE | Trait.CAUSAL
+    name, needs, allows = "counterexample", Trait.INSTANCE, WITH_DENSITIES | Trait.CAUSAL
     cells: tuple[Mapping[str, str] | Mapping[Slot, str] | None, ...] | None = None
 
     def apply(self, goal: Question, budget: Budget) -> Outcome:

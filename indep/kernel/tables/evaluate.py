@@ -26,7 +26,9 @@ from indep.kernel.core.language import (
     Inequality,
     Information,
     Intervention,
+    Logarithm,
     Not,
+    Numeric,
     Or,
     Parameter,
     Probability,
@@ -38,10 +40,13 @@ from indep.kernel.core.language import (
     events_in,
     free_names,
     slot_of,
+    writes_logarithm,
 )
 from indep.kernel.core.numbers import bit_length
+from indep.kernel.tables.boxes import number_at, points_in_box, volume
 from indep.kernel.tables.elimination import Weights, picker, project
 from indep.kernel.tables.joint import Joint
+from indep.kernel.tables.logpolynomial import LogPolynomial
 from indep.kernel.tables.logsum import LogSum
 
 Assignment = Mapping[Any, str]  # a state for each of some slots
@@ -95,8 +100,10 @@ def mismatch(
     )
 
 
-def sign_of(value: LogSum | Fraction | int, budget: Budget) -> int:
-    return value.sign(budget) if isinstance(value, LogSum) else (value > 0) - (value < 0)
+def sign_of(value: LogSum | LogPolynomial | Fraction | int, budget: Budget) -> int:
+    if isinstance(value, LogSum | LogPolynomial):
+        return value.sign(budget)
+    return (value > 0) - (value < 0)
 
 
 def _disproportion(joint: Joint, claim: Proportional) -> Comparison | None:
@@ -199,6 +206,10 @@ def evaluate(joint: Joint, expression: Expression, at: Assignment, pinned: Assig
                 return None
             both = _probability(joint, events + given, at, pinned)
             _pay_to_combine(joint, [both, condition])
+            if joint.widths:
+                return (
+                    both / condition / volume(joint, (name for name, _ in set(events) - set(given)))
+                )
             return both / condition
         case Intervention(events, do, given):
             cut = joint.without(frozenset(name for name, _ in do))
@@ -210,11 +221,16 @@ def evaluate(joint: Joint, expression: Expression, at: Assignment, pinned: Assig
         case Parameter(name):
             require(name in joint.parameters, "a symbol has no value")
             return joint.parameters[name]
-        case Information(x, y, z):
-            first, second, whole, condition = (
-                joint.entropy(n) for n in (x + z, y + z, x + y + z, z)
-            )
-            return first + second - whole - condition
+        case Information():
+            return _information(joint, expression)
+        case Numeric(slot):
+            return number_at(joint, slot, at)
+        case Logarithm(argument, natural):
+            require(type(joint) is Joint, "a logarithm needs numbers")
+            value = evaluate(joint, argument, at, pinned)
+            return None if value is None or value <= 0 else LogPolynomial.log(value, natural)
+        case Sum(names) if any(event_of(slot)[0] in joint.widths for slot in names):
+            return _integral(joint, expression, at, pinned)
         case Sum(names, body):
             unbound = {name: state for name, state in pinned.items() if name not in names}
             values = [
@@ -233,6 +249,29 @@ def evaluate(joint: Joint, expression: Expression, at: Assignment, pinned: Assig
     assert_never(expression)
 
 
+def _information(joint: Joint, node: Information) -> LogSum | LogPolynomial:
+    """To spread a state over a box adds the logarithm of its width to an entropy."""
+    x, y, z = node.x, node.y, node.z
+    first, second, whole, condition = (joint.entropy(n) for n in (x + z, y + z, x + y + z, z))
+    size = volume(joint, set(x).intersection(y).difference(z))
+    spread = LogSum([(size.numerator, Fraction(1)), (size.denominator, Fraction(-1))])
+    bits = first + second - whole - condition + spread
+    return LogPolynomial.log(Fraction(2), natural=True) * bits if joint.nats else bits
+
+
+def _integral(joint: Joint, node: Sum, at: Assignment, pinned: Assignment) -> Any:
+    """Box by box. In each, all is constant but the variables that stand as numbers."""
+    unbound = {name: state for name, state in pinned.items() if name not in node.names}
+    values = []
+    for cell in assignments(joint, node.names):
+        for weight, point in points_in_box(joint, node, cell):
+            value = evaluate(joint, node.body, {**at, **cell, **point}, unbound)
+            if value is None:
+                return None
+            values.append(weight * value)
+    return _total(joint, values)
+
+
 def _product(joint: Joint, expression: Product, at: Assignment, pinned: Assignment) -> Any:
     divisors = [evaluate(joint, divisor, at, pinned) for divisor in expression.divisors]
     if not all(divisors):
@@ -244,7 +283,12 @@ def _product(joint: Joint, expression: Product, at: Assignment, pinned: Assignme
         return prod(defined, start=Fraction(1)) / prod(divisors)
     # A zero factor masks an undefined one. A factor with symbols may vanish somewhere, and only
     # there is the product defined, so wherever it has a value that value is zero.
-    return Fraction(0) if any(map(joint.may_vanish, defined)) else None
+    masking = (
+        value
+        for factor, value in zip(expression.factors, factors, strict=True)
+        if value is not None and not writes_logarithm(factor)
+    )
+    return Fraction(0) if any(map(joint.may_vanish, masking)) else None
 
 
 def _pay_to_combine(joint: Joint, values: list[Any]) -> None:
@@ -252,6 +296,9 @@ def _pay_to_combine(joint: Joint, values: list[Any]) -> None:
     fractions = [value for value in values if type(value) is Fraction]
     joint.budget.spend_on_number(sum(map(bit_length, fractions)))
     joint.budget.spend(sum(4 * len(value.terms) for value in values if type(value) is LogSum))
+    sizes = [len(value.terms) for value in values if type(value) is LogPolynomial]
+    if sizes:
+        joint.budget.spend(8 * (sum(sizes) + prod(sizes)))
 
 
 def _total(joint: Joint, values: list[Any]) -> Any:

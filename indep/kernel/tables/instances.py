@@ -5,7 +5,14 @@ from fractions import Fraction
 from typing import Any
 
 from indep.kernel.core.budget import Budget
-from indep.kernel.core.errors import CertificateError, require
+from indep.kernel.core.errors import CertificateError, require, require_of_setting
+from indep.kernel.core.language import (
+    Applied,
+    Comparing,
+    free_names,
+    nodes_in,
+    writes_logarithm,
+)
 from indep.kernel.core.model import (
     ASSUMPTIONS,
     Factor,
@@ -17,7 +24,8 @@ from indep.kernel.core.model import (
     value_of,
 )
 from indep.kernel.core.question import Question, Setting
-from indep.kernel.tables.evaluate import holds
+from indep.kernel.tables.boxes import check_numbers
+from indep.kernel.tables.evaluate import assignments, evaluate, holds
 from indep.kernel.tables.joint import Joint
 from indep.kernel.tables.zeros import observed_positive
 
@@ -63,6 +71,9 @@ def joint_of(setting: Setting, instance: Instance, budget: Budget) -> Joint:
     directed = setting.model is not None and setting.model.directed
     joint = Joint(_States(instance.states, setting.declared), instance.factors, directed, budget)
     joint.functions, joint.parameters = instance.functions or {}, instance.parameters
+    widths = instance.widths or {}
+    joint.widths = {name: widths.get(name, Fraction(1)) for name in setting.continuous}
+    joint.nats = setting.nats
     return joint
 
 
@@ -83,13 +94,40 @@ def admit(question: Question, instance: Instance, budget: Budget) -> Joint:
         _check_parameters(model, instance.parameters, budget)
         _check_tables(model, instance, budget)
     _check_functions(setting, joint)
+    _check_shared_states(question, joint)
+    check_numbers(question, instance, joint)
     named = (
         state in joint.states[name] for name, state in question.events if isinstance(state, str)
     )
     require(all(named), "the counterexample lacks a state that the question names")
     _check_zeros(question, joint, budget)
     require(all(holds(joint, p) for p in question.premises), "the counterexample fails a premise")
+    _check_logarithms_of_premises(question, joint)
     return joint
+
+
+def _check_logarithms_of_premises(question: Question, joint: Joint) -> None:
+    """Whoever supposes that two logarithms agree does not allow just one of them to be infinite."""
+    nodes = (node for premise in question.premises for node in nodes_in(premise))
+    for comparison in (node for node in nodes if isinstance(node, Comparing)):
+        if writes_logarithm(comparison):
+            for at in assignments(joint, free_names(comparison)):
+                sides = comparison.left, comparison.right
+                left, right = (evaluate(joint, side, at, {}) for side in sides)
+                alike = (left is None) == (right is None)
+                require_of_setting(alike, "just one side of a premise with a logarithm has a value")
+
+
+def _check_shared_states(question: Question, joint: Joint) -> None:
+    """Variables that take one place in a function have the same states."""
+    functions = question.setting.functions
+    claims = (question.claim, *question.premises) if functions else ()
+    for node in (node for claim in claims for node in nodes_in(claim)):
+        if isinstance(node, Applied):
+            for first, (second, _) in zip(functions[node.name], node.arguments, strict=True):
+                same = set(joint.states[first]) == set(joint.states[second])
+                same = same and joint.widths.get(first) == joint.widths.get(second)
+                require_of_setting(same, "variables in one place of a function differ in states")
 
 
 def _check_states(setting: Setting, instance: Instance, budget: Budget) -> None:

@@ -32,6 +32,8 @@ class Joint:
     everywhere = True  # speak of all admissible values of any symbols, not only of typical ones
     functions: Mapping[str, Factor] = ReadOnly()  # the values of those that are declared
     parameters: Mapping[str, Any] = ReadOnly()  # and those of the model's symbols
+    widths: Mapping[str, Fraction] = ReadOnly()  # of the boxes of each continuous variable
+    nats = False  # the unit of entropies
     eliminate: Callable[[Sequence[Weights], Sequence[str], Budget], Weights]
 
     def __init__(

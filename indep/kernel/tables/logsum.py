@@ -34,10 +34,14 @@ class LogSum:
         return LogSum([(total, Fraction(1)), *terms])
 
     def __add__(self, other: LogSum | Fraction | int) -> LogSum:
+        if not isinstance(other, LogSum | Fraction | int):
+            return NotImplemented
         other_terms = other.terms if isinstance(other, LogSum) else {2: Fraction(other)}
         return LogSum([*self.terms.items(), *other_terms.items()])
 
     def __mul__(self, times: Fraction | int) -> LogSum:
+        if not isinstance(times, Fraction | int):
+            return NotImplemented
         return LogSum((number, weight * times) for number, weight in self.terms.items())
 
     __radd__, __rmul__ = __add__, __mul__

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar, get_args
 from indep.derived import judge
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.covariance import Gaussian
-from indep.kernel.core.errors import CertificateError, FaultError, LimitError
+from indep.kernel.core.errors import CertificateError, FaultError, LimitError, SettingError
 from indep.kernel.core.language import Claim, Independence
 from indep.kernel.core.question import Family, Question, Witness
 from indep.kernel.core.rule import Rule
@@ -188,7 +188,7 @@ class Job:
                 self._outcomes[search.name] = f"stopped at {limit}"
                 if self.budget.expired:
                     return
-            except NoOutcomeError as error:
+            except (NoOutcomeError, SettingError) as error:
                 self._outcomes[search.name] = f"does not apply: {error}"
             except CertificateError as error:
                 raise FaultError(f"{search.name} misused the kernel: {error}") from error
@@ -205,7 +205,11 @@ class Job:
                 if self.budget.expired:
                     break
             except CertificateError as error:
-                if not guess or isinstance(error, MalformedError):
+                # A search need not know which of its steps densities allow.
+                is_expected = guess or (
+                    isinstance(error, SettingError) and self.question.setting.continuous
+                )
+                if not is_expected or isinstance(error, MalformedError):
                     raise FaultError(f"the kernel rejects {search.name}: {error}") from error
                 self._rejected = True
                 if status == "proved":

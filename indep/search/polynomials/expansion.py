@@ -16,11 +16,11 @@ from indep.kernel.core.language import (
     Or,
     Proportional,
     events_in,
+    has_logarithm,
     nodes_in,
 )
 from indep.kernel.core.model import Model, ancestors
 from indep.kernel.core.rule import model_of
-from indep.kernel.core.wellformed import has_information
 from indep.kernel.polynomials.identity import Identity, never_zero
 from indep.kernel.polynomials.rational import SymbolicJoint, joint_for
 from indep.kernel.tables.evaluate import Assignment, compare_all
@@ -56,7 +56,7 @@ def _polynomial(job: Job) -> Iterator[Finding]:
     elif denied := denied_statement(claim):
         for cell in _failing_cells(job, model, denied):
             yield proved(Identity(cell))
-    elif not isinstance(claim, Independence | Equation) or has_information(claim):
+    elif not isinstance(claim, Independence | Equation) or has_logarithm(claim):
         if not isinstance(joint_for(model, claim, job.budget), SymbolicJoint):
             yield proved(Identity(), guess=True)
     elif isinstance(claim, Equation) and model.symbols:

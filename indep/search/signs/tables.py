@@ -11,18 +11,19 @@ from indep.kernel.core.language import (
     GraphClaim,
     Independence,
     Names,
+    Numeric,
     Probability,
     Proportional,
     Sum,
     event_of,
     events_in,
+    has_logarithm,
     nodes_in,
     parameters_in,
 )
 from indep.kernel.core.model import Model, ancestors
 from indep.kernel.core.question import Question
 from indep.kernel.core.rule import Rule
-from indep.kernel.core.wellformed import has_information
 from indep.kernel.signs.rules import PolynomialSigns, Responses, responding, with_any_states
 from indep.kernel.sums.rewriting import Blocks
 from indep.search.calculus.deduction import Deduction
@@ -55,8 +56,8 @@ class Choice(NamedTuple):
 
 
 def is_polynomial(claim: Claim) -> bool:
-    other = any(isinstance(node, Proportional | GraphClaim) for node in nodes_in(claim))
-    return not other and not has_information(claim)
+    other = any(isinstance(node, Proportional | GraphClaim | Numeric) for node in nodes_in(claim))
+    return not other and not has_logarithm(claim)
 
 
 def _names(claims: Sequence[Claim]) -> list[str]:

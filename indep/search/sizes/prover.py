@@ -18,6 +18,7 @@ from indep.kernel.core.language import (
     conjuncts,
     negation,
     nodes_in,
+    writes_logarithm,
 )
 from indep.kernel.core.logic import (
     Alternative,
@@ -33,6 +34,7 @@ from indep.kernel.core.question import Question
 from indep.kernel.core.rule import Rule
 from indep.kernel.core.sizes import AtMost, Index, Span
 from indep.kernel.sizes.blocks import Blocks, Division, divide, facts_of
+from indep.kernel.sizes.logarithms import LogProducts, with_products
 from indep.kernel.sizes.order import order_of
 from indep.kernel.sizes.positions import Compare, Position, at_general_position, order_cases
 from indep.kernel.sizes.rewriting import has_range, length_of, substituted, unrolled
@@ -48,6 +50,7 @@ from indep.kernel.sizes.telescoping import (
 from indep.kernel.sizes.wellformed import check_line
 from indep.kernel.sizes.written_out import sizes_of
 from indep.search.core.scheduler import Cost, Job
+from indep.search.logarithms.gathering import LogarithmProver
 from indep.search.sizes.divisions import Attempt, attempts, division_for
 from indep.search.sizes.finite import FiniteAnswers
 from indep.search.sizes.orderings import factorizations
@@ -82,7 +85,7 @@ class Prover:
         if not has_range(unrolled(claim, order, sizes, self.job.budget)):
             return _first(goal, [self._by_blocks, self._by_lemma, self._widely, self._by_denial])
         if isinstance(claim, Comparing):
-            return _first(goal, [self._without_ranges, self._by_factorization])
+            return _first(goal, [self._by_logarithms, self._without_ranges, self._by_factorization])
         if len(conjuncts(claim)) > 1:
             proofs = self._each(map(goal.about, conjuncts(claim)))
             return None if proofs is None else Parts(tuple(proofs))
@@ -102,6 +105,14 @@ class Prover:
             return None
         proofs = self._each(order_cases(goal, *doubt), method)
         return None if proofs is None else Compare(*doubt, *proofs)
+
+    def _by_logarithms(self, goal: Question) -> Rule | None:
+        """A claim about sums of logarithms becomes one about products."""
+        if not writes_logarithm(goal.claim):
+            return None
+        restated = with_products(goal, self.job.budget)
+        proof = LogarithmProver(self.prove, self.job.budget).prove(restated)
+        return LogProducts(proof) if proof and restated.claim != goal.claim else proof
 
     def _at_position(self, goal: Question) -> Rule | None:
         proof = self.prove(at_general_position(goal))

@@ -4,10 +4,15 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import permutations
 
-from indep.kernel.core.language import Equation, Independence, Proportional, events_in
+from indep.kernel.core.language import (
+    Equation,
+    Independence,
+    Proportional,
+    events_in,
+    has_logarithm,
+)
 from indep.kernel.core.logic import Premise
 from indep.kernel.core.rule import Rule
-from indep.kernel.core.wellformed import has_information
 from indep.kernel.sums.rewriting import Blocks, Unfolding, ordered_statements
 from indep.kernel.sums.tables import Tables
 from indep.search.calculus.candidates import Prover
@@ -26,6 +31,11 @@ def _factorizations(job: Job) -> Iterator[Tables]:
     names = tuple(dict(events_in(question.claim)))
     if question.model is None:
         yield Tables(blocks=((names, ()),), proofs=(Premise(),))
+    if question.model is None and question.setting.continuous and len(names) < _MOST_TO_PERMUTE:
+        # Densities may need an order in which their conditionals are the tables themselves.
+        for order in permutations(names):
+            chain = tuple(((name,), order[:place]) for place, name in enumerate(order))
+            yield Tables(blocks=chain, proofs=(Premise(),) * len(chain))
     if not stated:
         return
     near = (
@@ -81,7 +91,7 @@ def _in_premises(job: Job) -> list[Tables]:
     return [Tables(premise=number) for number, premise in premises if is_factorization(premise)]
 
 
-def _by_tables(job: Job) -> Iterator[Finding]:
+def by_tables(job: Job) -> Iterator[Finding]:
     for proof in _in_premises(job):
         yield proved(proof, guess=True)
     if job.question.model:
@@ -97,11 +107,11 @@ def _by_unfolding(job: Job) -> Iterator[Finding]:
 
 def _is_equation(job: Job) -> bool:
     claim = job.question.claim
-    return isinstance(claim, Equation | Proportional) and not has_information(claim)
+    return isinstance(claim, Equation | Proportional) and not has_logarithm(claim)
 
 
 _NAME = "the algebra of tables"
-TABLES = Search(_NAME, _is_equation, Cost.QUICK, _by_tables, PROVES, "tables")
+TABLES = Search(_NAME, _is_equation, Cost.QUICK, by_tables, PROVES, "tables")
 INDEPENDENCE = Search(
     _NAME,
     lambda job: isinstance(job.question.claim, Independence) and _in_premises(job),

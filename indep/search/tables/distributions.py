@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from graphlib import CycleError, TopologicalSorter
-from itertools import combinations, islice, permutations, product
+from itertools import chain, combinations, islice, permutations, product
 from math import prod
 from random import Random
 
@@ -32,6 +32,7 @@ from indep.search.instances.cells import failure
 from indep.search.instances.fillings import random_table, states_with
 from indep.search.instances.fitting import fitted
 from indep.search.instances.stated import stated_numbers, with_numbers
+from indep.search.instances.variants import variants
 
 _MOST_VARIABLES = 10
 _MOST_COINS = 200
@@ -180,9 +181,9 @@ def guesses(job: Job, instances: Iterable[Instance]) -> Iterator[Finding]:
     """Those that fail the claim: it is cheaper to test than the premises, and more often amiss."""
     question, supply = job.question, job.shared(Distributions)
     for candidate in instances:
-        for instance in fitted(
-            question, supply.with_named_states(candidate), job.budget, supply.rng
-        ):
+        completed = supply.with_named_states(candidate)
+        each = (fitted(question, v, job.budget, supply.rng) for v in variants(question, completed))
+        for instance in chain.from_iterable(each):
             try:
                 joint = admit(Question(question.claim, (), question.setting), instance, job.budget)
             except CertificateError:

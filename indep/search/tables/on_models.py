@@ -27,6 +27,7 @@ from indep.search.instances.fillings import parity_table, path_scopes, random_ta
 from indep.search.instances.functions import with_functions
 from indep.search.instances.parameters import Parameters, Point
 from indep.search.instances.stated import stated_numbers, with_numbers
+from indep.search.instances.variants import variants
 from indep.search.polynomials.expansion import has_fixed_states
 from indep.search.tables.roots import roots
 
@@ -201,6 +202,10 @@ class Refuter:
         return (*(name for name in scope[:-1] if self.rng.random() < 0.6), scope[-1])
 
     def _tested(self, instance: Instance) -> Iterator[Finding]:
+        for variant in variants(self.question, instance):
+            yield from self._tested_as_it_is(variant)
+
+    def _tested_as_it_is(self, instance: Instance) -> Iterator[Finding]:
         try:
             joint = with_packing(admit(self.question, instance, self.budget))
         except CertificateError:

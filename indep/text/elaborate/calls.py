@@ -5,15 +5,16 @@ from difflib import get_close_matches
 from fractions import Fraction
 
 from indep.kernel.core.errors import OversizeError
-from indep.kernel.core.language import Applied, Event, Expression, Parameter
+from indep.kernel.core.language import Applied, Event, Expression, Numeric, Parameter
 from indep.kernel.core.schema import MAX_NESTING
 from indep.text.elaborate.building import signed, times
 from indep.text.elaborate.context import Context, ExpressionReader, Scope
 from indep.text.elaborate.declarations import Definition
+from indep.text.elaborate.reals import factors_in_name, free_number
 from indep.text.elaborate.sets import placed, plain_events, variables
 from indep.text.names import listing, lowered, quote, spelled_out
 from indep.text.syntax import tree
-from indep.text.syntax.macros import INSTEAD
+from indep.text.syntax.macros import FAMILIES, INSTEAD, NO_FAMILIES
 
 
 def read_call(
@@ -28,13 +29,17 @@ def read_call(
     if model is not None and name in model.symbols:
         return _symbol(context, node, name)
     if (defined := defined_name(context, name)) is None:
-        if node.arguments is None and all(letter in scope.numbers for letter in name or "?"):
-            return times(signed(scope.numbers[letter]) for letter in name)
+        if node.arguments is None and (number := _number(context, node, name, scope)) is not None:
+            return number
         raise node.at.error(undeclared(context, node, name))
     definition = context.declarations.definitions[defined]
     arguments = _arguments(context, node, scope)
     wanted = variables(context, definition.parameters, Scope(definition.indices))
-    if tuple(variable for variable, _ in arguments) != wanted:
+    given = tuple(variable for variable, _ in arguments)
+    if definition.body is None and given != wanted and len(set(given)) == len(given) == len(wanted):
+        note = f"{quote(defined)} is one function wherever it stands, so variables that take one "
+        context.resolver.notes[f"{note}place in it share their states."] = None
+    elif given != wanted:
         shown = f"{quote(defined)}({listing(wanted)})" if wanted else quote(defined)
         raise node.at.error(f"it is declared as {shown}; give just those variables, in that order")
     if definition.body is None:
@@ -42,6 +47,21 @@ def read_call(
     return _written_out(
         context, node, definition, _scope_of_body(context, node, definition, arguments, scope), read
     )
+
+
+def _number(context: Context, node: tree.Call, name: str, scope: Scope) -> Expression | None:
+    """A variable that stands as a number, or in a mean several that are run together."""
+    factors: list[Expression] = []
+    for part in factors_in_name(context, name) if scope.averaging else [name]:
+        if part in scope.numbers:
+            factors.append(signed(scope.numbers[part]))
+        elif part in scope.reals:
+            factors.append(Numeric(scope.reals[part]))
+        elif context.functions.get(part) == ():
+            factors.append(Applied(part))
+        else:
+            return free_number(context, node, name, scope)
+    return times(factors)
 
 
 def defined_name(context: Context, name: str) -> str | None:
@@ -122,6 +142,12 @@ def undeclared(context: Context, node: tree.Call, name: str) -> str:
 def _how_to_declare(context: Context, node: tree.Call, name: str) -> str:
     if name.lower() in INSTEAD and name.lower() != "sim":
         return INSTEAD[name.lower()]
+    if (
+        FAMILIES.fullmatch(name)
+        and node.arguments is not None
+        and name not in context.usage.mentions
+    ):
+        return f"{NO_FAMILIES}, or declare `function {quote(name)}`"
     if re.match(r"(?i:sum$|sum_)|Σ", name):
         return "write a sum with an underscore, as in sum_Y P(X, Y)"
     if nearest := get_close_matches(name[:200], context.declarations.definitions, n=1):

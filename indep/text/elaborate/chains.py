@@ -21,8 +21,10 @@ from indep.kernel.core.language import (
     free_names,
     nodes_in,
     slot_of,
+    writes_logarithm,
 )
 from indep.kernel.core.numbers import read_number
+from indep.kernel.core.wellformed import NO_PROPORTION
 from indep.text.conventions import proportional_in
 from indep.text.elaborate.building import independence, signed, times
 from indep.text.elaborate.calls import defined_name
@@ -90,6 +92,8 @@ class ChainReader:
         return Inequality(left, right, cast(Sign, link.relation))
 
     def _proportion(self, left: Expression, link: tree.Link, right: Expression) -> Claim:
+        if writes_logarithm(Equation(left, right)):
+            raise link.at.error(NO_PROPORTION)
         first = self.first.value
         wanted = proportional_in(first, free_names(Equation(left, right)))
         if link.free_of is not None:

@@ -20,6 +20,7 @@ from indep.kernel.core.schema import MAX_NESTING
 from indep.text.elaborate.building import all_of, any_of, independence
 from indep.text.elaborate.chains import ChainReader
 from indep.text.elaborate.context import Context, Scope
+from indep.text.elaborate.existence import read_factorization
 from indep.text.elaborate.families import split_for_all
 from indep.text.elaborate.sets import members, variables
 from indep.text.elaborate.statements import read_same_set, read_statement
@@ -41,6 +42,10 @@ def read_claim(context: Context, node: tree.Claim, scope: Scope) -> Claim:
                 return uncorrelated
             chain = ChainReader(context, node.first, scope)
             return all_of([chain.read(link) for link in node.links])
+        case tree.ForSome() if node in context.plain_equations:
+            return read_claim(context, node.claim, scope)
+        case tree.ForSome():
+            return read_factorization(context, node, scope)
         case tree.SameSet():
             return read_same_set(context, node, scope)
         case tree.Repeated():

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple, assert_never
@@ -17,6 +17,7 @@ from indep.text.elaborate.naming import Naming
 from indep.text.elaborate.numbers import arithmetic_value
 from indep.text.elaborate.stretches import is_empty
 from indep.text.elaborate.usage import EventSign, NameUsage
+from indep.text.elaborate.witnesses import factors_of
 from indep.text.names import lowered
 from indep.text.syntax import tree
 from indep.text.syntax.source import Place
@@ -68,6 +69,10 @@ class Collector:
         self.declarations, self.naming, self.expansion = declarations, naming, naming.expansion
         self.usage = NameUsage()
         self.usage.fix(declarations.states)
+        self.usage.whole.update(
+            n for name in declarations.continuous for n in (name, lowered(name))
+        )
+        self.plain_equations: Collection[tree.ForSome] = ()
         self._probabilities: list[_Seen] = []  # those of the current line
         self._set_notation: list[str] = []  # its names that stand under ∩, ∪ or a complement
         self._is_premise = False
@@ -107,6 +112,12 @@ class Collector:
                     self._statement(node, reach)
                 case tree.Chain():
                     self._chain(node, reach)
+                case tree.ForSome() if node in self.plain_equations:
+                    self._chain(node.claim, reach)
+                case tree.ForSome():
+                    chance, factors = factors_of(node)
+                    self._chance(chance, reach)
+                    self._whole((f.arguments for f in factors if f.arguments), reach)
                 case tree.SameSet():
                     self._whole([node.relatives, node.listed], reach)
                 case tree.Denial():
@@ -240,12 +251,25 @@ class Collector:
             case tree.Call():
                 self._call(node, reach)
             case tree.Information():
+                self.usage.has_entropy = True
                 self._whole([*node.sides, node.given], reach)
             case tree.Moment():
                 for part in node.parts:
                     self._expression(part, reach._replace(in_mean=True))
                 if node.given is not None:
-                    self._entry(node.given, reach, _Entries())
+                    self._entry(node.given, reach, given := _Entries())
+                    self.usage.given_in_means.update(given.every)
+            case tree.Logarithm():
+                self.usage.has_natural_logarithm |= node.natural
+                self._expression(node.argument, reach)
+            case tree.Weighted():
+                weights = self._probabilities_in(node.weight, reach)
+                outcome = [name for events, _ in weights for name in events.every]
+                self.usage.whole.update(outcome)
+                self.usage.bound.update(outcome)
+                self._expression(node.body, reach)
+            case tree.Integral():
+                self._bind(node, reach, self.usage.integrated)
             case tree.Bracketed(inner=inner) | tree.Power(base=inner) | tree.Spanned(body=inner):
                 self._expression(inner, reach)
             case tree.Factors():
@@ -287,6 +311,8 @@ class Collector:
             is_product = name not in declared and all(letter in declared for letter in name)
             numbers = list(name) if is_product else [name]
             self.usage.fix(numbers)
+            self.usage.numeric.update(numbers)
+            self.usage.quoted_numbers.update(numbers if node.name.quoted else ())
             self.usage.whole.update(numbers)
             self.usage.exact.update(numbers)
         if definition and definition.body and name not in self._opened:
@@ -347,9 +373,15 @@ class Collector:
             if index := bare_binder(tree.Group(entry.at, (entry,))):
                 stems = (name.stem for name in indexed_by(node.body, index) if name.label == index)
                 self.usage.summed_letters.update((stem, index) for stem in stems)
+        self._bind(node, reach, self.usage.summed)
+
+    def _bind(self, node: tree.Over | tree.Integral, reach: _Reach, kind: set[str]) -> None:
         names = self._listed(node.binders, reach)
         self.usage.bound.update(names)
         self.usage.whole.update(names)
+        stated = (part for part in tree.walk(node.body) if isinstance(part, tree.Stated))
+        holders = {part.state.text: part.name.text for part in stated}  # as X holds k in P(X=k)
+        kind.update(holders.get(name, name) for name in names)
         # A name in lower case may be a mere state, as k is in sum_k P(X=k).
         self.usage.mentions.update(name for name in names if name != lowered(name))
         self._expression(node.body, reach._replace(summed=reach.summed.union(map(lowered, names))))
@@ -381,6 +413,7 @@ class Collector:
             node = tree.Name(node.at, node.stem, quoted=True)
         names = self.naming.variables(node, reach.indices)
         usage.mentions.update(names)
+        usage.outside_means.update(names)
         self._note_ending(node, names)
         if isinstance(node, tree.Name):
             if node.quoted:

@@ -1,10 +1,10 @@
 """What the second pass carries with it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from indep.kernel.core.language import Event, Expression, Names
+from indep.kernel.core.language import Event, Expression, Names, Slot
 from indep.text.elaborate.choices import Choices
 from indep.text.elaborate.declarations import Declarations
 from indep.text.elaborate.indices import Expansion, Indices
@@ -24,6 +24,7 @@ class Scope:
     ranged: frozenset[str] = frozenset()  # indices that are states too
     numbers: Mapping[str, Fraction] = field(default_factory=dict)  # of variables, inside E[...]
     by_value: frozenset[str] = frozenset()  # variables summed in lower case, as in sum_x
+    reals: Mapping[str, Slot] = field(default_factory=dict)  # numbers with no declared states
     averaging: bool = False  # inside E[...]
     depth: int = 0
 
@@ -38,6 +39,9 @@ class Context:
     choices: Choices
     functions: dict[str, Names] = field(default_factory=dict)
     spelled: set[Event] = field(default_factory=set)  # free states that are written in lower case
+    continuous: frozenset[str] = frozenset()
+    nats: bool = False
+    plain_equations: Collection[tree.ForSome] = ()  # premises that declare their functions
     is_causal: bool = False
     is_assuming: bool = False  # the line that is being read is a premise
     bits: int = 0  # of all its numbers

@@ -11,7 +11,7 @@ from indep.kernel.core.language import Names
 from indep.kernel.core.model import Factor, Model
 from indep.kernel.core.settings import NO_STATES
 from indep.kernel.core.sizes import Sizes
-from indep.text.conventions import TRUTH_VALUES, numbered
+from indep.text.conventions import TRUTH_VALUES, family_key, numbered
 from indep.text.elaborate.indices import Expansion, Indices
 from indep.text.names import BUILT_IN, listing, lowered, quote, unknown_name
 from indep.text.syntax import tree
@@ -48,6 +48,8 @@ class Declarations:
     sets: dict[str, Names] = field(default_factory=dict)  # as in let S = {A, B}
     expansion: Expansion = field(default_factory=Expansion)
     gaussian: bool = False
+    continuous: tuple[str, ...] = ()  # as written
+    discrete: tuple[str, ...] = ()
     with_symbols: bool = True  # a step of a proof may be asked without the model, and its symbols
     allows_sizes: bool = True  # not where the claims are taken out of their setting
     sizes: Sizes | None = None  # the model then has only the variables that are in no family
@@ -130,8 +132,26 @@ class Declarations:
             self.gaussian = True
         elif keyword in ("function", "constant", "let"):
             self._add_functions(keyword, parse_functions_line(keyword, text, clock))
+        elif keyword == "continuous":
+            self.continuous += self._names_of_kind(parse_states_line(keyword, text, clock))
+        elif keyword == "discrete":
+            self.discrete += self._names_of_kind(parse_states_line(keyword, text, clock))
         else:
             self._add_states(parse_states_line(keyword, text, clock))
+
+    def _names_of_kind(self, line: tree.StatesLine) -> tuple[str, ...]:
+        """A member of a family of any size stands for the family."""
+        families = {family_key(stem) for stem in self.sizes.families} if self.sizes else set()
+        names, others = [], []
+        for entry in line.names.entries:
+            first = entry.start if isinstance(entry, tree.Row) else entry
+            if isinstance(first, tree.Name) and family_key(first.stem) in families:
+                names.append(first.stem)
+            else:
+                others.append(entry)
+        for indices in self.expansion.repetitions(line.spans) if others else ():
+            names += self.expansion.plain_names(tree.Group(line.at, tuple(others)), indices)
+        return tuple(name.removesuffix(".") for name in names)
 
     def _add_functions(self, keyword: str, line: tree.FunctionsLine) -> None:
         for indices in self.expansion.repetitions(line.spans):

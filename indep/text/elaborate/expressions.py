@@ -10,6 +10,7 @@ from indep.text.elaborate.building import times
 from indep.text.elaborate.calls import read_call
 from indep.text.elaborate.collecting import is_function
 from indep.text.elaborate.context import Context, Scope
+from indep.text.elaborate.logarithms import read_logarithm, read_weighted
 from indep.text.elaborate.moments import read_moment
 from indep.text.elaborate.numbers import exact_value
 from indep.text.elaborate.probabilities import read_chance, read_information
@@ -38,7 +39,11 @@ def read_expression(context: Context, node: tree.Expression, scope: Scope) -> Ex
             return times(part if power > 0 else Product((), (part,)) for power, part in parts)
         case tree.Power():
             return _power(context, node, scope)
-        case tree.Over():
+        case tree.Logarithm():
+            return read_logarithm(context, node, scope, read_expression)
+        case tree.Weighted():
+            return read_weighted(context, node, scope, read_expression)
+        case tree.Over() | tree.Integral():
             return read_over(context, node, scope, read_expression)
         case tree.Ranged():
             return read_ranged(context, node, scope, read_expression)

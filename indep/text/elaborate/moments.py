@@ -12,7 +12,6 @@ from indep.kernel.core.language import (
     Addition,
     Expression,
     Product,
-    Sum,
     event_of,
     free_names,
     is_constant,
@@ -23,8 +22,10 @@ from indep.kernel.tables.joint import Joint
 from indep.text.conventions import is_lower_case
 from indep.text.elaborate.building import kept_apart, plus, times
 from indep.text.elaborate.context import Context, ExpressionReader, Scope
+from indep.text.elaborate.continuous import over
 from indep.text.elaborate.events import Cube, cases, number_of
 from indep.text.elaborate.probabilities import probability, refuse_if_perhaps_state
+from indep.text.elaborate.reals import check_is_variable, factors_in_name
 from indep.text.elaborate.sets import free_event, members, plain_events
 from indep.text.names import lowered, quote
 from indep.text.syntax import tree
@@ -49,20 +50,18 @@ def _mean(
     context: Context, node: tree.Moment, body: tree.Expression, scope: Scope, read: ExpressionReader
 ) -> Expression:
     """The body's value at each outcome of its variables, times that outcome's chance, summed."""
-    names = list(dict.fromkeys(_numbers_in(context, body, scope)))
-    for name in names:
-        if not context.declared.get(name):
-            raise node.at.error(
-                f"the states of {quote(name)} must be numbers; "
-                f"declare them, as in `states {quote(name)}: 3`"
-            )
+    written = list(dict.fromkeys(_numbers_in(context, body, scope)))
+    names = [name for name in written if context.declared.get(name)]
+    reals = {name: name for name in written if name not in names}
+    for name in reals:
+        check_is_variable(context, name, node.at)
     states = [context.declared[name] or () for name in names]
     context.expansion.grow(node.at, prod(map(len, states)))
     entries = node.given.entries if node.given else ()
     seen = tuple(entry.actions if isinstance(entry, tree.Do) else entry for entry in entries)
     conditions = cases(context, tree.Group(node.at, seen), scope)
     averaged, held = _roles(context, body, scope)
-    averaged.update(names)
+    averaged.update(written)
     if both := averaged & held:
         name = min(both)
         raise node.at.error(
@@ -79,7 +78,14 @@ def _mean(
         numbers = {name: number_of(name, state, node.at) for name, state in cube}
         put = dict(outer)
         put.update(((e[0], None), e) for e in cube if e[0] not in context.resolver.occurs)
-        inner = replace(scope, numbers=numbers, put=put, ranged=ranged, averaging=True)
+        inner = replace(
+            scope,
+            numbers=numbers,
+            put=put,
+            ranged=ranged,
+            averaging=True,
+            reals={**scope.reals, **reals},
+        )
         value = _multiplied(read(context, body, inner))
         is_excluded = all(_excludes(condition, cube) for condition in conditions)
         if value == 0 or (is_excluded and _divides_by_zero(value)):
@@ -88,7 +94,7 @@ def _mean(
         random = [slot for slot in free_names(value) if isinstance(slot, str) and slot not in held]
         chance = probability(context, node.at, [(*cube, *map(event_of, random))], node.given, scope)
         term = chance if value == 1 else times([value, chance])
-        terms.append(Sum(tuple(random), term) if random else term)
+        terms.append(over(context, random, term))
     return plus(terms)
 
 
@@ -175,16 +181,16 @@ def _numbers_in(context: Context, node: tree.Expression, scope: Scope) -> Iterat
     """The variables that stand as numbers in the body of an expectation."""
     match node:
         case tree.Call(arguments=None):
-            name, declared = context.naming.single(node.name, scope.indices), context.declared
+            name = context.naming.single(node.name, scope.indices)
             if name in context.declarations.definitions or name in scope.indices:
                 return
-            is_product = name not in declared and all(letter in declared for letter in name)
-            yield from name if is_product else [name]
+            parts = factors_in_name(context, name)
+            yield from (part for part in parts if part not in context.declarations.definitions)
         case tree.Ranged():
             for indices in context.expansion.instances([node.span], scope.indices):
                 yield from _numbers_in(context, node.body, replace(scope, indices=indices))
         case tree.Terms(terms=parts) | tree.Factors(factors=parts):
             for _, part in parts:
                 yield from _numbers_in(context, part, scope)
-        case tree.Power(base=inner) | tree.Bracketed(inner=inner):
+        case tree.Power(base=inner) | tree.Bracketed(inner=inner) | tree.Logarithm(argument=inner):
             yield from _numbers_in(context, inner, scope)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
@@ -12,6 +12,7 @@ from indep.text.elaborate.accidents import check_names
 from indep.text.elaborate.choices import Choices, Option, each_reading
 from indep.text.elaborate.collecting import Collector
 from indep.text.elaborate.context import Context, Scope
+from indep.text.elaborate.continuous import continuous_variables
 from indep.text.elaborate.declarations import Declarations, Definition
 from indep.text.elaborate.families import families_among
 from indep.text.elaborate.inferring import Inference
@@ -20,6 +21,7 @@ from indep.text.elaborate.regrouping import Regrouper, describe, full_stops
 from indep.text.elaborate.sets import variables
 from indep.text.elaborate.states import StateResolver
 from indep.text.elaborate.usage import Locator, NameUsage, unprimed
+from indep.text.elaborate.witnesses import declare_witnesses
 from indep.text.names import quote
 from indep.text.syntax import tree
 
@@ -85,14 +87,24 @@ class _Passes:
     choices: Choices
     settled: Context | None
     size: int  # of the header lines
+    plain_equations: Collection[tree.ForSome] = ()
 
     def run(self, elaborate: Callable[[Context], Content]) -> Reading[Content]:
         declarations, expansion = self.declarations, self.declarations.expansion
         remarks = declarations.keep_graph_alone() if declarations.gaussian else ()
         naming = Naming(expansion)
+        if any(isinstance(line.node, tree.ForSome) for line in self.lines):
+            roles = [(line.node, line.is_premise) for line in self.lines]
+            self.plain_equations = declare_witnesses(declarations, roles)
         usage = self._regrouped_usage(naming)
         context = Context(declarations, naming, self._resolver(usage), self.choices)
         check_names(context)
+        context.plain_equations = self.plain_equations
+        if self.settled is None:
+            context.continuous = continuous_variables(context)
+            context.nats = usage.has_natural_logarithm
+        else:
+            context.continuous, context.nats = self.settled.continuous, self.settled.nats
         expansion.size = self.size
         declarations.definitions = _with_parameters(declarations.definitions, usage)
         for name, definition in declarations.definitions.items():
@@ -107,6 +119,8 @@ class _Passes:
             context.functions,
             causal=context.is_causal,
             sizes=declarations.sizes,
+            continuous=context.continuous,
+            nats=context.nats and (usage.has_entropy or not context.is_causal),
         )
         stops = (f"Read the dot after {name[:-1]} as a full stop." for name in sorted(naming.stops))
         notes = (
@@ -120,6 +134,7 @@ class _Passes:
     def _collect(self, naming: Naming) -> NameUsage:
         naming.expansion.size = self.size
         collector = Collector(self.declarations, naming)
+        collector.plain_equations = self.plain_equations
         for line in self.lines:
             if isinstance(line.node, tree.Node):
                 parts = line.node.links if isinstance(line.node, tree.Chain) else ()

@@ -2,12 +2,13 @@
 
 from fractions import Fraction
 
-from indep.kernel.core.language import Expression, Information, Probability, Product
+from indep.kernel.core.language import Event, Expression, Information, Probability, Product
 from indep.text.conventions import is_lower_case
 from indep.text.elaborate.building import kept_apart, plus, under
 from indep.text.elaborate.context import Context, Scope
 from indep.text.elaborate.events import EMPTY, Cube, cases
-from indep.text.elaborate.sets import Member, free_event, members, variables
+from indep.text.elaborate.logarithms import information_at
+from indep.text.elaborate.sets import Member, free_event, members, plain_events, variables
 from indep.text.names import in_quotes, quote
 from indep.text.syntax import tree
 from indep.text.syntax.source import Place
@@ -57,29 +58,52 @@ def _intervention(
 
 def read_information(context: Context, node: tree.Information, scope: Scope) -> Expression:
     listed = [member for side in node.sides for member in members(context, side, scope)]
-    given = list(members(context, node.given, scope))
-    for member in listed + given:
+    for member in listed:
         variable = free_event(context, member, Scope())[0]
-        if variable != member.name:  # H(Y | x) is often the entropy at one state
+        if variable != member.name:
             raise member.at.error(
                 f"{member.name} is one state, and an entropy is of whole variables; "
                 f"write {quote(variable)} for the average over its states"
             )
-    if not all(is_lower_case(member.name) for member in listed):
-        for member in given:
-            refuse_if_perhaps_state(context, member)
-    sides = [variables(context, side, scope) for side in node.sides]
+    has_capital = not all(is_lower_case(member.name) for member in listed)
+    given: list[str] = []
+    states: list[Event] = []
+    for entry in node.given.entries:
+        if isinstance(entry, tree.Marked) or (
+            isinstance(entry, tree.Stated) and entry.relation == "="
+        ):
+            states += plain_events(context, entry, scope)
+            continue
+        for member in members(context, entry, scope):
+            is_value = free_event(context, member, Scope())[0] != member.name
+            if is_value or (has_capital and _looks_like_state(context, member)):
+                states.append(free_event(context, member, scope))
+            else:
+                given.append(member.name)
+    sides, whole = (
+        [variables(context, side, scope) for side in node.sides],
+        tuple(dict.fromkeys(given)),
+    )
     if not all(sides):
         return Fraction(0)
-    return Information(sides[0], sides[-1], variables(context, node.given, scope))
+    if not states:
+        return Information(sides[0], sides[-1], whole)
+    if twice := set(dict(states)).intersection([*whole, *sides[0], *sides[-1]]):
+        raise node.at.error(f"{quote(min(twice))} is both at one state here, and averaged over")
+    return information_at(context, sides, whole, tuple(states))
+
+
+def _looks_like_state(context: Context, member: Member) -> bool:
+    name = member.name
+    if member.is_variable or context.resolver.is_variable(name) or name in context.usage.with_state:
+        return False
+    return is_lower_case(name) and (len(name) == 1 or name[1] in "_'0123456789")
 
 
 def refuse_if_perhaps_state(context: Context, member: Member) -> None:
     """Beside capitals a small letter is a state, even if its variable is named nowhere."""
     name = member.name
-    if member.is_variable or context.resolver.is_variable(name) or name in context.usage.with_state:
-        return
-    if is_lower_case(name) and (len(name) == 1 or name[1] in "_'0123456789"):
+    if _looks_like_state(context, member):
         raise member.at.error(
             f"beside a capital, {name} looks like one state; for the average over its states "
             f"write {name[0].upper()}{name[1:]}, or {in_quotes(name)}"

@@ -6,12 +6,14 @@ from fractions import Fraction
 from itertools import count, product
 from math import prod
 
-from indep.kernel.core.language import Event, Expression, Primed, Slot, Sum, slot_of
+from indep.kernel.core.language import Event, Expression, Primed, Slot, slot_of
 from indep.text.elaborate.building import plus, times
 from indep.text.elaborate.choices import Choices, Option
 from indep.text.elaborate.context import Context, ExpressionReader, Scope
+from indep.text.elaborate.continuous import check_kind, over
 from indep.text.elaborate.events import number_of
 from indep.text.elaborate.families import uses_letter, with_ends
+from indep.text.elaborate.logarithms import as_summand
 from indep.text.elaborate.numbers import arithmetic_value
 from indep.text.elaborate.sets import Member, free_event, members, variable_of
 from indep.text.names import listing, lowered
@@ -19,15 +21,19 @@ from indep.text.syntax import tree
 
 
 def read_over(
-    context: Context, node: tree.Over, scope: Scope, read: ExpressionReader
+    context: Context, node: tree.Over | tree.Integral, scope: Scope, read: ExpressionReader
 ) -> Expression:
-    families = context.expansion.families
-    if families is not None and (ranged := with_ends(node, families, context.declarations.model)):
+    families, model = context.expansion.families, context.declarations.model
+    if (
+        isinstance(node, tree.Over)
+        and families is not None
+        and (ranged := with_ends(node, families, model))
+    ):
         return read(context, ranged, scope)
     listed = list(members(context, node.binders, scope))
     events = {_key(member): _bound_event(context, member) for member in listed}
     inner = _inside(context, scope, listed, events)
-    counted = _counted(context, events, node.body)
+    counted = _counted(context, events, node.body) if isinstance(node, tree.Over) else {}
     outer_spelled = set(context.spelled)
     summand = _for_each_state(context, node, counted, inner, read)
     context.spelled |= outer_spelled
@@ -36,7 +42,8 @@ def read_over(
         for member in listed
         if member.name not in counted
     ]
-    return Sum(tuple(dict.fromkeys(slots)), summand) if slots else summand
+    check_kind(context, node, slots)
+    return over(context, slots, summand)
 
 
 def _key(member: Member) -> str:
@@ -76,9 +83,15 @@ def _inside(
     summed = {variable for variable, _ in events.values()}
     by_value = {v for name, (v, state) in events.items() if name != v and state is None}
     loose: dict[str, dict[str, Event]] = {m.name: {} for m in listed if is_loose(context, m)}
+    reals = {
+        name: slot_of(put[event])
+        for name, event in events.items()
+        if name not in loose and not context.declared.get(event[0])
+    }
     return replace(
         scope,
         put=put,
+        reals={**scope.reals, **reals},
         binders={**scope.binders, **loose},
         ranged=scope.ranged - {*summed, *map(lowered, summed), *events},
         by_value=scope.by_value.difference(events) | by_value,
@@ -120,7 +133,7 @@ def _counted(
 
 def _for_each_state(
     context: Context,
-    node: tree.Over,
+    node: tree.Over | tree.Integral,
     counted: Mapping[str, Event],
     scope: Scope,
     read: ExpressionReader,
@@ -132,7 +145,7 @@ def _for_each_state(
         put, numbers = dict(scope.put), dict(scope.numbers)
         for (name, event), state in zip(counted.items(), cell, strict=True):
             put[event], numbers[name] = (event[0], state), number_of(event[0], state, node.at)
-        terms.append(read(context, node.body, replace(scope, put=put, numbers=numbers)))
+        terms.append(read(context, as_summand(node.body), replace(scope, put=put, numbers=numbers)))
     return plus(terms)
 
 

@@ -67,6 +67,14 @@ class NameUsage:
     first_arguments: dict[str, tuple[tree.Group, Indices]] = field(default_factory=dict)
     closing: set[str] = field(default_factory=set)  # names that end a line with a dot
     unclosed: set[str] = field(default_factory=set)  # every other name and state
+    summed: set[str] = field(default_factory=set)
+    integrated: set[str] = field(default_factory=set)
+    numeric: set[str] = field(default_factory=set)  # as a number in a mean
+    quoted_numbers: set[str] = field(default_factory=set)
+    given_in_means: set[str] = field(default_factory=set)
+    outside_means: set[str] = field(default_factory=set)  # wherever a variable is no number
+    has_entropy: bool = False
+    has_natural_logarithm: bool = False
     needs_families: bool = False  # some range is that of a family
 
     located: dict[Source, Locator] = field(default_factory=dict)

@@ -14,15 +14,19 @@ from indep.kernel.core.language import (
     Each,
     Equation,
     Event,
+    Expression,
     GraphClaim,
     Identifiable,
     Independence,
     Indexed,
     Inequality,
     Information,
+    Integral,
     Intervention,
+    Logarithm,
     Node,
     Not,
+    Numeric,
     Or,
     Parameter,
     Primed,
@@ -31,7 +35,9 @@ from indep.kernel.core.language import (
     Proportional,
     Slot,
     Sum,
+    event_of,
     free_names,
+    numeric_variables,
 )
 from indep.kernel.core.numbers import write_number
 from indep.kernel.sizes.rewriting import has_range
@@ -143,6 +149,15 @@ def printed(node: Node) -> Math:
             return applied("P", events_of(events), math(applied("do", events_of(do)), *seen))
         case Identifiable(query):
             return math(words("identifiable:"), " ", printed(query))
+        case Numeric(slot):
+            return slots_of([slot])
+        case Logarithm(argument, natural):
+            return math("ln" if natural else "log", "(", printed(argument), ")")
+        case Sum() if mean := _as_mean(node):
+            return mean
+        case Integral(names, body):
+            differentials = (math(" d", slots_of([slot])) for slot in names)
+            return math(one("sign", "∫"), " ", _bracketed(body, Addition), *differentials)
         case Sum(names, body):
             return summed(slots_of(names), _bracketed(body, Addition))
         case Indexed(operator, span, body):
@@ -163,6 +178,10 @@ def printed(node: Node) -> Math:
                 last = index == len(factors) - 1 and not divisors
                 # After a constant, a bracket would be taken for its arguments.
                 named_before = index and _is_scalar(factors[index - 1])
+                if index and isinstance(factors[index - 1], Numeric):
+                    named_before = isinstance(factor, Addition | Product | Sum) and not _is_mean(
+                        factor
+                    )
                 pieces.append(" * " if isinstance(factor, Fraction) or named_before else " ")
                 pieces.append(
                     _bracketed(factor, Addition, Product, *(() if last else (Sum, Indexed)))
@@ -173,12 +192,36 @@ def printed(node: Node) -> Math:
     assert_never(node)
 
 
+def _as_mean(node: Sum) -> Math | None:
+    """E[X Y | Z], for the sum that it is read as."""
+    slots, body = node.names, node.body
+    if isinstance(body, Integral) and not isinstance(node, Integral):
+        slots, body = slots + body.names, body.body
+    if not isinstance(body, Product) or body.divisors or len(body.factors) < 2:
+        return None
+    *others, chance = body.factors
+    averaged: Expression = others[0] if len(others) == 1 else Product(tuple(others))
+    if not isinstance(chance, Probability) or set(chance.events) != set(map(event_of, slots)):
+        return None
+    random = set(free_names(averaged)).difference(name for name, _ in chance.given)
+    is_plain = random == set(slots) and all(isinstance(slot, str) for slot in slots)
+    if not is_plain or not numeric_variables(averaged):
+        return None
+    given = (" | ", events_of(chance.given)) if chance.given else ()
+    return math("E[", printed(averaged), *given, "]")
+
+
+def _is_mean(node: Node) -> bool:
+    return isinstance(node, Sum) and _as_mean(node) is not None
+
+
 def _is_scalar(node: Node) -> bool:
     return isinstance(node, Parameter) or (isinstance(node, Applied) and not node.arguments)
 
 
 def _bracketed(node: Node, *kinds: type) -> Math:
-    return math("(", printed(node), ")") if isinstance(node, kinds) else printed(node)
+    is_open = isinstance(node, kinds) and not _is_mean(node)
+    return math("(", printed(node), ")") if is_open else printed(node)
 
 
 def _decimal(number: Fraction) -> Math:

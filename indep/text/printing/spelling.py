@@ -44,6 +44,10 @@ def headers_of(setting: Setting, spelled: Callable[[Node], Math] = printed) -> l
     """The lines that declare its states and functions, and its graph for every size."""
     sizes = setting.sizes
     lines = [with_members(line, sizes) for line in graph_lines_of(sizes)] if sizes else []
+    if setting.continuous:
+        stems = sizes.families if sizes else {}
+        names = (name[:-1] if name in stems else name for name in sorted(setting.continuous))
+        lines.append(math(words("continuous"), " ", listed(names)))
     for name, states in setting.states.items():
         counted = states == tuple(map(str, range(len(states))))
         # A dot at the end of a name may be taken for a full stop.

@@ -7,6 +7,7 @@ from indep.kernel.core.budget import Budget
 from indep.text.syntax import tree
 from indep.text.syntax.cursor import Cursor
 from indep.text.syntax.entries import PROVISOS
+from indep.text.syntax.existence import read_for_some, read_there_are
 from indep.text.syntax.expressions import read_bound_names, read_expression, read_links
 from indep.text.syntax.indexed import (
     read_further_spans,
@@ -180,7 +181,12 @@ class _Connectives:
         cursor = self.cursor
         if between_sets := read_same_set(cursor) or read_event_relation(cursor):
             return between_sets
-        return read_statement(cursor) if sees_statement(cursor) else _comparison(cursor)
+        at, functions = cursor.place, read_there_are(cursor)
+        if not functions and sees_statement(cursor):
+            return read_statement(cursor)
+        chain = _comparison(cursor)
+        functions = functions or read_for_some(cursor)
+        return tree.ForSome(at, chain, functions) if functions else chain
 
     def _sees_bracketed_claim(self) -> bool:
         """Whether a bracket holds a whole claim, and not just the start of one."""

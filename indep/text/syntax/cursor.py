@@ -28,6 +28,7 @@ class Cursor:
         self._tokens: dict[int, Token] = {}
         self.token = self._token_at(0)
         self.depth = 0
+        self.open_integrals = 0  # that still wait for their differentials
         self.filled = 0  # how many nodes dots have stood for
         self.past_relation = False  # the claim that is being read has its sign, and so could end
 

@@ -8,11 +8,19 @@ from typing import Any, Literal
 
 from indep.kernel.core.errors import InputError
 from indep.text.syntax import tree
+from indep.text.syntax.calculus import (
+    LOGARITHM,
+    read_integral,
+    read_logarithm,
+    read_weighted,
+    sees_differential,
+)
 from indep.text.syntax.chances import read_chance
 from indep.text.syntax.cursor import Cursor
 from indep.text.syntax.dots import expressions_between, has_letter_index, terms_between
 from indep.text.syntax.entries import PROVISOS, Within, read_entries
 from indep.text.syntax.indexed import read_index, read_index_factor, read_name, read_span
+from indep.text.syntax.macros import FAMILIES, NO_FAMILIES
 from indep.text.syntax.source import NEW_ROW, WIDE_GAP, Place
 from indep.text.syntax.tokens import CLOSING, RELATIONS
 
@@ -78,13 +86,16 @@ def read_expression(cursor: Cursor) -> tree.Expression:
     return tree.Terms(at, tuple(terms))
 
 
-def _product(cursor: Cursor) -> tree.Expression:
+def _product(cursor: Cursor, in_logarithm: bool = False) -> tree.Expression:
     at, factors = cursor.place, [(1, _power(cursor))]
     slash: Place | None = None
     while True:
         place, previous = cursor.place, factors[-1][1]
-        sign = cursor.take("*", "/")
-        if sign is None and not _sees_factor(cursor, previous):
+        is_ended = in_logarithm and _sees_logarithm(cursor)
+        sign = None if is_ended else cursor.take("*", "/")
+        if sign and sign.text == "*" and sees_differential(cursor):
+            sign = None
+        if is_ended or (sign is None and not _sees_factor(cursor, previous)):
             return factors[0][1] if len(factors) == 1 else tree.Factors(at, tuple(factors))
         if sign and sign.text == "/":
             slash = place
@@ -109,12 +120,19 @@ def _product(cursor: Cursor) -> tree.Expression:
         factors.append((1, factor))
 
 
+def _sees_logarithm(cursor: Cursor) -> bool:
+    token = cursor.following if cursor.sees("*", "/") else cursor.token
+    return LOGARITHM.match(cursor.source.plain, token.start) is not None
+
+
 def _sees_factor(cursor: Cursor, previous: tree.Expression) -> bool:
     """Whether one more factor follows, with no sign before it."""
     token = cursor.token
     if token.text == ".":  # as in .5, which after a bracket could be a full stop and a 5
         return bool(token.gap and cursor.sees_pattern(_NUMBER))
-    if not (token.is_name or token.text in ("(", "[", "{", "∑", "∏", "\\frac", "...")):
+    if not (token.is_name or token.text in ("(", "[", "{", *"∑∏∫∬∭", "\\frac", "...")):
+        return False
+    if sees_differential(cursor):
         return False
     if (
         not token.gap
@@ -183,6 +201,8 @@ def _atom(cursor: Cursor) -> tree.Expression:
         with cursor.nested():
             binders = tree.Group(at, (tree.Name(at, flat[1]),))
             return tree.Over(at, "sum", binders, _product(cursor))
+    if special := _calculus(cursor):
+        return special
     if cursor.take_pattern(_ALPHA):
         return tree.Call(at, tree.Name(at, "α"))
     if cursor.following.text in ("(", "["):
@@ -193,6 +213,15 @@ def _atom(cursor: Cursor) -> tree.Expression:
     if not cursor.token.is_name or cursor.sees(*_NO_FACTOR) or cursor.sees_pattern(_DIGIT):
         raise cursor.unexpected("P(...) or a number or (")
     return _call(cursor)
+
+
+def _calculus(cursor: Cursor) -> tree.Expression | None:
+    one = tree.Number(cursor.place, "1")
+    return (
+        read_integral(cursor, read_expression, _product, lambda: _sees_factor(cursor, one))
+        or read_logarithm(cursor, _atom, lambda _: _product(cursor, in_logarithm=True))
+        or read_weighted(cursor, read_expression)
+    )
 
 
 def _fraction_part(cursor: Cursor) -> tree.Expression:
@@ -212,8 +241,12 @@ def _call(cursor: Cursor) -> tree.Call:
         return tree.Call(at, name)
     with suppress(InputError), cursor.nested():
         arguments = read_entries(cursor, Within.ARGUMENTS)
-        if cursor.take(CLOSING[bracket.text]):
+        has_number = any(isinstance(e, tree.Name) and e.text.isdecimal() for e in arguments.entries)
+        is_family = has_number and FAMILIES.fullmatch(name.text)
+        if not is_family and cursor.take(CLOSING[bracket.text]):
             return tree.Call(at, name, arguments)
+    if cursor.sees("|", ";", ")", "^") and FAMILIES.fullmatch(name.text):
+        raise at.error(NO_FAMILIES)
     if cursor.sees("|", ";"):
         cause = f"the variables of {name.text} are separated by commas; for a probability, write P"
         raise at.error(cause)

@@ -21,6 +21,7 @@ _KINDS = {
     "verbatim": r'\\mathord\{|\\texttt\{"\}',
     "edge": r"\\mathrel\{-\}",
     "row": r"\\\\(?:\[-?[\d.]+ ?[a-z]{2}\])?(?:\s*&)?",
+    "double": r"\\\|",
     "wide": r"~~+",
     "blank": r"\s+|\$|\\[,;:!>\s()\[\]]|(?<!_)\{\}(?=\s*(?:\\cdot|[-+=&](?!>)))|\\(?:left|right)\."
     r"|\\begin\{(?:array|alignat\*?)\}\{[^{}]*\}(?:\s*&)?|\\begin\{[^{}]*\}(?:\s*&)?|\\end\{[^{}]*\}"
@@ -45,7 +46,7 @@ _IS_RELATION = re.compile(rf"\s*{_RELATION}\s*")
 _SET_AS_TEXT = re.compile(r'\\text\{([^{}\\"]*)\}')
 _LONGEST_LITERAL = 60
 _ACCENTS = {"tilde": "\u0303", "widetilde": "\u0303", "hat": "\u0302", "widehat": "\u0302"}
-_CONSTANT = {"edge": "--", "row": NEW_ROW, "wide": WIDE_GAP, "aligned": "= "}
+_CONSTANT = {"double": "‖", "edge": "--", "row": NEW_ROW, "wide": WIDE_GAP, "aligned": "= "}
 _PIECES_FOR_EACH_CHARACTER = 50
 
 

@@ -1,5 +1,6 @@
 """The LaTeX commands that are known, each with what it stands for."""
 
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -24,6 +25,12 @@ _SIGNS = {
     "|": "mid vert given",
     "∑": "sum",
     "∏": "prod",
+    "∫": "int",
+    "∬": "iint",
+    "∭": "iiint",
+    "∞": "infty",
+    "∃": "exists",
+    "‖": "Vert parallel lVert rVert",
     "*": "cdot times ast",
     "/": "div",
     "∅": "emptyset varnothing",
@@ -78,7 +85,16 @@ _GREEK = """
     rho sigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi
     Psi Omega ell
 """
-_WORDS = {"P": "Pr P prob Prob", "E": "E", "Var": "Var var", "Cov": "Cov cov"}
+_WORDS = {
+    "log": "log",
+    "ln": "ln",
+    "d": "dd diff dif",
+    "KL": "KL",
+    "P": "Pr P prob Prob",
+    "E": "E",
+    "Var": "Var var",
+    "Cov": "Cov cov",
+}
 _FONTS = """
     mathbb mathrm mathit mathsf mathcal mathtt mathscr mathfrak text textrm textit texttt textsf
     textnormal textsc emph mbox operatorname mathrel mathop mathbin ensuremath boxed
@@ -102,12 +118,20 @@ MACROS: Macros = {
     "nicefrac": Macro(r"\frac"),
 }
 
+NO_FAMILIES = "a named family, such as the normal density, cannot be asked; write p(x | ...)"
+FAMILIES = re.compile(
+    r"[N𝒩]|(?i:norm(?:al)?|gauss(?:ian)?|ber(?:n(?:oulli)?)?|bin(?:om(?:ial)?)?|poi(?:ss?(?:on)?)?"
+    r"|dir(?:ichlet)?|cat(?:egorical)?|mult(?:inomial)?|unif(?:orm)?|laplace)|Beta|Gam(?:ma)?"
+)
+
 # What to write in the place of a command that has no meaning here.
 INSTEAD = {
-    "int": r"variables are discrete, so write \sum_y",
-    "sim": "write ≈ for a rounded number, or ∝ for a proportion",
+    "sim": f"write ≈ for a rounded number, or ∝ for a proportion; {NO_FAMILIES}",
     **dict.fromkeys(
-        ("log", "ln", "exp", "sqrt", "max", "min", "arg", "argmax", "argmin"),
-        "the language has only sums, products, whole powers and entropies",
+        ("exp", "sqrt"), "the language has only sums, products, whole powers and logarithms"
+    ),
+    **dict.fromkeys(
+        ("max", "min", "arg", "argmax", "argmin", "sup", "inf"),
+        "a maximum or a minimum cannot be asked; compare two states, as in p(x) <= p(x')",
     ),
 }

@@ -295,8 +295,33 @@ class Spanned(Node):
     body: Expression
 
 
+@dataclass(frozen=True)
+class Integral(Node):
+    binders: Group
+    body: Expression
+
+
+@dataclass(frozen=True)
+class Logarithm(Node):
+    argument: Expression
+    natural: bool
+    may_end_early: bool = False  # it may be of the first factor alone
+
+
+@dataclass(frozen=True)
+class Weighted(Node):
+    """The mean of the body under the weight; for a divergence, that of log(weight / body)."""
+
+    weight: Expression
+    body: Expression
+    is_divergence: bool
+
+
 Expression = (
     Number
+    | Integral
+    | Logarithm
+    | Weighted
     | Chance
     | Call
     | Information
@@ -394,8 +419,26 @@ class EachOf(Node):
     claim: Claim
 
 
+@dataclass(frozen=True)
+class ForSome(Node):
+    """There are such functions."""
+
+    claim: Chain
+    functions: tuple[Name, ...]
+
+
 Claim = (
-    EachOf | Statement | Chain | SameSet | Denial | Connected | Lines | Repeated | ForAll | Provided
+    ForSome
+    | EachOf
+    | Statement
+    | Chain
+    | SameSet
+    | Denial
+    | Connected
+    | Lines
+    | Repeated
+    | ForAll
+    | Provided
 )
 
 
@@ -404,7 +447,7 @@ Claim = (
 
 @dataclass(frozen=True)
 class StatesLine(Node):
-    keyword: Literal["binary", "event", "states", "partition"]
+    keyword: Literal["binary", "event", "states", "partition", "continuous", "discrete"]
     names: Group
     states: tuple[Name | Row, ...] | None
     spans: tuple[Span, ...]

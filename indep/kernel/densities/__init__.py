@@ -1,0 +1,1 @@
+"""Rules for questions with continuous variables. What those mean is in core/integrals.py."""

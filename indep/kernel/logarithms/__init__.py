@@ -1,0 +1,1 @@
+"""Claims with logarithms, reduced to claims about products and entropies."""

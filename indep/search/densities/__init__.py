@@ -1,0 +1,1 @@
+"""Proofs and counterexamples for densities and for means."""

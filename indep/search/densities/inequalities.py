@@ -1,0 +1,34 @@
+"""Inequalities beside densities, and claims that have no continuous variable in them."""
+
+from collections.abc import Iterator
+
+from indep.kernel.core.language import Inequality, events_in
+from indep.kernel.densities.rules import Discrete, Dominated, discrete_part
+from indep.search.core.scheduler import DECIDES, PROVES, Cost, Finding, Job, Quota, Search, proved
+
+
+def _is_discrete(job: Job) -> bool:
+    continuous = job.question.setting.continuous
+    return bool(continuous) and continuous.isdisjoint(dict(events_in(job.question.claim)))
+
+
+def _by_discrete_part(job: Job) -> Iterator[Finding]:
+    child = job.child(discrete_part(job.question), wanted=DECIDES, most=job.quota.cost)
+    if proof := child.solve().rule:
+        yield proved(Discrete(proof))
+
+
+DISCRETE_PART = Search(
+    "the discrete variables alone",
+    _is_discrete,
+    (Quota(Cost.QUICK), Quota(Cost.LONG)),
+    _by_discrete_part,
+    PROVES,
+)
+DOMINATED = Search(
+    "the comparison of a term with its sum",
+    lambda job: job.question.setting.continuous and isinstance(job.question.claim, Inequality),
+    Cost.QUICK,
+    lambda _: [proved(Dominated(), guess=True)],
+    PROVES,
+)

@@ -1,0 +1,83 @@
+"""Logarithms, and what abbreviates a sum of them: divergences, and entropies at one state."""
+
+from dataclasses import replace
+
+from indep.kernel.core.language import (
+    Addition,
+    Event,
+    Expression,
+    Logarithm,
+    Names,
+    Probability,
+    Product,
+    slot_of,
+)
+from indep.text.elaborate.building import kept_apart, times
+from indep.text.elaborate.choices import Option
+from indep.text.elaborate.context import Context, ExpressionReader, Scope
+from indep.text.elaborate.continuous import over
+from indep.text.names import lowered
+from indep.text.syntax import tree
+
+_WHOLE = Option("log is of the whole product after it", "put that product in brackets")
+_FIRST = Option("log is of the first factor alone", "put that factor in brackets")
+
+
+def read_logarithm(
+    context: Context, node: tree.Logarithm, scope: Scope, read: ExpressionReader
+) -> Expression:
+    argument = node.argument
+    is_product = isinstance(argument, tree.Factors) and not argument.is_fraction
+    if node.may_end_early and is_product and context.choices.pick(_WHOLE, _FIRST):
+        assert isinstance(argument, tree.Factors)
+        (_, first), *others = argument.factors
+        shorter = tree.Logarithm(node.at, first, node.natural)
+        return read(context, tree.Factors(node.at, ((1, shorter), *others)), scope)
+    return Logarithm(read(context, argument, scope), node.natural)
+
+
+def as_summand(body: tree.Expression) -> tree.Expression:
+    """A logarithm that opens a sum over states may have its weight after it."""
+    if isinstance(body, tree.Logarithm) and isinstance(body.argument, tree.Factors):
+        return replace(body, may_end_early=True)
+    return body
+
+
+def read_weighted(
+    context: Context, node: tree.Weighted, scope: Scope, read: ExpressionReader
+) -> Expression:
+    """It averages over what stands before the bars of its weight. The conditions stay free."""
+    spelled = set(context.spelled)
+    weight = read(context, node.weight, scope)
+    factors = weight.factors if isinstance(weight, Product) and not weight.divisors else [weight]
+    chances = [factor for factor in factors if isinstance(factor, Probability)]
+    outcome = [event for chance in chances for event in chance.events]
+    if len(chances) < len(factors) or any(isinstance(state, str) for _, state in outcome):
+        raise node.weight.at.error("write the distribution as p(x | y), with no state of x fixed")
+    free = (name for name, state in outcome if state is None and not context.declared.get(name))
+    reals = {text: name for name in free for text in (name, lowered(name))}
+    body = read(context, node.body, replace(scope, reals={**scope.reals, **reals}))
+    if node.is_divergence:
+        body = Logarithm(times([weight], [body]), context.nats)
+    elif isinstance(body, Product) and body.divisors:
+        body = kept_apart(body)
+    context.spelled = spelled | context.spelled.difference(outcome)
+    return over(context, map(slot_of, outcome), times([weight, body]))
+
+
+def information_at(
+    context: Context, sides: list[Names], given: Names, states: tuple[Event, ...]
+) -> Expression:
+    """An entropy or an information in the distribution given some states."""
+
+    def events(*parts: Names) -> tuple[Event, ...]:
+        return tuple(dict.fromkeys((name, None) for part in parts for name in part))
+
+    conditions = events(given) + states
+    argument: Expression = Probability(events(*sides), conditions)
+    if len(sides) > 1:
+        argument = times([argument], [times(Probability(events(s), conditions) for s in sides)])
+    outcome = events(*sides, given)
+    term = times([Probability(outcome, states), Logarithm(argument, context.nats)])
+    total = over(context, map(slot_of, outcome), term)
+    return total if len(sides) > 1 else Addition(((-1, total),))
