@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import indep
-from indep.cli import computing, effects, grading, page, proofreading, reasoning, with_models
+from indep.cli import computing, effects, grading, lean, page, proofreading, reasoning, with_models
 from indep.cli.running import complain, guarded
 
 app = typer.Typer(
@@ -30,6 +30,7 @@ _COMMANDS: list[Callable[..., int]] = [
     proofreading.proofread,
     grading.grade,
     reasoning.verify,
+    lean.lean,
     page.page,
 ]
 for command in _COMMANDS:
