@@ -3,13 +3,16 @@
 import os
 import shutil
 import subprocess
-from collections.abc import Iterable
+import sys
+from collections.abc import Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from indep.kernel.core.errors import InputError
-from indep.lean.project import VERSION
+from indep.lean.project import VERSION, imports_of
 
+_MOST_AT_ONCE = 3  # few files are independent of each other, and each run needs much memory
 _ACCEPTED = "'checked' depends on axioms: [propext, Classical.choice, Quot.sound]"
 
 
@@ -22,24 +25,32 @@ def find_lean() -> str:
     return os.path.abspath(program)
 
 
-def objection(program: str, folder: Path, modules: Iterable[str]) -> str | None:
+def objection(program: str, folder: Path, modules: Mapping[str, str]) -> str | None:
     """What Lean says against the export, or None if it proves the claim from the standard axioms.
 
     All is compiled afresh and elsewhere, since Lean believes a compiled file that it imports.
     """
-    with TemporaryDirectory(prefix="indep-lean-") as compiled:
-        for module in modules:
-            command = [program, "-o", os.path.join(compiled, f"{module}.olean"), f"{module}.lean"]
-            status, output = _run(command, folder, compiled)
-            if status != 0:
-                version = _run([program, "--version"], folder, compiled)[1]
-                advice = (
-                    ""
-                    if VERSION in version
-                    else f"\nThe files are for Lean {VERSION}. This is: {version}"
-                )
-                return f"{module}.lean ended with code {status}:\n{output}{advice}"
-    return None if output == _ACCEPTED else f"it did not list the standard axioms:\n{output}"
+    runs: dict[str, Future[tuple[int, str]]] = {}
+
+    def compile_(module: str, compiled: str) -> tuple[int, str]:
+        for imported in imports_of(modules[module]):
+            if runs[imported].result()[0] != 0:
+                return runs[imported].result()
+        target = os.path.join(compiled, f"{module}.olean")
+        return _run([program, "-o", target, f"{module}.lean"], folder, compiled)
+
+    processors = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    pool = ThreadPoolExecutor(min(processors, _MOST_AT_ONCE))
+    with TemporaryDirectory(prefix="indep-lean-") as compiled, pool:
+        for module in modules:  # each comes after its imports, so none waits for a later one
+            runs[module] = pool.submit(compile_, module, compiled)
+        status, output = runs["Check"].result()
+        if status == 0 and output == _ACCEPTED:
+            return None
+        version = _run([program, "--version"], folder, compiled)[1]
+    cause = output if status else f"it did not list the standard axioms. {output}"
+    advice = "" if VERSION in version else f"\nThe files are for Lean {VERSION}, not: {version}"
+    return (cause or f"it ended with code {status}") + advice
 
 
 def _run(command: list[str], folder: Path, compiled: str) -> tuple[int, str]:

@@ -85,7 +85,7 @@ class Names:
             for name in with_states
         }
         variables = [
-            f"def {self.variable(name)} := {self.number(name)}{remarks.get(name, '')}"
+            f"def {self.variable(name)} : Nat := {self.number(name)}{remarks.get(name, '')}"
             for name in self.variables
         ]
         events = [

@@ -8,6 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from indep.kernel.core.errors import InputError
+from indep.lean.statement import NO_LIMITS
 from indep.lean.theorems import Theorem
 from indep.text.names import printable
 
@@ -23,14 +24,14 @@ _NEEDED_FOR = {
     "Shannon": ("Dist.shannon",),
     "Witness": ("Dist.exists_",),
 }
-PROOF_OPTIONS = """\
-set_option maxRecDepth 100000
-set_option maxHeartbeats 0
-set_option linter.unusedVariables false"""
 
 
 def library(module: str) -> str:
     return (files("indep.lean") / "library" / f"{module}.lean").read_text(encoding="utf-8")
+
+
+def imports_of(text: str) -> list[str]:
+    return re.findall(r"^import (\w+)$", text, re.MULTILINE)
 
 
 def modules_of(theorem: Theorem) -> dict[str, str]:
@@ -43,14 +44,14 @@ def modules_of(theorem: Theorem) -> dict[str, str]:
         "Claim": f"-- {_MARK} Read this against your question; Spec.lean defines its terms.\n"
         f"import Spec\n\n{theorem.statement}\n",
         "Proof": f"-- {_MARK} Not trusted: Lean checks it.\n"
-        f"{imports}{PROOF_OPTIONS}\n\n{theorem.proof}\n",
+        f"{imports}{NO_LIMITS}\n\n{theorem.proof}\n",
     }
     imported: dict[str, list[str]] = {}
     pending = ["Check"]
     for module in pending:
         if module not in imported:
             texts[module] = texts.get(module) or library(module)
-            imported[module] = re.findall(r"^import (\w+)$", texts[module], re.MULTILINE)
+            imported[module] = imports_of(texts[module])
             pending += imported[module]
     return {module: texts[module] for module in TopologicalSorter(imported).static_order()}
 

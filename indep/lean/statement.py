@@ -19,6 +19,10 @@ from indep.lean.tables import Table, numbered
 from indep.text.names import listing
 from indep.text.printing.spelling import headers_of, spelling
 
+NO_LIMITS = """\
+set_option maxRecDepth 100000
+set_option maxHeartbeats 0
+set_option linter.unusedVariables false"""
 _LONGEST_PLAIN_LIST = 50  # a longer one needs a deeper recursion than Lean allows by default
 
 
@@ -43,6 +47,10 @@ class Statement:
             self.potentials = list(dict.fromkeys(factor.scope for factor in free))
 
     @property
+    def _is_widened(self) -> bool:
+        return self.holds and self.question.model is not None and bool(self.question.model.fixed)
+
+    @property
     def tables(self) -> str:
         return "tables" if self.fixed else "[]"
 
@@ -52,7 +60,7 @@ class Statement:
         if model is not None and model.directed:
             hypotheses["model"] = f"d.BayesNet graph {self.tables}"
         elif model is not None:
-            allowed = "(0 ≤ ·)" if self.holds and model.fixed else "(0 < ·)"
+            allowed = "(0 ≤ ·)" if self._is_widened else "(0 < ·)"
             hypotheses["model"] = f"d.MarkovNet variables potentials {allowed} {self.tables}"
         if self.question.positive:
             hypotheses["positive"] = "d.Positive variables"
@@ -61,6 +69,8 @@ class Statement:
         return hypotheses
 
     def _counts_of_states(self) -> Iterator[str]:
+        if self._is_widened:
+            return
         names, having = self.names, defaultdict(list)
         for name in names.variables:
             if count := len(names.states(name)):  # to name a state is to say that it exists
@@ -93,17 +103,19 @@ class Statement:
     def _options(self) -> list[str]:
         lengths = [len(self.names.variables), len(self.potentials), len(self.question.premises)]
         is_long = max(*lengths, sum(len(table.rows) for table in self.fixed)) > _LONGEST_PLAIN_LIST
-        return ["set_option maxRecDepth 100000", "set_option maxHeartbeats 0"] if is_long else []
+        return [NO_LIMITS] if is_long else []
 
     def _model_definitions(self) -> Iterator[str]:
         names, model = self.names, self.question.model
-        yield f"noncomputable def variables : List Nat := {names.group(names.variables)}"
+        if model is None or not model.directed:
+            yield f"def variables : List Nat := {names.group(names.variables)}"
         if model is None:
             return
         tables = [table.written(names) for table in self.fixed]
         if model.directed:
             yield comment("Each variable, with its parents.")
             yield _list_of("graph", "Nat × List Nat", names.families(dict(model.parents)))
+            yield "noncomputable def variables : List Nat := graph.map (·.1)"
             children = (names.variable(table.scope[-1]) for table in self.fixed)
             tables = [f"({child}, {table})" for child, table in zip(children, tables, strict=True)]
         else:
@@ -127,8 +139,8 @@ class Statement:
                 [name for name in model.states if name in model.hidden], len(model.hidden)
             )
             yield f"Hidden: {hidden}. Below they are variables like the others."
-        if self.holds and model.fixed:
-            yield "It is stated for all tables on these variables, the model's own among them."
+        if self._is_widened:
+            yield "It is stated for any states and any tables, the model's own among them."
         elif not self.holds:
             for symbol, assumptions in model.symbols.items():
                 what = f"exp({symbol})" if "exp" in assumptions else symbol

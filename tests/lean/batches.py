@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from indep.lean import project
+from indep.lean.statement import NO_LIMITS
 from indep.lean.theorems import Theorem, in_namespace
 
 STANDARD_AXIOMS = {"propext", "Classical.choice", "Quot.sound"}
@@ -27,7 +28,9 @@ class Lean:
     def __init__(self, program, folder):
         self.program, self.folder = program, Path(folder)
         self.folder.mkdir(parents=True, exist_ok=True)
-        everything = Theorem("", " ".join(use for uses in project._NEEDED_FOR.values() for use in uses))
+        everything = Theorem(
+            "", " ".join(use for uses in project._NEEDED_FOR.values() for use in uses)
+        )
         is_stale = False
         for module, text in project.modules_of(everything).items():
             source, compiled = self.folder / f"{module}.lean", self.folder / f"{module}.olean"
@@ -50,10 +53,13 @@ class Lean:
 
     def results(self, theorems):
         """A theorem is accepted if it draws no error, and rests on the standard axioms alone."""
-        lines = [*(f"import {module}" for module in LEMMAS), *project.PROOF_OPTIONS.split("\n")]
+        lines = [*(f"import {module}" for module in LEMMAS), *NO_LIMITS.split("\n")]
         starts = []  # of each statement, and of each proof
         for number, (statement, proof) in enumerate(theorems):
-            for text in (statement, f"{proof}\ntheorem checked : Claim := proof\n#print axioms checked"):
+            for text in (
+                statement,
+                f"{proof}\ntheorem checked : Claim := proof\n#print axioms checked",
+            ):
                 starts.append(len(lines) + 1)
                 lines += in_namespace(f"Export{number}", text).split("\n")
         (self.folder / "Batch.lean").write_text("\n".join(lines), "utf-8")
@@ -68,7 +74,13 @@ class Lean:
 
 def _result(on_statement, on_proof):
     text = "\n".join(message["data"] for message in on_statement + on_proof)
-    listed = re.search(r"\.checked' (?:does not depend on any axioms|depends on axioms: \[(.*?)\])", text, re.DOTALL)
-    is_standard = listed is not None and set(re.findall(r"[\w.]+", listed[1] or "")) <= STANDARD_AXIOMS
+    listed = re.search(
+        r"\.checked' (?:does not depend on any axioms|depends on axioms: \[(.*?)\])",
+        text,
+        re.DOTALL,
+    )
+    is_standard = (
+        listed is not None and set(re.findall(r"[\w.]+", listed[1] or "")) <= STANDARD_AXIOMS
+    )
     has_error = any(message["severity"] == "error" for message in on_statement + on_proof)
     return Result(is_standard and not has_error, not on_statement, text)

@@ -41,7 +41,9 @@ def contexts(rng):
 def connectives(rng):
     def claim(rng, names):
         if rng.random() < 0.3:
-            return f"{rng.choice(('', 'not '))}(({logical(rng, names)}) and ({logical(rng, names)}))"
+            return (
+                f"{rng.choice(('', 'not '))}(({logical(rng, names)}) and ({logical(rng, names)}))"
+            )
         return f"not ({logical(rng, names)})" if rng.random() < 0.15 else logical(rng, names)
 
     return _from_statements(rng, claim, most=4)
@@ -85,7 +87,9 @@ def numbers(rng):
     names = _names(rng)
     if rng.random() < 0.25:
         cells = list(product("01", repeat=len(names)))
-        weights = {cell: rng.randint(1, 3) for cell in rng.sample(cells, rng.randint(2, len(cells)))}
+        weights = {
+            cell: rng.randint(1, 3) for cell in rng.sample(cells, rng.randint(2, len(cells)))
+        }
         return _on(rng, Distribution(list(names), weights, states=2), names)
     symbols = rng.choice(((), sympy.symbols("p q")))
     return _on(rng, with_tables(rng, BayesNet(graph(rng, names, density=0.4)), symbols), names)
@@ -108,7 +112,7 @@ def verdict(seed, kind=None):
 
 
 def unchecked(data):
-    """The export of saved data that the kernel has not seen, so that only Lean stands in the way."""
+    """The export of saved data that the kernel has not seen, so only Lean stands in the way."""
     saved = read(SavedVerdict, {key: value for key, value in data.items() if key != "padding"})
     trees, family = saved.question, family_of(saved.positive, saved.gaussian)
     setting = Setting(family, saved.model, trees.states, trees.functions)
