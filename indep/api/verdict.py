@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from fractions import Fraction
@@ -325,6 +326,13 @@ class Verdict(Frozen, Displayed):
         if scene is None:
             raise InputError("there is no graph to draw: this verdict is not about a network")
         return draw(scene)
+
+    def to_lean(self, folder: str | os.PathLike[str]) -> None:
+        """Write the question and its proof as Lean 4 files, or raise InputError with the cause."""
+        from indep.lean.project import write_project
+        from indep.lean.theorems import of_verdict
+
+        write_project(of_verdict(self._judgement), folder)
 
     def __str__(self) -> str:
         return as_text(self._blocks())

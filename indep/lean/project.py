@@ -56,7 +56,7 @@ def modules_of(theorem: Theorem) -> dict[str, str]:
     return {module: texts[module] for module in TopologicalSorter(imported).static_order()}
 
 
-def write_project(theorem: Theorem, folder: str | os.PathLike[str]) -> Path:
+def write_project(theorem: Theorem, folder: str | os.PathLike[str]) -> None:
     """Nothing is written over but the files of an earlier export."""
     if not isinstance(folder, str | os.PathLike) or not os.fspath(folder):
         raise InputError(f"expected the path of a folder, not {folder!r}")
@@ -75,7 +75,6 @@ def write_project(theorem: Theorem, folder: str | os.PathLike[str]) -> Path:
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", error)
         raise InputError(f"{printable(str(path))}: cannot write the files there: {cause}") from None
-    return path
 
 
 def _is_ours(file: Path) -> bool:

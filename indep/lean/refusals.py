@@ -1,6 +1,6 @@
 """What can be stated in Lean. All else is refused, so that no part of a question is dropped."""
 
-from dataclasses import fields
+from dataclasses import MISSING, fields
 from typing import Any
 
 from indep.kernel.core.errors import InputError
@@ -17,12 +17,13 @@ from indep.kernel.core.language import (
     Probability,
     Product,
     events_in,
+    nodes_in,
 )
 from indep.kernel.core.model import Factor, Model
 from indep.kernel.core.question import Question, Setting
 from indep.kernel.core.settings import Ancestral
 
-# The fields that a statement takes account of. Any other must be empty.
+# The fields that a statement takes account of. Any other must have its default.
 _STATED_FIELDS: dict[type, set[str]] = {
     Question: {"claim", "premises", "setting"},
     Setting: {"family", "model", "states"},
@@ -30,18 +31,26 @@ _STATED_FIELDS: dict[type, set[str]] = {
     Ancestral: {"kind", "states", "factors", "hidden", "symbols"},
     Factor: {"scope", "rows"},
     Independence: {"x", "y", "z", "context"},
+    Not: {"denied"},
+    And: {"parts"},
+    Or: {"parts"},
+    Equation: {"left", "right"},
+    Product: {"factors"},
+    Probability: {"events", "given"},
 }
 _IN_WORDS = {
     "functions": "declared functions or constants",
     "causal": "interventions",
     "sizes": "a size that is left open",
+    "continuous": "continuous variables",
+    "nats": "natural logarithms",
     "matrix": "a covariance matrix",
     "admissible": "symbols that are bounded by the tables of another model",
 }
 
 
 class NotExportableError(InputError):
-    """The message is the cause alone. `project` says what it is the cause of."""
+    """The message is the cause alone. `theorems` says what it is the cause of."""
 
 
 def require_stateable(question: Question) -> None:
@@ -53,6 +62,8 @@ def require_stateable(question: Question) -> None:
         _require_stated_fields(part)
     for claim in (question.claim, *question.premises):
         _require_stateable_claim(claim)
+        for node in nodes_in(claim):
+            _require_stated_fields(node)
     if model is not None and model.kind not in ("bayes", "markov", "table"):
         raise NotExportableError(f"its model is of the kind {model.kind!r}")
 
@@ -61,9 +72,10 @@ def _require_stated_fields(part: Any) -> None:
     if type(part) not in _STATED_FIELDS:
         raise NotExportableError(f"its question has a part of the type {type(part).__name__}")
     for field in fields(part):
-        value = getattr(part, field.name)
-        is_empty = value is field.default or value in (None, (), {})
-        if field.name not in _STATED_FIELDS[type(part)] and not is_empty:
+        if field.name in _STATED_FIELDS[type(part)]:
+            continue
+        default = field.default if field.default_factory is MISSING else field.default_factory()
+        if getattr(part, field.name) != default:
             what = _IN_WORDS.get(field.name, f"the setting {field.name!r}")
             raise NotExportableError(f"its question has {what}")
 
@@ -74,11 +86,9 @@ def _require_stateable_claim(claim: Claim) -> None:
     elif isinstance(claim, And | Or):
         for part in claim.parts:
             _require_stateable_claim(part)
-    elif isinstance(claim, Independence):
-        _require_stated_fields(claim)
     elif isinstance(claim, GraphClaim | Identifiable):
         raise NotExportableError("it is about a graph as a whole, and not about independences")
-    else:
+    elif not isinstance(claim, Independence):
         conditionals_of(claim)
 
 
