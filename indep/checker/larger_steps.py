@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from indep.checker import compound
 from indep.checker.goals import leaps_to
@@ -46,13 +47,20 @@ class LargerStep:
 
     def several_uses(self, claim: Claim, most: int) -> Uses | None:
         """None where only the exercise's own facts would take it to the goal."""
-        leaps = self._leaps(claim)
-        worked_out = {n for n, fact in self.facts.items() if leaps and not self._is_given(fact)}
-        if leaps and not worked_out:
+        if self.is_a_leap(claim):
             return None
         search = Several(self.facts, self.rules, self.setting, self.budget, self._last_use)
         ways = search.ways_to(claim, most)
-        return next((w for w in ways if not leaps or worked_out.intersection(w.labels)), None)
+        if self._leaps(claim):
+            ways = (way for way in ways if not self._worked_out.isdisjoint(way.labels))
+        return next(ways, None)
+
+    def is_a_leap(self, claim: Claim) -> bool:
+        return self._leaps(claim) and not self._worked_out
+
+    @cached_property
+    def _worked_out(self) -> set[str]:
+        return {label for label, fact in self.facts.items() if not self._is_given(fact)}
 
     def bayes_in_full(self, claim: Claim) -> Uses | None:
         fits = "marginalize" in self.rules and self._may_be("bayes") and not self._leaps(claim)

@@ -137,6 +137,16 @@ class ProofState:
             filter(self.is_fact, [*self.facts, MODEL] if line.cites is None else line.cites)
         )
 
+    def may_lean_on_all(self, line: Line) -> bool:
+        """Whether the step, which has the form of its reason, may be proved from any facts.
+
+        An equation says nothing where it is undefined, so putting one in may be true only because
+        of the model. No teacher asks a student to argue that.
+        """
+        if self.task is None or not self.needs_reason(line) or self.use_of(line) is None:
+            return False
+        return any(isinstance(self.facts.get(n), Equation) for n in self.cited_facts(line))
+
     def unproved_citations(self, line: Line) -> list[str]:
         """The ends of a chain cite nothing themselves; they may use what the links may."""
         cites = () if line.role == "ends" else line.cites or ()
@@ -273,6 +283,12 @@ class ProofState:
         goal = self._marked(self.task.goal) if self.task else None
         return LargerStep(rule, rules, facts, granted, goal, self.setting, self.clock, plain_use)
 
+    def leaps_to_goal(self, line: Line) -> bool:
+        """Whether it is the goal, and nothing has been worked out that it could rest on."""
+        return self.setting.sizes is None and self._larger_step(line, None).is_a_leap(
+            self._marked(line.claim)
+        )
+
     def _marked(self, claim: Claim) -> Claim:
         return with_marks(claim) if self.setting.causal else claim
 
@@ -296,6 +312,10 @@ class ProofState:
         parts = [part for claim in reversed(claims) for part in conjuncts(claim)]
         goal = conjuncts(self.task.goal) if self.task else ()
         return all(any(self._is_alike(wanted, part) for part in parts) for wanted in goal)
+
+    def is_stated(self, claim: Claim) -> bool:
+        """Whether it is a fact, rearranged at most within its sides."""
+        return any(self._has_same_form(claim, fact) for fact in self.facts.values())
 
     def resembles_goal(self, claim: Claim) -> bool:
         """Whether a part of it has the form of a part of the goal."""
@@ -340,6 +360,7 @@ class ProofState:
             return "unknown"
         if evidence.proof is not None:
             is_free = line.cites is None and not self.needs_reason(line)
+            is_free = is_free or self.may_lean_on_all(line)
             usable = evidence.uses if is_free else self.cited_facts(line)
             allowed = all(
                 line.role == "ends" if key in self.links else key in usable for key in evidence.uses

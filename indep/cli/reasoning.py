@@ -26,7 +26,7 @@ from indep.formats.files import files_in, in_file
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import CertificateError, InputError
 from indep.text.names import printable
-from indep.verification.files import saved_objects, sentence_on
+from indep.verification.files import has_unchecked_mark, saved_objects, sentence_on
 
 
 def implies(
@@ -135,7 +135,7 @@ def verify(
     """Recheck saved certificates with the kernel alone.
 
     The exit code is 0 if all are valid, whether they prove or refute; 1 if one is not; and 3 if
-    one only records an unknown.
+    one only records an unknown, or is a grade whose mark could not be checked.
 
     \b
     Example:
@@ -156,5 +156,6 @@ def verify(
         print(sentence_on(answer))
         if rules:
             print(f"rules: {', '.join(answer.rules) or 'none'}")
-        codes.add(UNKNOWN if answer.status == "unknown" else PROVED)
+        is_open = answer.status == "unknown" or has_unchecked_mark(answer)
+        codes.add(UNKNOWN if is_open else PROVED)
     return REFUTED if REFUTED in codes else max(codes, default=PROVED)

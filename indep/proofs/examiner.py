@@ -92,6 +92,8 @@ class Examiner:
         refutation = (
             self._refute(proof_state.header_question(entry)) if proof_from_all is None else None
         )
+        if refutation is not None and (remark := hints.for_rounded_value(proof_state, entry)):
+            return Evidence(open=True), remark
         if refutation is not None:
             whole = len(proof_state.links) == self._links[entry.label]
             reason = hints.for_false_step(proof_state, entry, whole)
@@ -124,6 +126,8 @@ class Examiner:
         proof_state = self.proof_state
         if proof_state.needs_reason(entry) and (use := proof_state.use_of(entry)):
             self.used.update(use.labels)
+            if proof_state.may_lean_on_all(entry):
+                return self._prove_leaning(entry, use)
             return self._prove_by_axiom(entry, use) or self._prove(entry, use.labels, quick=False)
         if entry.role == "ends" and proof_state.task and (evidence := self._prove_by_links(entry)):
             return evidence
@@ -138,6 +142,15 @@ class Examiner:
             unused = [label for label in assumed if label not in self.used]
             self.used.update(self._pruned(entry, evidence.uses, unused))
         return evidence
+
+    def _prove_leaning(self, entry: Line, use: Use) -> Evidence | None:
+        """Cancelling a factor that is zero has the form of a step, and shows as a gap."""
+        if evidence := self._prove(entry, use.labels, quick=True):
+            return evidence
+        cited = self.proof_state.question(entry, use.labels)
+        if self._solve(cited, Plan(SEARCHES, REFUTES, Cost.QUICK)):
+            return None
+        return self._prove_from_all(entry) or self._prove(entry, use.labels, quick=False)
 
     def _prove_by_axiom(self, entry: Line, use: Use) -> Evidence | None:
         claim = entry.claim

@@ -1,6 +1,7 @@
 """A proved verdict as a proof file."""
 
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 from typing import cast
 
 from indep.api.asking import ask
@@ -16,8 +17,11 @@ from indep.kernel.core.model import Factor, Model
 from indep.kernel.core.rule import model_of
 from indep.kernel.factor.factor import Factorization
 from indep.kernel.sums.rewriting import defining_equation
+from indep.kernel.tables.instances import joint_of
 from indep.proofs.checking import check_proof
-from indep.proofs.stepping import Single, single_steps
+from indep.proofs.homework.tables import Table
+from indep.proofs.recipes import Single
+from indep.proofs.stepping import single_steps
 from indep.text.graph_text import graph_of
 from indep.text.names import listing, quote
 from indep.text.printing.graphs import write_graph
@@ -34,7 +38,8 @@ def write_proof(verdict: Verdict, *, allow: str | Iterable[str] | None = None) -
 
     Where a short search finds one, it is a model answer in single named steps, which `grade`
     accepts. Else a factor proof is its chain of sums, and any other is one step. With `allow`,
-    as on an exercise's line, it uses only those reasons, or raises InputError.
+    as on an exercise's line, it uses only those reasons, or raises InputError; and the model
+    answer for a refuted verdict is its counterexample, as a table.
 
     >>> from indep import implies
     >>> print(write_proof(implies(["X _||_ Y, W"], "X _||_ Y")))
@@ -42,6 +47,8 @@ def write_proof(verdict: Verdict, *, allow: str | Iterable[str] | None = None) -
     have s1: X _||_ Y   by decomposition a1
     <BLANKLINE>
     """
+    if isinstance(verdict, Verdict) and verdict.status == "refuted" and allow is not None:
+        return _table(verdict)
     if not isinstance(verdict, Verdict) or verdict.status != "proved":
         raise InputError("only a proved verdict has a proof to write")
     question, step = verdict._question, cast(Derivation, verdict._judgement.derivation)
@@ -65,6 +72,18 @@ def write_proof(verdict: Verdict, *, allow: str | Iterable[str] | None = None) -
         "this proof depends on the model's numbers or states, and graph text in a proof file has "
         "neither; save the verdict with to_dict() instead"
     )
+
+
+def _table(verdict: Verdict) -> str:
+    question, instance, budget = verdict._question, verdict._judgement.instance, Budget()
+    if instance is None or question.setting.sizes or question.setting.functions:
+        raise InputError("its counterexample is no table; save the verdict with to_dict()")
+    names = list(question.model.states if question.model else dict(question.events))
+    weights = joint_of(question.setting, instance, budget).weights(names, {}).rows
+    total = sum(weights.values())
+    rows = [[*cell, str(Fraction(weight) / total)] for cell, weight in sorted(weights.items())]
+    table = Table(list(enumerate([[*names, "probability"], *rows], 1)))
+    return f"counterexample\n{table.as_csv()}"
 
 
 def _header(verdict: Verdict, labels: Sequence[str]) -> list[str]:
@@ -118,7 +137,7 @@ def _named(steps: Sequence[Single]) -> list[str]:
     for step, before in zip(steps, [None, *steps], strict=False):
         cited = ", ".join(label for label in step.use.labels if label != MODEL)
         rule = "" if step.use.rule == FACT else step.use.rule
-        reason = " ".join(filter(None, ["by", rule, cited]))
+        reason = " ".join(filter(None, ["by", rule, cited])) if rule or cited else ""
         if not step.link:
             rows.append((f"have {step.label}: {write_claim(step.claim)}", reason))
             continue

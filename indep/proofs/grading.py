@@ -4,16 +4,19 @@ import os
 from functools import partial
 from pathlib import Path
 
-from indep.api.follow_ups import contradict
+from indep.api.follow_ups import contradict, status_of
 from indep.checker.proof_state import ProofState
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import InputError
+from indep.kernel.core.language import Claim
+from indep.proofs.answerable import require_answerable
 from indep.proofs.checking import model_file
 from indep.proofs.concluding import conclude
+from indep.proofs.conclusions import question_of
 from indep.proofs.examiner import Examiner
 from indep.proofs.grades import Grade
 from indep.proofs.readings import check_one_reading
-from indep.proofs.submissions import read_submission
+from indep.proofs.submissions import read_submission, unreadable
 from indep.text.names import printable
 from indep.text.proof_files.exercises import Exercise
 
@@ -23,8 +26,9 @@ Source = str | os.PathLike[str]
 def grade(exercise: Source, submission: Source, *, timeout: float | None = None) -> Grade:
     """Check that each step is one use of an allowed reason, and that the goal is reached.
 
-    Each is a text or a `Path`. A submission that cannot be read is not accepted; an exercise that
-    cannot, or whose assumptions contradict each other, raises InputError.
+    Each is a text or a `Path`. The submission may be plain text, LaTeX, Markdown or a notebook. One
+    that cannot be read is "unknown". An exercise that cannot, whose assumptions contradict each
+    other, or that no answer could pass, raises InputError.
 
     >>> grade("assume a: X _||_ Y, W\\ngoal X _||_ Y", "X _||_ Y  by decomposition").accepted
     True
@@ -55,6 +59,10 @@ def read_exercise(source: Source) -> Exercise:
         raise InputError(
             f"{place}: its assumptions contradict each other, so they imply everything"
         )
+    try:
+        require_answerable(exercise)
+    except InputError as error:
+        raise InputError(f"{place}: no answer could pass: {error}") from None
     return exercise
 
 
@@ -66,8 +74,8 @@ def grade_one(exercise: Exercise, submission: Source, timeout: float | None) -> 
         if not isinstance(submission, os.PathLike):
             raise
         name = printable(os.fspath(submission))
-        return Grade(name, "", exercise, problem=str(error).removeprefix(f"{name}: "))
-    script = read_submission(exercise, name, text, clock)
+        return unreadable(exercise, name, "", str(error).removeprefix(f"{name}: "))
+    script = read_submission(exercise, name, text, clock, partial(_is_rounded, exercise, clock))
     if isinstance(script, Grade):  # it has no steps to examine
         return script
     proof_state = ProofState(script.entries, script.setting, exercise.task, clock)
@@ -75,3 +83,11 @@ def grade_one(exercise: Exercise, submission: Source, timeout: float | None) -> 
     steps = examiner.walk()
     checked, conclusion = (script, proof_state, steps), conclude(exercise, proof_state, steps)
     return Grade(name, text, exercise, checked, examiner.reasons, conclusion=conclusion)
+
+
+def _is_rounded(exercise: Exercise, clock: Budget, exact: Claim, rounded: Claim) -> bool:
+    def is_true(claim: Claim) -> bool:
+        clock.renewed().spend()  # each search has the timeout anew, so none begins after it
+        return status_of(question_of(exercise).about(claim), clock.timeout) == "proved"
+
+    return not is_true(exact) and is_true(rounded)

@@ -1,14 +1,29 @@
 """What to tell the author of a step that is not proved."""
 
+import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from fractions import Fraction
 from itertools import chain, combinations
 
 from indep.checker.proof_state import MODEL, Line, ProofState, Use
 from indep.checker.reasons import FACT, REASONS
-from indep.kernel.core.language import Equation, Independence, Not, alternatives, negation, operands
+from indep.kernel.core.language import (
+    Equation,
+    Expression,
+    Independence,
+    Not,
+    alternatives,
+    conjuncts,
+    negation,
+    nodes_in,
+    operands,
+)
 from indep.kernel.core.question import Question
 from indep.kernel.independence.axioms import AXIOMS, is_instance
 from indep.kernel.judgement import Judgement
+from indep.proofs.homework.rounding import is_rounding
+from indep.proofs.recipes import Single
 from indep.proofs.stepping import single_steps
 from indep.text.printing.printer import write_claim
 
@@ -77,6 +92,22 @@ def for_false_step(proof_state: ProofState, entry: Line, links_hold: bool) -> st
     return " ".join(["The step is false.", *filter(None, causes)])
 
 
+def for_rounded_value(proof_state: ProofState, entry: Line) -> str:
+    """A step that computes with a number that was rounded before is false, but may be fair."""
+    if proof_state.task is None or entry.role == "ends":
+        return ""
+    for fact in filter(is_rounding, proof_state.facts.values()):
+        bounds = [operands(bound)[1] for bound in conjuncts(fact)]
+        middle = sum(bound for bound in bounds if isinstance(bound, Fraction)) / Fraction(2)
+        sides = (side for part in conjuncts(entry.claim) for side in operands(part))
+        if any(side != middle and middle in nodes_in(side) for side in sides):
+            return (
+                f"It computes with the rounded {write_claim(middle)}, and so is not exact. "
+                "Use the exact value, or have a person mark it."
+            )
+    return ""
+
+
 def _what_would_do(needs: Sequence[str] | None) -> str:
     if needs is None:
         return ""
@@ -111,10 +142,13 @@ def for_miscited_step(
 
 
 def _written(use: Use) -> str:
-    cited = (label for label in use.labels if label != MODEL)
-    labels = ", ".join("assumption" if n.startswith("#0.") else _spoken(n) for n in cited)
-    reason = labels if use.rule == FACT else f"{use.rule} {labels}"
-    return f"`by {reason.strip()}`"
+    """As a student would type it. A fact with no label of its own is found without being cited."""
+    labels = [label for label in use.labels if label != MODEL]
+    typed = [label for label in labels if re.fullmatch(r"[^#].*|#\d+", label)]
+    cited = ", ".join(map(_spoken, labels)) if typed == labels else ""
+    if use.rule == FACT:
+        return f"`by {cited or ('assumption' if labels else 'substitution')}`"
+    return f"`by {f'{use.rule} {cited}'.strip()}`"
 
 
 def for_step_with_no_reason(proof_state: ProofState, entry: Line, proof: Judgement | None) -> str:
@@ -124,6 +158,9 @@ def for_step_with_no_reason(proof_state: ProofState, entry: Line, proof: Judgeme
     opening = _why_the_reason_fails(proof_state, entry, allowed)
     if right := proof_state.find_use(entry, rules, None):
         return f"{opening} The right reason is {_written(right)}."
+    unnamed = replace(entry, rule=None, cites=None)
+    if unnamed != entry and proof_state.task and proof_state.use_among(unnamed, rules):
+        return f"{opening} It passes if you leave the reason out."
     if entry.rule is None or entry.rule in allowed:
         forbidden = [rule for rule in REASONS if rule not in allowed]
         if use := proof_state.find_use(entry, forbidden, None):
@@ -136,6 +173,11 @@ def for_step_with_no_reason(proof_state: ProofState, entry: Line, proof: Judgeme
 
 
 def _why_the_reason_fails(proof_state: ProofState, entry: Line, allowed: Sequence[str]) -> str:
+    if entry.rule is None and proof_state.task and (most := proof_state.task.steps):
+        if proof_state.leaps_to_goal(entry):
+            return "It goes to the goal straight from what the exercise gives, and is not one use."
+        means = "what it cites" if entry.cites else "the allowed reasons"
+        return f"No way was found to get it in at most {most} uses of {means}."
     if entry.rule is None:
         return f"It is not one use of {'what it cites' if entry.cites else 'any allowed reason'}."
     if entry.rule not in allowed:
@@ -152,17 +194,76 @@ def _how_to_split(proof_state: ProofState, entry: Line, allowed: Sequence[str]) 
     """For a true step that is more than one use of a reason: the first line of a way to it."""
     if proof_state.setting.sizes is not None:
         return "It is true, but too large for one step."
-    steps = single_steps(
-        entry.claim, proof_state.facts, proof_state.setting, allowed, proof_state.clock
-    )
+    steps = _way_to(proof_state, entry, allowed)
     if not steps:
         return "It is true, but too large for one step."
+    opening = f"It is true, but too large: it can be done in {len(steps)} steps."
     first = steps[0]
-    line = f"= {write_claim(operands(first.claim)[1])}" if first.link else write_claim(first.claim)
-    return (
-        f"It is true, but too large: it can be done in {len(steps)} steps. "
-        f"Put this line before it: `{line}`, {_written(first.use)}."
-    )
+    if (
+        entry.role == "link"
+        and first.link
+        and operands(first.claim)[:1] == operands(entry.claim)[:1]
+    ):
+        middle = f"`= {write_claim(operands(first.claim)[1])}`"
+        start = _line_before(proof_state, entry)
+        if start.line != entry.line:
+            return f"{opening} Put this line before it: {middle}, {_written(first.use)}."
+        if start.role == "link":
+            return f"{opening} Put this between its two sides: {middle}."
+    place = "its chain" if entry.role == "link" and not _begins_chain(proof_state, entry) else "it"
+    line = f"`{write_claim(first.claim)}`, {_written(first.use)}"
+    return f"{opening} Put this line before {place}: {line}."
+
+
+def _line_before(proof_state: ProofState, link: Line) -> Line:
+    """The link before it, or else the ends of its chain, which are on the chain's first line."""
+    chain = [line for line in proof_state.lines if line.label == link.label]
+    return chain[next(place for place, line in enumerate(chain) if line is link) - 1]
+
+
+def _begins_chain(proof_state: ProofState, link: Line) -> bool:
+    line = _line_before(proof_state, link)
+    return line.role == "ends" and line.line == link.line
+
+
+def _way_to(proof_state: ProofState, entry: Line, allowed: Sequence[str]) -> list[Single]:
+    """The lines that are still to be written. The first cites no other of them.
+
+    A link stands as the equation from its chain's start, which goes on from the line before.
+    """
+    facts, is_link = proof_state.facts, entry.role == "link"
+    setting, clock = proof_state.setting, proof_state.clock
+    ways: list[list[Single]] = []
+    # The way from the assumptions alone stays the same while its hints are followed.
+    for known in (
+        [facts] if is_link or facts == proof_state.assumptions else [proof_state.assumptions, facts]
+    ):
+        steps = _from_chain_starts(single_steps(entry.claim, known, setting, allowed, clock) or [])
+        written = [place for place, step in enumerate(steps) if proof_state.is_stated(step.claim)]
+        remaining = steps[written[-1] + 1 :] if written and not is_link else steps
+        if len(remaining) < 2:
+            continue
+        first = remaining[0]
+        line = Line("step", entry.line, "", first.claim)
+        if use := proof_state.find_use(line, allowed, None) or proof_state.use_among(line, allowed):
+            is_plain = proof_state.fits_rule(line, use.rule, use.labels)
+            shown = use if is_plain else Use(first.use.rule, ())
+            ways.append([first._replace(use=shown), *remaining[1:]])
+            if written:
+                break
+    return min(ways, key=len, default=[])
+
+
+def _from_chain_starts(steps: list[Single]) -> list[Single]:
+    starts: dict[str, Expression] = {}
+    return [
+        step._replace(
+            claim=replace(step.claim, left=starts.setdefault(step.label, step.claim.left))
+        )
+        if step.link and isinstance(step.claim, Equation)
+        else step
+        for step in steps
+    ]
 
 
 def _missing_fact(proof_state: ProofState, entry: Line) -> str:

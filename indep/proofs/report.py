@@ -44,8 +44,8 @@ NOT_COMPARED = (
 )
 GOAL_NOT_COMPARED = (
     "Another release saved this grade, and read some text in another way. Its proved and refuted "
-    "steps were checked from the saved trees. The text, and so the goal, was not compared with "
-    "them, and the mark was not checked; grade the submission again to confirm it."
+    "steps were checked from the saved trees. The text was not compared with them, and the mark "
+    "was not checked; grade the submission again to confirm it."
 )
 NOT_REGRADED = (
     "Another release saved this grade, and today's would grade it in another way. Its proved and "

@@ -2,6 +2,7 @@
 
 A grade of the current reading is checked in full. One of an earlier reading is too, as far as its
 text still gives its trees. Beyond that the trees decide, and a note says what was not compared.
+If the exercise still gives the saved assumptions, an accepted answer must still meet its goal.
 """
 
 from contextlib import suppress
@@ -13,7 +14,9 @@ from indep.api.verdict import Verdict
 from indep.checker.proof_state import ProofState, Steps, Task
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import CertificateError, InputError, OversizeError, require
+from indep.kernel.core.language import Claim
 from indep.kernel.core.model import Instance
+from indep.kernel.core.question import Question, Witness
 from indep.kernel.core.schema import read, write
 from indep.kernel.entailment import entails
 from indep.kernel.judgement import Judgement
@@ -23,7 +26,7 @@ from indep.proofs.grades import EarlierGrade, Grade
 from indep.proofs.refuting_tables import at_some_size
 from indep.proofs.report import GOAL_NOT_COMPARED, NOT_COMPARED, NOT_REGRADED
 from indep.proofs.saving import require_same_printing, saved_model, script_of_trees
-from indep.proofs.submissions import read_submission
+from indep.proofs.submissions import HEADING, read_submission
 from indep.saved.records import READING, SavedGrade
 from indep.text.names import printable
 from indep.text.proof_files.exercises import Exercise
@@ -62,11 +65,13 @@ def open_grade(data: dict[str, Any], clock: Budget) -> Grade:
 
 def _from_text(saved: SavedGrade, clock: Budget) -> Grade:
     exercise, name = _reread_exercise(saved, clock), printable(saved.file)
+    if saved.task is not None:
+        _require_same_text(exercise.task, saved.task)
     if saved.status == "unknown" and not saved.steps:  # which claims nothing
         return Grade(name, saved.text, exercise, problem="It was not decided.", status="unknown")
-    submission = read_submission(exercise, name, saved.text, clock)
+    submission = _reread_submission(saved, exercise, clock)
     if not saved.steps:
-        return _regraded_without_steps(saved, exercise, submission, clock)
+        return _regraded_without_steps(saved, submission)
     if isinstance(submission, Grade):
         raise _OtherTextError("the submission gets another grade")
     _require_same_text(submission.entries, saved.lines)
@@ -78,7 +83,18 @@ def _from_text(saved: SavedGrade, clock: Budget) -> Grade:
     return grade
 
 
+def _reread_submission(saved: SavedGrade, exercise: Exercise, clock: Budget) -> Script | Grade:
+    """A search chose which decimals are rounded. Either reading of one is the text's."""
+    claims = {line.claim for line in saved.lines}
+
+    def is_rounded(exact: Claim, rounded: Claim) -> bool:
+        return rounded in claims and exact not in claims
+
+    return read_submission(exercise, printable(saved.file), saved.text, clock, is_rounded)
+
+
 def _reread_exercise(saved: SavedGrade, clock: Budget) -> Exercise:
+    """It must grant what the saved trees assume."""
     try:
         exercise = Exercise(saved.exercise, partial(saved_model, saved.model), clock)
     except OversizeError:
@@ -86,10 +102,10 @@ def _reread_exercise(saved: SavedGrade, clock: Budget) -> Exercise:
     except InputError as error:
         raise _OtherTextError(f"the exercise cannot be read: {error}") from None
     _require_same_text(exercise.script.setting, saved.setting(exercise.task))
-    _require_same_text(exercise.script.entries, saved.assumptions)
-    if saved.task is not None:
-        _require_same_text(exercise.task.goal, saved.task.goal)
-        _require_same_text(exercise.task.allow, saved.task.allow)
+    granted = exercise.script.entries
+    _require_same_text(granted, saved.assumptions[: len(granted)])
+    for repeated in saved.assumptions[len(granted) :]:
+        _require_same_text(repeated.claim in (line.claim for line in granted), True)
     return exercise
 
 
@@ -98,13 +114,13 @@ def _require_same_text(from_text: object, from_file: object) -> None:
         raise _OtherTextError("the text of the proof is not what its trees say")
 
 
-def _regraded_without_steps(
-    saved: SavedGrade, exercise: Exercise, submission: Script | Grade, clock: Budget
-) -> Grade:
+def _regraded_without_steps(saved: SavedGrade, submission: Script | Grade) -> Grade:
     """The submission was a table, or could not be read. Grading it again takes no search."""
     if isinstance(submission, Grade) and _is_saved_as(submission, saved):
         return submission
-    if saved.counterexample is not None or _has_unreadable_header(saved, exercise, clock):
+    is_unread = isinstance(submission, Grade) and submission.status == "unknown"
+    was_table = saved.accepted and is_unread and HEADING.search(saved.text)
+    if saved.counterexample is not None or was_table:
         raise _OtherTextError("the submission gets another grade")
     raise CertificateError("the submission gets another grade")
 
@@ -117,15 +133,6 @@ def _is_saved_as(grade: Grade, saved: SavedGrade) -> bool:
         and saved.scope in (None, again.scope)
         and write(saved.counterexample) in (None, write(again.counterexample))
     )
-
-
-def _has_unreadable_header(saved: SavedGrade, exercise: Exercise, clock: Budget) -> bool:
-    """Whether the submission is a table, under lines that today's reader refuses."""
-    try:
-        exercise.table_in(saved.text, clock)
-    except InputError:
-        return True
-    return False
 
 
 def _graded_steps(saved: SavedGrade, exercise: Assignment, script: Script, clock: Budget) -> Grade:
@@ -154,6 +161,8 @@ def _gives_goal(steps: Steps, exercise: Assignment) -> bool:
 
 def _from_trees(saved: SavedGrade, clock: Budget) -> Grade:
     """For a grade whose text today's reader takes in another way."""
+    with suppress(_OtherTextError):
+        _require_goal_of(_reread_exercise(saved, clock), saved, clock)
     if saved.task is None:
         return _as_saved(saved, clock, GOAL_NOT_COMPARED)
     script = script_of_trees(saved, saved.setting(saved.task), NOT_COMPARED)
@@ -166,16 +175,44 @@ def _from_trees(saved: SavedGrade, clock: Budget) -> Grade:
         return _as_saved(saved, clock, NOT_COMPARED, NOT_REGRADED)
     if saved.steps:
         return _graded_steps(saved, exercise, script, clock)
+    refutation = _refutation_by(saved.counterexample, question_of(exercise), clock)
+    checked = exercise.script, ProofState(saved.assumptions, script.setting), ()
+    return EarlierGrade(saved, checked, Verdict(refutation, clock))
+
+
+def _require_goal_of(exercise: Exercise, saved: SavedGrade, clock: Budget) -> None:
+    """However the submission reads today, an accepted one must answer the exercise's own goal."""
+    if not saved.accepted:
+        return
     question = question_of(exercise)
-    table = saved.counterexample
-    refutation = at_some_size(
+    if saved.steps:
+        proof_state, steps = saved.judge_without_reasons(clock)
+        gives_goal = _gives_goal(steps, exercise) or _follows(exercise, proof_state, steps)
+        require(gives_goal, "it was accepted, but its steps do not give the goal")
+    elif saved.counterexample is not None:
+        _refutation_by(saved.counterexample, question, clock)
+    else:  # the first release to grade kept a table only as text
+        require(HEADING.search(saved.text), "it was accepted, but has no steps and no table")
+
+
+def _follows(exercise: Exercise, checked: ProofState, steps: Steps) -> bool:
+    """Whether the kernel passes from the steps that have the goal's form to the goal itself."""
+    from indep.proofs.concluding import conclude
+
+    proof_state = ProofState(checked.lines, checked.setting, exercise.task, checked.clock)
+    if not proof_state.reaches_goal([line.claim for line, _, _ in steps]):
+        return False
+    conclusion = conclude(exercise, proof_state, steps)
+    return conclusion is not None and conclusion.judgement.status == "proved"
+
+
+def _refutation_by(table: Witness | None, question: Question, clock: Budget) -> Judgement:
+    return at_some_size(
         question,
         table.states if isinstance(table, Instance) else (),
         lambda finite: Judgement(finite, "refuted", Counterexample(), table, clock),
         clock,
     )
-    checked = exercise.script, ProofState(saved.assumptions, script.setting), ()
-    return EarlierGrade(saved, checked, Verdict(refutation, clock))
 
 
 def _as_saved(saved: SavedGrade, clock: Budget, *notes: str) -> Grade:

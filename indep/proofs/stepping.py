@@ -4,12 +4,11 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from heapq import heappop, heappush
 from itertools import count
-from typing import NamedTuple
 
 from indep.checker import laws
 from indep.checker.moves import expansions, splits, summed_out, tidy
 from indep.checker.proof_state import MODEL, Use
-from indep.checker.reasons import FACT, REASONS
+from indep.checker.reasons import FACT, REASONS, is_its_equation
 from indep.checker.uninterpreted import Uninterpreted, canonical_probability, chances_in, put
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import CertificateError, LimitError
@@ -28,21 +27,14 @@ from indep.kernel.core.question import Question, Setting, family_of
 from indep.kernel.graphs.separation import is_blocked
 from indep.kernel.independence.axioms import Axioms
 from indep.kernel.sums.rewriting import defining_equation
+from indep.proofs.recipes import Calculation, Single, by_factorization
 from indep.search.independence.axiom_closure import closure_of
 
 _WORK = 4_000_000
+_FEW_VARIABLES = 4
 
 Move = tuple[Expression, Use]
 Expansion = tuple[str, tuple[Expression, Expression]]  # a reason, an old part and its replacement
-
-
-class Single(NamedTuple):
-    """A step that is one use of a reason."""
-
-    label: str
-    claim: Claim
-    use: Use
-    link: bool = False  # of a chain, whose links share a label
 
 
 def single_steps(
@@ -56,27 +48,86 @@ def single_steps(
     """None if a short search finds no way."""
     if intervenes(claim, *facts.values()):
         return None
-    budget = clock.renewed(_WORK * patience)
     fresh = (label for number in count(1) if (label := f"s{number}") not in facts)
-    with suppress(LimitError, CertificateError):
-        if isinstance(claim, Independence):
-            model = setting.model if "d_separation" in rules else None
-            if model and is_blocked(model, claim, budget):
-                return [Single(next(fresh), claim, Use("d_separation", (MODEL,)))]
-            if by_axioms := _by_axioms(claim, facts, setting, rules, budget, fresh):
-                return by_axioms
-            if setting.family == "gaussian":  # it has no equations
-                return None
-            links = single_steps(defining_equation(claim), facts, setting, rules, clock, patience)
-            if links and claim.x and claim.y:
-                label = next(other for other in fresh if other != links[0].label)
-                use = Use("definition" if "definition" in rules else FACT, (links[0].label,))
-                return [*links, Single(label, claim, use)]
-        elif isinstance(claim, Equation):
-            label = next(fresh)
-            chain = _Chain(claim, facts, setting, rules, budget).find()
-            return [Single(label, link, use, link=True) for link, use in chain] or None
+    # A larger network's tables are too many to search through, so its recipe goes first.
+    is_large = setting.model is not None and len(setting.model.states) > _FEW_VARIABLES
+    is_large = is_large and "d_separation" not in rules
+    ways = (_from_tables, _searched) if is_large else (_searched, _from_tables)
+    for way in (_calculated, *ways):
+        with suppress(LimitError, CertificateError):
+            budget = clock.renewed(_WORK * patience)
+            if steps := way(claim, facts, setting, rules, budget, fresh):
+                return _numbered(steps, facts)
     return None
+
+
+def _numbered(steps: list[Single], facts: Collection[str]) -> list[Single]:
+    """From s1 on, whatever labels the ways that failed have taken."""
+    fresh = (label for number in count(1) if (label := f"s{number}") not in facts)
+    new = dict(zip(dict.fromkeys(step.label for step in steps), fresh, strict=False))
+    return [
+        Single(new[label], claim, Use(rule, tuple(new.get(n, n) for n in cited)), link)
+        for label, claim, (rule, cited), link in steps
+    ]
+
+
+def _calculated(
+    claim: Claim,
+    facts: Mapping[str, Claim],
+    setting: Setting,
+    rules: Collection[str],
+    budget: Budget,
+    fresh: Iterator[str],
+) -> list[Single]:
+    return Calculation(facts, setting, rules, fresh, budget).steps_to(claim)
+
+
+def _from_tables(
+    claim: Claim,
+    facts: Mapping[str, Claim],
+    setting: Setting,
+    rules: Collection[str],
+    budget: Budget,
+    fresh: Iterator[str],
+) -> list[Single]:
+    """For an independence of a Bayesian network, or one of its equations."""
+    suspects = laws.suspected(chances_in(claim), budget)
+    statements = (s for s in suspects if is_its_equation(s, claim, budget))
+    statement = claim if isinstance(claim, Independence) else next(statements, None)
+    if statement is None or not {"factorization", "marginalize"} <= set(rules):
+        return []
+    steps = by_factorization(statement, setting, fresh, budget)
+    for last in dict.fromkeys([statement, claim]) if steps else ():
+        steps.append(Single(next(fresh), last, _by_definition(steps[-1].label, rules)))
+    return steps
+
+
+def _by_definition(label: str, rules: Collection[str]) -> Use:
+    return Use("definition" if "definition" in rules else FACT, (label,))
+
+
+def _searched(
+    claim: Claim,
+    facts: Mapping[str, Claim],
+    setting: Setting,
+    rules: Collection[str],
+    budget: Budget,
+    fresh: Iterator[str],
+) -> list[Single]:
+    if isinstance(claim, Equation):
+        label, chain = next(fresh), _Chain(claim, facts, setting, rules, budget).find()
+        return [Single(label, link, use, link=True) for link, use in chain]
+    if not isinstance(claim, Independence):
+        return []
+    model = setting.model if "d_separation" in rules else None
+    if model and is_blocked(model, claim, budget):
+        return [Single(next(fresh), claim, Use("d_separation", (MODEL,)))]
+    if by_axioms := _by_axioms(claim, facts, setting, rules, budget, fresh):
+        return by_axioms
+    if setting.family == "gaussian" or not (claim.x and claim.y):  # it has no equations
+        return []
+    links = _searched(defining_equation(claim), facts, setting, rules, budget, fresh)
+    return links and [*links, Single(next(fresh), claim, _by_definition(links[0].label, rules))]
 
 
 def _by_axioms(

@@ -1,27 +1,100 @@
 """Read a submission. One that has no steps is graded at once, with no search."""
 
+import re
+from dataclasses import replace
+
+from indep.api.verdict import Verdict
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import InputError, LimitError, OversizeError
 from indep.proofs.grades import Grade
+from indep.proofs.homework.passages import Passages, passages_of
+from indep.proofs.homework.rounding import IsRounded, as_meant, with_approximations
+from indep.proofs.homework.steps import headers_in, names_in, steps_in
+from indep.proofs.homework.tables import Table, tables_in
 from indep.proofs.refuting_tables import judge_table
-from indep.text.proof_files.exercises import Exercise
+from indep.text.proof_files.exercises import Exercise, RejectedError
+from indep.text.proof_files.lines import refuse_file_name
 from indep.text.proof_files.scripts import Script
 
 MAX_CHARACTERS = 200_000
+HEADING = re.compile(r"^\W*counter[- ]?example[ \t:,;*]*(?:#.*)?\r?$", re.IGNORECASE | re.MULTILINE)
+
+_DISPUTES = re.compile(
+    r"counter[- ]?example|is (?:false|not true)|(?:does not|doesn.t) (?:hold|follow)", re.IGNORECASE
+)
 
 
-def read_submission(exercise: Exercise, name: str, text: str, clock: Budget) -> Script | Grade:
-    """Its steps; or the grade of a counterexample, or of unreadable text."""
+def read_submission(
+    exercise: Exercise, name: str, text: str, clock: Budget, is_rounded: IsRounded
+) -> Script | Grade:
+    """Its steps; or the grade of a counterexample, or of text that has none or cannot be read."""
     try:
         if len(text) > MAX_CHARACTERS:
             text = text[: MAX_CHARACTERS + 1]
             raise OversizeError(f"it is longer than the limit of {MAX_CHARACTERS:,} characters")
-        table = exercise.table_in(text, clock)
-        if table is None:
-            return exercise.read(text, clock)
-        answer = judge_table(exercise, table, clock)
+        refuse_file_name(text)
+        answer = _answer_in(passages_of(text), exercise, clock, is_rounded)
+        if isinstance(answer, Script):
+            return answer
         return Grade(name, text, exercise, status="valid", answer=answer)
     except LimitError as limit:
         return Grade(name, text, exercise, problem=f"It was stopped at {limit}.", status="unknown")
-    except InputError as error:
+    except RejectedError as error:
         return Grade(name, text, exercise, problem=str(error))
+    except InputError as error:
+        return unreadable(exercise, name, text, str(error))
+
+
+def unreadable(exercise: Exercise, name: str, text: str, cause: str) -> Grade:
+    first, *pointer = cause.split("\n")
+    problem = "\n".join(
+        [f"{first.rstrip('.')}. It could not be read: a person must mark it.", *pointer]
+    )
+    return Grade(name, text, exercise, problem=problem, status="unknown")
+
+
+def _answer_in(
+    passages: Passages, exercise: Exercise, clock: Budget, is_rounded: IsRounded
+) -> Script | Verdict:
+    tables = tables_in(passages.verbatim, names_in(exercise))
+    disputes = bool(_DISPUTES.search(passages.verbatim))
+    fault: InputError | None = None
+    if tables:
+        try:
+            return _refutation(tables[0], passages, exercise, clock)
+        except InputError as error:
+            if disputes:
+                raise
+            fault = error  # it may be a table of the given numbers, in a proof
+    if HEADING.search(passages.verbatim) or (disputes and "counter" in passages.verbatim.lower()):
+        exercise.read(headers_in(passages, exercise), clock)
+        is_described = len(passages.verbatim.split()) > 2 or passages.is_incomplete
+        raise (InputError if is_described else RejectedError)(
+            "no table was found, with a column for each variable and a probability"
+        )
+    written = steps_in(passages, exercise)
+    script = exercise.read(written.groups, clock)
+    if all(line.role == "assume" for line in script.entries):
+        if fault is not None:
+            raise fault
+        if disputes or passages.is_incomplete:
+            raise InputError("the proof has no steps in text, and no table")
+        raise RejectedError(
+            "the proof has no steps; write one claim on each line, "
+            "or the word `counterexample` and then a table"
+        )
+    loosened = with_approximations(written.groups)
+    loose = script if loosened == written.groups else exercise.read(loosened, clock)
+    lines = as_meant(script.entries, loose.entries, is_rounded, written.asides)
+    return replace(script, entries=lines)
+
+
+def _refutation(table: Table, passages: Passages, exercise: Exercise, clock: Budget) -> Verdict:
+    """The words and formulas round a table are remarks."""
+    exercise.read(headers_in(passages, exercise), clock)
+    for number, line in passages.lines:
+        if exercise.is_goal_line(line):
+            raise RejectedError(
+                f"line {number}: an answer is a proof or a counterexample, and not both"
+            )
+    return judge_table(exercise, table, clock)

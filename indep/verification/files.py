@@ -8,6 +8,7 @@ from indep.api.verdict import Verdict
 from indep.formats.files import in_file
 from indep.kernel.core.model import Model
 from indep.proofreading.formula import Formula
+from indep.proofs.grades import Grade
 from indep.proofs.report import GOAL_NOT_COMPARED, NOT_COMPARED, NOT_REGRADED, ProofReport
 from indep.text.graph_text import graph_of
 from indep.text.names import printable
@@ -15,6 +16,7 @@ from indep.text.printing.graphs import write_graph
 from indep.text.printing.printer import write_claim
 
 _MOST_VARIABLES_SHOWN = 12
+_CAVEATS = NOT_COMPARED, GOAL_NOT_COMPARED, NOT_REGRADED
 
 
 def saved_objects(text: str, file: str) -> Iterator[Any]:
@@ -41,12 +43,16 @@ def sentence_on(answer: Verdict | ProofReport | Formula) -> str:
         checked = "no certificate" if answer.verdict is None else sentence_on(answer.verdict)
         return f"{answer._place}: {answer.status}: {checked}"
     sentence = _what_was_checked(answer)
-    caveats = NOT_COMPARED, GOAL_NOT_COMPARED, NOT_REGRADED
-    if not any(note.startswith(caveats) for note in answer.notes):
+    if not any(note.startswith(_CAVEATS) for note in answer.notes):
         return sentence
     if isinstance(answer, ProofReport):
         return f"{sentence}\n{answer}"
     return f"{sentence}. {NOT_COMPARED}"
+
+
+def has_unchecked_mark(answer: object) -> bool:
+    """Whether it is a grade that could not be held against its exercise and its submission."""
+    return isinstance(answer, Grade) and any(note in _CAVEATS for note in answer.notes)
 
 
 def _what_was_checked(answer: Verdict | ProofReport) -> str:
@@ -54,7 +60,7 @@ def _what_was_checked(answer: Verdict | ProofReport) -> str:
         assumed = (line.claim for line in answer._script.entries if line.role == "assume")
         given = [*map(str, answer._headers), *map(write_claim, assumed)]
         asked = _asked(answer._scope, answer._setting.model, given)
-        if GOAL_NOT_COMPARED in answer.notes or NOT_REGRADED in answer.notes:
+        if has_unchecked_mark(answer):
             return f"the mark is as saved, and was not checked: {asked}: {answer._summary()}"
         return f"the report is right: {asked}: {answer._summary()}"
     if answer.status == "unknown":

@@ -43,7 +43,7 @@ def sheet(*arguments):
         (["good"], 0, "good: accepted"),
         (["good", "bad"], 1, "2 submissions: 1 accepted, 1 rejected"),
         (["good", "--timeout", 0], 3, "good: unknown"),
-        (["good", "missing", "--timeout", 0], 1, "1 rejected, 1 unknown"),
+        (["bad", "missing"], 1, "1 rejected, 1 unknown"),
     ],
 )
 def test_exit_codes(arguments, code, words):
@@ -72,7 +72,7 @@ def test_every_submission_gets_a_row_from_the_pool():
     good = {f"good{n}": GOOD for n in range(5)} | {"notepad": GOOD.encode("utf-16")}
     hand_in({f"class/{name}": text for name, text in (odd | good | {".hidden": BAD}).items()})
     rows = sheet("class")
-    wanted = dict.fromkeys(odd, "rejected") | dict.fromkeys(good, "accepted")
+    wanted = dict.fromkeys(odd, "unknown") | {"empty": "rejected"} | dict.fromkeys(good, "accepted")
     assert {name: row["result"] for name, row in rows.items()} == wanted
     assert all(rows[name]["why"] for name in odd)
 

@@ -1,10 +1,19 @@
-"""classroom.txt: `===` begins an exercise; `--- accept`, `reject` or `unknown` a submission."""
+"""In these files `===` begins an exercise; `--- accept`, `reject` or `unknown` a submission."""
 
 import re
 from pathlib import Path
 
-TEXT = (Path(__file__).parents[1] / "cases" / "classroom.txt").read_text("utf-8")
-CASES = []
-for part in re.split(r"(?m)^=== ", TEXT)[1:]:
-    exercise, *answers = re.split(r"(?m)^--- ", part)
-    CASES += [(exercise, *answer.split("\n", 1)) for answer in answers]
+FOLDER = Path(__file__).parents[1] / "cases"
+TEXT = (FOLDER / "classroom.txt").read_text("utf-8")
+
+
+def cases_in(text):
+    cases = []
+    for part in re.split(r"(?m)^=== ", text)[1:]:
+        exercise, *answers = re.split(r"(?m)^--- ", part)
+        cases += [(exercise, *answer.split("\n", 1)) for answer in answers]
+    return cases
+
+
+CASES = cases_in(TEXT)
+SEMINAR = cases_in((FOLDER / "seminar.txt").read_text("utf-8"))

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from support.command import run
 
 from indep import BayesNet, CertificateError, grade, verify
 from indep.checker.proof_state import ProofState
@@ -124,7 +125,7 @@ def test_the_saved_goal_is_then_checked(title):
 @pytest.mark.parametrize("learnt", [ANSWER, TABLE])
 def test_a_rejected_grade_opens_when_the_reader_has_learnt_to_read_it(learnt):
     exercise = FALSE_GOAL if learnt == TABLE else EXERCISE
-    data = saved(exercise, "X _||_ (") | {"text": learnt}
+    data = saved(exercise, "No idea.") | {"text": learnt}
     with pytest.raises(CertificateError):
         verify(data)
     opened = verify(as_released(data))
@@ -140,3 +141,37 @@ def test_a_rejected_grade_opens_when_the_policy_has_become_lenient(monkeypatch):
     opened = verify(as_released(data))
     assert (opened.status, opened.steps[0].status) == ("invalid", "unjustified")
     assert opened.notes == (NOT_REGRADED,)
+
+
+MARKED_UP = {"status": "valid", "accepted": True, "why": ""}
+
+
+@pytest.mark.parametrize("text", ["no longer readable = (", "X _||_ W  by decomposition", ""])
+def test_steps_that_miss_the_goal_are_refused_however_the_text_reads(text):
+    data = saved(*GRADED["the goal not reached"]) | MARKED_UP | {"text": text}
+    with pytest.raises(CertificateError, match="do not give the goal"):
+        verify(as_released(data))
+
+
+def test_a_saved_goal_does_not_stand_in_for_the_exercises():
+    easier = saved("assume a: X _||_ Y, W\ngoal X _||_ Y", "X _||_ Y  by decomposition")
+    with pytest.raises(CertificateError, match="do not give the goal"):
+        verify(easier | {"exercise": EXERCISE, "reading": READING - 1})
+
+
+def test_a_table_must_still_refute_the_exercises_goal():
+    data = saved(FALSE_GOAL, TABLE) | {"exercise": "assume a: X _||_ Y\ngoal W _||_ Y"}
+    with pytest.raises(CertificateError):
+        verify(data | {"reading": READING - 1})
+
+
+@pytest.mark.parametrize(
+    ("change", "code"),
+    [({}, 0), ({"exercise": "("}, 3), ({"text": "X _||_ ("}, 3)],
+    ids=["as it was", "another exercise", "another submission"],
+)
+def test_a_mark_that_was_not_checked_exits_as_unknown(change, code, tmp_path):
+    (file := tmp_path / "grade.json").write_text(
+        json.dumps(as_released(saved(EXERCISE, ANSWER)) | change)
+    )
+    assert run("verify", file).exit_code == code

@@ -49,6 +49,10 @@ _FILLERS = re.compile(
 )
 
 
+class CircleError(InputError):
+    """A step cites itself, or a later one."""
+
+
 def reason_in(text: str, labels: Collection[str] = ()) -> tuple[str | None, str]:
     """The reason with which the text begins, and the rest. A label goes before a reason."""
     text = " ".join(text.split())
@@ -99,9 +103,9 @@ def read_citation(
                 raise unknown_name("rule or label", word, [*NAMED, *known])
             raise unknown_name("label", word, known)
         if word == label:
-            raise InputError(f"the citation is circular: step {word} cites itself")
+            raise CircleError(f"the citation is circular: step {word} cites itself")
         if labels.get(word, 0) > line:
-            raise InputError(
+            raise CircleError(
                 f"{printable(word)} comes later, on line {labels[word]}; cite earlier lines"
             )
     return rule, tuple(dict.fromkeys(words)) or None

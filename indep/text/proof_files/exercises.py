@@ -1,28 +1,28 @@
 """An exercise, and a submission read under the exercise's own header lines."""
 
-import re
 from dataclasses import replace
 
 from indep.checker.proof_state import MODEL, Task
+from indep.checker.reasons import REASONS, is_its_equation, restates
 from indep.checker.several import MOST_USES
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import InputError
+from indep.kernel.core.language import Claim, Equation, conjuncts
 from indep.kernel.core.model import Model
+from indep.kernel.core.question import Question
 from indep.kernel.core.schema import write
 from indep.text.elaborate.ambiguity import likeliest, only_reading
 from indep.text.graph_text import Graph, open_model, parse_graph
 from indep.text.proof_files.citations import NAMED, read_allowed
-from indep.text.proof_files.lines import QUOTED, LineError, Source, grouped, without_comment
+from indep.text.proof_files.lines import QUOTED, LineError, Source, grouped
 from indep.text.proof_files.scripts import Loader, ProofText, Script, on_line
 from indep.text.syntax.headers import is_definition
 
-_COUNTEREXAMPLE = re.compile(
-    r"^[ \t\ufeff]*counter[- ]?example[ \t:,;]*(?:#.*)?(?=\r?$)", re.IGNORECASE | re.MULTILINE
-)
-_LINE_END = re.compile(r"\r\n?|\n")
-# A rule or a fence of Markdown, or a sentence with no number in it.
-_NO_ROW = re.compile(r"[-|:+=` ]*|(?:[^\W\d]+,? ){2,}[^\W\d]+[.!]")
 _STATES = ("binary", "states")
+
+
+class RejectedError(InputError):
+    """A submission was read, and is wrong. After any other InputError, a person must mark it."""
 
 
 def _spelled(line: Source) -> tuple[str, str]:
@@ -89,37 +89,23 @@ class Exercise:
         reasons = tuple(name for name in NAMED if name in allowed or not limits)
         self.task = Task(goal, reasons, _size_of_step(self._lines))
 
-    def table_in(self, text: str, clock: Budget) -> str | None:
-        """The table of an answer that is a counterexample, on the lines where it stands."""
-        heading = _COUNTEREXAMPLE.search(text)
-        if heading is None:
-            return None
-        before = grouped(text[: heading.start()], "submission")
-        for line in (first for first, *_ in before if first.keyword == "have"):
-            raise LineError(line.number, "an answer is a proof or a counterexample, and not both")
-        self._joined(before, clock)
-        above = len(_LINE_END.findall(text, 0, heading.end()))
-        rows = (row[: len(without_comment(row))] for row in _LINE_END.split(text[heading.end() :]))
-        return "\n" * above + "\n".join("" if _NO_ROW.fullmatch(row) else row for row in rows)
+    @property
+    def labels(self) -> list[str]:
+        return [line.label for (line,) in self._groups if line.label]
 
-    def read(self, text: str, clock: Budget) -> Script:
-        groups = grouped(text, "submission")
-        script = self._joined(groups, clock)
-        if all(first.keyword != "have" for first, *_ in groups):
-            raise InputError(
-                "the proof has no steps; write one claim on each line, "
-                "or the word `counterexample` alone on a line and then a table"
-            )
-        return script
+    def is_goal_line(self, text: str) -> bool:
+        """Whether it is the goal, as the exercise spells it."""
+        return ("goal", "".join(text.split())) in map(_spelled, self._lines)
 
-    def _joined(self, groups: list[list[Source]], clock: Budget) -> Script:
+    def read(self, groups: list[list[Source]], clock: Budget) -> Script:
+        """A submission's lines, after the exercise's assumptions."""
         added = [group for group in groups if not self._repeats(group[0], clock)]
         for line, *_ in added:
             if line.keyword not in ("have", "assume", "goal", "qed", *_STATES):
                 raise _added(line)
             with on_line(line.number):
                 if is_definition(line.body):
-                    raise _added(replace(line, keyword="let"))
+                    raise InputError("a submission has no abbreviations; write it out")
         granted = self.script.entries
         stated = [line for line, *_ in added if line.keyword in ("assume", "goal")]
         # An assumption is compared once it is read, so it goes by another label until then.
@@ -135,10 +121,14 @@ class Exercise:
         )
         script = only_reading(joined.readings(settled=self.readings[0].context)).content
         first, rest = script.entries[: len(granted) + 1], script.entries[len(granted) + 1 :]
+        restated = set()
         for line, entry in zip(stated, (e for e in rest if e.role == "assume"), strict=True):
             wanted = [known[line.label]] if line.label in known else list(known.values())
-            if entry.claim not in ([self.task.goal] if line.keyword == "goal" else wanted):
+            if entry.claim in ([self.task.goal] if line.keyword == "goal" else wanted):
+                continue
+            if line.keyword == "goal" or not self._spells_out(entry.claim, wanted, clock):
                 raise _added(line)
+            restated.add(entry.label)
         same = [e.claim for e in first if e.label] == list(known.values())
         same = same and [e.claim for e in first if not e.label] == [self.task.goal]
         if not same or write(script.setting) != write(self.script.setting):
@@ -149,7 +139,19 @@ class Exercise:
                 "use the exercise's own, in their letter case"
             )
         kept = (e for e in script.entries if e.label and not e.label.startswith("#again"))
-        return replace(script, entries=list(kept))
+        entries = [replace(e, role="step") if e.label in restated else e for e in kept]
+        return replace(script, entries=entries)
+
+    def _spells_out(self, claim: Claim, granted: list[Claim], clock: Budget) -> bool:
+        """Whether it is an assumption in another form, or the model's factorization."""
+        setting, budget = self.script.setting, clock.renewed()
+        if setting.sizes is not None or not isinstance(claim, Equation):
+            return False
+        return REASONS["factorization"].fits(Question(claim, (), setting), budget) or any(
+            restates(claim, part, budget) or is_its_equation(part, claim, budget)
+            for fact in granted
+            for part in conjuncts(fact)
+        )
 
     def _repeats(self, line: Source, clock: Budget) -> bool:
         if line.keyword in ("have", "qed") or line.by is not None:
@@ -172,9 +174,10 @@ class Exercise:
         return False
 
 
-def _added(line: Source) -> LineError:
+def _added(line: Source) -> RejectedError:
     what = {"assume": "adds or changes an assumption", "goal": "changes the goal"}
     cause = what.get(line.keyword, f"adds or changes a `{line.keyword}` line")
-    return LineError(
-        line.number, f"the submission {cause}; it may only repeat the exercise's header lines"
+    return RejectedError(
+        f"line {line.number}: the submission {cause}; "
+        "it may only repeat the exercise's header lines"
     )

@@ -1,4 +1,4 @@
-"""The lines of a proof file, an exercise or a submission, cut into their parts."""
+"""The lines of a proof file or an exercise, cut into their parts."""
 
 import re
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from indep.kernel.independence.axioms import AXIOMS
 from indep.text.names import BARE_NAME, KEYWORDS, QUOTED_NAME, QUOTED_OR_UNCLOSED, unknown_name
 from indep.text.proof_files.citations import reason_in
 
-Kind = Literal["proof", "exercise", "submission"]
+Kind = Literal["proof", "exercise"]
 
 QUOTED = re.compile(QUOTED_NAME)
 _QUOTATION = re.compile(QUOTED_OR_UNCLOSED)
@@ -28,25 +28,12 @@ _REMARK = re.compile(
 _COLON = re.compile(r"\s*:")
 _LABEL = re.compile(rf"\s*({BARE_NAME})\s*[:：]")
 _BY = re.compile(r"(?<![\w.'])(?:by(?![\w.'])|(?i:by)(?=\s+\w[\w\s,.'()\]-]{0,200}$))")
-# A reason with no `by`: (definition), // definition, from (1) and (2).
-_ASIDE = re.compile(
-    r"(?<!\b[Pp])\s[(\[](?P<bracketed>[a-zA-Z][\w '’-]{0,80})[)\]]\.?$"
-    r"|(?:\s//|(?<=\)),? (?P<citing>from|using) )(?P<rest>[\w\s,.'’()-]{1,200})$"
-)
 _NUMBERED = re.compile(r"\s*(?:step\s*)?\(?(\d+)[.):]\s+(?![-+*/=])", re.IGNORECASE)
 _LETTERED = re.compile(r"\s*([a-z]|[ivx]+)\)\s+(?![-+*/=])")
-_TO_SHOW = re.compile(r"\s*(?:(?:we )?(?:want |need )?to (?:show|prove)|wts)\b", re.IGNORECASE)
-_DASH = re.compile(r"\s*[-–]\s")
-_LAYOUT = re.compile(r"(?:\s|\$|\\[\[\]]|\\(?:begin|end)\{[a-z]+\*?\})*")
-_FOLLOWS = re.compile(r"\s*(?:[∴•]|=>|[⇒⟹]|\\(?:therefore|implies|Rightarrow)\b)")
-_END_MARK = re.compile(
-    r"(?:[∎□■]|\\(?:qed|(?:black)?square)|\bq\.?e\.?d\b\.?"
-    r"|,\s*as (?:required|desired|claimed)\.?)$",
-    re.IGNORECASE,
-)
-_MAY_CLAIM = re.compile(r"[|_]|->|--|indep", re.IGNORECASE)
 _SO = re.compile(r"\s*(?:so|then|hence|thus|therefore)\b,?\s+(?=[\w$\\(])", re.IGNORECASE)
-_FILE_NAME = re.compile(r"[^\n#]*\.(?:proof|exercise)|[^\s#]*\.(?:answer|txt)", re.IGNORECASE)
+_FILE_NAME = re.compile(
+    r"[^\n#]*\.(?:proof|exercise)|[^\s#]*\.(?:answer|txt|tex|md|ipynb)", re.IGNORECASE
+)
 _MEANT = dict.fromkeys(("prove", "show", "claim"), "goal") | {
     "given": "assume",
     "suppose": "assume",
@@ -97,32 +84,14 @@ def grouped(text: str, kind: Kind) -> list[list[Source]]:
 
 def _lines(text: str, kind: Kind) -> list[Source]:
     lines: list[Source] = []
-    has_steps, carried = False, ""
-    if _FILE_NAME.fullmatch(text):
-        raise LineError(1, "this is a file name, not the file's text; pass it as a pathlib.Path")
+    refuse_file_name(text)
     for number, whole in enumerate(re.split(r"\r\n?|\n", text), 1):
         whole = whole.replace("\ufeff", "").replace("\u200b", "")
         whole = _REMARK.sub(_blanked, whole) if kind == "proof" else whole
         if not (masked := without_comment(whole)):
             continue
-        whole, masked, carried = carried + whole, carried + masked, ""
-        if kind == "submission":
-            masked = _END_MARK.sub("", masked).rstrip()
-            if _LAYOUT.fullmatch(masked) or _is_prose(masked, has_steps):
-                continue
-            if _DASH.match(masked):
-                raise LineError(
-                    number,
-                    "the dash could be a bullet or a minus; remove it, or the space after it",
-                )
-            if masked.endswith("=") and not masked.endswith(("<=", ">=", "!=")):
-                masked, carried = masked[:-1], "="
-        elif kind == "exercise" and not lines and _is_prose(masked, False):
-            continue
-        lines.append(_cut(whole, masked, number, kind))
-        has_steps = has_steps or lines[-1].keyword == "have"
-    if carried:
-        raise LineError(lines[-1].number, "nothing follows the =")
+        if lines or kind == "proof" or not _is_title(masked):
+            lines.append(_cut(whole, masked, number, kind))
     return lines
 
 
@@ -131,6 +100,11 @@ def _blanked(remark: re.Match[str]) -> str:
     words = remark["words"].strip(" (),.").removeprefix("by ")
     is_reason = words.startswith(("since", "because")) or reason_in(words)[0] is not None
     return " " * len(remark[0]) if is_reason else remark[0]
+
+
+def refuse_file_name(text: str) -> None:
+    if _FILE_NAME.fullmatch(text):
+        raise LineError(1, "this is a file name, not the file's text; pass it as a pathlib.Path")
 
 
 def without_comment(whole: str) -> str:
@@ -142,13 +116,12 @@ def without_comment(whole: str) -> str:
     return _QUOTATION.sub(blotted, whole).split("#")[0].rstrip()
 
 
-def _is_prose(masked: str, has_steps: bool) -> bool:
-    """A name, a title or a remark. Among the steps, whatever might be a claim is read as one."""
+def _is_title(masked: str) -> bool:
+    """Or a remark, such as may stand above an exercise."""
     if _STEPS.match(masked) and re.search(r"\d", masked):
         return False
-    if start := _KEYWORD.match(masked):
-        return start[1].lower() == "by" and not has_steps and not _MATHEMATICS.search(masked)
-    return not _MATHEMATICS.search(masked) and not (has_steps and _MAY_CLAIM.search(masked))
+    start = _KEYWORD.match(masked)
+    return (start is None or start[1].lower() == "by") and not _MATHEMATICS.search(masked)
 
 
 def _keyword(masked: str, number: int, kind: Kind) -> tuple[str, int]:
@@ -162,12 +135,8 @@ def _keyword(masked: str, number: int, kind: Kind) -> tuple[str, int]:
         if word in ("goal", "allow") and kind == "proof":
             raise LineError(number, f"`{word}` is a line of an exercise; see `indep grade`")
         return word if word in KEYWORDS else word.removesuffix("s"), start.end()
-    if kind == "submission" and (start := _FOLLOWS.match(masked)):
-        return "have", start.end()
     if _CONTINUES.match(masked):
         return "=", 0
-    if kind == "submission":
-        return ("goal", start.end()) if (start := _TO_SHOW.match(masked)) else ("have", 0)
     if _MATHEMATICS.search(masked.split()[0]) or masked.split()[1:2] in (["_||_"], ["⊥"]):
         starts = "`goal` or `assume`" if kind == "exercise" else "`have a:` or `assume a:`"
         raise LineError(number, f"a line with a claim begins with {starts}")
@@ -196,10 +165,6 @@ def _cut(whole: str, masked: str, number: int, kind: Kind) -> Source:
         by, end = masked[match.end() :], match.start()
         if masked[end - 1 : end] + by.rstrip(".")[-1:] in ("()", "[]"):  # as in (by symmetry)
             by, end = by.rstrip(".")[:-1], end - 1
-    elif kind == "submission" and (match := _ASIDE.search(masked, begin)):
-        reason = match["bracketed"] or match["rest"]
-        if match["citing"] or (reason_in(reason)[0] and len(reason) > 3):
-            by, end = reason, match.start()
     return Source(number, keyword, label, " " * begin + whole[begin:end], by)
 
 

@@ -1,0 +1,125 @@
+"""What the words round a formula make of it."""
+
+import re
+from collections.abc import Collection, Mapping
+from typing import Literal
+
+from indep.kernel.core.errors import InputError
+from indep.text.proof_files.citations import CircleError, read_citation, reason_in
+
+# A step needs a reason. An aside need only be true. What is announced or supposed is not claimed.
+Role = Literal["step", "aside", "assumed", "announced", "supposed"]
+
+_SENTENCE_END = re.compile(r"(?<!i\.e)(?<!e\.g)(?<!\beq)[.!?](?=\s|$)|\n\s*\n", re.IGNORECASE)
+_SHOW = r"(?:show|prove|verify|establish|demonstrate|showing|proving|wts|rtp)"
+_HEADING = re.compile(
+    r"(?:^|[.\n])[\s*_]*(?:Claim|Goal|Aim|Theorem|Lemma|Proposition|Task)[\s\d.:*_()]*$"
+)
+_ANNOUNCES = re.compile(
+    rf"\b(?:{_SHOW}|(?:to|will|must) check|want|(?:we|i) (?:need|claim)|(?:goal|aim|claim) is)"
+    r"(?: is)?(?: that)?(?: the following)?[ :,]*$"
+)
+_DONE = re.compile(rf"\b(?:can|could|easy to|easily|these|they|which|equations|steps) {_SHOW}")
+_ASSUMES = re.compile(
+    r"\b(?:assum(?:e|ing)|suppos(?:e|ing)|let)(?: also| further)?(?: that)?[ :]*$"
+)
+_CONDITION = re.compile(
+    r"(?<!and only )\b(?:if|when(?:ever)?|provided|unless|whether|as long as|such that"
+    r"|for (?:all|any|every|each)\b.*\b(?:with|where))(?: that)?[ :]*$"
+)
+_DENIES = re.compile(r"\b(?:not(?! hard| difficult)|cannot|never|false|wrong)\b|n['’]t\b")
+_REMARKS = re.compile(
+    r"(?:\b(?:since|because|as|where|with|given|from|by|us(?:e|ed|ing)|recall(?:ing)?"
+    r"|not(?:e|ing)|know|means|iff|and only if|equivalent to|substituting|assumption|fact)"
+    r"|∵|<=>|[⇔⟺]|\\(?:because|iff|(?:Longl|L)eftrightarrow))(?: that)?[ :]*$"
+)
+_EXPLAINED = re.compile(
+    r"[ ,]*(?:means|iff|if\b|holds if|is (?:equivalent|defined)|<=>|[⇔⟺]|\\iff)"
+)
+_SAME_AGAIN = re.compile(
+    r"[ ,(]*(?:i\.e\.?|that is|or|and|which means|equivalently|or equivalently|namely"
+    r"|in other words|meaning)?(?: that)?[ ,:]*"
+)
+_REASON = re.compile(
+    r"[\s,]*(?:[(\[]\s*(?:by\b|from\b|using\b)?(?P<bracketed>.*?)\s*[)\]]"
+    r"|(?:by|from|using|//)(?![\w'])(?P<plain>.*?))[\s.,;]*(?:(?<=\.)\s.*|\b(?:since|because|as)\s*)?",
+    re.IGNORECASE,
+)
+_AND_A_FACT = re.compile(
+    r"(?:\band|\bthen|[,+]) (?:the |our )?(?:assumption|independence|given|hypothesis|model)", re.I
+)
+
+
+def last_sentence(words: str) -> str:
+    return " ".join(_SENTENCE_END.split(words)[-1].lower().split())
+
+
+def role_of(before: str, after: str, previous: Role | None) -> Role:
+    """`before` are the words since the last formula, whose role was `previous`."""
+    lead = last_sentence(before)
+    same_sentence = previous is not None and not _SENTENCE_END.search(before)
+    if same_sentence and previous == "supposed":
+        return "supposed"
+    goes_on = previous in ("announced", "aside") or (previous == "assumed" and "and" in lead)
+    if previous and goes_on and same_sentence and lead and _SAME_AGAIN.fullmatch(lead):
+        return previous
+    if _HEADING.search(before) or (_ANNOUNCES.search(lead) and not _DONE.search(lead)):
+        return "announced"
+    if _CONDITION.search(lead) or (_DENIES.search(lead) and "\n" not in before.strip(" ")[-1:]):
+        return "supposed"
+    if _ASSUMES.search(lead):
+        return "assumed"
+    if _REMARKS.search(lead) or _EXPLAINED.match(after.lower()) or re.search(rf"\b{_SHOW}\b", lead):
+        return "aside"
+    return "step"
+
+
+def reason_after(words: str) -> str | None:
+    """As in "by Bayes' rule", "(definition)" or "from (1) and (2)"."""
+    match = _REASON.fullmatch(words)
+    if match is None:
+        return None
+    reason = (match["bracketed"] or match["plain"] or "").strip()
+    is_cited = match["plain"] or re.search(r"(?i)\b(?:by|from|using)\b", words)
+    return reason if reason and (is_cited or (reason_in(reason)[0] and len(reason) > 3)) else None
+
+
+def is_understood(
+    reason: str, labels: Mapping[str, int], label: str, line: int, has_model: bool
+) -> bool:
+    """Whether it names one rule or some facts. Any other reason is prose, and one is sought."""
+    try:
+        rule, _ = read_citation(reason, labels, label, line, has_model)
+    except CircleError:
+        raise
+    except InputError:
+        return False
+    return rule in (None, "definition", "contraction") or not _AND_A_FACT.search(reason)
+
+
+def independences_in(words: str, names: Collection[str], needs_condition: bool) -> list[str]:
+    """Those that its sentences conclude, as in "so X and Y are independent given Z"."""
+    if "independent" not in words or not names:
+        return []
+    name = rf"(?i:{'|'.join(map(re.escape, sorted(names, key=len, reverse=True)))})\b"
+    several = rf"[({{]?{name}(?:(?:, ?|,? and ){name})*[)}}]?"
+    pattern = re.compile(
+        r"(?:(?:.*[ ,])?(?P<lead>(?i:so|hence|thus|therefore|then|means|shows|proves|conclude"
+        r"|follows|shown|proved|by [\w '’-]+,))(?: that)?,? )?"
+        rf"(?:(?P<x>{several}) (?:is|are) (?:conditionally )?independent "
+        rf"(?:of|from) (?P<y>{several})"
+        rf"|(?P<first>{name}) and (?P<second>{name}) are (?:conditionally )?independent)"
+        rf"(?:,? (?:given|condition(?:al|ed) on) (?P<z>{several}))?(?:,? (?:by|as) .*)?"
+    )
+    claims = []
+    for sentence in _SENTENCE_END.split(words):
+        sentence = " ".join(sentence.replace(" ,", ",").split())
+        match = pattern.fullmatch(sentence) if len(sentence) < 300 else None
+        if match is None or re.search(rf"(?i)\b(?:if|not|{_SHOW}|assume|suppose)\b", sentence):
+            continue
+        if not match["z"] and ("condition" in sentence or (match["lead"] and needs_condition)):
+            continue  # it leaves the condition to be understood
+        sets = match["x"] or match["first"], match["y"] or match["second"], match["z"] or ""
+        x, y, z = (", ".join(re.findall(rf"\b{name}", part)) for part in sets)
+        claims.append(f"{x} _||_ {y} | {z}" if z else f"{x} _||_ {y}")
+    return claims

@@ -1,0 +1,68 @@
+"""A decimal after `=` that is the true value rounded is read with ≈, and never as an exact fact."""
+
+import re
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from indep.checker.given_numbers import is_arithmetic
+from indep.checker.proof_state import Line
+from indep.kernel.core.language import And, Claim, Equation, Inequality, conjuncts
+from indep.text.proof_files.lines import Source
+
+# Whether a line is meant as the second claim, which has ≈, and not as the first.
+IsRounded = Callable[[Claim, Claim], bool]
+
+_DECIMAL = re.compile(
+    r"(?<![<>!:])=(?=\s*(?:\d*\.\d+(?:\s*\\?%)?|\d+\s*\\?%)\s*(?:$|[=≈]|\\approx))"
+)
+
+
+def with_approximations(groups: list[list[Source]]) -> list[list[Source]]:
+    """With ≈ before each decimal that is a whole side of a step."""
+    return [
+        [
+            replace(line, body=_DECIMAL.sub("≈", line.body)) if group[0].keyword == "have" else line
+            for line in group
+        ]
+        for group in groups
+    ]
+
+
+def as_meant(
+    exact: Sequence[Line], loose: Sequence[Line], is_rounded: IsRounded, asides: Collection[str]
+) -> list[Line]:
+    """Each line of `exact`, or its like in `loose`. An aside that is a chain is its two ends."""
+    lines: list[Line] = []
+    links: list[Claim] = []
+    for line, other in zip(exact, loose, strict=True):
+        if line.role == "ends":
+            line, links = replace(line, claim=_rounded_ends(links) or line.claim), []
+        elif line.claim != other.claim and is_rounded(line.claim, other.claim):
+            line = other
+        if line.role == "link":
+            links.append(line.claim)
+        if line.label not in asides:
+            lines.append(line)
+        elif line.role != "link":
+            lines.append(replace(line, role="aside"))
+    return lines
+
+
+def is_rounding(claim: Claim) -> bool:
+    parts = conjuncts(claim)
+    return isinstance(claim, And) and all(
+        isinstance(part, Inequality) and is_arithmetic(part.right) for part in parts
+    )
+
+
+def _rounded_ends(links: list[Claim]) -> Claim | None:
+    """If the chain ends in a rounded number, its first side rounds to that."""
+    while links and isinstance(last := links[-1], Equation) and isinstance(last.left, Fraction):
+        links = links[:-1]  # as in 0.06 = 6%
+    if not (links and isinstance(first := links[0], Equation) and is_rounding(links[-1])):
+        return None
+    if not all(isinstance(link, Equation) or is_rounding(link) for link in links):
+        return None
+    bounds = (part for part in conjuncts(links[-1]) if isinstance(part, Inequality))
+    return And(tuple(replace(bound, left=first.left) for bound in bounds))

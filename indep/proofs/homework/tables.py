@@ -1,0 +1,128 @@
+"""The tables in a submission, whether in CSV, Markdown, `tabular` or plain columns."""
+
+import csv
+import io
+import re
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from indep.text.proof_files.lines import without_comment
+
+_TABULAR = re.compile(
+    r"\\begin\{(?P<name>tabular|array|longtable)\}\s*(?:\[\w\])?\s*\{(?:[^{}]|\{[^{}]*\})*\}"
+    r"(?P<rows>(?:(?!\\begin\{(?P=name)\}).)*?)\\end\{(?P=name)\}",
+    re.DOTALL,
+)
+_ROW_END = re.compile(r"\\\\(?:\[[^\]]*\])?|\\tabularnewline")
+_FRACTION = re.compile(r"\\(?:[dts]|nice)?frac\s*(?:\{([^{}]*)\}|(\d))\s*(?:\{([^{}]*)\}|(\d))")
+_MARKUP = re.compile(
+    r"\\(?:hline|(?:top|mid|bottom)rule|c(?:line|midrule)\{[^{}]*\}"
+    r"|text[a-z]*|math[a-z]+|bf|[,;! ()])"
+    r"|[$`{}*\\]"
+)
+_RULE = re.compile(r"[-|:+=`_ ]*")
+_WEIGHTS = re.compile(r"(?:joint )?(?:p|pr|prob|probability)\.?\s*(?:[(\[].*[)\]])?", re.IGNORECASE)
+_SENTENCE = re.compile(r"[^\W\d]{2,},? [^\W\d]{2,}")
+_DELIMITERS = (r"\|", "\t", ";", ",", r"\s+")
+
+
+class Table(NamedTuple):
+    """The first row is the header."""
+
+    rows: list[tuple[int, list[str]]]  # each with its line
+
+    @property
+    def header(self) -> list[str]:
+        return self.rows[0][1]
+
+    def as_csv(self) -> str:
+        """Each row stands on its line of the submission."""
+        has_comma = any("," in cell for _, cells in self.rows[1:] for cell in cells)
+        text, height = io.StringIO(), 1
+        writer = csv.writer(text, delimiter=";" if has_comma else ",", lineterminator="\n")
+        for number, cells in self.rows:
+            text.write("\n" * (number - height))
+            writer.writerow(cells)
+            height = max(number, height) + 1
+        return text.getvalue()
+
+
+def tables_in(text: str, names: Collection[str]) -> list[Table]:
+    """Those whose header has one of these names, which are in lower case. The widest are first."""
+    tables = [*_tabulars(text), *_in_lines(text.split("\n"), names)]
+    named = [table for table in tables if len(table.rows) > 1 and _is_header(table.header, names)]
+    headed = (_with_weights_named(table, names) for table in named)
+    return sorted(headed, key=lambda table: -len(table.header))
+
+
+def _with_weights_named(table: Table, names: Collection[str]) -> Table:
+    header = [
+        "probability" if _WEIGHTS.fullmatch(cell) and not _is_variable(cell, table, names) else cell
+        for cell in table.header
+    ]
+    return Table([(table.rows[0][0], header), *table.rows[1:]])
+
+
+def _is_variable(cell: str, table: Table, names: Collection[str]) -> bool:
+    """A variable may be called P. The weights are then under another heading."""
+    others = (other for other in table.header if other != cell)
+    return cell.casefold() in names and any(map(_WEIGHTS.fullmatch, others))
+
+
+def _is_header(cells: list[str], names: Collection[str]) -> bool:
+    stems = [re.sub(r"_?\d+$", "", cell.casefold()) for cell in cells]
+    known = sum(
+        cell.casefold() in names or stem in names for cell, stem in zip(cells, stems, strict=True)
+    )
+    is_weighed = any(map(_WEIGHTS.fullmatch, cells)) and all(" " not in cell for cell in cells[:-1])
+    return len(cells) > 1 and (2 * known >= len(cells) or is_weighed)
+
+
+def _plain(cell: str) -> str:
+    cell = _FRACTION.sub(lambda m: f"{m[1] or m[2]}/{m[3] or m[4]}", cell)
+    return " ".join(_MARKUP.sub("", cell).split()).strip('"')
+
+
+def _tabulars(text: str) -> Iterator[Table]:
+    for match in _TABULAR.finditer(text):
+        number, rows = 1 + text.count("\n", 0, match.start("rows")), []
+        for row in _ROW_END.split(match["rows"]):
+            number += row.count("\n")
+            if any(cells := [_plain(cell) for cell in row.split("&")]):
+                rows.append((number, cells))
+        yield Table(rows)
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    """A delimiter within brackets, as in P(X, Y), parts nothing."""
+    line = line[: len(without_comment(line))].strip().removeprefix("|").removesuffix("|")
+    return [_plain(cell) for cell in re.split(rf"{delimiter}(?![^()]*\))", line)]
+
+
+def _in_lines(lines: list[str], names: Collection[str]) -> Iterator[Table]:
+    place = 0
+    while place < len(lines):
+        line, place = lines[place], place + 1
+        fitting = (
+            d for d in _DELIMITERS if len(line) < 1000 and _is_header(_cells(line, d), names)
+        )
+        if (delimiter := next(fitting, None)) is None:
+            continue
+        rows, after_gap = [(place, _cells(line, delimiter))], False
+        for number in range(place, len(lines)):
+            if _RULE.fullmatch(without_comment(lines[number])):
+                after_gap = len(rows) > 1
+                continue
+            cells = _cells(lines[number], delimiter)
+            fits = len(cells) == len(rows[0][1])
+            is_row = fits and bool(re.search(r"\d", "".join(cells))) and "(" not in cells[0]
+            # A damaged row is kept, to be reported: without it the table would be another.
+            is_damaged = len(cells) > 1 and not (after_gap or delimiter == r"\s+")
+            is_prose = (
+                _SENTENCE.search(cells[0] if fits else " ".join(cells)) or "=" in lines[number]
+            )
+            if is_prose or not (is_row or is_damaged):
+                break
+            rows.append((number + 1, cells))
+            place, after_gap = number + 1, False
+        yield Table(rows)
