@@ -12,8 +12,8 @@ from indep.kernel.core.language import Event, Names
 from indep.kernel.core.numbers import read_number
 from indep.kernel.tables.evaluate import SIGNS
 from indep.text.conventions import is_lower_case, looks_like_variable
-from indep.text.elaborate.collecting import is_union_of_sets
 from indep.text.elaborate.context import Context, Scope
+from indep.text.elaborate.entries import is_union_of_sets
 from indep.text.elaborate.indices import MAX_EXPANSION
 from indep.text.elaborate.sets import plain_events, stated_pairs
 from indep.text.names import in_quotes, lowered, quote, unknown_name
