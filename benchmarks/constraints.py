@@ -4,7 +4,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-del sys.path[0]  # oracle.py here would hide the package of that name
+sys.path.pop(0)  # oracle.py here would hide the package of that name
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from oracle import dimensions
 
