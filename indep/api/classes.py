@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NoReturn
+from typing import Any, NoReturn, cast
 
 from indep.api.arguments import Claims, numbered
 from indep.api.asking import ask
@@ -186,7 +186,7 @@ class GraphClass(Frozen):
         known = dict.fromkeys(self.variables)
         x, y = (list(read_names(names, known)) for names in (x, y))
         forbidden = forbidden_in_class(self._drawn, self.kind, x, y)
-        valid = self._member._adjustment(x, y, kind, forbidden or ())
+        valid = cast(BayesNet, self._member)._adjustment(x, y, kind, forbidden or ())
         return iter(()) if forbidden is None else valid
 
     def identify(self, *_: Any, **__: Any) -> NoReturn:

@@ -127,7 +127,6 @@ def check_model(model: Model, clock: Budget) -> None:
 
 def _check_entries(model: Model, budget: Budget) -> None:
     """The formulas in the tables, and those that bound the symbols."""
-    well_formed(not (model.directed and model.admissible), "conditional tables bound their symbols")
     for entry in model.bounds:
         symbols = set(symbols_in(entry))
         well_formed(symbols and symbols <= model.symbols.keys(), "a bound is on no known symbol")

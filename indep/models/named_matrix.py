@@ -41,5 +41,5 @@ class NamedMatrix(sympy.Matrix):  # type: ignore[misc]
 
     def _position(self, index: Any) -> Any:
         if isinstance(index, str):
-            return self._names.index(*read_names([index], self._names))
+            return self._names.index(read_names([index], self._names)[0])
         return list(map(self._position, index)) if isinstance(index, list | tuple) else index

@@ -152,8 +152,8 @@ def _expression(entry: Entry) -> Expression:
 def _signed(entry: Entry) -> tuple[int, Expression]:
     """In the shape that the same formula has when it is read from text."""
     if isinstance(entry, Fraction):
-        below = [Fraction(entry.denominator)] if entry.denominator > 1 else []
-        return -1 if entry < 0 else 1, times([Fraction(abs(entry.numerator))], below)
+        divisors = [Fraction(entry.denominator)] if entry.denominator > 1 else []
+        return -1 if entry < 0 else 1, times([Fraction(abs(entry.numerator))], divisors)
     operator, *parts = entry
     if operator == "symbol":
         return 1, Parameter(parts[0])

@@ -74,7 +74,7 @@ def _symbols_within(values: Iterable[Any]) -> Iterator[Any]:
             yield from _symbols_within(value.values())
         elif hasattr(value, "free_symbols"):
             yield from value.free_symbols
-        elif isinstance(value, list | tuple) or getattr(value, "ndim", 0):
+        elif isinstance(value, list | tuple) or getattr(value, "shape", None):
             yield from _symbols_within(value)
 
 

@@ -12,7 +12,7 @@ from indep.text.conventions import LIKE_NOTHING
 _LONGEST = 2000
 _NAME = r"(?!(?:not|or|by|and|iff|implies|for|do)\b)[A-Za-z0-9]\w*+"
 _NAMES = rf"({_NAME}(?:, ?{_NAME})*)"
-_STATEMENT = re.compile(rf"{_NAMES} _\|\|_ {_NAMES}(?: \| {_NAMES})?", re.ASCII)
+_STATEMENT = re.compile(rf"{_NAMES}(?: _\|\|_ | ?⊥ ?){_NAMES}(?: ?\| ?{_NAMES})?", re.ASCII)
 _WORD = rf'(?:{_NAME}|"\w+")'
 _EVENT = rf"{_WORD}(?:=(?![0-9]\w*, ?[0-9]){_WORD})?"
 _EVENTS = rf"({_EVENT}(?:, ?{_EVENT})*)"

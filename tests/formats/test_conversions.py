@@ -246,8 +246,8 @@ def test_a_moral_graph_keeps_the_sum_of_a_row_of_symbols():
     with pytest.raises(CertificateError, match="outside their range"):
         verify(loose)
     directed = net.check("A _||_ B").to_dict()
-    directed["model"]["admissible"] = [[["symbol", "p"]]]
-    with pytest.raises(CertificateError, match="bound their symbols"):
+    directed["model"]["admissible"] = [[["+", "-2", ["symbol", "p"]]]]
+    with pytest.raises(CertificateError, match="outside their range"):
         verify(directed)
 
 

@@ -24,7 +24,7 @@ def read(text, model, expression):
 
 def statement(random):
     x, y, z = (", ".join(random.sample(WORDS, random.randint(1, 2))) for _ in range(3))
-    return f"{x} _||_ {y}" + random.choice(("", f" | {z}"))
+    return x + random.choice((" _||_ ", " ⊥ ", "⊥")) + y + random.choice(("", f" | {z}", f"|{z}"))
 
 
 def probability(random):

@@ -113,24 +113,37 @@ class Factor(_Sealed):
             return
         allowed = [states[name] for name in scope]
         well_formed(all(allowed), "a fixed table needs fixed states")
-        well_formed(set(map(len, self.rows)) == {len(scope)}, "a table is empty or misshapen")
-        columns = map(set, zip(*self.rows, strict=True))
-        well_formed(all(map(set.issubset, columns, allowed)), "a table names an unknown state")
-        signs = [v.numerator > 0 for v in self.rows.values() if not isinstance(v, tuple)]
-        well_formed(all(signs), "a listed entry is not positive")
+        known = map(frozenset.issubset, self._columns, allowed)
+        well_formed(all(known), "a table names an unknown state")
         if tables is not None:
             self._validate_rows(states, tables)
 
+    @cached_property
+    def _columns(self) -> tuple[frozenset[str], ...]:
+        """The states that it lists of each variable. Models that share it need not look again."""
+        rows = self.rows or {}
+        well_formed(set(map(len, rows)) == {len(self.scope)}, "a table is empty or misshapen")
+        signs = [v.numerator > 0 for v in rows.values() if not isinstance(v, tuple)]
+        well_formed(all(signs), "a listed entry is not positive")
+        return tuple(map(frozenset, zip(*rows, strict=True)))
+
+    @cached_property
+    def _row_count(self) -> int:
+        """Of a conditional table, whose rows must each sum to 1 if they are numbers."""
+        rows = self.by_parents()
+        summing = not self.numeric or all(map(_sums_to_one, rows.values()))
+        well_formed(summing, "a row does not sum to 1")
+        return len(rows)
+
     def _validate_rows(self, states: Mapping[str, Any], tables: Mapping[str, Factor]) -> None:
         """A conditional table has a row for all states of its parents, and each row sums to 1."""
-        rows, parents = self.by_parents(), self.scope[:-1]
-        listed, wanted = len(rows), prod([len(states[name]) for name in parents])
+        parents = self.scope[:-1]
+        listed, wanted = self._row_count, prod([len(states[name]) for name in parents])
         if listed < wanted and wanted > MAX_LISTED_ROWS:
             possible = [_possible_states(tables.get(name), states[name]) for name in parents]
-            listed = sum(all(map(set.__contains__, possible, row)) for row in rows)
+            listed = sum(all(map(set.__contains__, possible, row)) for row in self.by_parents())
             wanted = prod(map(len, possible))
-        summing = not self.numeric or all(map(_sums_to_one, rows.values()))
-        well_formed(listed == wanted and summing, "a row does not sum to 1")
+        well_formed(listed == wanted, "a row does not sum to 1")
 
 
 def _possible_states(table: Factor | None, states: Iterable[str]) -> set[str]:

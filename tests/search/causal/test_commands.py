@@ -16,6 +16,7 @@ CPDAG = "A -- B -> D <- C"
         (["identify", "X -> Y; X <-> Y", "P(Y | do(X))"], 1, "hedge"),
         (["identify", "X -> Y; X <-> Y", "P(Y | do(X))", "--adjust"], 1, "No adjustment set"),
         (["identify", "X -> Y", "P(Y | do(X))", "--adjust"], 0, "{}"),
+        (["identify", "I @-> X <-@ Z; X -> Y <- Z", "P(Y | do(X))", "--adjust"], 0, "{Z}"),
         (["identify", "X -> Y"], 2, "no query"),
         (["identify", "X -- Y", "P(Y | do(X))"], 2, "needs arrows"),
         (["identify", CPDAG, "P(D | do(B))"], 2, "may differ"),
