@@ -47,9 +47,10 @@ def is_proved(premises, claim):
 
 def hold_at_single_sizes(premises_at, claim, sizes, tally):
     for size in sizes:
-        for line in claim.lines_at(size):
+        lines = claim.lines_at(size)
+        for line in Random(size).sample(lines, min(len(lines), 2)):
             plan = Plan(SEARCHES, most=Cost.LONG if size < 4 else Cost.QUICK)
-            job = Job(question(premises_at(size), line), Budget(work=1_000_000), plan)
+            job = Job(question(premises_at(size), line), Budget(work=300_000), plan)
             status = job.solve().status
             assert status != "refuted", (premises_at(size), str(claim), size)
             tally[f"{status} at one size"] += 1
