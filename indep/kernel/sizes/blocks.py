@@ -30,7 +30,6 @@ from indep.kernel.sizes.members import Relatives, members_of, single
 from indep.kernel.sizes.order import Order, between, order_of
 from indep.kernel.sizes.positions import AT_EACH_SIZE
 from indep.kernel.sizes.rewriting import (
-    continuous_among,
     in_variables,
     names_in,
     substituted,
@@ -150,7 +149,9 @@ def divide(goal: Question, division: Division, budget: Budget) -> Divided:
     others = [name for name in names if members_of(name, sizes) is None]
     others += [*setting.states, *(name for scope in setting.functions.values() for name in scope)]
 
-    continuous = continuous_among((block.name for block in cutting.blocks), setting)
+    continuous = setting.continuous.difference(sizes.families).union(
+        block.name for block in cutting.blocks if block.stretch.stem in setting.continuous
+    )
     setting, factors = replace(setting, sizes=None, continuous=continuous), None
     if division.factorization is not None:
         factors = factorized(pick(facts_of(goal), division.factorization), sizes, order, budget)

@@ -283,3 +283,10 @@ def test_the_door_refuses_what_blocks_would_not_keep():
     ]:
         with refuses(complaint):
             Judgement(wrong, "proved", proof)
+
+
+def test_each_block_of_a_continuous_family_is_continuous_whatever_its_name():
+    goal = at_position(DAG, "continuous X_{1:N}", "H(pa(X_t)) >= 0 for t = 1..N")
+    divided = divide(goal, Division(), Budget())
+    assert divided.question.setting.continuous == {block.name for block in divided.blocks}
+    assert "pa(X_t)" in divided.question.setting.continuous
