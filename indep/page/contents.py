@@ -21,6 +21,7 @@ Files = dict[str, bytes]
 _PACKAGE = Path(indep.__file__).parent
 _LICENCE = re.compile(r"(?i)(?:^|/)(?:licen[cs]es/|[^/]*(?:licen[cs]e|copying|notice)[^/]*$)")
 _NEVER_RUN = re.compile(r"/(?:tests|benchmarks|include)/|\.(?:pyi|pxd|pyx|a)$")
+_NOT_ON_THE_PAGE = ("cli", "lean")  # the command, and what needs a Lean to be of use
 # Some servers do not know .mjs as JavaScript.
 _OF_PYODIDE = {
     "pyodide.js": "pyodide.mjs",
@@ -63,7 +64,8 @@ def _members(pin: Pin, data: bytes) -> Files:
 
 def _package_files() -> Iterator[tuple[str, bytes]]:
     for path in sorted(_PACKAGE.rglob("*")):
-        if path.suffix in (".py", ".lark", ".json"):
+        is_run = path.relative_to(_PACKAGE).parts[0] not in _NOT_ON_THE_PAGE
+        if is_run and path.suffix in (".py", ".lark", ".json"):
             yield path.relative_to(_PACKAGE.parent).as_posix(), path.read_bytes()
 
 

@@ -121,6 +121,39 @@ MPMATH = Pin(
     "https://github.com/mpmath/mpmath",
     "a0b2b9fe80bbcd81a6647ff13108738cfb482d481d826cc0e02f5b35e5c88d2c",
 )
+PYLATEXENC = Pin(
+    "PyPI",
+    "pylatexenc",
+    "2.11",
+    "MIT",
+    "https://github.com/phfaist/pylatexenc",
+    "e78e7391d6c104f1ed150e21cfaa58016cdb50aa54406a2eecb793649ffdfdd0",
+    "py2.py3-none-any",
+)
+MARKDOWN_IT = Pin(
+    "PyPI",
+    "markdown-it-py",
+    "4.4.0",
+    "MIT",
+    "https://github.com/executablebooks/markdown-it-py",
+    "54aabf22be5c222fb6267aa11bed4c616658c7cee1ba0dc9bd87a1e3258395ad",
+)
+MDIT_PLUGINS = Pin(
+    "PyPI",
+    "mdit-py-plugins",
+    "0.8.0",
+    "MIT",
+    "https://github.com/executablebooks/mdit-py-plugins",
+    "f8a0ef23a46fd7f647512f9df77b66aefeabd9909ac0fa384ccfa5619c06f31d",
+)
+MDURL = Pin(
+    "PyPI",
+    "mdurl",
+    "0.1.2",
+    "MIT",
+    "https://github.com/executablebooks/mdurl",
+    "84008a41e51615a49fc9966191ff91509e3c40b939176e643fd50a5c2196b8f8",
+)
 
 # The archives of a site. The first is loaded at the start, and the others when first imported.
 ARCHIVES = {
@@ -130,6 +163,8 @@ ARCHIVES = {
     "flint": (FLINT,),
     "numpy": (NUMPY,),
     "sympy": (SYMPY, MPMATH),
+    "latex": (PYLATEXENC,),
+    "markdown": (MARKDOWN_IT, MDIT_PLUGINS, MDURL),
 }
 PINS = (PYODIDE, HIGHS, LICENCES, *(pin for pins in ARCHIVES.values() for pin in pins))
 

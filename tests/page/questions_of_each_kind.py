@@ -9,7 +9,7 @@ import indep
 ROOT = Path(__file__).parents[2]
 EXERCISES = ROOT / "examples" / "exercises"
 _EXAMPLES = (ROOT / "indep" / "page" / "static" / "examples.js").read_text("utf-8")
-CLAIMS, PROOFS = map(json.loads, re.findall(r"= (\{.*?\n\});", _EXAMPLES, re.S))
+CLAIMS, PROOFS, DOCUMENTS = map(json.loads, re.findall(r"= (\{.*?\n\});", _EXAMPLES, re.S))
 
 # Name: the graph or None, the premises, the claim, and the status.
 KINDS = {
@@ -37,6 +37,10 @@ KINDS = {
     "binary": (None, "binary Z\nX _||_ Y\nX _||_ Y | Z", "X _||_ Z or Y _||_ Z", "proved"),
     "order": (None, "event A, B\nP(A | B) > P(A)\nP(B) > 0", "P(B | A) > P(B)", "proved"),
     "numbers": (None, "event A, B\nP(A) = 0.3\nP(B | A) = 0.71", "P(A | B) > 0.5", "refuted"),
+    "every size": (None, "", r"P(X_{1:N}) = \prod_{i=1}^N P(X_i | X_{1:i-1})", "proved"),
+    "some size": (None, "", r"P(X_{1:N}) = \prod_{i=1}^N P(X_i)", "refuted"),
+    "density": (None, "continuous X, Y", r"p(x) = \int p(x | y) p(y) dy", "proved"),
+    "false density": (None, "continuous X, Y", r"p(x) = \int p(x | y) dy", "refuted"),
     "functions": (
         None,
         "function f(X, Y), g(Y, Z)\nP(X, Y, Z) ∝ f(X, Y) g(Y, Z)",

@@ -18,10 +18,13 @@ import indep
 from indep.kernel.core.budget import Budget
 from indep.page.examples import sample_certificates
 from indep.page.exercises import read_exercises
-from indep.page.inside import claims
+from indep.page.inside import claims, grounds
 from indep.page.inside.answering import answer
 from indep.page.inside.parts import PARTS
+from indep.page.remarks import title_and_hints
 from indep.page.runtime import ARCHIVES, PINS
+from indep.proofs.grading import read_exercise
+from indep.render.blocks import as_text
 from indep.search.core import linear
 
 
@@ -109,9 +112,51 @@ def test_an_exercise_brings_its_model_file_and_no_answer(tmp_path):
         (tmp_path / week / "a.answer").write_text("secret")
     (tmp_path / "m.bif").write_text(BIF, "utf-8")
     first, second = read_exercises([tmp_path, tmp_path / "one" / "a.exercise"])
-    assert (first["name"], second["name"]) == ("a", "a-2") and "Title" in first["statement"]
+    assert (first["name"], second["name"]) == ("one/a", "two/a") and "Title" in first["statement"]
     reply = ask("proof", text="P(Sky) = P(Sky)", exercise=first["text"], data=first["data"])
     assert reply["word"] == "accepted"
+
+
+def test_exercises_keep_their_given_order_but_for_their_numbers(tmp_path):
+    paths = [tmp_path / f"{name}.exercise" for name in ("intro", "ex10", "ex2", "bonus")]
+    for path in paths:
+        path.write_text("goal P(A) = P(A)")
+    assert [entry["name"] for entry in read_exercises(paths)] == ["intro", "ex2", "ex10", "bonus"]
+
+
+@pytest.mark.parametrize(
+    ("remark", "shown"),
+    [
+        (r"Is $A \le \frac{a+b}{2}$?", "Is A ≤ (a+b)/(2)?"),
+        (r"\(X \indep Y \mid Z\)", "X _||_ Y | Z"),
+        (r"$\mine{X}$ costs $5 or $10", r"\mine{X} costs $5 or $10"),
+    ],
+)
+def test_mathematics_in_a_title_keeps_its_meaning(remark, shown):
+    title, hints = title_and_hints(read_exercise(f'# {remark}\ngoal P("#") = P("#")'))
+    assert (as_text(title), hints) == (shown, [])
+
+
+def test_the_grounds_of_a_certificate_are_exact_or_say_what_is_left_out(monkeypatch):
+    third = Fraction(1, 3) + Fraction(1, 10**30)
+    net = indep.BayesNet("X; Y").with_cpts({"X": [third, 1 - third], "Y": [0.25, 0.75]})
+    verdict = net.check("X _||_ Y")
+    assert str(third) in as_text(grounds.grounds(verdict))
+    monkeypatch.setattr(grounds, "_MOST_ENTRIES", 2)
+    assert "1 of its 2 tables are too large to show" in as_text(grounds.grounds(verdict))
+
+
+def test_a_saved_grade_shows_its_goal_and_its_allowed_reasons():
+    grade = indep.grade("goal P(A) = P(A)\nallow algebra", "P(A) = P(A)")
+    (item,) = ask("certificate", file="g", data=packed(json.dumps(grade.to_dict())))["items"]
+    assert "goal is" in item["html"] and "It allows: algebra." in item["html"]
+
+
+def test_a_document_reads_no_file_and_is_not_passed_with_formulas_unread():
+    text = f"\\input{{{ROOT}/examples/notes.tex}}\n$P(A) = P(A)$ and $P(A) = \\odd{{P(B)}}$"
+    reply = ask("document", text=text, file="paper.tex")
+    assert [note["status"] for note in reply["formulas"]] == ["proved", "skipped"]
+    assert (reply["status"], marks(reply), len(reply["warnings"])) == ("unknown", {2: "skipped"}, 1)
 
 
 def test_an_unfinished_answer_is_not_accepted():

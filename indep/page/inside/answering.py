@@ -4,26 +4,37 @@ import json
 import sys
 import traceback
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from indep.kernel.core.errors import InputError, LimitError
 from indep.page.inside.certificates import verify_file
 from indep.page.inside.claims import check_claim
+from indep.page.inside.documents import mark_document
 from indep.page.inside.models import describe_model
 from indep.page.inside.parts import MissingParts, PartNeeded
 from indep.page.inside.proofs import mark_proof
-from indep.page.inside.replies import Reply, exported, located_error
+from indep.page.inside.replies import Reply, located_error
+
+_listeners: list[Callable[[int, int], None]] = []
+
+
+def _tell_progress(done: int, total: int) -> None:
+    for listener in _listeners:
+        listener(done, total)
+
 
 _KINDS: dict[str, Callable[..., Reply]] = {
     "model": describe_model,
     "claim": check_claim,
     "proof": mark_proof,
+    "document": partial(mark_document, _tell_progress),
     "certificate": verify_file,
 }
 
 
-def start() -> Callable[[str], str]:
-    """What the worker calls, once."""
+def start(progress: Callable[[int, int], None]) -> Callable[[str], str]:
+    """What the worker calls, once. `progress` hears how many formulas are done, and of how many."""
+    _listeners.append(progress)
     sys.meta_path.append(MissingParts())
     return answer
 
@@ -37,7 +48,7 @@ def answer(request: str) -> str:
     format = asked.pop("download", None)
     try:
         reply = _reply(json.dumps(asked))
-        response = {"file": exported(reply.results, format)} if format else reply.response
+        response = {"file": reply.export(format)} if format else reply.response
     except PartNeeded as needed:
         response = {"needs": needed.args}
     except InputError as error:

@@ -1,12 +1,13 @@
 """A claim about a model, or about what premises imply."""
 
 import re
+from functools import partial
 from typing import Any
 
 from indep.api.implies import implies
 from indep.kernel.core.errors import InputError
 from indep.page.inside.models import model_of
-from indep.page.inside.replies import Reply, located_error
+from indep.page.inside.replies import Reply, exported, located_error
 
 _PLACE = re.compile(r"(?:premise|assumption) (\d+): (?:(column \d+): )?|the claim: ")
 
@@ -26,7 +27,7 @@ def check_claim(model: dict[str, Any] | None, premises: str, claim: str) -> Repl
     except InputError as error:
         return Reply({"error": _placed(str(error), list(stated), premises, claim)})
     response = {"status": verdict.status, "summary": verdict.claim, "html": verdict._repr_html_()}
-    return Reply(response, [verdict])
+    return Reply(response, partial(exported, [verdict]))
 
 
 def _placed(message: str, numbers: list[int], premises: str, claim: str) -> dict[str, Any]:

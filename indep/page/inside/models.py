@@ -10,6 +10,7 @@ from indep.explain.graphs.drawing import class_scene
 from indep.explain.overview import summary
 from indep.kernel.core.errors import InputError
 from indep.kernel.core.language import Independence
+from indep.page.inside.grounds import named_states
 from indep.page.inside.opened import opened_model
 from indep.page.inside.replies import Reply, located_error
 from indep.render.blocks import Block, Text
@@ -63,6 +64,7 @@ def describe_model(model: dict[str, Any], claim: str) -> Reply:
             "picture": picture,
             "html": html,
             "warnings": warnings,
+            "states": [] if isinstance(source, GraphClass) else named_states(data_of(source)),
         }
     )
 

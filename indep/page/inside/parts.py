@@ -13,6 +13,8 @@ from types import FrameType, ModuleType
 PARTS = {name: (name,) for name in ("networkx", "bs4", "flint", "numpy")} | {
     "sympy": ("flint", "sympy"),
     "highspy": ("highs",),
+    "pylatexenc": ("latex",),
+    **dict.fromkeys(("markdown_it", "mdit_py_plugins"), ("markdown",)),
 }
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import groupby
 from operator import attrgetter
 from typing import Any
@@ -12,7 +12,7 @@ from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import InputError
 from indep.kernel.core.model import Model
 from indep.page.inside.opened import opened_model
-from indep.page.inside.replies import Reply, located_error
+from indep.page.inside.replies import Reply, exported, located_error
 from indep.proofs.checking import report_on
 from indep.proofs.grades import Grade
 from indep.proofs.grading import grade_one
@@ -51,11 +51,11 @@ def mark_proof(text: str, exercise: str = "", file: str = "", data: str = "") ->
     except _UnopenedError as unopened:
         return Reply({"unopened": str(unopened)})
     except InputError as error:
-        return Reply(_unreadable(str(error), text, check))
+        return Reply(_unreadable(str(error), text, check, bool(exercise)))
     if isinstance(report, Grade) and report._problem.startswith("line "):
-        return Reply(_unreadable(report._problem, text, check))
+        return Reply(_unreadable(report._problem, text, check, True))
     marks = _marks(report)
-    return Reply({**_outcome(report, marks), "lines": marks}, [report])
+    return Reply({**_outcome(report, marks), "lines": marks}, partial(exported, [report]))
 
 
 @lru_cache(maxsize=1)
@@ -63,13 +63,19 @@ def _exercise(text: str, data: str) -> Exercise:
     return Exercise(text, lambda name: data_of(opened_model(name, data)[0]))
 
 
-def _unreadable(message: str, text: str, check: Callable[[str], ProofReport]) -> dict[str, Any]:
-    """The lines above a half-typed one keep their marks, unless a header line is cut off."""
+def _unreadable(
+    message: str, text: str, check: Callable[[str], ProofReport], is_answer: bool
+) -> dict[str, Any]:
+    """The lines above a half-typed one keep their marks, unless a header line is cut off.
+
+    In the answer to an exercise, no header line can change what the others mean.
+    """
     if "the proof has no steps" in message:
         return {"empty": True}
     error, lines = located_error(message, "proof", text), text.split("\n")
+    error["forbidden"] = "it may only repeat the exercise's header lines" in message
     response, end = {"error": error, "lines": []}, error["line"] - 1
-    while end > 0 and not any(map(_HEADER.match, lines[end:])):
+    while end > 0 and (is_answer or not any(map(_HEADER.match, lines[end:]))):
         try:
             report = check("\n".join(lines[:end]))
             message = getattr(report, "_problem", "")

@@ -2,11 +2,14 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from indep.api.verdict import Verdict
+from indep.proofreading.formula import Formula
 from indep.proofs import ProofReport
+from indep.render.display import draw
 from indep.render.picture.svg import text_as_svg
 from indep.text.names import QUOTED_NAME
 
@@ -15,10 +18,10 @@ _UNKNOWN = re.compile(rf"unknown (?:rule or label|\w+) ({QUOTED_NAME}|[^\s;]+)")
 
 
 class Reply(NamedTuple):
-    """What the page is sent, and the results that it can then download."""
+    """What the page is sent, and how to write its result as a file of some format."""
 
     response: dict[str, Any]  # its "html" and "picture" are markup, and all else is text
-    results: Sequence[Verdict | ProofReport] = ()
+    export: Callable[[str], str] = lambda format: ""
 
 
 def located_error(message: str, field: str = "", text: str = "") -> dict[str, Any]:
@@ -37,13 +40,16 @@ def located_error(message: str, field: str = "", text: str = "") -> dict[str, An
     return {"message": message, "field": field, "line": line, "column": column, "length": length}
 
 
-def exported(results: Sequence[Verdict | ProofReport], format: str) -> str:
-    """The SVG is a verdict's picture; where there is no graph, it is the result's text."""
+def exported(results: Sequence[Verdict | ProofReport | Formula], format: str) -> str:
+    """The SVG is a verdict's picture over its question; with no graph, it is the result's text."""
     if format == "json":
         return "".join(f"{json.dumps(result.to_dict())}\n" for result in results)
     if format == "tex":
-        return "\n".join(f"{result.to_latex()}\n" for result in results)
+        argued = (result.verdict if isinstance(result, Formula) else result for result in results)
+        return "\n".join(f"{result.to_latex()}\n" for result in argued if result is not None)
     match results:
-        case [Verdict() as verdict] if verdict._scene():
-            return verdict.to_svg()
+        case [Verdict() as verdict] if scene := verdict._scene():
+            given = f", given {'; '.join(verdict.premises)}" if verdict.premises else ""
+            question = f"{verdict.status}: {verdict.claim}", f"Asked of {verdict._scope}{given}."
+            return draw(replace(scene, captions=(*question, *scene.captions)))
     return text_as_svg("\n\n".join(map(str, results)))

@@ -1,22 +1,26 @@
 // The view "Check a claim".
 
-import { button, byId, element, markup } from "./dom.js";
+import { button, byId, element, markup, notify } from "./dom.js";
 import { Editor } from "./editor.js";
 import { CLAIMS } from "./examples.js";
-import { onFile, packed } from "./files.js";
+import { fileName, onFile, packed } from "./files.js";
 import { Picker } from "./picker.js";
 import { Result } from "./result.js";
-import { get, isOwn, replace, set } from "./state.js";
+import { edit, get, go, isGiven, open, replace } from "./state.js";
 
 const change = (changes, typing = false) => {
-  set(changes);
+  edit(changes);
   refresh(typing);
 };
 const editors = Object.fromEntries(
   ["graph", "assume", "premises", "claim"].map((key) => [key, new Editor(key, (text) => change({ [key]: text }, true))]),
 );
-const picker = new Picker((claim) => change({ claim }));
-export const result = new Result("claim-result", refresh);
+const isExample = () => isGiven("claim") && Object.values(CLAIMS).some(({ claim }) => claim === get("claim"));
+const picker = new Picker((claim, erases) => {
+  edit({ claim }, erases && !isExample() && !!get("claim").trim());
+  refresh();
+}, isExample);
+export const result = new Result("claim-result", refresh, () => fileName(get("claim")));
 let drawn = null; // the model that the picture shows
 
 function currentModel() {
@@ -44,7 +48,9 @@ export function refresh(typing = false) {
   result.begin(() => check(model), typing);
 }
 
-function describe({ html, warnings = [] }) {
+function describe({ html, warnings = [], states = [] }) {
+  byId("states").hidden = !states.length;
+  byId("state-list").replaceChildren(...states.flatMap(([name, listed]) => [element("dt", "", name), element("dd", "", listed)]));
   byId("overview").replaceChildren(markup(html));
   byId("warnings").replaceChildren(...warnings.map((text) => element("p", "notice", text)));
 }
@@ -76,25 +82,27 @@ function complain(error, field) {
   if (!editors[field]) return result.refuse(error.message);
   const what = { graph: "graph", claim: "claim", assume: "assumptions", premises: "premises" }[field];
   const words = element("p", "quiet", `There is no verdict yet. See the note under the ${what}.`);
-  result.show("error", error.message, [words, editors[field].complain(error)]);
+  result.show("error", error.message, [words, editors[field].complain(error)], null, "cannot read it");
 }
 
 for (const [name, example] of Object.entries(CLAIMS)) {
   const blank = example.premises ? { source: "premises" } : { source: "graph", file: "", data: "", assume: "" };
-  byId("claim-examples").append(button(name, () => replace({ view: "claim", ...blank, ...example })));
+  byId("claim-examples").append(button(name, () => replace({ ...blank, ...example })));
 }
 byId("source").onchange = ({ target }) => change({ source: target.value });
 byId("symbolic").onchange = ({ target }) => change({ symbolic: target.checked ? "yes" : "" });
 byId("close-model").onclick = () => {
-  change({ file: "", data: "" });
+  open({ file: "", data: "", symbolic: "" });
   byId("graph").focus();
 };
 byId("open-model").onclick = () => byId("model-file").click();
 onFile("model-file", "claim-view", async (file) => {
-  const opened = { view: "claim", source: "graph", file: file.name, data: await packed(file) };
-  // An example's claim was about its own graph.
-  const fresh = get("file") === file.name ? {} : { symbolic: "", ...(isOwn("claim") ? {} : { claim: "" }) };
-  replace({ ...opened, ...fresh });
+  const opened = { source: "graph", file: file.name, data: await packed(file) };
+  go({ view: "claim" });
+  if (get("file") === file.name) return open(opened);
+  // Assumptions were about another model, and so was a claim that the user did not write.
+  if (get("assume").trim()) notify("Your assumptions were about another model, so they are cleared. “Restore my text” goes back to it.");
+  open({ ...opened, symbolic: "", assume: "", claim: isGiven("claim") ? "" : get("claim") }, !!get("assume").trim());
 });
 // A claim is one line, which may wrap.
 byId("claim").onkeydown = (event) => {

@@ -23,11 +23,14 @@ export function notify(text) {
   say(text);
 }
 
+// Without its old answer the page is shorter, and must not scroll under the user's hands.
+export const holdScroll = () => (document.body.style.minHeight = scrollY ? `${scrollY + innerHeight}px` : "");
+
 // Marks the formulas and the tables that are wider than their place.
 export function fit() {
   const frames = [...document.querySelectorAll(".markup div:has(> table)")];
   frames.forEach((frame) => (frame.className = ""));
-  for (const frame of frames.filter((own) => own.scrollWidth > own.clientWidth)) {
+  for (const frame of frames.filter(({ scrollWidth, clientWidth }) => scrollWidth > clientWidth)) {
     frame.className = frame.querySelector("th") ? "scrolling" : "running-on";
   }
 }

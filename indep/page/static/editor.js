@@ -55,11 +55,14 @@ export class Editor {
     const [before, inside, after] = [signs.slice(0, start), signs.slice(start, end), signs.slice(end)].map((part) => part.join(""));
     this.row(line).replaceChildren(before, element("mark", "", inside), after);
     this.mark(line, "error");
-    const offset = this.#lines.slice(0, line - 1).reduce((sum, own) => sum + own.length + 1, before.length);
-    return button("Go to the place", () => {
-      this.area.focus();
-      this.area.setSelectionRange(offset, offset + inside.length);
-    });
+    return button("Go to the place", () => this.select(line, before.length, inside.length));
+  }
+
+  select(line, start = 0, length = this.#lines[line - 1].length) {
+    const offset = this.#lines.slice(0, line - 1).reduce((sum, text) => sum + text.length + 1, start);
+    this.area.focus({ preventScroll: true });
+    this.area.setSelectionRange(offset, offset + length);
+    this.row(line).scrollIntoView({ block: "center" });
   }
 
   complain(error) {

@@ -32,6 +32,7 @@ function end() {
 
 function receive(message) {
   if ("loading" in message) return setLoading(message.loading);
+  if (message.progress) return running?.resolve && dispatchEvent(new CustomEvent("proofreading", { detail: message.progress }));
   if (message.failed) {
     const waiting = [running, ...queue.splice(0)];
     end();

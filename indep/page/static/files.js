@@ -10,6 +10,14 @@ export function download(name, text) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+export const stemOf = (name) => name.replace(/(\.\w+)?(\.gz)?$/, "");
+
+// A name for a file, from a claim or a title.
+export function fileName(text) {
+  const spoken = text.replace(/_\|\|_|[⊥⫫]+|\\perp/g, " indep ").replace(/\||\\mid/g, " given ");
+  return [...(spoken.match(/[\p{L}\p{N}_]+/gu) ?? ["claim"]).join("-")].slice(0, 60).join("");
+}
+
 // `use` gets each file that is chosen through the input, or dropped on the area.
 export function onFile(inputId, areaId, use) {
   const take = async (file) => {

@@ -1,31 +1,29 @@
 // The tabs, the link, and the start.
 
+import { link, linkLacksFile, startFromAddress, writeAddress } from "./address.js";
 import * as certificate from "./certificate.js";
 import * as claim from "./claim.js";
-import { byId, fit, notify, say } from "./dom.js";
+import * as notes from "./document.js";
+import { byId, fit, holdScroll, notify, say } from "./dom.js";
 import { start } from "./engine.js";
+import "./history.js";
 import * as proof from "./proof.js";
-import { followLink, get, isReload, link, linkLacksFile, restore, set } from "./state.js";
+import { go, place } from "./state.js";
 
-const VIEWS = { claim, proof, certificate };
+const VIEWS = { claim, proof, document: notes, certificate };
 const NAMES = Object.keys(VIEWS);
-const current = () => (NAMES.includes(get("view")) ? get("view") : "claim");
 
 function show() {
   for (const name of NAMES) {
-    const chosen = name === current();
+    const chosen = name === place.view;
     byId(`${name}-view`).hidden = !chosen;
     byId(`${name}-tab`).setAttribute("aria-selected", chosen);
   }
-  byId("undo").hidden = !get("earlier");
-  VIEWS[current()].refresh();
+  VIEWS[place.view].refresh();
 }
 
 NAMES.forEach((name, index) => {
-  byId(`${name}-tab`).onclick = () => {
-    set({ view: name });
-    show();
-  };
+  byId(`${name}-tab`).onclick = () => go({ view: name });
   byId(`${name}-tab`).onkeydown = ({ key }) => {
     const step = { ArrowRight: 1, ArrowLeft: NAMES.length - 1 }[key];
     const tab = step && byId(`${NAMES[(index + step) % NAMES.length]}-tab`);
@@ -35,7 +33,7 @@ NAMES.forEach((name, index) => {
 });
 
 byId("copy-link").onclick = async ({ target }) => {
-  history.replaceState("ours", "", link());
+  writeAddress();
   if (linkLacksFile()) notify("The file is too large for a link, so send it along with the link.");
   try {
     await navigator.clipboard.writeText(link());
@@ -46,21 +44,15 @@ byId("copy-link").onclick = async ({ target }) => {
   }
 };
 byId("dismiss").onclick = () => notify("");
-byId("undo").onclick = () => {
-  restore();
-  byId(`${current()}-tab`).focus();
-};
+addEventListener("changed", holdScroll); // before a view drops its notes
 addEventListener("resize", fit);
 addEventListener("toggle", fit, true);
 addEventListener("keydown", ({ key }) => {
-  const { result } = VIEWS[current()];
-  if (key === "Escape" && result.isWorking) result.stop();
+  const { result } = VIEWS[place.view];
+  if (key === "Escape" && result.isWorking && !byId("versions").open) result.stop();
 });
 
 byId("unstarted").remove();
 start();
-if (isReload()) set({}); // which brings the address up to date
-else followLink(location.href);
-addEventListener("hashchange", ({ newURL }) => followLink(newURL));
 addEventListener("replaced", show);
-show();
+startFromAddress();

@@ -10,12 +10,13 @@ export class Picker {
   #shown = "";
   #spelled = null; // the claim that the last click made, and the side that it lacked
 
-  constructor(onClaim) {
-    this.onClaim = onClaim;
+  // `onClaim` is told whether the new claim erases one that clicks did not make.
+  constructor(onClaim, isExample) {
+    Object.assign(this, { onClaim, isExample });
     byId("pick").onclick = () => this.#pick(byId("variables").value);
     byId("clear").onclick = () => {
       this.#roles.clear();
-      this.#spell();
+      this.#spell(true);
       this.#choose(this.lacking);
     };
   }
@@ -40,7 +41,7 @@ export class Picker {
     if (!this.isUnfinished(claim)) this.#roles = new Map(roles.map(([name, role, text]) => [name, { role, text }]));
     if (claim !== this.#spelled?.claim) {
       this.#spelled = null;
-      this.#choose(this.lacking ?? "given");
+      this.#choose(this.isExample() ? "x" : (this.lacking ?? "given"));
     }
     this.#shown = shown;
     this.#paint();
@@ -79,6 +80,8 @@ export class Picker {
 
   #pick(name) {
     const role = byId("role").querySelector(":checked").value;
+    // An example's claim is there to be read. A click for X begins the user's own.
+    if (this.isExample() && !this.#spelled && role === "x") this.#roles.clear();
     const wasLacking = this.lacking;
     const had = this.#roles.get(name)?.role;
     this.#roles.delete(name);
@@ -87,16 +90,17 @@ export class Picker {
     this.#spell();
   }
 
-  #spell() {
+  #spell(clears = false) {
+    const erases = clears || byId("claim").value !== this.#spelled?.claim;
     const [x, y, given] = Object.keys(WORDS).map((role) => this.#texts(role));
     const claim = this.#roles.size ? `${x} _||_ ${y}${given && ` | ${given}`}` : "";
     this.#spelled = { claim, lacking: this.lacking };
     this.#paint();
-    this.onClaim(claim);
+    this.onClaim(claim, erases);
   }
 
   #texts(role) {
-    return [...this.#roles.values()].filter((own) => own.role === role).map((own) => own.text).join(", ");
+    return [...this.#roles.values()].filter((part) => part.role === role).map((part) => part.text).join(", ");
   }
 
   #choose(role) {

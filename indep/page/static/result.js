@@ -1,6 +1,6 @@
 // The place of a view's answer: progress and Stop while it is sought, and then the downloads.
 
-import { badge, byId, element, fit, notify, say } from "./dom.js";
+import { badge, byId, element, fit, holdScroll, notify, say } from "./dom.js";
 import * as engine from "./engine.js";
 import { download } from "./files.js";
 
@@ -10,15 +10,37 @@ let pause;
 export class Result {
   #request;
 
-  // `refresh` is the view's way to ask again.
-  constructor(id, refresh) {
-    this.root = byId(id);
+  // `refresh` is the view's way to ask again, and `name` gives the name of a download.
+  constructor(id, refresh, name, formats = ["json", "tex", "svg"]) {
+    this.root = Object.assign(byId(id), { tabIndex: -1 });
     this.root.append(byId("result").content.cloneNode(true));
-    [this.working, this.answer, this.downloads] = this.root.children;
+    [this.working, this.answer, this.downloads, this.glance] = this.root.children;
     [this.progress, this.words, this.button] = this.working.children;
     this.button.onclick = () => (this.isWorking ? this.stop() : refresh());
-    this.downloads.onclick = ({ target }) => target.value && this.#download(target.value);
+    for (const choice of this.downloads.querySelectorAll("button")) {
+      choice.hidden = !formats.includes(choice.value);
+      choice.onclick = () => this.#download(name(), choice.value);
+    }
     addEventListener("loading", () => this.isWorking && this.#showProgress());
+    addEventListener("proofreading", ({ detail: { done, total } }) => {
+      if (!this.isWorking) return;
+      this.progress.value = done / total;
+      this.words.textContent = `Checked ${done} of ${total} formulas…`;
+    });
+
+    // While the top of the result is off the screen, a bar gives its gist and leads there.
+    this.root.closest("section").append(this.glance);
+    const [lead, stop] = this.glance.children;
+    const top = this.root.insertAdjacentElement("afterbegin", element("div", "top"));
+    new IntersectionObserver((entries) => (this.glance.hidden = entries.at(-1).isIntersecting), { rootMargin: "0px 0px -56px" }).observe(top);
+    lead.onclick = () => {
+      this.root.focus({ preventScroll: true });
+      top.scrollIntoView();
+    };
+    stop.onclick = () => {
+      this.stop();
+      lead.focus();
+    };
   }
 
   get isWorking() {
@@ -27,9 +49,10 @@ export class Result {
 
   // Whatever was shown or asked is dropped at once. `work` begins when the typing pauses.
   begin(work, typing) {
+    holdScroll();
     engine.forget();
     clearTimeout(pause);
-    this.#set("working", "Stop");
+    this.#set("working", "checking…", "Stop");
     this.#showProgress();
     pause = setTimeout(work, typing ? PAUSE : 0);
   }
@@ -37,7 +60,7 @@ export class Result {
   stop() {
     engine.stop();
     clearTimeout(pause);
-    this.#set("stopped", "Check again");
+    this.#set("stopped", "stopped", "Check again");
     say((this.words.textContent = "Stopped, with no answer."));
   }
 
@@ -45,15 +68,15 @@ export class Result {
   async ask(request) {
     const reply = await engine.ask(request);
     if (!reply.failed && !reply.fault) return reply;
-    this.#set("failed", "Try again");
+    this.#set("failed", "failed", "Try again");
     say((this.words.textContent = `${reply.fault ? "A fault in indep stopped it" : "It could not run"}. This says nothing about your question.`));
     this.answer.append(element("pre", "message", reply.failed ?? reply.fault));
     return null;
   }
 
   // With the `request` that gave it, the result can be downloaded.
-  show(status, spoken, nodes, request = null) {
-    this.#set(status);
+  show(status, spoken, nodes, request = null, gist = status) {
+    this.#set(status, gist);
     this.answer.append(...nodes);
     this.#request = request;
     this.downloads.hidden = !request;
@@ -66,10 +89,15 @@ export class Result {
   }
 
   refuse(message, ...more) {
-    this.show("error", message, [element("p", "", badge("error", "cannot read it")), element("pre", "message", message), ...more]);
+    this.show("error", message, [element("p", "", badge("error", "cannot read it")), element("pre", "message", message), ...more], null, "cannot read it");
   }
 
-  #set(status, action = "") {
+  #set(status, gist, action = "") {
+    // What has the focus is about to go, unless it is Stop turning into "Check again".
+    const focused = document.activeElement;
+    if (this.root.contains(focused) && !(focused === this.button && status === "stopped")) this.root.focus({ preventScroll: true });
+    this.glance.dataset.of = status;
+    this.glance.firstElementChild.replaceChildren(badge(status, gist), " Show the result");
     this.root.dataset.status = status;
     this.root.ariaBusy = this.isWorking;
     this.answer.replaceChildren();
@@ -86,9 +114,9 @@ export class Result {
     this.words.textContent = !name ? "Checking…" : fraction < 1 ? `Loading ${name}… ${Math.floor(100 * fraction)}%` : `Starting ${name}…`;
   }
 
-  async #download(format) {
+  async #download(name, format) {
     const reply = await engine.ask({ ...this.#request, download: format });
-    if (reply.file) download(`result.${format}`, reply.file);
+    if (reply.file) download(`${name}.${format}`, reply.file);
     else notify(`It could not be written: ${reply.error?.message ?? reply.failed ?? reply.fault}`);
   }
 }

@@ -1,6 +1,6 @@
 // Runs the Python package. Requests and replies pass through as JSON; see inside/answering.py.
 
-const NAMES = { flint: "FLINT, for polynomials", highs: "HiGHS, for linear programmes", bs4: "the file reader" };
+const NAMES = { flint: "FLINT, for polynomials", highs: "HiGHS, for linear programmes", bs4: "the file reader", latex: "the LaTeX reader", markdown: "the Markdown reader" };
 const plainFetch = fetch;
 let places, sizes, python, answer;
 let onBytes = () => {};
@@ -49,10 +49,10 @@ async function loadPython() {
     ["pyodide.js", "pyodide.asm.js"].map((name) => import(`./${places.pyodide}${name}`)),
   );
   const indexURL = new URL(places.pyodide, location).href;
-  const [own, loaded] = await Promise.all([bytesOf(places.indep), loadPyodide({ indexURL, createPyodideModule })]);
+  const [archive, loaded] = await Promise.all([bytesOf(places.indep), loadPyodide({ indexURL, createPyodideModule })]);
   python = loaded;
-  unpack(own);
-  answer = python.pyimport("indep.page.inside.answering").start();
+  unpack(archive);
+  answer = python.pyimport("indep.page.inside.answering").start((done, total) => postMessage({ progress: { done, total } }));
 }
 
 function unpack(archive) {
@@ -75,10 +75,10 @@ async function loadHighs() {
 const loaded = new Set();
 
 async function reply(request) {
-  const found = JSON.parse(answer(request));
-  if (!found.needs) return found;
-  const parts = found.needs.filter((part) => !loaded.has(part));
-  if (!parts.length) throw new Error(`${found.needs.join(" and ")} did not load.`);
+  const response = JSON.parse(answer(request));
+  if (!response.needs) return response;
+  const parts = response.needs.filter((part) => !loaded.has(part));
+  if (!parts.length) throw new Error(`${response.needs.join(" and ")} did not load.`);
   for (const part of parts) {
     const load = part === "highs" ? loadHighs : async () => unpack(await bytesOf(places[part]));
     await withProgress(NAMES[part] ?? part, [part], load);
@@ -93,5 +93,5 @@ async function start() {
   postMessage({ reply: null });
 }
 
-onmessage = ({ data }) => reply(data).then((found) => postMessage({ reply: found }), fail);
+onmessage = ({ data }) => reply(data).then((response) => postMessage({ reply: response }), fail);
 start().catch(fail);

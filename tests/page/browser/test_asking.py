@@ -1,17 +1,8 @@
-"""The page, end to end in Chromium, with every other host blocked.
-
-INDEP_BROWSER names the browser. Once it is set, whatever is missing is a failure. The tests share
-one site and one tab, since each start of Python takes seconds.
-"""
+"""Each kind of question, file and control, in one tab whose Python has started."""
 
 import gzip
 import json
-import os
 import re
-import shutil
-import signal
-import subprocess
-import sys
 from urllib.parse import parse_qsl
 from xml.etree import ElementTree
 
@@ -19,83 +10,13 @@ import pytest
 import sympy
 from formats.more_samples import GRAPHML, MORE
 from formats.samples import BIF, CSV, EVERY
+from page.browser.visiting import LONG_PROOF, MARKUP, Visit
 from page.questions_of_each_kind import CLAIMS, EXERCISES, KINDS, PROOFS, ROOT, native_verdict
-from page.visiting import Visit
 from support.command import run
 
 import indep
 from indep.page.runtime import LICENCES, PINS
 from indep.text.names import quote
-
-if "INDEP_BROWSER" not in os.environ:
-    REASON = "INDEP_BROWSER does not name a Chromium to test the page in; .ci/run sets it"
-    pytest.skip(REASON, allow_module_level=True)
-
-MARKUP = "<img src=x onerror=alert(1)></svg><script>alert(2)</script>"
-# Each step keeps the searches busy for seconds.
-LONG_PROOF = "binary A, B, C, D\nassume a: A _||_ B | C\nassume b: A _||_ D | B\n" + "".join(
-    f"have s{n}: P(A=0 | D=0)^3 P(B=1 | C=0) <= P(A=0, B=1) + P(C=1 | D=0)^2 + {500 + n}/1000\n"
-    for n in range(200)
-)
-
-
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    return tmp_path_factory.mktemp("page") / "site"
-
-
-@pytest.fixture(scope="module")
-def address(folder):
-    """One command, run away from the checkout, builds the site and serves it."""
-    hostile = folder.with_name("<i>markup.exercise")
-    hostile.write_text(f'# {MARKUP}\nmodel "{MARKUP}" -> Y\ngoal P(Y) = P(Y)')
-    command = [sys.executable, "-m", "indep", "page", folder, EXERCISES, hostile]
-    with subprocess.Popen(
-        [*command, "--serve", "--port", "0"],
-        cwd=folder.parent,
-        stdout=subprocess.PIPE,
-        text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as server:
-        try:
-            addresses = (re.search(r"http://\S+", line) for line in server.stdout)
-            printed = next(filter(None, addresses), None)
-            assert printed, "the site was not built"
-            yield printed[0]
-        finally:
-            server.send_signal(signal.SIGINT)
-    assert server.returncode == 0
-
-
-@pytest.fixture(scope="module")
-def browser():
-    from playwright.sync_api import sync_playwright
-
-    program = shutil.which(os.environ["INDEP_BROWSER"])
-    assert program, "INDEP_BROWSER names no program"
-    alone = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=[alone])
-
-
-@pytest.fixture(scope="module")
-def first_visit(browser, address):
-    """The tab, and what it had asked for when it gave its first verdict."""
-    visit = Visit(browser.new_context(viewport={"width": 1280, "height": 900}), address)
-    visit.page.goto(address)
-    assert visit.status() == "proved"
-    return visit, list(visit.requests)
-
-
-@pytest.fixture
-def visit(first_visit):
-    visit, _ = first_visit
-    yield visit
-    faults, visit.faults[:] = list(visit.faults), []
-    assert not faults
-    assert all(
-        request.removeprefix("blob:").startswith(visit.address) for request in visit.requests
-    )
 
 
 def test_at_most_8_mb_before_the_first_verdict(first_visit, folder, address):
@@ -211,10 +132,11 @@ def test_lines_are_marked_as_they_are_typed_with_the_note_beside_the_bad_one(vis
     visit.page.keyboard.type("W")
     assert visit.status() == "invalid" and visit.marks() == {4: "proved", 5: "refuted"}
     note, row = (
-        visit.page.locator(selector).bounding_box() for selector in (".note", ".copy > .refuted")
+        visit.page.locator(selector).bounding_box()
+        for selector in ("#notes .note", "#proof-view .copy > .refuted")
     )
     assert abs(note["y"] - row["y"]) < row["height"] and note["x"] > row["x"] + row["width"]
-    assert "Counterexample" in visit.page.inner_text(".note")
+    assert "Counterexample" in visit.page.inner_text("#notes .note")
 
 
 def test_a_proof_asks_for_its_model_file(visit):
@@ -279,7 +201,7 @@ def test_the_keyboard_reaches_each_control_and_each_tab(visit):
     visit.ask(graph="A -> B", claim="A _||_ B")
     visit.page.focus("#claim-tab")
     reached = set()
-    for _ in range(32):
+    for _ in range(36):
         visit.page.keyboard.press("Tab")
         reached.add(visit.page.evaluate("(e => e.id || e.name || e.value)(document.activeElement)"))
     assert {"copy-link", "source", "open-model", "graph", "role", "claim", "svg"} <= reached
@@ -291,7 +213,11 @@ def test_downloads_and_verifying_them(visit):
     visit.ask(graph="X -> Z <- Y", claim="X _||_ Y | Z")
     native = indep.BayesNet("X -> Z <- Y").check("X _||_ Y | Z")
     assert visit.download("LaTeX").read_text("utf-8").strip() == native.to_latex().strip()
-    assert visit.download("SVG").read_text("utf-8") == native.to_svg()
+    picture = visit.download("SVG")
+    assert visit.downloaded == "X-indep-Y-given-Z.svg"
+    drawn = ElementTree.parse(picture)
+    assert "refuted: X _||_ Y | Z" in [text.text for text in drawn.iterfind(".//{*}text")]
+    assert len(drawn.findall(".//{*}g[@class='edge active']")) >= 2
     saved = visit.download("JSON").read_bytes()
     visit.page.click("#certificate-tab")
     assert visit.open("#certificate-file", "v.json", saved) == "valid"
@@ -399,25 +325,9 @@ def test_a_long_search_is_stopped_by_the_button_or_by_newer_input(visit):
     with start_long_search().expect_event("close"):
         visit.button("Stop").click()
     assert visit.status() == "stopped" and visit.button("Check again").is_visible()
+    assert visit.focused() == "Check again"
+    visit.page.keyboard.press("Enter")
+    assert visit.focused() == "proof-result"
     start_long_search()
     visit.page.fill("#proof", "have a: P(X) = P(X)")
     assert visit.status() == "valid" and visit.marks() == {1: "proved"}
-
-
-def test_work_survives_a_reload_an_example_and_a_link(visit):
-    visit.ask(view="proof", exercise="fork")
-    visit.page.fill("#proof", "my draft")
-    visit.follow(graph="X")
-    visit.page.fill("#graph", "Mine -> Own")
-    visit.page.reload()
-    visit.button("Markov network").wait_for()
-    assert visit.page.input_value("#graph") == "Mine -> Own"
-    visit.button("Markov network").click()
-    visit.button("Common cause").click()
-    visit.button("Restore my text").click()
-    assert visit.page.input_value("#graph") == "Mine -> Own"
-    visit.follow(view="proof", exercise="fork")
-    assert visit.page.input_value("#proof") == "my draft"
-    visit.follow(view="proof", exercise="fork", **{"answer:fork": "a friend's"})
-    visit.button("Restore my text").click()
-    assert visit.page.input_value("#proof") == "my draft"
