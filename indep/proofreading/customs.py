@@ -225,6 +225,9 @@ def _is_one_law(claim: Equation) -> bool:
     fronts, backs = dict(left.events), dict(left.given)
     if fronts.keys() & dict(right.given) and backs.keys() & dict(right.events):
         return False  # the conditional is swapped
+    is_crossed = fronts.keys() & dict(right.given) or backs.keys() & dict(right.events)
+    if is_crossed and len(left.given) != len(right.given):
+        return False
     if len(left.events) != len(right.events) or set(left.events) == set(right.events):
         return False
     is_alike = sorted(map(_stem, fronts)) == sorted(map(_stem, dict(right.events)))
@@ -253,7 +256,8 @@ def _with_exclusive_cases(question: Question, clock: Budget) -> Iterator[Custom]
 def _in_other_distributions(question: Question, prose: str, clock: Budget) -> Iterator[Custom]:
     named = trials.states_in(question, spare=False)
     is_named = not free_names(question.claim) and not question.setting.states
-    if is_named and trials.holds_in(question, trials.independent(named, _stem), clock):
+    has_bar = any(probability.given for probability in _probabilities(question.claim))
+    if is_named and not has_bar and trials.holds_in(question, trials.independent(named, _stem), clock):
         yield Custom("It takes variables of one family to be independent, with one law.")
     if _UNIFORM.search(prose) and trials.holds_in(question, trials.uniform(named), clock):
         yield Custom("It rests on a uniform distribution, of which the text speaks.", is_fact=False)
@@ -316,8 +320,6 @@ def doubt_about(claim: Claim) -> str:
     """Why its names may not be the variables that they were read as, if that is so."""
     for probability in _probabilities(claim):
         events = probability.events + probability.given
-        if len(set(probability.events)) < len(probability.events):
-            return "a name that is repeated may be one event, or a row of trials"
         for name, state in events:
             if isinstance(state, Primed) and (name, None) in events:
                 return f"{name}' may be a second state of {name}, or another variable"

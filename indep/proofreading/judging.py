@@ -59,6 +59,7 @@ class Outcome(NamedTuple):
     judgement: Judgement | None = None
     fact: Fact | None = None  # for later lines
     is_about_events: bool = False  # it assumes that they are disjoint
+    cited: Sequence[Fact] = ()
 
 
 class SectionJudge:
@@ -82,20 +83,24 @@ class SectionJudge:
             raise InputError(f"{directive.place}: in `indep: {directive.text}`: {error}") from None
 
     def judge(self, claimed: Claimed) -> Formula:
-        try:
-            self.clock.spend(0)
-            outcome = self._outcome(claimed)
-        except InputError as error:
-            outcome = Outcome("skipped", remarks.cause_of(error))
-        except LimitError as limit:
-            outcome = Outcome("unknown", f"It stopped at {limit}.")
-        except CertificateError as error:
-            outcome = Outcome("unknown", f"It could not be tried: {error}.")
+        outcome = self.outcome_of(claimed)
         if outcome.fact is not None:
             self.facts.add(outcome.fact)
         verdict = outcome.judgement and partial(_verdict, outcome.judgement)
         text = f"{claimed.text} {claimed.qualifier}".strip()
         return Formula(claimed.place, text, outcome.status, outcome.remark, verdict, claimed.source)
+
+    def outcome_of(self, claimed: Claimed) -> Outcome:
+        """One formula that cannot be read or decided never stops the rest."""
+        try:
+            self.clock.spend(0)
+            return self._outcome(claimed)
+        except InputError as error:
+            return Outcome("skipped", remarks.cause_of(error))
+        except LimitError as limit:
+            return Outcome("unknown", f"It stopped at {limit}.")
+        except CertificateError as error:
+            return Outcome("unknown", f"It could not be tried: {error}.")
 
     def _outcome(self, claimed: Claimed) -> Outcome:
         if claimed.problem:
@@ -243,7 +248,7 @@ class SectionJudge:
             why = f"It follows from {remarks.lines_of(places, claimed.place)}{model}{ending}."
         else:
             why = "It holds in the model." if _has_model(question) else "It always holds."
-        return Outcome("proved", why, proof)
+        return Outcome("proved", why, proof, cited=facts)
 
     def _from_earlier_lines(
         self, claimed: Claimed, line: Line, facts: list[Fact], is_saved: bool

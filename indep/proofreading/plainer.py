@@ -4,6 +4,9 @@ import re
 
 _P = r"(?:\\(?:mathbb|mathrm|operatorname)\{(?:P|Pr)\}|\\Pr|(?<![\w\\])P)\s*"
 _IN_LAW = r"\s*I\s*\(\s*[pP]\s*\)$"
+_STAR = r"(?:\*|\\ast\b|\\star\b)"
+_ENDS_ENTRY = r"(?=\s*(?:[,|)]|\\mid))"
+_NO_CONNECTIVE = r"(?![^{}]*\b(?:not?|and|or|given)\b)"
 _REWRITINGS = {
     rf"{_P}\(\s*(?:\\Omega|Ω)\s*\)": "(1)",
     rf"{_P}\(\s*(?:\\emptyset|\\varnothing|∅)\s*\)": "(0)",
@@ -12,14 +15,14 @@ _REWRITINGS = {
     rf"^(?!\()(.*?)(?<!not )(?<!not)\\in{_IN_LAW}": r"\1",
     rf"^(?!\()(.*?)\\not\s*\\?in{_IN_LAW}": r"not (\1)",
     r"^\\\{([^{}]*\\perp(?:[^{}]|\{\w*\})*)\\\}\s*$": r"\1",
-    # All of its states, or of the line.
+    # A sum over all of its states.
     r"(?<=\\sum_\{)\s*(\w+)\s*\\in\s*(?:\\\w+\{)?Val\}?\(\w+\)\s*(?=\})": r"\1",
     r"(?<=\\sum_\{)\s*([a-z])('?)\s*\\in\s*\\mathcal\s*\{?(?i:\1)\}?\s*(?=\})": r"\1\2",
-    # Marks on a variable, and events in words.
-    r"(?<=[A-Za-z}])[_^](?:\*|\\(?:ast|star)\b|\{\s*(?:\*|\\ast|\\star)\s*\})(?=\s*(?:[,|)]|\\mid))": "_{star}",
-    r"\\(hat|tilde)\s*(?:\{([a-z])\}|([a-z])\b)(?=\s*(?:[,|)]|\\mid))": r"\2\3_{\1}",
-    r"\\text(?:rm|it)?\{(?!\s*(?:not|no) )(?![^{}]*\b(?:and|or|given)\b)(\w+(?: \w+)+)\}(?=\s*(?:[,|)]|\\mid))": r'"\1"',
-    r"([(|,]|\\mid)\s*([-+])\s*(?=[|,)]|\\mid)": r'\1 "\2"',
+    # Marks on a variable, and events in words or signs.
+    rf"(?<=[A-Za-z}}])[_^](?:{_STAR}|\{{\s*{_STAR}\s*\}}){_ENDS_ENTRY}": "_{star}",
+    rf"\\(hat|tilde)\s*(?:\{{([a-z])\}}|([a-z])\b){_ENDS_ENTRY}": r"\2\3_{\1}",
+    rf"\\text(?:rm|it)?\{{{_NO_CONNECTIVE}(\w+(?: \w+)+)\}}{_ENDS_ENTRY}": r'"\1"',
+    rf"([(|,]|\\mid)\s*([-+])\s*{_ENDS_ENTRY}": r'\1 "\2"',
     # A mean under the one distribution that there is.
     r"_\{[^{}]*(?:\{\w\})?\s*\\sim\s*[pP]\s*\}(?=\s*\[)": "",
 }
