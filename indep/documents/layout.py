@@ -35,7 +35,7 @@ _IN_TEXT = re.compile(r"<=>|<->|=>|->|<-|[:<>!]=|\s+|[\w.']+|.")
 _REFERENCE = re.compile(r"\\(?:eq|c|auto)?ref\{([^{}]*)\}")
 _FONTS = ("\\mathrm", "\\emph", "\\tiny", "\\scriptsize", "\\footnotesize", "\\small")
 _PLAIN_BRACES = re.compile(r"(?<![_^\w\\])\{((?:[^{}]|\{[^{}]*\})*)\}")
-_NEEDLESS_SPACE = re.compile(r"(\\[a-zA-Z]+) (?=[)}\],])")
+_NEEDLESS_SPACE = re.compile(r"(\\[a-zA-Z]+) (?=[)}\],'])")
 _OPENING = ("(", "[", "\\{", "\\lbrace", "\\langle", "\\lbrack")
 _CLOSING = (")", "]", "\\}", "\\rbrace", "\\rangle", "\\rbrack")
 

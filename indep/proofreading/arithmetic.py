@@ -31,7 +31,7 @@ def decimals_in(text: str) -> dict[Fraction, Fraction]:
 def value_of(expression: Expression) -> Fraction | None:
     joint = joint_of(Setting(), Instance({}, ()), Budget())
     value = evaluate(joint, expression, {}, {})
-    return value if isinstance(value, Fraction | int) and value is not None else None
+    return Fraction(value) if isinstance(value, Fraction | int) else None
 
 
 def range_of(

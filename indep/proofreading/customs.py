@@ -33,6 +33,7 @@ from indep.kernel.core.language import (
     events_in,
     free_names,
     nodes_in,
+    numeric_variables,
     rebuilt,
 )
 from indep.kernel.core.question import Question
@@ -55,13 +56,16 @@ class Custom(NamedTuple):
     is_about_events: bool = False  # it takes them to be disjoint
 
 
+PUTS_IN_NUMBERS = Custom("It puts in numbers, and so lays them down.")
+
+
 def custom_for(question: Question, prose: str, clock: Budget) -> Custom | None:
     """For a finite question. Each part that is false under independence must be excused."""
     generic = trials.independent(trials.states_in(question))
     customs = [
         next(_customs(question.about(part), prose, clock), None)
         for part in conjuncts(question.claim)
-        if not trials.holds_in(question, generic, clock, part)
+        if constrains_functions(part) or not trials.holds_in(question, generic, clock, part)
     ]
     return customs[0] if customs and all(customs) else None
 
@@ -136,8 +140,8 @@ def _customs(question: Question, prose: str, clock: Budget) -> Iterator[Custom]:
         kind = "a bound" if isinstance(claim, Inequality) else "a number"
         yield Custom(f"It lays down {kind}.", is_number=True)
     elif any(map(_is_given_number, nodes_in(claim))):
-        yield Custom("It puts in numbers, and so lays them down.")
-    if _constrains_functions(claim):
+        yield PUTS_IN_NUMBERS
+    if constrains_functions(claim):
         names = listing(sorted(_functions(claim)))
         yield Custom(f"It is a definition or a factorization, which lays down what {names} may be.")
     if isinstance(claim, Inequality) and not _converse_is_a_law(question, claim, clock):
@@ -145,7 +149,7 @@ def _customs(question: Question, prose: str, clock: Budget) -> Iterator[Custom]:
     if why := _stands_for(claim):
         yield Custom(why, is_fact=False)
     if isinstance(claim, Equation) and _is_one_law(claim):
-        why = "It lays down how two probabilities compare, as when two variables have one law."
+        why = "It lays down how its variables compare, as when two of them have one law."
         yield Custom(why, is_fact=not free_names(claim))
     yield from _in_other_distributions(question, prose, clock)
     if _CONTAINED.search(prose) and not any(isinstance(n, Sum) for n in nodes_in(claim)):
@@ -174,13 +178,14 @@ def _of_connected(question: Question, prose: str, clock: Budget) -> Iterator[Cus
             yield Custom(custom.why, is_fact=False)
 
 
-def _constrains_functions(claim: Comparing) -> bool:
+def constrains_functions(claim: Claim) -> bool:
     """Where the same functions stand on both sides, they are meant to be any."""
     calls = [part for part in nodes_in(claim) if isinstance(part, Applied)]
-    if not calls:
+    if not calls or not isinstance(claim, Comparing):
         return False
     is_lone = isinstance(claim.left, Applied) or isinstance(claim.right, Applied)
-    has_constant = not all(call.arguments for call in calls)
+    # Outside a mean a constant is a normaliser, which may change from line to line.
+    has_constant = not all(call.arguments for call in calls) and not numeric_variables(claim)
     return is_lone or has_constant or _functions(claim.left) != _functions(claim.right)
 
 
@@ -240,16 +245,20 @@ def _is_one_law(claim: Equation) -> bool:
 
 
 def _relates_moments(claim: Equation) -> bool:
-    """As in E[X] = E[Y]: each side is about variables of its own."""
+    """As in E[X] = E[Y]: the sides are about different variables."""
     left, right = ({name for name, _ in events_in(side)} for side in (claim.left, claim.right))
-    return bool(left and right) and left.isdisjoint(right) and not free_names(claim)
+    is_apart = left != right if numeric_variables(claim) else left.isdisjoint(right)
+    return bool(left and right) and is_apart and not free_names(claim)
 
 
 def _with_exclusive_cases(question: Question, clock: Budget) -> Iterator[Custom]:
     states, named = trials.states_in(question), trials.states_in(question, spare=False)
     if named != states and trials.holds_in(question, trials.independent(named), clock):
         listed = listing([name for name in states if states[name] != named[name]])
-        yield Custom(f"It takes the states of {listed} that it names to be all there are.")
+        if numeric_variables(question.claim):
+            yield Custom(f"It takes {listed} to be 0 or 1.", is_fact=False)
+        else:
+            yield Custom(f"It takes the states of {listed} that it names to be all there are.")
     yield from _with_exclusive_events(question, states, clock)
 
 
@@ -257,7 +266,11 @@ def _in_other_distributions(question: Question, prose: str, clock: Budget) -> It
     named = trials.states_in(question, spare=False)
     is_named = not free_names(question.claim) and not question.setting.states
     has_bar = any(probability.given for probability in _probabilities(question.claim))
-    if is_named and not has_bar and trials.holds_in(question, trials.independent(named, _stem), clock):
+    if (
+        is_named
+        and not has_bar
+        and trials.holds_in(question, trials.independent(named, _stem), clock)
+    ):
         yield Custom("It takes variables of one family to be independent, with one law.")
     if _UNIFORM.search(prose) and trials.holds_in(question, trials.uniform(named), clock):
         yield Custom("It rests on a uniform distribution, of which the text speaks.", is_fact=False)

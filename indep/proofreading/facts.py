@@ -24,7 +24,8 @@ from indep.kernel.judgement import Judgement
 from indep.proofreading import trials
 from indep.proofreading.asking import WORK, ask, finite, refutation_of
 from indep.proofreading.customs import is_number
-from indep.proofreading.notation import Line, Notation
+from indep.proofreading.line import USUAL, Line
+from indep.proofreading.notation import Notation
 from indep.text.syntax import tree
 
 # A line is held against these many of the latest that bear on it, so the work grows as the text.
@@ -69,7 +70,7 @@ class Facts:
             for fact in (*self._declared, *reversed(self._stated))
             if None in (fact.line.letter, line.letter) or fact.line.letter == line.letter
         ]
-        if line.letter not in (None, ("P", "")):
+        if line.letter not in (None, USUAL):
             usable = [fact for fact in usable if fact.line.letter or fact.is_declared]
         near = [fact for fact in usable if fact.variables & variables]
         reach = variables.union(*(fact.variables for fact in near))
@@ -115,7 +116,7 @@ class Facts:
 
     def value_from(self, line: Line, facts: list[Fact]) -> Question | None:
         """A number that did not follow, with the other numbers that may fix its left side."""
-        others = [fact for fact in facts if fact.subject != getattr(line.node, "first", None)]
+        others = [fact for fact in facts if fact.subject != line.first_side]
         if _is_worked_example(others):
             with suppress(InputError):
                 return self.notation.questions(line, [fact.line for fact in others])[0]
@@ -169,30 +170,30 @@ def _is_worked_example(facts: list[Fact]) -> bool:
     )
 
 
-def worth_trying(line: Fact, facts: list[Fact]) -> list[Fact]:
+def worth_trying(wanted: Fact, facts: list[Fact]) -> list[Fact]:
     """A search that fails is the costly one, so what can hardly help is left out."""
-    if not line.is_independence and not _functions(line) <= set().union(*map(_functions, facts)):
+    if not wanted.is_independence and not wanted.line.functions <= set().union(
+        *(fact.line.functions for fact in facts)
+    ):
         return [fact for fact in facts if fact.is_declared]
     numbered = set().union(*(fact.variables for fact in facts if fact.subject is not None))
 
     def may_help(fact: Fact) -> bool:
         if fact.subject is not None:
-            return line.subject is not None or line.variables <= numbered
-        is_factorization = isinstance(getattr(fact.line.node, "first", None), tree.Chance)
-        is_shared = not _functions(fact) or not _functions(fact).isdisjoint(_functions(line))
-        return is_shared or (line.is_independence and is_factorization)
+            return wanted.subject is not None or wanted.variables <= numbered
+        is_factorization = isinstance(fact.line.first_side, tree.Chance)
+        is_shared = not fact.line.functions or not fact.line.functions.isdisjoint(
+            wanted.line.functions
+        )
+        return is_shared or (wanted.is_independence and is_factorization)
 
     kept = [fact for fact in facts if fact.is_declared or may_help(fact)]
     has_numbers = any(fact.subject is not None or fact.is_declared for fact in kept)
-    is_hopeless = line.subject is not None and not has_numbers
-    if is_hopeless or (not line.is_independence and all(fact.is_independence for fact in kept)):
+    is_hopeless = wanted.subject is not None and not has_numbers
+    if is_hopeless or (not wanted.is_independence and all(fact.is_independence for fact in kept)):
         # Such as P(A ∪ B) = 1, after P(A) = 1 - P(B).
         return [fact for fact in kept if not fact.is_independence and not fact.line.headers]
     return kept
-
-
-def _functions(fact: Fact) -> set[str]:
-    return {header for header in fact.line.headers if not header.startswith("let")}
 
 
 def _may_follow(question: Question) -> bool:

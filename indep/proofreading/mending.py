@@ -15,6 +15,7 @@ from indep.kernel.core.language import (
     Expression,
     Inequality,
     Information,
+    Integral,
     Probability,
     Product,
     Proportional,
@@ -67,6 +68,7 @@ def _changes(claim: Comparing) -> Iterator[tuple[Comparing, str]]:
     for right, cause in _anywhere(claim.right, events):
         if right != claim.left:
             yield replace(claim, right=right), cause
+    yield replace(claim, right=Addition(((-1, claim.right),))), "A minus sign is lost"
     for event in events if isinstance(claim, Proportional) else ():
         factor = Probability((event,))
         cause = f"The factor {write_claim(factor)} is dropped"
@@ -98,11 +100,12 @@ def _edits(node: Expression, events: list[Event]) -> Iterator[Edit]:
         for old, slot in product(node.names, slots):
             if slot not in node.names:
                 names = tuple(slot if name == old else name for name in node.names)
-                cause = f"The sum should be over {slots_of([slot])}, and not {slots_of([old])}"
+                indices = f"over {slots_of([slot])}, and not {slots_of([old])}"
+                cause = f"The {_operator(node)} should be {indices}"
                 yield replace(node, names=names), cause
         for event in map(event_of, node.names):
             weight = Probability((event,))
-            cause = f"The sum lacks the weight {write_claim(weight)}"
+            cause = f"The {_operator(node)} lacks the weight {write_claim(weight)}"
             body = (
                 node.body.factors
                 if isinstance(node.body, Product) and not node.body.divisors
@@ -119,6 +122,10 @@ def _edits(node: Expression, events: list[Event]) -> Iterator[Edit]:
             divisors = tuple(above if divisor is below else divisor for divisor in node.divisors)
             cause = f"{write_claim(above)} and {write_claim(below)} have changed places"
             yield Product(factors, divisors), cause
+
+
+def _operator(node: Sum) -> str:
+    return "integral" if isinstance(node, Integral) else "sum"
 
 
 def _with_other_name(node: Probability | Information, events: list[Event]) -> Iterator[Expression]:

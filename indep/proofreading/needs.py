@@ -14,11 +14,12 @@ from indep.kernel.core.language import (
     Comparing,
     Expression,
     Independence,
-    Information,
     Probability,
     conjuncts,
     events_in,
+    has_logarithm,
     nodes_in,
+    numeric_variables,
 )
 from indep.kernel.core.question import Question
 from indep.kernel.graphs.separation import elementary
@@ -56,8 +57,8 @@ class _Search:
         if self.trials > _MOST_TRIALS:
             return False
         question = replace(self.question, premises=needs)
-        has_entropy = any(isinstance(node, Information) for node in nodes_in(question.claim))
-        most = Cost.MODERATE if has_entropy else Cost.QUICK
+        has_entropy = has_logarithm(question.claim)
+        most = Cost.MODERATE if has_entropy or numeric_variables(question.claim) else Cost.QUICK
         return ask(question, self.clock, DECIDES, most, WORK // 4).status == "proved"
 
     def candidates(self) -> Iterator[Needs]:

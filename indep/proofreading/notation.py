@@ -1,8 +1,9 @@
 """The notation of one section. Books declare nothing, so the declarations are made for them."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, fields, replace
+from collections.abc import Callable, Sequence
+from dataclasses import fields, replace
+from fractions import Fraction
 from typing import Any, cast
 
 from indep.api.arguments import text_without_model
@@ -14,15 +15,13 @@ from indep.kernel.core.language import And
 from indep.kernel.core.question import Question
 from indep.kernel.wellformed import check_question
 from indep.proofreading.claims import Claimed
+from indep.proofreading.line import USUAL, Letter, Line, names_in
 from indep.proofreading.plainer import plainer
 from indep.text.names import BUILT_IN
 from indep.text.reading import with_hints
 from indep.text.syntax import tree
 from indep.text.syntax.claims import parse_claim_text, parse_expression_text
 from indep.text.syntax.headers import header_word
-
-Letter = tuple[str, str]  # of a probability, with its parameter
-USUAL: Letter = ("P", "")
 
 _DEFINES = re.compile(r":=|[≡≔≜]|\\(?:equiv|triangleq|coloneqq?|doteq|defeq)")
 _ANY_DAG = re.compile(r"add the line `(dag [^`]*)`")
@@ -31,42 +30,11 @@ _NORMALISERS = ("alpha", "α", "alpha'", "α'")
 FIXED = re.compile(r"(?:log|ln|exp|sqrt|max|min|arg|sin|cos|det|tr|sum|prod|KL|[0-9])\w*|[deDN]|pi")
 
 
-@dataclass(frozen=True)
-class Line:
-    """A formula that is parsed, with the header lines that it needs."""
-
-    node: tree.Claim
-    headers: tuple[str, ...]
-    letter: Letter | None  # None if it has no probability, but say an entropy
-    is_in_chain: bool = False  # the links before its last only set what a proportion is free of
-    has_other_letters: bool = False
-    definitions: tuple[Place, ...] = ()  # of the names in it that are written out
-
-    @property
-    def doubt(self) -> str:
-        """In p(v_t | v_{1:u}), only the prose says whether t comes after u."""
-        for chance in (part for part in tree.walk(self.node) if isinstance(part, tree.Chance)):
-            rows = [
-                name
-                for name in _names(chance)
-                if any(tree.IndexRange is type(s) for s in name.subscripts)
-            ]
-            ends = [(row.stem, _letters(row)) for row in rows]
-            ends += [
-                (p.end.stem, _letters(p)) for p in tree.walk(chance) if isinstance(p, tree.Row)
-            ]
-            for name in (name for name in _names(chance) if name not in rows and _letters(name)):
-                if any(
-                    stem == name.stem and not _letters(name) & letters for stem, letters in ends
-                ):
-                    return f"{name.text} may lie within the range beside it, or outside"
-        return ""
-
-
 class Notation:
     def __init__(self, clock: Budget) -> None:
         self.clock = clock
         self.headers: list[str] = []
+        self.rounded: set[Fraction] = set()  # the decimals that were seen to be rounded ones
         self._declared: set[str] = set()  # the stems that the header lines define
         self._abbreviations: dict[tree.Name, Line] = {}
         self._aliases: dict[object, str] = {}
@@ -112,6 +80,7 @@ class Notation:
 
     def line_of(self, node: tree.Claim, abbreviate: bool = True) -> Line:
         """One letter is the probability. Any other, like any unknown name, is some function."""
+        node = _mapped(node, _with_products_apart, tree.Moment)
         chances = [part for part in tree.walk(node) if isinstance(part, tree.Chance)]
         conditioned = {chance.letter for chance in chances if chance.given}
         letters = [
@@ -124,7 +93,7 @@ class Notation:
         counters = {part.counter for part in tree.walk(node) if isinstance(part, tree.Span)}
         for part in tree.walk(node):
             if isinstance(part, tree.Over):
-                counters |= {name.text for name in _names(part.binders)}
+                counters |= {name.text for name in names_in(part.binders)}
 
         def declared(part: tree.Node) -> tree.Node:
             nonlocal letter
@@ -142,7 +111,7 @@ class Notation:
                 return part
             return self._as_function(part, headers)
 
-        node = _mapped(node, declared)
+        node = _mapped(node, declared, tree.Chance, tree.Call)
         return Line(
             node, tuple(dict.fromkeys(headers)), letter, False, len(set(letters)) > 1, tuple(places)
         )
@@ -261,7 +230,7 @@ def _is_scaled(chain: tree.Chain) -> bool:
 def _dag_of(node: tree.Claim) -> str | None:
     """Parents with no model are those of any DAG on the family."""
     stems = [
-        name.stem for p in tree.walk(node) if isinstance(p, tree.Relatives) for name in _names(p)
+        name.stem for p in tree.walk(node) if isinstance(p, tree.Relatives) for name in names_in(p)
     ]
     ends = [p.last for p in tree.walk(node) if isinstance(p, tree.IndexRange | tree.Span)]
     ends += [
@@ -284,21 +253,37 @@ def _as_call(chance: tree.Chance) -> tree.Call:
     return tree.Call(chance.at, name, arguments)
 
 
-def _names(root: object) -> Iterable[tree.Name]:
-    return (part for part in tree.walk(root) if isinstance(part, tree.Name))
-
-
-def _letters(root: object) -> set[str]:
-    labels = (part.text for part in tree.walk(root) if isinstance(part, tree.Label))
-    return {label for label in labels if label.isalpha()}
-
-
 def _stem(name: tree.Name) -> str:
     return re.split("[_^']", name.stem)[0].lower()
 
 
 def _variables_in(node: tree.Claim) -> set[str]:
-    return {_stem(name) for name in _names([p for p in tree.walk(node) if type(p) is tree.Group])}
+    """What stands in a probability; and in a mean the capitals, or else the late letters."""
+    listed = names_in([part for part in tree.walk(node) if type(part) is tree.Group])
+    moments = [part.parts for part in tree.walk(node) if isinstance(part, tree.Moment)]
+    numbers = [p.name for p in tree.walk(moments) if isinstance(p, tree.Call) and not p.arguments]
+    capitals = [name for name in numbers if name.stem[:1].isupper()]
+    late = [name for name in numbers if re.fullmatch("[h-z]", _stem(name))]
+    return set(map(_stem, [*listed, *(capitals or late)]))
+
+
+def _with_products_apart(moment: tree.Node) -> tree.Node:
+    """In a mean, aX and XY are products."""
+
+    def apart(call: tree.Node) -> tree.Node:
+        if not isinstance(call, tree.Call) or call.arguments or call.name.subscripts:
+            return call
+        if not re.fullmatch("[a-c]?[A-Z]{1,3}|[u-z]{2,3}", call.name.stem):
+            return call
+        letters = [tree.Call(call.at, tree.Name(call.at, letter)) for letter in call.name.stem]
+        factors = tuple((1, letter) for letter in letters)
+        return tree.Factors(call.at, factors) if len(letters) > 1 else call
+
+    assert isinstance(moment, tree.Moment)
+    bases = (part.base for part in tree.walk(moment) if isinstance(part, tree.Power))
+    if any(apart(base) is not base for base in bases):
+        return moment  # XY^2 is not the square of a product
+    return replace(moment, parts=_mapped(moment.parts, apart, tree.Call))
 
 
 def _variable_of(entry: tree.Entry) -> object:
@@ -308,11 +293,11 @@ def _variable_of(entry: tree.Entry) -> object:
     return name.stem.rstrip("'").lower(), name.subscripts
 
 
-def _mapped(node: Any, change: Callable[[tree.Node], tree.Node]) -> Any:
-    """The tree with each probability and each call changed."""
-    if isinstance(node, tree.Chance | tree.Call):
+def _mapped(node: Any, change: Callable[[tree.Node], tree.Node], *kinds: type[tree.Node]) -> Any:
+    """The tree with each outermost node of those kinds changed."""
+    if isinstance(node, kinds):
         return change(node)
     if isinstance(node, tree.Node):
-        parts = {f.name: _mapped(getattr(node, f.name), change) for f in fields(node) if f.compare}
-        return replace(node, **parts)
-    return tuple(_mapped(part, change) for part in node) if type(node) is tuple else node
+        parts = {f.name: getattr(node, f.name) for f in fields(node) if f.compare}
+        return replace(node, **{key: _mapped(part, change, *kinds) for key, part in parts.items()})
+    return tuple(_mapped(part, change, *kinds) for part in node) if type(node) is tuple else node

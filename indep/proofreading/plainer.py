@@ -23,6 +23,10 @@ _REWRITINGS = {
     rf"\\(hat|tilde)\s*(?:\{{([a-z])\}}|([a-z])\b){_ENDS_ENTRY}": r"\2\3_{\1}",
     rf"\\text(?:rm|it)?\{{{_NO_CONNECTIVE}(\w+(?: \w+)+)\}}{_ENDS_ENTRY}": r'"\1"',
     rf"([(|,]|\\mid)\s*([-+])\s*{_ENDS_ENTRY}": r'\1 "\2"',
+    # A kernel such as k(z | x) is a function like any other.
+    r"(?<![\\\w{}])([gkKT]\([^()|]*?)(?:\||\\mid\b)(?=[^()|]*\))": r"\1,",
+    # A constant that is run together with what it multiplies.
+    r"(?<![\\\w{])([a-c])(?=(?:E|Var|Cov)\s*[(\[]|[fgh]\()": r"\1 ",
     # A mean under the one distribution that there is.
     r"_\{[^{}]*(?:\{\w\})?\s*\\sim\s*[pP]\s*\}(?=\s*\[)": "",
 }

@@ -54,7 +54,7 @@ def on_needs(question: Question, small: Question, timeout: float | None) -> Rema
     if all(isinstance(part, Independence) for part in conjuncts(small.claim)):
         return Remark("It lays down an independence.", needs)
     if not needs:
-        return Remark("It does not always hold, but was seen to hold of independent variables.")
+        return Remark("It does not always hold, and no independences were found that give it.")
     size = "At a small size it" if question.setting.sizes else "It"
     return Remark(f"{size} rests on {'; '.join(needs)}.", needs)
 

@@ -8,7 +8,14 @@ from math import prod
 from random import Random
 
 from indep.kernel.core.budget import Budget
-from indep.kernel.core.language import Claim, Equation, Independence, event_of, free_names
+from indep.kernel.core.language import (
+    Claim,
+    Equation,
+    Independence,
+    event_of,
+    free_names,
+    numeric_variables,
+)
 from indep.kernel.core.model import Factor, Instance
 from indep.kernel.core.question import Question
 from indep.kernel.tables.evaluate import holds, mismatch
@@ -20,18 +27,23 @@ States = dict[str, tuple[str, ...]]
 _WORK = 1_500_000
 _MOST_CELLS = 256
 _FEW_SLOTS, _SAMPLES = 3, 6
+_NUMBERS = ("1", "2", "5")  # the states of a variable that stands as a number
 _ROUND = [(1, 2), (1, 3), (1, 5), (1, 6), (2, 5), (3, 4), (2, 7), (4, 5)]
 
 
 def states_in(question: Question, *, spare: bool = True) -> States:
-    """Without a `spare`, a variable with several named states has no others."""
+    """With no `spare`, a variable with named states has no others, and a number is 0 or 1."""
     named: dict[str, list[str]] = {}
     for name, state in question.events:
         named.setdefault(name, []).extend([state] if isinstance(state, str) else [])
     for scope in question.setting.functions.values():
         named |= {name: [] for name in scope if name not in named}
-    states = {}
+    states, numeric = {}, numeric_variables(question.claim)
     for name, listed in named.items():
+        if name in numeric and not listed and name not in question.setting.continuous:
+            listed = list(_NUMBERS if spare else ("0", "1"))
+            states[name] = question.setting.declared.get(name) or tuple(listed)
+            continue
         count = max(2, len(listed) + 1 if spare else len(listed))
         others = (str(number) for number in range(2 * count) if str(number) not in listed)
         states[name] = question.setting.declared.get(name) or (*listed, *others)[:count]
@@ -40,7 +52,9 @@ def states_in(question: Question, *, spare: bool = True) -> States:
 
 def _marginal(name: str, states: Sequence[str], weights: Sequence[int]) -> Factor:
     total = sum(weights)
-    rows = {(state,): Fraction(w, total) for state, w in zip(states, weights, strict=True)}
+    rows: dict[tuple[str, ...], Fraction] = {
+        (state,): Fraction(w, total) for state, w in zip(states, weights, strict=True)
+    }
     return Factor((name,), rows)
 
 

@@ -169,7 +169,8 @@ def test_rows_become_statements(rows, texts):
 def test_links_have_lines_reasons_and_labels():
     (statement,) = statements(
         "\\begin{align}\na &=\n b && \\text{(chain rule)} \\label{one}\\\\\n"
-        "&\\overset{\\text{Bayes}}{=} c \\\\\n\\text{(sum rule)} && = d \\quad \\forall x\\end{align}"
+        "&\\overset{\\text{Bayes}}{=} c \\\\\n"
+        "\\text{(sum rule)} && = d \\quad \\forall x\\end{align}"
     )
     assert [(link.place.line, link.right, link.reason) for link in statement.links] == [
         *[(3, "b", "chain rule"), (4, "c", "Bayes"), (5, "d", "sum rule")]

@@ -21,6 +21,9 @@ def only(latex):
         r"\sum_y p(x, y) f(x) = p(x) f(x)",
         r"p(x, y) \propto p(x \mid y)",
         r"H(X \mid Y) \le H(X)",
+        r"p(\phi) = \int p(\phi \mid z) p(z) \, dz",
+        r"\log p(x, y) = \log p(x) + \log p(y \mid x)",
+        r"E[aX + b] = aE[X] + b",
         r"\sum_{x \in \mathcal{X}} p(x) = 1",
     ],
 )
@@ -81,6 +84,8 @@ def test_needs_are_just_what_it_takes(latex, needs):
         ("H(U | V) = H(U, V) - H(U)", "H(U) should be H(V)"),
         (r"H(X, Y) \le H(X)", "turned round"),
         ("P(A | B) + P(A | B^c) = 1", "false even where"),
+        (r"\int p(x | y) dy = 1", "The integral should be over x"),
+        ("Var(X) = E[X^2] + E[X]^2", "false even where"),
         ("P(A) = 1.2", "No distribution"),
     ],
 )
@@ -96,6 +101,8 @@ def test_a_slip_is_refuted_with_its_repair(latex, repair):
         r"p(v_t | v_{1:u}) = \sum_{h_t} p(v_t | h_t) p(h_t | v_{1:u})",
         r"P(HH) = P(H) P(H)",
         r"H(X, Y) = H(X)",
+        r"Var(X) = E[X]",
+        r"E[X^3] - E[X] E[X^2] = E[X^3] - 0 \cdot E[X^2]",
         r"P(A) = 2\frac{1}{2} \times 0.1 = 0.25",
     ],
 )
@@ -124,7 +131,9 @@ def test_a_chain_goes_on_in_the_next_display():
 
 
 def test_earlier_lines_serve_only_their_section_and_their_letter():
-    text = "$X \\perp Y$\n$U \\perp V$\n$p(x | y) = p(x)$ $q(x | y) = q(x)$\n# Next\n$p(x | y) = p(x)$"
+    text = (
+        "$X \\perp Y$\n$U \\perp V$\n$p(x | y) = p(x)$ $q(x | y) = q(x)$\n# Next\n$p(x | y) = p(x)$"
+    )
     formulas = proofread(text).formulas
     assert [f.status for f in formulas[2:]] == ["proved", "assumed", "assumed"]
     assert formulas[2].why == "It follows from line 1."
@@ -142,6 +151,11 @@ def test_a_refuted_line_serves_no_other():
 def test_a_definition_is_written_out():
     text = "$m(b) = \\sum_a p(a, b)$\n$m(b) = p(b)$, $p(b, c) = m(b) p(b | c)$"
     assert statuses(text) == ["assumed", "proved", "refuted"]
+
+
+def test_a_normaliser_may_be_another_one():
+    text = r"$Z = \sum_x p(x, e)$, $p(x | e) = p(x, e) / Z$ and $p(x | d) = p(x, d) / Z$"
+    assert statuses(text) == ["assumed", "proved", "assumed"]
 
 
 def test_numbers_are_worked_out_and_may_be_rounded():
