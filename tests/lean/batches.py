@@ -39,10 +39,10 @@ class Lean:
             if is_stale or not compiled.exists() or source.read_text("utf-8") != text:
                 is_stale = True
                 source.write_text(text, "utf-8")
-                finished = self._run("-o", compiled.name, source.name)
+                finished = self.run("-o", compiled.name, source.name)
                 assert (finished.returncode, finished.stdout) == (0, ""), finished.stdout
 
-    def _run(self, *arguments):
+    def run(self, *arguments):
         return subprocess.run(
             [self.program, *arguments],
             cwd=self.folder,
@@ -63,7 +63,7 @@ class Lean:
                 starts.append(len(lines) + 1)
                 lines += in_namespace(f"Export{number}", text).split("\n")
         (self.folder / "Batch.lean").write_text("\n".join(lines), "utf-8")
-        finished = self._run("--json", "-DmaxErrors=0", "Batch.lean")
+        finished = self.run("--json", "-DmaxErrors=0", "Batch.lean")
         assert finished.returncode in (0, 1), finished.stderr
         said = [[] for _ in starts]
         for message in map(json.loads, filter(None, finished.stdout.split("\n"))):

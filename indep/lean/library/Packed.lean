@@ -40,9 +40,13 @@ theorem masked_eq (x y S) : Nat.beq (Nat.land x (maskOf S)) (Nat.land y (maskOf 
       using congrArg (·.testBit (j % 16)) (h _ m)
   · simp [testBit_maskOf, m]
 
+/-- The kernel's caches hash a number by its lowest bits, in which most codes agree. -/
+def tagged (predecessor _tag : Nat) : Nat := Nat.succ predecessor
 /-- The kernel is lazy. This has it work out `n` once, before `use` copies it. -/
-def evaluated (n : Nat) (use : Nat → α) : α := Nat.rec (use 0) (fun m _ => use (Nat.succ m)) n
-@[simp] theorem evaluated_eq (n) (use : Nat → α) : evaluated n use = use n := by cases n <;> rfl
+def evaluated (n : Nat) (use : Nat → α) : α := Nat.rec (use 0) (fun m _ =>
+  Nat.rec (use n) (fun tag _ => use (tagged m tag)) (Nat.mod n 1000000007)) n
+@[simp] theorem evaluated_eq (n) (use : Nat → α) : evaluated n use = use n := by
+  unfold evaluated; generalize Nat.mod n 1000000007 = tag; cases n <;> cases tag <;> rfl
 theorem branch_eq (no yes : α) (b : Bool) :
     Bool.rec (motive := fun _ => α) no yes b = if b = true then yes else no := by cases b <;> rfl
 
