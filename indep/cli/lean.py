@@ -44,9 +44,9 @@ def lean(
     if isinstance(result, Verdict):
         theorem = theorems.of_verdict(result._judgement)
     else:
-        lines, steps = result._script.entries, {id(step._entry): step for step in result.steps}
+        lines = result._script.entries
         assumptions = tuple(line.claim for line in lines if line.role == "assume")
-        in_order = [steps[id(line)] for line in lines if line.role != "assume"]
+        in_order = sorted(result.steps, key=lambda step: lines.index(step._entry))
         evidence = [(step._entry, step.status, step._evidence) for step in in_order]
         theorem = theorems.of_proof_file(result._setting, assumptions, evidence)
     project.write_project(theorem, folder)

@@ -37,10 +37,10 @@ PROOFS = [
 
 
 @pytest.fixture(scope="module")
-def lean(tmp_path_factory):
+def lean(request):
     program = shutil.which(os.environ["INDEP_LEAN"])
     assert program, "INDEP_LEAN names no program"
-    return Lean(program, os.environ.get("INDEP_LEAN_LEMMAS") or tmp_path_factory.mktemp("lean"))
+    return Lean(program, request.config.cache.mkdir("lean"))
 
 
 def exportable(verdicts):
@@ -58,8 +58,9 @@ def assert_accepted(lean, theorems):
 
 def test_each_rule_and_each_kind_of_question(lean):
     drawn = (sampling.verdict(seed, kind) for kind in sampling.KINDS for seed in range(2))
-    cycle = MarkovNet("A -- B -- C -- A; C -- D; E").with_potentials({("A", "B"): [[1, 0], [2, 3]]})
-    with_zeros = [cycle.check("A _||_ D"), cycle.check("A _||_ D | C", method="factor")]
+    potential = {(0, 0): 1, (0, 1): 0, (1, 0): 2, (1, 1): 3}
+    cycle = MarkovNet("A -- B -- C -- D -- A; E").with_factors({("A", "B"): potential})
+    with_zeros = [cycle.check("A _||_ C, E"), cycle.check("A _||_ C | B, D", method="factor")]
     exports = dict(enumerate(exportable([*corpus.verdicts().values(), *drawn, *with_zeros])))
     assert {rule for verdict, _ in exports.values() for rule in verdict.rules} > EXPORTED_RULES
     assert_accepted(lean, [theorem for _, theorem in exports.values()])
