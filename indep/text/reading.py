@@ -152,9 +152,7 @@ class QuestionText:
     ) -> bool:
         """The short cut, which is taken only if every line is plain."""
         declarations, nodes = self.declarations, list[Any]()
-        if declarations.default or declarations.gaussian:
-            return None
-        if declarations.continuous:
+        if declarations.default or declarations.gaussian or declarations.continuous:
             return False
         if not expression:
             texts = (text for _, text in (*premises, *claims))

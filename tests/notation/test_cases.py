@@ -13,7 +13,6 @@ FORMULAS = json.loads((CASES / "lecture_formulas.json").read_text(encoding="utf-
 
 # By their place in the file: formulas that get no verdict as they stand, and the fix that is named.
 REFUSED = {
-    6: "give just those variables",  # one potential on four pairs of variables
     8: "give one of them another name",  # Z is both a constant and a function
 }
 
