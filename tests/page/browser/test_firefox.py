@@ -28,7 +28,7 @@ class Firefox:
             length += digit
         return json.loads(self.stream.read(int(length)))
 
-    def command(self, name, **parameters):
+    def command(self, name, /, **parameters):
         message = json.dumps([0, 0, f"WebDriver:{name}", parameters]).encode()
         self.stream.write(b"%d:%b" % (len(message), message))
         self.stream.flush()
@@ -36,7 +36,7 @@ class Firefox:
         assert not error, error
         return reply and reply.get("value")
 
-    def on(self, selector, name, **parameters):
+    def on(self, selector, name, /, **parameters):
         """It waits for the element to be there."""
         (element,) = self.command("FindElement", using="css selector", value=selector).values()
         return self.command(name, id=element, **parameters)
