@@ -104,11 +104,9 @@ LOGARITHMS = [
     (r"\log p(x) = E_{p(z|x)}[\log p(x|z)] - D(p(z|x) \| p(z))", P),
     (r"\ln p(x) = \int p(z|x) \ln p(x,z) dz - \int p(z|x) \ln p(z|x) dz", P),
     (r"function f(x) ;; constant Z ;; p(x) = f(x)/Z ;; \log p(x) = \log f(x) - \log Z", P),
-    (r"\log p(x,y) = \log p(x) + \log p(y) ;; X _||_ Y", "not refuted"),
     (r"binary X ;; H(X) = -P(X=0) \log P(X=0) - P(X=1) \log P(X=1)", P),
     (r"binary X ;; H(X) <= \log 2", P),
-    (r"binary X ;; H(X) <= \ln 2", "not refuted"),
-    (r"binary X ;; \ln 1 = 0 ;; H(X) <= 0.7", "not refuted"),
+    (r"binary X ;; H(X) <= \ln 2", P),
     (r"binary X ;; H(X) <= 0.69 + \ln 1", R),
 ]
 MEANS = [

@@ -118,7 +118,7 @@ def test_text_is_never_run_as_code(tmp_path):
         ("(A ⊥ B) | C", "whole statement"),
         ("A and C look independent given B", "write an independence"),
         ("p(x) = sum over y p(x, y)", "sum_Y"),
-        (r"p(x) = \int p(x, y) dy", "discrete"),
+        (r"p(x) = \int_0^1 p(x, y) dy", "whole range"),
     ],
 )
 def test_a_habit_from_books_is_told_its_fix(text, fix):

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from search import needed_for_models, needed_for_sizes, needed_for_statements
+from search import needed_for_densities, needed_for_models, needed_for_sizes, needed_for_statements
 from search.ablation import status_and_work
 
 from indep.kernel.core.budget import Budget
@@ -16,6 +16,7 @@ from indep.search.independence import searches as independence
 from indep.search.registry import SEARCHES
 
 NEEDED = needed_for_statements.NEEDED | needed_for_models.NEEDED | needed_for_sizes.NEEDED
+NEEDED |= needed_for_densities.NEEDED
 ON_STATEMENTS = (*independence.SEARCHES, *gaussian.SEARCHES)
 
 

@@ -31,13 +31,20 @@ from indep.kernel.core.question import Question, Setting, Trait
 from indep.kernel.core.rule import Outcome
 from indep.kernel.core.schema import read
 from indep.kernel.core.sizes import Sizes
+from indep.kernel.logarithms import rules as logarithms
 from indep.kernel.rules import RULES as PRIMITIVE_RULES
 from indep.saved.records import SavedVerdict, Trees
 
 TRIALS = int(os.environ.get("INDEP_TRIALS", "60"))
 # tests/gaussian/test_rules.py has the others, and tries these under Gaussians.
-# The rules about sizes are tried in test_sizes.py.
-RULES = [rule for rule in SAVED_RULES if not rule.needs & (Trait.GAUSSIAN | Trait.SIZES)]
+# The rules about sizes are tried in test_sizes.py, and those about densities and logarithms in
+# tests/densities.
+_ELSEWHERE = Trait.GAUSSIAN | Trait.SIZES | Trait.DENSITIES
+RULES = [
+    rule
+    for rule in SAVED_RULES
+    if not rule.needs & _ELSEWHERE and rule.__module__ != logarithms.__name__
+]
 FEWEST = 3  # real checks; the trials go on, up to a hundred times as many, until there are these
 
 WITHOUT_DO = [rule for rule in RULES if Trait.CAUSAL not in rule.needs]  # see test_causal.py
@@ -71,6 +78,14 @@ SOUND_IN = {
     "termwise": ("zeros positive", "sizes", "states functions"),
     "summation": ("zeros positive", "sizes", "states functions"),
     "at_size": ("", "sizes", ""),  # no step of a proof
+    "log_products": ("zeros positive", "sizes", "states functions"),
+    # Laws of logarithms. Only where nothing is summed over states do they hold of every size.
+    "gathering": ("zeros positive", "", "model states functions instance sizes"),
+    "gibbs": ("zeros positive", "", "model states functions instance"),
+    "entropy": ("zeros positive", "", "model states functions instance"),
+    "surprisal": ("zeros positive", "", "model states functions instance"),
+    "discrete": ("zeros positive", "densities", "model states functions"),
+    "dominated": ("zeros positive", "densities", "model states functions instance"),
     # Computing the claim, which knows what a `do` means.
     "counterexample": ("zeros positive", "instance", "model states functions causal"),
     "polynomial": ("zeros positive", "model", "states functions instance causal"),
@@ -125,11 +140,20 @@ SOUND_IN = {
     "unfactorable": ("zeros", "model graph instance", ""),
     "constraint": ("zeros", "model graph instance", ""),
 }
+# These use only the sum rule, the product rule and logic, or guard what else they use.
+FOR_DENSITIES = """
+    premise lemmas alternative contradiction cases parts counterexample factor axioms context
+    inequality logarithms equation substitution multiple crossing unfolding ordering summed order
+    tables gathering gibbs entropy surprisal position compare blocks telescope termwise summation
+    log_products
+"""
 ALL_RULES = [*PRIMITIVE_RULES, *DERIVED_RULES]
 
 
 def is_sound(rule, traits):
     families, needed, allowed = (set(words.split()) for words in SOUND_IN[rule.name])
+    if rule.name in FOR_DENSITIES.split():
+        allowed.add("densities")
     present = {trait.name.lower() for trait in traits}
     return needed <= present <= families | needed | allowed
 
@@ -223,9 +247,7 @@ def trial(name, traits, rng):
 def test_the_table_covers_every_rule_and_the_settings_every_trait():
     assert set(SOUND_IN) == {rule.name for rule in ALL_RULES}
     assert set(GENERATORS) == {rule.name for rule in WITHOUT_DO}
-    assert {*FAMILIES, *FEATURES, *DECLARED, Trait.CAUSAL, Trait.GAUSSIAN, Trait.SIZES} == set(
-        Trait
-    )
+    assert {*FAMILIES, *FEATURES, *DECLARED, Trait.CAUSAL, *_ELSEWHERE} == set(Trait)
 
 
 @pytest.mark.parametrize(("name", "traits"), CLAIMED)
@@ -247,6 +269,7 @@ def goal_in_each_setting():
         "functions": ({}, {"K": ()}),
         "instance": (None, instance()),
         "causal": (False, True),
+        "continuous": (frozenset(), frozenset("B")),
         "sizes": (None, Sizes(("N",), {})),
     }
     for claim in (Independence(("A",), ("B",)), GraphClaim("imap", PAIR)):
@@ -259,7 +282,7 @@ def test_the_checker_lets_a_rule_be_applied_just_where_it_is_sound(rule, monkeyp
     monkeypatch.setattr(rule, "apply", lambda *_: Outcome())
     checker, proof = Checker([rule], admit=lambda *_: None), object.__new__(rule)
     goals = list(goal_in_each_setting())
-    assert len({goal.traits for goal in goals}) == 3 * 2**7
+    assert len({goal.traits for goal in goals}) == 3 * 2**8
     for goal in goals:
         with nullcontext() if is_sound(rule, goal.traits) else rejected("is not sound"):
             checker.derive(goal, proof, Budget())

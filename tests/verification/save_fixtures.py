@@ -70,6 +70,23 @@ def _every_size():
     }
 
 
+def _densities():
+    sample = "model T -> X_i for i = 1..N"
+    return {
+        "integral": implies([], r"p(x) = \int p(x|z) p(z) dz"),
+        "on_boxes": implies(["continuous X"], "p(x) <= 1"),
+        "dominated": implies(["continuous X"], "p(x, y) <= p(x)"),
+        "discrete_part": implies(["continuous X"], "P(A) + P(B) <= 2"),
+        "entropy_in_nats": implies([], r"H(X) = -\sum_x p(x) \ln p(x)"),
+        "entropy_at_a_state": implies(["X _||_ Y"], "H(X | y) = H(X)"),
+        "divergence": implies([], r"D(p(x|y) \| p(x)) >= 0"),
+        "log_of_a_sum": implies([], r"\log \sum_h p(u, h) = \sum_h \log p(u, h)"),
+        "uncorrelated": implies(["Cov(X, Y) = 0"], "X _||_ Y"),
+        "log_likelihood": implies([sample], r"\log p(x_{1:N}|t) = \sum_{i=1}^N \log p(x_i|t)"),
+        "density_report": check_proof("model a -> b\nhave c: p(b) = ∫ p(b|a) p(a) da\n"),
+    }
+
+
 def _others():
     exercise = "model X -> Z -> Y\ngoal X _||_ Y | Z"
     twins = Distribution(["A", "B"], {(0, 0): 1, (1, 1): 1})
@@ -92,6 +109,7 @@ def _others():
 if __name__ == "__main__":
     reports = {f"{name}_report": report for name, report in corpus.reports().items()}
     answers = corpus.verdicts() | reports | _causal() | _gaussian() | _every_size() | _others()
+    answers |= _densities()
     known = saved()
     with FILE.open("a", encoding="utf-8") as stream:
         for name in (name for name in answers if name not in known):

@@ -69,15 +69,9 @@ def entropy(step: Derivation) -> Outline:
     ]
 
 
-def log_products(step: Derivation) -> Outline:
-    lead = "A sum of logarithms is the logarithm of a product, so the claim is:"
-    return _shown(lead, *step.parts) or [Text("A sum of logarithms is the logarithm of a product.")]
-
-
 WRITERS: dict[str, Writer] = {
     "gathering": gathering,
     "gibbs": gibbs,
     "entropy": entropy,
     "surprisal": entropy,
-    "log_products": log_products,
 }

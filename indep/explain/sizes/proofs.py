@@ -217,7 +217,14 @@ def _at_each_step(step: Derivation) -> Claim:
     return expect_type(step.goal.claim, Each, "there is no step").claim
 
 
+def log_products(step: Derivation) -> Outline:
+    (rest,) = step.parts
+    lead = Text("A sum of logarithms is the logarithm of a product, so the claim is:")
+    return [lead, formulas([printed(rest.goal.claim)]), rest]
+
+
 WRITERS: dict[str, Writer] = {
+    "log_products": log_products,
     "position": position,
     "compare": compare,
     "blocks": blocks,

@@ -1,0 +1,18 @@
+"""For each search about densities, logarithms and means, a question that needs it."""
+
+from indep import implies
+from indep.search.densities import inequalities, means
+from indep.search.logarithms import gathering
+
+
+def asking(*lines):
+    return lambda: implies(lines[:-1], lines[-1], timeout=5)._question
+
+
+NEEDED = {
+    gathering.LOGARITHMS: asking("log P(A, B) = log P(A | B) + log P(B)"),
+    inequalities.DOMINATED: asking("continuous X", "p(x, y) <= p(x)"),
+    inequalities.DISCRETE_PART: asking("continuous X", "P(A) + P(B) <= 2"),
+    means.PREMISES: asking("Cov(X, Y) = 0", "Var(X + Y) = Var(X) + Var(Y)"),
+    means.UNCORRELATED: asking("Cov(X, Y) = 0", "X _||_ Y"),
+}
