@@ -22,12 +22,12 @@ from indep.kernel.core.language import (
     Product,
     Sum,
     events_in,
-    has_logarithm,
     nodes_in,
 )
 from indep.kernel.core.logic import Premise
 from indep.kernel.core.model import Factor, Model
 from indep.kernel.core.question import Question, Setting
+from indep.kernel.core.wellformed import has_information
 from indep.kernel.graphs.maps import is_positive
 from indep.kernel.judgement import Judgement
 from indep.kernel.polynomials.rational import joint_for
@@ -57,7 +57,7 @@ def remarks_on_vacuity(judgement: Judgement, clock: Budget) -> Iterator[str]:
 def nowhere_defined(question: Question, budget: Budget) -> bool:
     """Whether it is seen to be undefined at every state of every instance."""
     claim, model = question.claim, question.model
-    if not isinstance(claim, Comparing) or has_logarithm(claim) or question.setting.sizes:
+    if not isinstance(claim, Comparing) or has_information(claim) or question.setting.sizes:
         return False
     if zero_divisor(question, budget, holds_by_algebra) is not None:
         return True

@@ -29,12 +29,14 @@ from indep.kernel.core.language import (
     Equation,
     Independence,
     Inequality,
+    Logarithm,
     Node,
     Not,
     Or,
     conjuncts,
     is_constant,
     negation,
+    nodes_in,
 )
 from indep.kernel.core.question import Question
 from indep.search.core.scheduler import DECIDES, PROVES, Cost, Job, Plan
@@ -63,7 +65,7 @@ def remarks_on_divisors(question: Question, clock: Budget) -> Iterator[str]:
     for part in conjuncts(question.claim):
         divisor = zero_divisor(question.about(part), budget, _is_quickly_proved)
         if divisor is not None:
-            yield f"This divides by {_abridged(divisor)}, which is always zero, so it says nothing."
+            yield f"This {_fault(part, divisor)}, so it says nothing."
             return
 
 
@@ -131,9 +133,16 @@ def _why_undefined(question: Question, budget: Budget) -> str | None:
     cause = (
         "at every state it divides by zero, or conditions on an impossible event"
         if divisor is None
-        else f"it divides by {_abridged(divisor)}, which is always zero"
+        else f"it {_fault(comparison, divisor)}"
     )
     return f"{_abridged(comparison)} is nowhere defined, so it is neither true nor false: {cause}"
+
+
+def _fault(claim: Claim, zero: Node) -> str:
+    logarithms = (node for node in nodes_in(claim) if isinstance(node, Logarithm))
+    is_argument = any(node.argument == zero for node in logarithms)
+    verb = "takes the logarithm of" if is_argument else "divides by"
+    return f"{verb} {_abridged(zero)}, which is always zero"
 
 
 def _ruled_out(question: Question, budget: Budget) -> bool:

@@ -47,6 +47,7 @@ SEARCHES = (
     gathering.LOGARITHMS,
     factored.INDEPENDENCE,
     deduction.LAWS,
+    means.IDENTITIES,
     signs.EARLY_SIGNS,
     on_models.DENIAL,
     on_models.SIMPLE,

@@ -194,7 +194,7 @@ REFUSALS = [
     (r"\int_0^1 p(x) dx = 1", "whole range"),
     (r"\int_A p(x) dx = 1", "whole range"),
     (r"\int p(x) = 1", "names each of its variables"),
-    (r"\int p(x, y) dx <= 1", "two readings"),
+    (r"p(y) \int p(x) dx <= \int p(x) dx", "two readings"),
     (r"\sum_x \log p(x) p(x) = -H(X)", "two readings"),
     (r"\log_{10} p(x) <= 0", "base 2"),
     (r"\log p(x|y) \propto \log p(y|x) + \log p(x)", "constant term"),

@@ -69,7 +69,7 @@ def test_a_verdict_reads_back_as_itself_and_pickles(text):
 
 
 def test_each_reading_beside_an_integral_names_the_line_that_chooses_it():
-    claim = r"\int p(x, y) dx <= 1"
+    claim = r"p(y) \int p(x) dx <= \int p(x) dx"
     with pytest.raises(InputError, match=r"(?s)`continuous y`.*`discrete y`"):
         implies([], claim)
     assert implies(["continuous y"], claim).status == "refuted"

@@ -13,6 +13,7 @@ NEEDED = {
     gathering.LOGARITHMS: asking("log P(A, B) = log P(A | B) + log P(B)"),
     inequalities.DOMINATED: asking("continuous X", "p(x, y) <= p(x)"),
     inequalities.DISCRETE_PART: asking("continuous X", "P(A) + P(B) <= 2"),
+    means.IDENTITIES: asking("Var(X) = E[Var(X | Y)] + Var(E[X | Y])"),
     means.PREMISES: asking("Cov(X, Y) = 0", "Var(X + Y) = Var(X) + Var(Y)"),
     means.UNCORRELATED: asking("Cov(X, Y) = 0", "X _||_ Y"),
 }

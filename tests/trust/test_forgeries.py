@@ -62,8 +62,11 @@ def test_what_is_accepted_is_true():
 
 
 def test_every_rule_is_forged_and_every_move_is_made():
+    tried_apart = "gathering gibbs entropy surprisal discrete dominated log_products"  # densities/
     rejected = {row for row, outcome in tried().tally if outcome == "rejected"}
-    assert rejected >= KINDS | {f"changed: {move.__name__}" for move in MOVES}
+    assert rejected >= (KINDS - set(tried_apart.split())) | {
+        f"changed: {move.__name__}" for move in MOVES
+    }
 
 
 @pytest.mark.parametrize("version", [1, 2])

@@ -32,6 +32,7 @@ from indep.kernel.core.language import (
     Sum,
     event_of,
     events_in,
+    has_logarithm,
     is_constant,
     nodes_in,
     operands,
@@ -99,7 +100,7 @@ def required(expression: Expression, nonzero: bool = False) -> list[Atom]:
         case Product(factors, divisors):
             atoms = [atom for divisor in divisors for atom in required(divisor, nonzero=True)]
             varying = [factor for factor in factors if not is_constant(factor)]
-            masking = varying if nonzero else [f for f in varying if not writes_logarithm(f)]
+            masking = varying if nonzero else [f for f in varying if not has_logarithm(f)]
             by_factor = [required(factor, nonzero) for factor in masking or varying]
             if nonzero or len(by_factor) == 1:
                 return atoms + [atom for needs in by_factor for atom in needs]

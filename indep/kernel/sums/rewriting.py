@@ -21,6 +21,7 @@ from indep.kernel.core.definedness import (
     Atom,
     is_defined,
     is_unsigned,
+    masked_by_zero,
     required,
     top,
     unbound,
@@ -45,6 +46,7 @@ from indep.kernel.core.language import (
     event_of,
     events_in,
     free_names,
+    has_logarithm,
     rebuilt,
     slot_of,
 )
@@ -92,6 +94,9 @@ class Substitution(Rule):
         if self.flipped:
             old, new = new, old
         _check_convergence(goal, new)
+        if has_logarithm(new) and not has_logarithm(old):
+            masked = masked_by_zero(goal.claim, budget, goal.positive)
+            require(not masked, "a logarithm that is zero masks nothing")
         if has_integral(goal.claim, goal.setting.continuous):
             require_of_setting(is_unsigned(new), "the terms of what is put in may diverge")
 

@@ -39,8 +39,8 @@ from indep.kernel.core.language import (
     event_of,
     events_in,
     free_names,
+    has_logarithm,
     slot_of,
-    writes_logarithm,
 )
 from indep.kernel.core.numbers import bit_length
 from indep.kernel.tables.boxes import number_at, points_in_box, volume
@@ -286,7 +286,7 @@ def _product(joint: Joint, expression: Product, at: Assignment, pinned: Assignme
     masking = (
         value
         for factor, value in zip(expression.factors, factors, strict=True)
-        if value is not None and not writes_logarithm(factor)
+        if value is not None and not has_logarithm(factor)
     )
     return Fraction(0) if any(map(joint.may_vanish, masking)) else None
 

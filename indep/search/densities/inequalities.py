@@ -28,7 +28,7 @@ DISCRETE_PART = Search(
 DOMINATED = Search(
     "the comparison of a term with its sum",
     lambda job: job.question.setting.continuous and isinstance(job.question.claim, Inequality),
-    Cost.QUICK,
+    Cost.INSTANT,
     lambda _: [proved(Dominated(), guess=True)],
     PROVES,
 )

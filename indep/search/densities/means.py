@@ -62,9 +62,17 @@ def _uncorrelated(job: Job) -> Iterator[Instance]:
         yield Instance(states, (Factor((first, second), rows),))
 
 
+def _is_equation_of_means(job: Job) -> bool:
+    return isinstance(job.question.claim, Equation) and bool(_numeric(job))
+
+
+# Nested means are slow to compute, so this comes before the search for a counterexample.
+IDENTITIES = Search(
+    "the algebra of tables", _is_equation_of_means, Cost.QUICK, by_tables, PROVES, "tables"
+)
 PREMISES = Search(
     "the premises about means",
-    lambda job: isinstance(job.question.claim, Equation) and _numeric(job),
+    _is_equation_of_means,
     Cost.MODERATE,
     _with_premises,
     PROVES,

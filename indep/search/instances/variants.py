@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import count
+from random import Random
 
 from indep.kernel.core.language import Comparing, nodes_in, numeric_variables
 from indep.kernel.core.model import Factor, Instance
@@ -11,10 +12,11 @@ from indep.kernel.core.question import Question
 
 # A narrow box has a density above 1, and a wide one an entropy above that of its table.
 _WIDTHS = Fraction(1, 4), Fraction(4), Fraction(1, 64)
+_FEW_ROWS = 2
 _NUMBERS = ("-1", "1", "0"), ("2", "-3", "7")
 
 
-def variants(question: Question, instance: Instance) -> Iterator[Instance]:
+def variants(question: Question, instance: Instance, rng: Random) -> Iterator[Instance]:
     """The instance itself comes first."""
     yield instance
     claims = question.claim, *question.premises
@@ -25,10 +27,13 @@ def variants(question: Question, instance: Instance) -> Iterator[Instance]:
     continuous = question.setting.continuous
     if continuous and any(isinstance(node, Comparing) for c in claims for node in nodes_in(c)):
         asked = [name for name in dict(question.events) if name in continuous]
-        for width in _WIDTHS if asked else ():
-            yield replace(instance, widths=dict.fromkeys(asked, width))
-        for name in asked[:4] if len(asked) > 1 else ():
-            yield replace(instance, widths={name: _WIDTHS[2]})
+        choices = [dict.fromkeys(asked, width) for width in _WIDTHS if asked]
+        choices += [{name: _WIDTHS[2]} for name in asked[:4] if len(asked) > 1]
+        # Plain tables get every choice. The many others take turns.
+        size = sum(len(factor.rows or ()) for factor in instance.factors)
+        if size > _FEW_ROWS and choices:
+            choices = [rng.choice(choices)]
+        yield from (replace(instance, widths=widths) for widths in choices)
 
 
 def _renumbered(instance: Instance, names: Sequence[str], numbers: Sequence[str]) -> Instance:

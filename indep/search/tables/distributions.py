@@ -182,7 +182,10 @@ def guesses(job: Job, instances: Iterable[Instance]) -> Iterator[Finding]:
     question, supply = job.question, job.shared(Distributions)
     for candidate in instances:
         completed = supply.with_named_states(candidate)
-        each = (fitted(question, v, job.budget, supply.rng) for v in variants(question, completed))
+        each = (
+            fitted(question, v, job.budget, supply.rng)
+            for v in variants(question, completed, supply.rng)
+        )
         for instance in chain.from_iterable(each):
             try:
                 joint = admit(Question(question.claim, (), question.setting), instance, job.budget)

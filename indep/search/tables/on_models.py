@@ -202,7 +202,7 @@ class Refuter:
         return (*(name for name in scope[:-1] if self.rng.random() < 0.6), scope[-1])
 
     def _tested(self, instance: Instance) -> Iterator[Finding]:
-        for variant in variants(self.question, instance):
+        for variant in variants(self.question, instance, self.rng):
             yield from self._tested_as_it_is(variant)
 
     def _tested_as_it_is(self, instance: Instance) -> Iterator[Finding]:
