@@ -192,7 +192,9 @@ class QuestionText:
     def _without_notation(self, lines: Sequence[Written]) -> list[Any] | None:
         """The lines, if they are in the kernel's language and nothing else needs reading."""
         declarations = self.declarations
-        if declarations.definitions or declarations.default or declarations.gaussian:
+        if declarations.definitions or declarations.default:
+            return None
+        if declarations.gaussian or declarations.continuous:
             return None
         nodes = [line.node for line in lines]
         return None if any(isinstance(node, tree.Node) for node in nodes) else nodes
