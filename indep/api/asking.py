@@ -13,7 +13,9 @@ from indep.kernel.core.errors import InputError
 from indep.kernel.core.question import Question
 from indep.kernel.judgement import Judgement
 from indep.kernel.wellformed import check_question
+from indep.search.calculus.deduction import has_comparison
 from indep.search.core.scheduler import Answer
+from indep.search.instances.shrinking import shrunk
 from indep.search.registry import decide
 from indep.text.reading import with_hints
 
@@ -44,6 +46,8 @@ def seek_counterexample(
         check_question(question, Budget())
     with terminal_progress(question.model is None) as progress:
         judgement, notes = _decide_as_meant(question, budget, method, progress)
+    if judgement.status == "refuted" and question.model is None and has_comparison(question):
+        judgement = shrunk(judgement, presupposed(question), budget)
     return Verdict(judgement, budget, notes + remarks, SearchingFollowUps(budget.timeout))
 
 

@@ -27,33 +27,44 @@ def _rounded(value: Fraction, digits: int = 6, mark: str = "") -> Math:
     return math(mark, one("number", approximate(value, digits)))
 
 
-def _entry(value: Fraction) -> Math:
-    """A table entry: a small fraction, a short decimal, or a marked approximation."""
-    if value.denominator < 10 or (value.denominator < 1000 and not _is_decimal(value)):
-        return exactly(value)
-    return _rounded(value, 20) if _is_decimal(value) else _rounded(value, mark="~")
+def _in_decimals(*values: Fraction) -> bool:
+    """Whether they look as if typed in decimals. Halves and eighths are plainer as fractions."""
+    return all(map(_is_decimal, values)) and any(value.denominator % 5 == 0 for value in values)
+
+
+def _decimal(value: Fraction) -> Math:
+    return _rounded(value, 20)
 
 
 def number_style(values: Mapping[Any, Fraction]) -> Callable[[Fraction], Math]:
-    """Decimals for a table that was typed in decimals, and otherwise small fractions."""
-    if any(v.denominator >= 1000 and not _is_decimal(v) for v in values.values()):
-        return lambda value: _rounded(value, mark="" if value.denominator == 1 else "~")
-    if any(value.denominator % 5 == 0 for value in values.values()):
-        return lambda value: _rounded(value, 20) if _is_decimal(value) else _entry(value)
-    return _entry
+    """One style for a whole table: exact decimals, small fractions, or marked approximations."""
+    if _in_decimals(*values.values()):
+        return _decimal
+    if all(value.denominator < 1000 for value in values.values()):
+        return exactly
+    return lambda value: _rounded(value, mark="" if _is_exact(value, 6) else "~")
+
+
+def _is_exact(value: Fraction, digits: int) -> bool:
+    return _is_decimal(value) and Fraction(approximate(value, digits)) == value
 
 
 def valued(value: Fraction, digits: int = 4) -> Math:
-    """`= value`, exactly if it is short, and with its decimal."""
+    """`= value`, exactly if it is short. A fraction that is hard to size up gets its decimal."""
     if value.denominator.bit_length() + value.numerator.bit_length() > 2 * _LONGEST_FRACTION_BITS:
         return _rounded(value, digits, "~ ")
-    return math(
-        "= ", exactly(value), _rounded(value, digits, " ~ ") if value.denominator >= 10 else ""
-    )
+    if value.denominator < 10:
+        return math("= ", exactly(value))
+    if _in_decimals(value):
+        return math("= ", _decimal(value))
+    sign = " = " if _is_exact(value, digits) else " ~ "
+    return math("= ", exactly(value), _rounded(value, digits, sign))
 
 
 def pair(first: Fraction, second: Fraction) -> tuple[Math, Math]:
     """Two numbers, with enough digits to differ."""
+    if _in_decimals(first, second) and max(first.denominator, second.denominator) >= 10:
+        return math("= ", _decimal(first)), math("= ", _decimal(second))
     digits = next((d for d in (4, 8, 12, 20) if approximate(first, d) != approximate(second, d)), 4)
     return valued(first, digits), valued(second, digits)
 

@@ -21,6 +21,8 @@ def _indirect(step: Derivation, opening: str, ending: str) -> Outline:
     (rest,) = step.parts
     supposed = joined("; ", map(printed, rest.goal.premises[len(step.goal.premises) :]))
     lead = ("Suppose ", supposed, ". Then ") if supposed else (opening,)
+    if rest.goal.claim in rest.goal.premises:  # it may be a premise, a case or what is supposed
+        return [Text(*lead, printed(rest.goal.claim), ending, " That is already known.")]
     return [Text(*lead, printed(rest.goal.claim), ending), rest]
 
 

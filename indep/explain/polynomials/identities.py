@@ -40,7 +40,7 @@ def polynomial(step: Derivation) -> list[Block]:
         return [Text("At ", events_of(step.rule.cell.items()), ending)]
     how = "Computed exactly from the tables, the two sides are the same number at every state"
     if count:
-        symbols = counted(count, "symbol")
+        symbols = "one symbol" if count == 1 else counted(count, "symbol")
         how = f"Expanded in the {symbols} of the tables, the two sides are identical at every state"
     if not isinstance(claim, Independence):
         return [Text(f"{how} at which both are defined.")]

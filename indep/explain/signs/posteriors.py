@@ -53,7 +53,10 @@ def posterior(step: Derivation) -> list[Block]:
     family = {name: (states[name] or (), parents[name]) for name in names}
     if prod(len(family[n][0]) for n in names if n not in dict(asked.given)) > _MOST_TERMS:
         return []
-    values = _stated(step, family)
+    stated = _stated_entries(step)
+    values = _completed(stated, family)
+    if entry := _one_entry(asked, values, stated):
+        return entry
     sums = [list(_products(family, asked.events + asked.given))]
     if asked.given:
         sums.append(list(_products(family, asked.given)))
@@ -68,9 +71,33 @@ def posterior(step: Derivation) -> list[Block]:
         [[joined(" * ", (show(values[k]) for k in t)) for t in terms] for terms in sums]
     )
     value = valued(Fraction(totals[0]) / (totals[1] if asked.given else 1))
+    if asked.given:
+        law = "Bayes' rule"
+    else:
+        law = "the chain rule" if len(sums[0]) == 1 else "the law of total probability"
+    return [Text(f"By {law}, with the numbers put in:"), _chain(asked, in_entries, numbers, value)]
+
+
+def _chain(asked: Probability, in_entries: Math, numbers: Math, value: Math) -> Formulas:
     rows = [Row(math("= ", in_entries), (), printed(asked)), Row(math("= ", numbers)), Row(value)]
-    law = "Bayes' rule" if asked.given else "the law of total probability"
-    return [Text(f"By {law}, with the numbers put in:"), Formulas(rows)]
+    return Formulas(rows)
+
+
+def _one_entry(
+    asked: Probability, values: Mapping[Key, Fraction], stated: Mapping[Key, Fraction]
+) -> list[Block]:
+    """Nothing, unless what is asked is itself an entry: a stated one, or the last of its row."""
+    key = cast(Key, (asked.events[0], frozenset(asked.given)))
+    if len(asked.events) > 1 or key not in values:
+        return []
+    if key in stated:
+        return [Text("A premise gives ", printed(asked), " ", valued(values[key]), ".")]
+    others = {k: value for k, value in stated.items() if (k[0][0], k[1]) == (key[0][0], key[1])}
+    show = number_style(others)
+    in_entries = joined(" - ", [math("1"), *map(_named, others)])
+    numbers = joined(" - ", [math("1"), *map(show, others.values())])
+    lead = Text("The probabilities of a variable's states add up to 1:")
+    return [lead, _chain(asked, in_entries, numbers, math("= ", show(values[key])))]
 
 
 def _as_number(expression: Expression) -> Any:
@@ -81,8 +108,8 @@ def _as_number(expression: Expression) -> Any:
     return evaluate(Joint({}, (), False, Budget()), expression, {}, {})
 
 
-def _stated(step: Derivation, family: Mapping[str, tuple[Names, Names]]) -> dict[Key, Fraction]:
-    """The table entries that the premises give, with the last entry of each row that lacks one."""
+def _stated_entries(step: Derivation) -> dict[Key, Fraction]:
+    """The table entries that the premises give."""
     values: dict[Key, Fraction] = {}
     for premise in (step.goal.premises[number] for number in step.rule.premises):
         if not isinstance(premise, Equation) or free_names(premise):
@@ -91,7 +118,15 @@ def _stated(step: Derivation, family: Mapping[str, tuple[Names, Names]]) -> dict
             number = _as_number(other)
             if isinstance(entry, Probability) and len(entry.events) == 1 and number is not None:
                 values[cast(Key, (entry.events[0], frozenset(entry.given)))] = number
-    for (name, _), given in list(values):
+    return values
+
+
+def _completed(
+    stated: Mapping[Key, Fraction], family: Mapping[str, tuple[Names, Names]]
+) -> dict[Key, Fraction]:
+    """With the last entry of each row that lacks just one."""
+    values = dict(stated)
+    for (name, _), given in stated:
         row = [((name, state), given) for state in family.get(name, ((), ()))[0]]
         missing = [key for key in row if key not in values]
         if len(missing) == 1:

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import cached_property
+from itertools import groupby
 from math import prod
 
 from indep.explain.core.outline import Outline, Writer
@@ -67,7 +68,8 @@ def signs(step: Derivation) -> list[Block]:
             f" Of the states of {listing(space.lumped, 6)}, keep apart those that are named, and "
             "those at which the claim might fail, called s1 and so on. Lump the rest into one.",
         )
-    rows = list(_Writer(step).rows(followed, 0, set()))
+    lines = groupby(_Writer(step).rows(followed, 0, set()), key=lambda row: row.right)
+    rows = [next(repeats) for _, repeats in lines]
     if not rows:
         return [Text(*lead, f" Then the claim holds {_range_of_entries(step)}.")]
     known = "Every entry is positive" if step.goal.positive else "No entry is negative"
@@ -208,6 +210,7 @@ class _Writer:
             parts = (
                 math("(", factor, ")") if several and not alone else factor
                 for _, factor, several in written
+                if str(factor) != "1"
             )
             if all(str(factor) != "0" for _, factor, _ in written):
                 terms.append((times, _powers(parts)))
@@ -234,7 +237,16 @@ class _Writer:
             return ()
         if source < 0:
             return ("as the claim fails",)
-        return "by ", abridged(printed(self.step.goal.premises[source]), 60)
+        premise = printed(self.step.goal.premises[source])
+        if step.signs and str(premise) == str(self._signed(step.number, step.signs)):
+            return ("a premise",)
+        return "by ", abridged(premise, 60)
+
+    def _ending(self, step: Narrowing, reason: Prose) -> tuple[Math, Prose]:
+        if self.sources.get(step.reason) == -1:
+            return words("Then the claim holds after all."), ()
+        # An empty reason is an identity that only scales: two lines differ on one polynomial.
+        return words("a contradiction"), reason or ("by the signs that are known",)
 
     def rows(self, branch: Followed, depth: int, zeros: set[int]) -> Iterator[Row]:
         narrowings = [
@@ -253,11 +265,8 @@ class _Writer:
         for step in branch.steps:
             reason = self._because(step, zeros)
             if not step.signs:
-                denied = self.sources.get(step.reason) == -1
-                ending = "Then the claim holds after all." if denied else "That is impossible."
-                signed = "entries and the symbols" if _symbols_in(self.step) else "entries"
-                reason = () if denied else reason or (f"by the signs of the {signed}",)
-                yield Row(math(indent, words(ending)), reason)
+                ending, reason = self._ending(step, reason)
+                yield Row(math(indent, ending), reason)
                 return
             overtaken = step.signs == NONZERO and last.get(step.number, step) is not step
             if reason and not overtaken and not self.space.polynomials[step.number].is_constant():

@@ -1,5 +1,6 @@
 """The two numbers that should have been equal."""
 
+import re
 from fractions import Fraction
 
 from indep.kernel.core.budget import Budget
@@ -55,10 +56,17 @@ def two_numbers(
             return _in_bits(sides, failure)
         values = Fraction(failure.left), Fraction(failure.right)
         where = ("At ", cell_of(cell, 12), " the") if cell else ("The",)
-        lead = Text(
-            *where, " two sides are:" if isinstance(claim, Inequality) else " two sides differ:"
-        )
+        if not isinstance(claim, Inequality):
+            lead = Text(*where, " two sides differ:")
+        elif any(map(_is_number, sides)):
+            lead = Text(*where, " comparison fails:")
+        else:
+            lead = Text(*where, " two sides are:")
     rows = [Row(value, (), side) for side, value in zip(sides, pair(*values), strict=True)]
+    if _is_number(sides[0]) != _is_number(sides[1]):  # a number is its own value
+        (row,), (number,) = [r for r in rows if not _is_number(r.left)], filter(_is_number, sides)
+        verb = "against " if isinstance(claim, Inequality) else "and not "
+        rows = [row._replace(reason=(verb, number))]
     blocks: list[Block] = [lead, Formulas(rows)]
     gap = abs(values[0] - values[1])
     if 0 < gap < _ROUNDING * max(map(abs, values)):
@@ -70,6 +78,10 @@ def two_numbers(
             )
         blocks.append(Text(remark))
     return blocks
+
+
+def _is_number(side: Math) -> bool:
+    return bool(re.fullmatch(r"-?[\d.]+( ?/ ?\d+)?", str(side)))
 
 
 def _ratios(sides: list[Math], failure: Comparison) -> list[Block]:

@@ -150,14 +150,17 @@ class Algebra:
                         pending += holders[label]
 
         sums = []
-        while labels:
-            group, members = [labels.pop()], {}
+        for first in sorted(labels):  # in one order, so that the form is the same on every run
+            if first not in labels:
+                continue
+            labels.remove(first)
+            group, members = [first], {}
             for label in group:
                 for atom in holders[label]:
                     if atom in powers:
                         members[atom] = powers.pop(atom)
                         joined = self.labels[atom] & labels
-                        group += joined
+                        group += sorted(joined)
                         labels -= joined
             sums.append((self._sealed(group, frozenset(members.items())), 1))
         return product_of([*powers.items(), *sums])
