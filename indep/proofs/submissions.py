@@ -56,7 +56,9 @@ def unreadable(exercise: Exercise, name: str, text: str, cause: str) -> Grade:
 def _answer_in(
     passages: Passages, exercise: Exercise, clock: Budget, is_rounded: IsRounded
 ) -> Script | Verdict:
-    tables = tables_in(passages.verbatim, names_in(exercise))
+    sizes = exercise.script.setting.sizes
+    families = {stem[:-1].casefold() for stem in (sizes.families if sizes else ())}
+    tables = tables_in(passages.verbatim, names_in(exercise) | families)
     disputes = bool(_DISPUTES.search(passages.verbatim))
     fault: InputError | None = None
     if tables:

@@ -54,6 +54,7 @@ Change = Callable[[Node], Node]
 Variables = Callable[[str], Sequence[str]]  # those that a name stands for
 
 TRUE = Independence((), ())
+_NO_VALUES: Mapping[str, Index] = {}
 
 
 def times(factors: Iterable[Expression], divisors: Iterable[Expression] = ()) -> Expression:
@@ -195,25 +196,30 @@ def length_of(span: Span, order: Order) -> int | None:
     return order.difference(span.last.plus(1), span.first)
 
 
-def unrolled(root: Tree, order: Order, sizes: Sizes, budget: Budget) -> Tree:
-    """Each range whose length is fixed is written out, unless it is inside one that is not."""
+def unrolled(
+    root: Tree, order: Order, sizes: Sizes, budget: Budget, values: Mapping[str, Index] = _NO_VALUES
+) -> Tree:
+    """Each range whose length is fixed is written out, unless it is inside one that is not.
+
+    The `values` are put in on the way down, so nothing is made of what an empty range holds.
+    """
 
     def change(node: Node) -> Node:
         budget.spend(20)
         if not isinstance(node, Each | Indexed):
-            return _with_operands(node, change)
-        counter, first, _ = node.span
-        length = length_of(node.span, order)
+            inner = _with_operands(node, change)
+            return _with_names(inner, lambda name: [name_at(name, values, sizes)])
+        counter, first, last = node.span
+        first, last = index_at(first, values), index_at(last, values)
+        length = length_of(Span(counter, first, last), order)
         if length is None:
-            return node
+            return cast(Node, substituted(cast(Claim, node), values, sizes)) if values else node
         budget.spend(20 * length)
-        each = [{counter: first.plus(steps)} if counter else {} for steps in range(length)]
+        each = [{**values, counter: first.plus(k)} if counter else values for k in range(length)]
         if isinstance(node, Each):
-            claims = (substituted(node.claim, values, sizes) for values in each)
-            return all_of(unrolled(claim, order, sizes, budget) for claim in claims)
-        terms = (substituted(node.body, values, sizes) for values in each)
-        written = [unrolled(term, order, sizes, budget) for term in terms]
-        return times(written) if node.operator == "product" else plus((1, t) for t in written)
+            return all_of(unrolled(node.claim, order, sizes, budget, at) for at in each)
+        terms = [unrolled(node.body, order, sizes, budget, at) for at in each]
+        return times(terms) if node.operator == "product" else plus((1, term) for term in terms)
 
     return cast(Tree, change(root))
 

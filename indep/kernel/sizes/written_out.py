@@ -19,7 +19,6 @@ from indep.kernel.sizes.rewriting import (
     continuous_among,
     in_variables,
     says_nothing,
-    substituted,
     unrolled,
 )
 
@@ -94,8 +93,7 @@ class OneSize:
         return self._listed(Stretch(stem, *self.sizes.families[stem]))
 
     def claim(self, claim: Claim) -> Claim:
-        numbered = substituted(claim, self.values, self.sizes)
-        whole = unrolled(numbered, self.order, self.sizes, self.budget)
+        whole = unrolled(claim, self.order, self.sizes, self.budget, self.values)
         return in_variables(whole, self.variables, self.budget)
 
     def variables(self, name: str) -> list[str]:

@@ -37,7 +37,7 @@ _MARKUP = re.compile(
     r"|\\[\\#, ]|\*\*|(?<!\S)#(?=\S)|`|^[ \t]*>(?!=)|~",
     re.MULTILINE,
 )
-_RANGE = re.compile(r"\\text\{\s*for\s*\}\s*\w+\s*=[^()]*")
+_RANGE = re.compile(r"\\text\{\s*for\s*\}\s*\w+\s*(?:[<>]?=|[≤≥]|\\[lg]eq?\b)[^()]*")
 
 
 @dataclass

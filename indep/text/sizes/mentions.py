@@ -82,7 +82,7 @@ class LineMentions:
             letters = {label.text.lstrip("0123456789") for label in labels} - {"", *spans}
             self.is_general |= bool(letters)
             first, last = index_of(span.first), index_of(span.last)
-            if span.counter and last and last.letter in letters:
+            if last and last.letter in letters and (span.counter or last.letter.isupper()):
                 self.sizes.add(last.letter)
             self.bounds |= letters
             if span.counter:

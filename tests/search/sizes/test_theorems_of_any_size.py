@@ -58,6 +58,8 @@ FALSE = [
     (SECOND_ORDER, "X_{t+1} _||_ X_{1:t-1} | X_t", 3),
     (LONG_LAG, "X_{1:t-1} _||_ X_{t+1:N} | X_t for t = 2..N-1", 41),
     (LONG_LAG, MARKOV, 41),
+    (CHAIN, "X_1 _||_ X_N for N >= 3", 3),  # at N = 1 the two sides would be one variable
+    ([], "X_1 _||_ X_N for N >= 3", 3),
     (LADDER, "X_{t-1} _||_ X_{t+1} | X_t", 3),
     (["model X_{i-1} -- X_i for i = 2..N; X_1 -- X_N"], "X_{t-1} _||_ X_{t+1} | X_t", 3),
     (["X_i _||_ W for i = 1..N"], "X_{1:N} _||_ W", 2),
