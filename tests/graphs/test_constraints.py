@@ -2,7 +2,6 @@
 
 import json
 from pathlib import Path
-from random import Random
 
 import pytest
 from oracle import dimensions
@@ -23,10 +22,10 @@ def test_known_graphs(case):
 
 
 def test_there_is_an_equation_just_where_the_dimension_falls_short():
-    graphs = [graph for graph in dimensions.mixed_graphs("ABCD") if 0 < len(graph[1]) < 3]
-    graphs = [graph for graph in graphs if 2 < len(graph[0]) < 5]
+    every = dimensions.mixed_graphs("ABCD")
+    graphs = [(arrows, pairs) for arrows, pairs in every if 2 < len(arrows) < 5 and len(pairs) == 1]
     with_equations = 0
-    for arrows, confounded in Random(0).sample(graphs, 150):
+    for arrows, confounded in graphs:
         graph = "ABCD", arrows, confounded
         net = BayesNet(dimensions.as_text(*graph))
         equations = list(net.constraints())
