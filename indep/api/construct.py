@@ -71,7 +71,9 @@ class Construction:
         blocks = with_members_set(blocks, question.setting.sizes)
         distribution = self.distribution
         has_dag = question.setting.sizes is not None and question.setting.sizes.dag is not None
-        if isinstance(distribution, Distribution) and not (question.setting.functions or has_dag):
+        if isinstance(distribution, Distribution) and not (
+            question.setting.functions or question.setting.continuous or has_dag
+        ):
             return f"{as_text(blocks)}\n\n{distribution.table()}"
         notes = [Text(note) for note in self.verdict.notes if note != CONTRADICTORY]
         return as_text([*blocks, *self.verdict._argument(), *notes])

@@ -16,11 +16,10 @@ from indep.kernel.core.language import (
     Probability,
     Proportional,
     event_of,
-    events_in,
     nodes_in,
     rebuilt,
 )
-from indep.kernel.sums.normal_form import Irreducible, Label, Laurent, TableEntry
+from indep.kernel.sums.normal_form import Irreducible, Label, Laurent, Monomial, TableEntry
 from indep.kernel.sums.tables import Factored
 
 MARK = ""  # no variable's name. Among conditions, (MARK, X) says that X is set; see do_calculus.py
@@ -69,14 +68,29 @@ class Uninterpreted(Factored):
             sides = frozenset((frozenset(node.x), frozenset(node.y)))
             table, labels = TableEntry((sides, frozenset(node.z)), ()), ()
         elif isinstance(node, Logarithm):
-            free = sorted(set(events_in(node, free=True)), key=str)
-            argument = frozenset(self.value(node.argument, {}).items())
-            labels = tuple(bound.get(event, event) for event in free)
-            table = TableEntry((node.natural, argument), tuple(name for name, _ in labels))
+            return self._logarithm(node, bound)
         else:
             return super().value(node, bound)
         atom = self._number(Irreducible("entry", table, labels))
         return {frozenset([(atom, 1)]): Fraction(1)}
+
+    def _logarithm(self, node: Logarithm, bound: Mapping[Event, Label]) -> Laurent:
+        """That of a product is the sum of those of its factors, each an unknown of its own."""
+
+        def unknown(argument: object, atoms: Iterable[int]) -> Monomial:
+            free = sorted({label for atom in atoms for label in self.labels[atom]}, key=str)
+            labels = tuple(bound.get(event, event) for event in free)
+            table = TableEntry((node.natural, argument), tuple(name for name, _ in labels))
+            return frozenset([(self._number(Irreducible("entry", table, labels)), 1)])
+
+        argument = self.value(node.argument, {})
+        if len(argument) != 1:
+            atoms = (atom for monomial in argument for atom, _ in monomial)
+            return {unknown(frozenset(argument.items()), atoms): Fraction(1)}
+        ((monomial, times),) = argument.items()
+        terms = [(unknown(atom, [atom]), Fraction(power)) for atom, power in monomial]
+        numbers = (times.numerator, Fraction(1)), (times.denominator, Fraction(-1))
+        return self.add(terms + [(unknown(str(n), ()), sign) for n, sign in numbers if n != 1])
 
     def difference(self, left: Expression, right: Expression) -> Laurent:
         first, second = self.value(left, {}), self.value(right, {})

@@ -109,7 +109,11 @@ def _how_it_fails(
 def tables_of(judgement: Judgement) -> list[Block]:
     question, instance = judgement.question, judgement.instance
     return (
-        [*_tables(question, question.claim, instance, None), *_functions(instance)]
+        [
+            *_tables(question, question.claim, instance, None),
+            *boxes(question, instance),
+            *_functions(instance),
+        ]
         if instance
         else []
     )

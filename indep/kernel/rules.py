@@ -48,6 +48,7 @@ RULES: tuple[type[Rule], ...] = (
     rewriting.Order,
     tables.Tables,
     logarithms.Gathering,
+    logarithms.Exponential,
     logarithms.Gibbs,
     logarithms.Entropy,
     logarithms.Surprisal,

@@ -16,7 +16,7 @@ from indep.search.factor import splitting, structured
 from indep.search.gaussian import searches as gaussian
 from indep.search.graphs import graph_claims
 from indep.search.independence import searches as independence
-from indep.search.logarithms import gathering
+from indep.search.logarithms import gathering, premises
 from indep.search.polynomials import expansion
 from indep.search.signs import mixtures
 from indep.search.signs import searches as signs
@@ -56,6 +56,7 @@ SEARCHES = (
     distributions.COINS,
     distributions.LEADS,
     distributions.NETWORKS,
+    premises.PREMISES,
     means.UNCORRELATED,
     factored.TABLES,
     inequalities.DOMINATED,

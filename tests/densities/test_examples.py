@@ -8,7 +8,7 @@ import pytest
 import sympy
 from densities.examples import EXAMPLES, REFUSALS
 
-from indep import BayesNet, Distribution, InputError, check_proof, implies, verify
+from indep import BayesNet, Distribution, InputError, check_proof, construct, grade, implies, verify
 
 CASES = Path(__file__).parents[1] / "cases"
 FORMULAS, ERRATA = (
@@ -94,6 +94,17 @@ def test_the_logarithm_of_zero_has_no_value_unless_its_weight_is_zero():
         sure.check(r"\log P(X=0, Y=1) = 7")
     with pytest.raises(InputError):
         implies([], r"\log 0 = 7")
+
+
+def test_a_constructed_density_shows_its_boxes():
+    assert "times 1/4" in str(construct(["continuous X", "p(x) > 1"]))
+
+
+def test_a_submission_may_have_integrals_and_logarithms():
+    exercise = "model a -> b\ngoal p(b) = ∫ p(b|a) p(a) da"
+    assert grade(exercise, "p(b) = ∫ p(a,b) da = ∫ p(b|a) p(a) da").accepted
+    exercise = "goal log p(a,b) = log p(a) + log p(b|a)"
+    assert grade(exercise, "log p(a,b) = log(p(a) p(b|a)) = log p(a) + log p(b|a)").accepted
 
 
 def test_a_network_with_symbols_has_log_likelihoods():

@@ -14,7 +14,7 @@ from indep.kernel.core.logic import Premise
 from indep.kernel.densities.rules import Discrete, Dominated, discrete_part
 from indep.kernel.independence.inequality import Shannon
 from indep.kernel.judgement import Judgement
-from indep.kernel.logarithms.rules import Entropy, Gathering, Gibbs, Group, Surprisal
+from indep.kernel.logarithms.rules import Entropy, Exponential, Gathering, Gibbs, Group, Surprisal
 from indep.kernel.sums.rewriting import Multiple, Substitution, Summed
 from indep.kernel.sums.tables import Tables
 from indep.kernel.tables.logpolynomial import LogPolynomial
@@ -65,6 +65,10 @@ UNSOUND = [
     (XY + "(1 - p(y)) p(c) <= 1 - p(y)", Dominated(), "negative"),
     (XY + "p(x) <= 1", Discrete(GIVEN), "has a continuous"),
     (r"p(x) = \log 1 ;; p(x) p(y|x) = 1", Substitution(0, 0, False, GIVEN), "masks nothing"),
+    (r"\log p(x) = \log p(y) + 1 ;; p(x) = p(y)", Exponential(0, GIVEN), "more than"),
+    (r"\log p(x) = \ln p(y) ;; p(x) = p(y)", Exponential(0, GIVEN), "bases differ"),
+    (r"2 \log p(x) = \log p(y) ;; p(x) = p(y)", Exponential(0, GIVEN), "has a weight"),
+    (r"\log(p(x) - 1) = \log p(y) ;; p(x) = p(y)", Exponential(0, GIVEN), "negative"),
     (r"\ln p(x) = \log p(x)", gathering(0, 1), "bases differ"),
     (r"\ln p(x) = 1", gathering(0, bits=-1), "bases differ"),
     (r"\log p(x) = 0", gathering(0, 0), "repeated"),

@@ -2,7 +2,7 @@
 
 from indep import implies
 from indep.search.densities import inequalities, means
-from indep.search.logarithms import gathering
+from indep.search.logarithms import gathering, premises
 
 
 def asking(*lines):
@@ -11,6 +11,7 @@ def asking(*lines):
 
 NEEDED = {
     gathering.LOGARITHMS: asking("log P(A, B) = log P(A | B) + log P(B)"),
+    premises.PREMISES: asking("log P(A, B) = log P(A) + log P(B)", "A _||_ B"),
     inequalities.DOMINATED: asking("continuous X", "p(x, y) <= p(x)"),
     inequalities.DISCRETE_PART: asking("continuous X", "P(A) + P(B) <= 2"),
     means.IDENTITIES: asking("Var(X) = E[Var(X | Y)] + Var(E[X | Y])"),

@@ -81,6 +81,7 @@ SOUND_IN = {
     "log_products": ("zeros positive", "sizes", "states functions"),
     # Laws of logarithms. Only where nothing is summed over states do they hold of every size.
     "gathering": ("zeros positive", "", "model states functions instance sizes"),
+    "exponential": ("zeros positive", "", "model states functions instance"),
     "gibbs": ("zeros positive", "", "model states functions instance"),
     "entropy": ("zeros positive", "", "model states functions instance"),
     "surprisal": ("zeros positive", "", "model states functions instance"),
@@ -145,7 +146,7 @@ FOR_DENSITIES = """
     premise lemmas alternative contradiction cases parts counterexample factor axioms context
     inequality logarithms equation substitution multiple crossing unfolding ordering summed order
     tables gathering gibbs entropy surprisal position compare blocks telescope termwise summation
-    log_products
+    log_products exponential
 """
 ALL_RULES = [*PRIMITIVE_RULES, *DERIVED_RULES]
 

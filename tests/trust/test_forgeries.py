@@ -62,7 +62,7 @@ def test_what_is_accepted_is_true():
 
 
 def test_every_rule_is_forged_and_every_move_is_made():
-    tried_apart = "gathering gibbs entropy surprisal discrete dominated log_products"  # densities/
+    tried_apart = "gathering exponential gibbs entropy surprisal discrete dominated log_products"
     rejected = {row for row, outcome in tried().tally if outcome == "rejected"}
     assert rejected >= (KINDS - set(tried_apart.split())) | {
         f"changed: {move.__name__}" for move in MOVES

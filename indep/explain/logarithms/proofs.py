@@ -69,7 +69,14 @@ def entropy(step: Derivation) -> Outline:
     ]
 
 
+def exponential(step: Derivation) -> Outline:
+    (rest,) = step.parts
+    lead = Text("Without its logarithms, ", printed(step.goal.premises[step.rule.premise]), " is:")
+    return [lead, formulas([printed(rest.goal.premises[-1])]), rest]
+
+
 WRITERS: dict[str, Writer] = {
+    "exponential": exponential,
     "gathering": gathering,
     "gibbs": gibbs,
     "entropy": entropy,

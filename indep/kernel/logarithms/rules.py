@@ -31,7 +31,7 @@ from indep.kernel.core.language import (
     writes_logarithm,
 )
 from indep.kernel.core.question import Question, Trait, pick
-from indep.kernel.core.rule import WITH_DENSITIES, Outcome, Rule
+from indep.kernel.core.rule import WITH_DENSITIES, Outcome, Rule, expect_type
 from indep.kernel.core.wellformed import check_node
 from indep.kernel.logarithms.terms import (
     ONE,
@@ -151,6 +151,35 @@ class Gathering(Rule):
 
     def apply(self, goal: Question, budget: Budget) -> Outcome:
         return _outcome(goal, self.claims(goal, budget), self.proofs)
+
+
+@dataclass(frozen=True)
+class Exponential(Rule):
+    """A premise that only adds logarithms gives A / B = A / A, for the products of its two sides.
+
+    That has a value just where no argument is zero or undefined. None is negative, so there the
+    premise has a value too, and says that A = B. Each other rule here works on the claim, and this
+    on a premise. Of densities, it is the same at almost all states.
+    """
+
+    name, allows = "exponential", WITH_DENSITIES
+    premise: int
+    proof: Rule
+
+    def apply(self, goal: Question, budget: Budget) -> Outcome:
+        premise = expect_type(pick(goal.premises, self.premise), Equation, "it is no equation")
+        terms = logarithms_of(premise, budget)
+        rest = without(premise, range(len(terms)))
+        require(terms and rest.left == rest.right == 0, "the premise has more than logarithms")
+        require(len({term.logarithm.natural for term in terms}) == 1, "the bases differ")
+        products: dict[int, list[Expression]] = {1: [], -1: []}
+        for sign, bound, weight, logarithm in terms:
+            require(not bound and weight == 1, "a logarithm has a weight")
+            require(is_unsigned(logarithm.argument), "an argument may be negative")
+            products[sign].append(logarithm.argument)
+        above, below = product_of(products[1]), product_of(products[-1])
+        given = Equation(product_of([above], [below]), product_of([above], [above]))
+        return Outcome([(goal.about(goal.claim, [given]), self.proof)])
 
 
 @dataclass(frozen=True)

@@ -52,7 +52,7 @@ def _number(state: str) -> Fraction:
 
 
 def volume(joint: Joint, names: Iterable[str]) -> Fraction:
-    return prod((joint.widths.get(name, 1) for name in names), start=Fraction(1))
+    return prod((joint.widths.get(name, Fraction(1)) for name in names), start=Fraction(1))
 
 
 def number_at(joint: Joint, slot: Slot, at: Mapping[Any, Any]) -> Fraction:
@@ -100,13 +100,13 @@ def _degree(node: Expression, slot: Slot) -> int:
 def _quadrature(degree: int) -> list[tuple[Fraction, Fraction]]:
     """Points inside the unit interval, each with the integral of its Lagrange polynomial."""
     points = [Fraction(2 * place + 1, 2 * degree + 2) for place in range(degree + 1)]
-    rule = []
+    rule, zero = [], Fraction(0)
     for point in points:
         coefficients = [Fraction(1)]  # from the constant term up
         for other in points:
             if other != point:
-                pairs = zip([0, *coefficients], [*coefficients, 0], strict=True)
+                pairs = zip([zero, *coefficients], [*coefficients, zero], strict=True)
                 coefficients = [(low - other * same) / (point - other) for low, same in pairs]
-        area = sum((c / (power + 1) for power, c in enumerate(coefficients)), Fraction(0))
+        area = sum((c / (power + 1) for power, c in enumerate(coefficients)), zero)
         rule.append((point, area))
     return rule

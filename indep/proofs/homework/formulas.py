@@ -18,6 +18,8 @@ _SEPARATOR = re.compile(
     r"|\\(?:implies|iff|therefore|because|(?:Longright|Right|Leftright|Longleftright)arrow)"
 )
 _OPERATORS = ("sum", "prod", "log", "ln", "exp", "pr", "prob", "do")
+_INTEGRAL = re.compile(r"[∫∬∭]|\\i+nt")
+_DIFFERENTIAL = re.compile(r"(?:d[^\W\d_o]'*)+[.,;]?")
 _SIGN = re.compile(r"[|∣∩∪+*/×·]|\\mid|\\cdot|\\times")
 _PREPOSITIONS = (
     "on",
@@ -79,7 +81,13 @@ def _which_are_words(line: str, tokens: list[re.Match[str]], names: Collection[s
             is_word.append(True)
             continue
         word = _WORD.fullmatch(text) if depth == 0 else None
-        if word and text in ("and", "or", "not", "for"):
+        if (
+            word
+            and _DIFFERENTIAL.fullmatch(text)
+            and _INTEGRAL.search(line, 0, tokens[place].start())
+        ):
+            is_word.append(False)
+        elif word and text in ("and", "or", "not", "for"):
             joins = text == "not" or (place > 0 and not has_words)
             is_joint = _RANGE.match(line, tokens[place].start()) if text == "for" else joins
             is_word.append(

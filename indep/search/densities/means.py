@@ -6,7 +6,7 @@ from functools import partial
 from itertools import islice, permutations, product
 
 from indep.kernel.core.language import Equation, numeric_variables
-from indep.kernel.core.model import Factor, Instance
+from indep.kernel.core.model import Cell, Factor, Instance
 from indep.kernel.core.question import Question
 from indep.kernel.sums.rewriting import Multiple, Substitution
 from indep.search.calculus.wrappers import Wrapper, restated, wrapped
@@ -53,7 +53,9 @@ def _with_premises(job: Job) -> Iterator[Finding]:
 def _uncorrelated(job: Job) -> Iterator[Instance]:
     """The second variable bears on the size of the first, but not on its mean."""
     weights = {("-1", "0"): 1, ("0", "0"): 4, ("1", "0"): 1, ("-1", "1"): 2, ("0", "1"): 2}
-    rows = {cell: Fraction(weight, 12) for cell, weight in {**weights, ("1", "1"): 2}.items()}
+    rows: dict[Cell, Fraction] = {
+        cell: Fraction(weight, 12) for cell, weight in {**weights, ("1", "1"): 2}.items()
+    }
     pairs = (
         pair for pair in permutations(dict(job.question.events), 2) if pair[0] in _numeric(job)
     )

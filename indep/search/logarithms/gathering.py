@@ -93,7 +93,7 @@ class LogarithmProver:
             yield from self._entropy(goal, terms)
         widest = sorted(range(len(terms)), key=lambda number: -len(terms[number].bound))
         groups = (self._group(goal, terms, first) for first in widest)
-        seen = set()
+        seen: set[frozenset[int]] = set()
         for group in groups:
             members = frozenset(number for number, _ in group.terms)
             if members not in seen and len(seen) < _MOST_FIRST_TERMS:

@@ -13,7 +13,6 @@ from indep.text.elaborate.context import Context, Scope
 from indep.text.elaborate.expressions import read_expression
 from indep.text.elaborate.sets import plain_events
 from indep.text.elaborate.witnesses import factors_of, spelling_of
-from indep.text.printing.printer import write_claim
 from indep.text.syntax import tree
 
 _MOST_FACTORS = 40
@@ -55,7 +54,9 @@ def read_factorization(context: Context, node: tree.ForSome, scope: Scope) -> Cl
     claim = all_of(statements or [Independence((), ())])
     if statements:
         listed = ", ".join(spelling_of(name) for name in node.functions)
-        context.resolver.notes[f"There are such {listed} just if {write_claim(claim)}."] = None
+        context.resolver.notes[
+            f"Read `for some {listed}` as the independences that say the same."
+        ] = None
     return claim
 
 
@@ -89,7 +90,8 @@ def _along_a_tree(names: Names, scopes: list[set[str]]) -> Iterator[Independence
             rest = set().union(*others)
             if any(scope & rest <= other for other in others):
                 if scope - rest and rest - scope:
-                    yield Independence(*map(ordered, (scope - rest, rest - scope, scope & rest)))
+                    x, y, z = map(ordered, (scope - rest, rest - scope, scope & rest))
+                    yield Independence(x, y, z)
                 del scopes[place]
                 break
         else:

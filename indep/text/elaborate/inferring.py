@@ -235,6 +235,9 @@ class Inference:
         variable, usage = self._variable(name), self.usage
         if not usage.general.isdisjoint((name, variable, lowered(variable))):
             return False
+        continuous = map(lowered, self.resolver.declarations.continuous)
+        if lowered(variable) in continuous or lowered(variable) in map(lowered, usage.integrated):
+            return False
         if ("'" in name and variable != name) or name in usage.marks:
             return False
         is_quoted_needlessly = name in usage.quoted and quote(name) == name

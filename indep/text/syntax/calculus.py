@@ -148,9 +148,10 @@ def read_weighted(cursor: Cursor, expression: Parser) -> tree.Weighted | None:
     at, start = cursor.place, cursor.token
     if cursor.take_pattern(_MEAN_UNDER):
         with cursor.nested(cursor.advance()):
-            weight = read_chance(cursor)
+            if (weight := read_chance(cursor)) is None:
+                raise cursor.unexpected("a distribution, as in E_{p(z | x)}")
         with cursor.nested(cursor.take("[", "(", "{") or cursor.expect("[")):
-            return weight and tree.Weighted(at, weight, expression(cursor), is_divergence=False)
+            return tree.Weighted(at, weight, expression(cursor), is_divergence=False)
     if not cursor.take_pattern(_DIVERGENCE):
         return None
     plain = cursor.source.plain
