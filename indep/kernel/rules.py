@@ -55,6 +55,7 @@ RULES: tuple[type[Rule], ...] = (
     LogProducts,
     densities.Discrete,
     densities.Dominated,
+    densities.Exhaustion,
     PolynomialSigns,
     Responses,
     truncation.Truncation,

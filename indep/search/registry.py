@@ -11,7 +11,7 @@ from indep.search.calculus import deduction, entropies
 from indep.search.causal import searches as causal
 from indep.search.core import connectives
 from indep.search.core.scheduler import Answer, Job, Plan
-from indep.search.densities import inequalities, means
+from indep.search.densities import fixed_states, inequalities, means
 from indep.search.factor import splitting, structured
 from indep.search.gaussian import searches as gaussian
 from indep.search.graphs import graph_claims
@@ -59,6 +59,7 @@ SEARCHES = (
     premises.PREMISES,
     means.UNCORRELATED,
     factored.TABLES,
+    fixed_states.EXHAUSTION,
     inequalities.DOMINATED,
     inequalities.DISCRETE_PART,
     means.PREMISES,

@@ -11,7 +11,7 @@ from indep.kernel.core.budget import Budget
 from indep.kernel.core.integrals import converges
 from indep.kernel.core.language import Primed, Probability
 from indep.kernel.core.logic import Premise
-from indep.kernel.densities.rules import Discrete, Dominated, discrete_part
+from indep.kernel.densities.rules import Discrete, Dominated, Exhaustion, discrete_part
 from indep.kernel.independence.inequality import Shannon
 from indep.kernel.judgement import Judgement
 from indep.kernel.logarithms.rules import Entropy, Exponential, Gathering, Gibbs, Group, Surprisal
@@ -69,6 +69,7 @@ UNSOUND = [
     (r"\log p(x) = \ln p(y) ;; p(x) = p(y)", Exponential(0, GIVEN), "bases differ"),
     (r"2 \log p(x) = \log p(y) ;; p(x) = p(y)", Exponential(0, GIVEN), "has a weight"),
     (r"\log(p(x) - 1) = \log p(y) ;; p(x) = p(y)", Exponential(0, GIVEN), "negative"),
+    (XY + "P(C=0|x) + P(C=1|x) = 1", Exhaustion("C", GIVEN), "no declared states"),
     (r"\ln p(x) = \log p(x)", gathering(0, 1), "bases differ"),
     (r"\ln p(x) = 1", gathering(0, bits=-1), "bases differ"),
     (r"\log p(x) = 0", gathering(0, 0), "repeated"),

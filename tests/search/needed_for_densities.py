@@ -1,7 +1,7 @@
 """For each search about densities, logarithms and means, a question that needs it."""
 
 from indep import implies
-from indep.search.densities import inequalities, means
+from indep.search.densities import fixed_states, inequalities, means
 from indep.search.logarithms import gathering, premises
 
 
@@ -12,6 +12,7 @@ def asking(*lines):
 NEEDED = {
     gathering.LOGARITHMS: asking("log P(A, B) = log P(A | B) + log P(B)"),
     premises.PREMISES: asking("log P(A, B) = log P(A) + log P(B)", "A _||_ B"),
+    fixed_states.EXHAUSTION: asking("continuous X", "binary C", "P(C=0 | x) + P(C=1 | x) = 1"),
     inequalities.DOMINATED: asking("continuous X", "p(x, y) <= p(x)"),
     inequalities.DISCRETE_PART: asking("continuous X", "P(A) + P(B) <= 2"),
     means.IDENTITIES: asking("Var(X) = E[Var(X | Y)] + Var(E[X | Y])"),

@@ -86,6 +86,7 @@ SOUND_IN = {
     "entropy": ("zeros positive", "", "model states functions instance"),
     "surprisal": ("zeros positive", "", "model states functions instance"),
     "discrete": ("zeros positive", "densities", "model states functions"),
+    "exhaustion": ("zeros positive", "densities", "model states functions instance"),
     "dominated": ("zeros positive", "densities", "model states functions instance"),
     # Computing the claim, which knows what a `do` means.
     "counterexample": ("zeros positive", "instance", "model states functions causal"),

@@ -63,6 +63,7 @@ def test_what_is_accepted_is_true():
 
 def test_every_rule_is_forged_and_every_move_is_made():
     tried_apart = "gathering exponential gibbs entropy surprisal discrete dominated log_products"
+    tried_apart += " exhaustion"  # in tests/densities, as this oracle knows only tables
     rejected = {row for row, outcome in tried().tally if outcome == "rejected"}
     assert rejected >= (KINDS - set(tried_apart.split())) | {
         f"changed: {move.__name__}" for move in MOVES

@@ -81,6 +81,7 @@ def _densities():
         "entropy_at_a_state": implies(["X _||_ Y"], "H(X | y) = H(X)"),
         "divergence": implies([], r"D(p(x|y) \| p(x)) >= 0"),
         "log_premise": implies(["log P(A, B) = log P(A) + log P(B)"], "A _||_ B"),
+        "two_classes": implies(["continuous X", "binary C"], "P(C=0 | x) + P(C=1 | x) = 1"),
         "log_of_a_sum": implies([], r"\log \sum_h p(u, h) = \sum_h \log p(u, h)"),
         "uncorrelated": implies(["Cov(X, Y) = 0"], "X _||_ Y"),
         "log_likelihood": implies([sample], r"\log p(x_{1:N}|t) = \sum_{i=1}^N \log p(x_i|t)"),

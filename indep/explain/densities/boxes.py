@@ -8,7 +8,7 @@ from indep.kernel.core.check import Derivation
 from indep.kernel.core.model import Instance
 from indep.kernel.core.question import Question
 from indep.render.blocks import Block, Text
-from indep.text.printing.notation import exactly, listed
+from indep.text.printing.notation import exactly, listed, named
 
 
 def boxes(question: Question, instance: Instance) -> Iterator[Block]:
@@ -38,7 +38,13 @@ def discrete(step: Derivation) -> Outline:
     return [Text("The claim is about the discrete variables alone."), *step.parts]
 
 
+def exhaustion(step: Derivation) -> Outline:
+    lead = "Write each marginal as a sum over the states of ", named(step.rule.variable), "."
+    return [Text(*lead), *step.parts]
+
+
 WRITERS: dict[str, Writer] = {
+    "exhaustion": exhaustion,
     "discrete": discrete,
     "dominated": saying(
         "No density is negative, so a sum over a discrete variable is at least each of its terms."

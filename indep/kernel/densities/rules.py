@@ -1,4 +1,4 @@
-"""Inequalities beside densities. `signs` is refused there, since a density may exceed 1."""
+"""Inequalities and fixed states beside densities. `signs` is refused, as one may exceed 1."""
 
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -8,15 +8,19 @@ from indep.kernel.core.budget import Budget
 from indep.kernel.core.definedness import is_unsigned
 from indep.kernel.core.errors import require
 from indep.kernel.core.language import (
+    Addition,
     Claim,
     Comparing,
     Equation,
+    Event,
     Expression,
     Inequality,
     Probability,
     Product,
+    Proportional,
     events_in,
     has_logarithm,
+    rebuilt,
 )
 from indep.kernel.core.question import Question, Trait
 from indep.kernel.core.rule import DISCRETE, Outcome, Rule, expect_type
@@ -63,6 +67,42 @@ class Discrete(Rule):
     def apply(self, goal: Question, budget: Budget) -> Outcome:
         budget.spend(10 * len(goal.premises))
         return Outcome([(discrete_part(goal), self.proof)])
+
+
+@dataclass(frozen=True)
+class Exhaustion(Rule):
+    """A comparison holds if it does with each marginal that lacks a variable summed over its states.
+
+    Those are declared, and so are all that it has. Each probability keeps its value, and is undefined
+    at the same states. No other rule on densities knows that some named states are all there are.
+    """
+
+    name, needs, allows = "exhaustion", Trait.DENSITIES, DISCRETE
+    variable: str
+    proof: Rule
+
+    def apply(self, goal: Question, budget: Budget) -> Outcome:
+        claim, states = goal.claim, goal.setting.declared.get(self.variable) or ()
+        require(isinstance(claim, Equation | Inequality | Proportional), "nothing is compared")
+        assert isinstance(claim, Comparing)
+        require(len(states) > 1, "the variable has no declared states")
+
+        def marginal(events: tuple[Event, ...]) -> Expression:
+            if self.variable in dict(events):
+                return Probability(events)
+            budget.spend(20 * len(states))
+            return Addition(tuple((1, Probability((*events, (self.variable, s)))) for s in states))
+
+        def change(node: Expression) -> Expression:
+            if not isinstance(node, Probability) or self.variable in dict(node.given):
+                return rebuilt(node, change)
+            if not node.given:
+                return marginal(node.events)
+            ratio = Product((marginal(node.events + node.given),), (marginal(node.given),))
+            return Addition(((1, ratio), (1, Fraction(0))))  # a zero beside it still masks it
+
+        changed = replace(claim, left=change(claim.left), right=change(claim.right))
+        return Outcome([(goal.about(changed), self.proof)])
 
 
 @dataclass(frozen=True)

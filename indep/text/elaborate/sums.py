@@ -109,6 +109,8 @@ def _slot(
         raise member.at.error(
             f"{name} stands for states of both {listing(states_of)}; use a name for each"
         )
+    if not states_of and not isinstance(summand, Fraction) and name in context.usage.integrated:
+        raise member.at.error(f"the integral is over {name}, which is not in it")
     if not states_of and not isinstance(summand, Fraction):
         raise member.at.error(
             f"the sum is over {name}, which is no variable or state in it; "
