@@ -71,10 +71,11 @@ class Discrete(Rule):
 
 @dataclass(frozen=True)
 class Exhaustion(Rule):
-    """A comparison holds if it does with each marginal that lacks a variable summed over its states.
+    """A comparison holds if it does with each marginal summed over the states of one variable.
 
-    Those are declared, and so are all that it has. Each probability keeps its value, and is undefined
-    at the same states. No other rule on densities knows that some named states are all there are.
+    Those are declared, and so are all that it has. Each probability keeps its value, and is
+    undefined at the same states. No other rule on densities knows that some named states are all
+    there are.
     """
 
     name, needs, allows = "exhaustion", Trait.DENSITIES, DISCRETE
