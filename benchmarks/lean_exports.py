@@ -28,7 +28,6 @@ sys.path[:] = [
 ]
 from lean import sampling  # noqa: E402
 from lean.batches import Lean  # noqa: E402
-from oracle.truth import truth  # noqa: E402
 
 from indep import InputError, Verdict, check_proof, implies  # noqa: E402
 from indep.lean.theorems import of_verdict  # noqa: E402
@@ -100,7 +99,7 @@ def forge(lean, seed, number, tally):
         for (data, _), result in zip(batch, results, strict=True):
             finding = "untested"
             with suppress(Exception):  # the oracle expects data that is well formed
-                finding = truth(data)
+                finding = sampling.truth_of_status(data)
             is_fault = result.accepted and finding == "false"
             outcome = f"{finding}, {'accepted' if result.accepted else 'rejected'}"
             tally[f"FAULT: {outcome}" if is_fault else outcome] += 1

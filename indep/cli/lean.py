@@ -11,6 +11,7 @@ from indep.cli.exits import PROVED, REFUTED
 from indep.cli.running import complain, read_input
 from indep.formats.files import in_file
 from indep.kernel.core.errors import CertificateError, InputError
+from indep.proofs.grades import Grade
 from indep.proofs.report import ProofReport
 from indep.text.names import printable
 from indep.verification.files import saved_objects
@@ -38,8 +39,6 @@ def lean(
     records = list(saved_objects(read_input(saved), saved))
     if len(records) > 1:
         raise in_file(saved, f"it holds {len(records)} results; save each in a file of its own")
-    if "exercise" in records[0]:
-        raise in_file(saved, "a grade cannot be exported to Lean; save `indep proof --json`")
     result = _verified(records[0], saved)
     if isinstance(result, Verdict):
         theorem = theorems.of_verdict(result._judgement)
@@ -66,8 +65,13 @@ def lean(
 
 def _verified(record: dict[str, object], file: str) -> Verdict | ProofReport:
     try:
-        return indep.verify(record)
+        result = indep.verify(record)
     except InputError:
         raise
     except CertificateError as error:
         raise in_file(file, f"its certificate is invalid, so it is not exported: {error}") from None
+    if isinstance(result, Grade):
+        raise in_file(file, "a grade cannot be exported to Lean; save `indep proof --json`")
+    if not isinstance(result, Verdict | ProofReport):
+        raise in_file(file, "only a verdict or a proof report can be exported to Lean")
+    return result

@@ -5,6 +5,7 @@ from itertools import product
 from random import Random
 
 import sympy
+from oracle.truth import truth
 from support.questions import graph, logical, probability, statement, with_tables
 from trust.forging import Forger
 
@@ -134,3 +135,14 @@ def forgeries(originals, count, seed=0):
         if theorem is not None:
             made += 1
             yield data, theorem
+
+
+def truth_of_status(data):
+    """Whether the question has the saved status, by the oracle, whatever the saved evidence is.
+
+    A forger may spoil the counterexample's copy of a fixed table, which an export does not read.
+    """
+    finding = truth(data)
+    if finding == "false" and data["status"] == "refuted":
+        return "true" if truth(data | {"status": "proved"}) == "false" else "false"
+    return finding

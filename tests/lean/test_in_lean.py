@@ -11,7 +11,6 @@ from pathlib import Path
 import pytest
 from lean import sampling
 from lean.batches import Lean
-from oracle.truth import truth
 from support import corpus
 from support.command import run
 
@@ -40,7 +39,7 @@ PROOFS = [
 def lean(request):
     program = shutil.which(os.environ["INDEP_LEAN"])
     assert program, "INDEP_LEAN names no program"
-    return Lean(program, request.config.cache.mkdir("lean"))
+    return Lean(program, request.config.cache.mkdir(f"lean-{project.VERSION}"))
 
 
 def exportable(verdicts):
@@ -57,13 +56,14 @@ def assert_accepted(lean, theorems):
 
 
 def test_each_rule_and_each_kind_of_question(lean):
-    drawn = (sampling.verdict(seed, kind) for kind in sampling.KINDS for seed in range(2))
+    drawn = (sampling.verdict(seed, kind) for kind in sampling.KINDS for seed in (1, 2))
     potential = {(0, 0): 1, (0, 1): 0, (1, 0): 2, (1, 1): 3}
     cycle = MarkovNet("A -- B -- C -- D -- A; E").with_factors({("A", "B"): potential})
     with_zeros = [cycle.check("A _||_ C, E"), cycle.check("A _||_ C | B, D", method="factor")]
-    exports = dict(enumerate(exportable([*corpus.verdicts().values(), *drawn, *with_zeros])))
-    assert {rule for verdict, _ in exports.values() for rule in verdict.rules} > EXPORTED_RULES
-    assert_accepted(lean, [theorem for _, theorem in exports.values()])
+    with_lemma = implies(["X _||_ Y and X _||_ Z | Y"], "X _||_ Z")
+    exports = list(exportable([*corpus.verdicts().values(), *drawn, *with_zeros, with_lemma]))
+    assert {rule for verdict, _ in exports for rule in verdict.rules} > EXPORTED_RULES
+    assert_accepted(lean, [theorem for _, theorem in exports])
 
 
 def test_awkward_names_and_proof_files(lean, tmp_path):
@@ -92,7 +92,7 @@ def test_a_counterexample_refutes_the_statement_that_a_proof_would_have(lean):
         sampling.hidden,
         sampling.markov,
     )
-    verdicts = (sampling.verdict(seed, kind) for kind in kinds for seed in (10, 11))
+    verdicts = (sampling.verdict(seed, kind) for kind in kinds for seed in range(10, 15))
     theorems = []
     for verdict, theorem in exportable(v for v in verdicts if v.status == "refuted"):
         affirmed = (
@@ -109,7 +109,10 @@ def test_no_false_forgery_is_accepted(lean):
     originals = [verdict.to_dict() for verdict, _ in exportable(corpus.verdicts().values())]
     forged = list(sampling.forgeries(originals, 60))
     results = lean.results([theorem for _, theorem in forged])
-    outcomes = [(truth(data), r.accepted) for (data, _), r in zip(forged, results, strict=True)]
+    outcomes = [
+        (sampling.truth_of_status(data), r.accepted)
+        for (data, _), r in zip(forged, results, strict=True)
+    ]
     assert all(result.well_stated for result in results)
     assert ("false", True) not in outcomes
     assert outcomes.count(("false", False)) >= 5 and ("true", True) in outcomes
