@@ -104,6 +104,8 @@ def _digest(text: str) -> str:
 
 def _statement(exercise: Exercise) -> list[Block]:
     goal: list[Block] = [Text("The goal is"), formulas([printed(exercise.task.goal)])]
+    if steps := exercise.task.steps:
+        goal.append(Text(f"A line with no named reason may stand for up to {steps} uses."))
     return [*Grade("", "", exercise)._granted(), *goal]
 
 

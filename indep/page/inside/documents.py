@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import PurePath
 from typing import Any
@@ -16,6 +16,8 @@ from indep.render.html import as_html
 from indep.text.names import printable
 
 _STATUSES = ("refuted", "unknown", "skipped", "assumed", "proved")  # the worst first
+_NO_FOLDER = "a text has no folder; give the path of the file"
+_OPEN_ALL = "open or drop all the paper's .tex files together"
 
 
 def mark_document(progress: Callable[[int, int], None], text: str, file: str = "") -> Reply:
@@ -29,22 +31,22 @@ def mark_document(progress: Callable[[int, int], None], text: str, file: str = "
     best_first = sorted(formulas, key=lambda note: _STATUSES.index(note["status"]), reverse=True)
     marks = {note["line"]: note["status"] for note in best_first}
     response = {
-        **_outcome(Counter(formula.status for formula in report.formulas)),
+        **_outcome(Counter(formula.status for formula in report.formulas), report.warnings),
         "summary": f"{tally(report.formulas).capitalize()}.",
         "formulas": formulas,
         "lines": [{"line": line, "status": status} for line, status in marks.items() if line],
-        "warnings": report.warnings,
+        "warnings": [warning.replace(_NO_FOLDER, _OPEN_ALL) for warning in report.warnings],
     }
     return Reply(response, partial(_exported, report))
 
 
-def _outcome(counts: Counter[Any]) -> dict[str, str]:
-    """What was not decided may hide a slip, so such a document is not shown as passed."""
+def _outcome(counts: Counter[Any], warnings: Sequence[str]) -> dict[str, str]:
+    """What was not read or not decided may hide a slip, so such a document is not shown as passed."""
     if slips := counts["refuted"]:
         return {"status": "refuted", "word": "1 slip" if slips == 1 else f"{slips} slips"}
     if not counts:
         return {"status": "unknown", "word": "nothing to check"}
-    is_whole = not counts["unknown"] and not counts["skipped"]
+    is_whole = not (counts["unknown"] or counts["skipped"] or warnings)
     return {"status": "valid" if is_whole else "unknown", "word": "no slip found"}
 
 

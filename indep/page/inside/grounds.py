@@ -37,6 +37,8 @@ def grounds(result: Verdict | ProofReport) -> list[Block]:
         task = result._exercise.task
         blocks += [Text("The exercise's goal is"), formulas([printed(task.goal)])]
         blocks.append(Text(f"It allows: {', '.join(task.allow) or 'no named reason'}."))
+        if task.steps:
+            blocks.append(Text(f"A line may stand for up to {task.steps} uses."))
     return [*blocks, *_setting(result._setting, set())]
 
 

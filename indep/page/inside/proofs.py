@@ -99,7 +99,7 @@ def _outcome(report: ProofReport, marks: list[dict[str, Any]]) -> dict[str, str]
         if report.accepted and not report.steps:
             summary, blocks = "The table refutes the goal.", report._remarks()
         elif report.accepted:
-            summary = "Each step is one use of an allowed reason, and the goal is reached."
+            summary = "Each step is justified by the allowed reasons, and the goal is reached."
         elif not (bad and report._reached):
             summary = f"{summary} {report.why}".strip()
     elif report.status == "valid":

@@ -1,6 +1,6 @@
 // The view "Proofread notes".
 
-import { badge, button, byId, element, markup } from "./dom.js";
+import { badge, button, byId, element, markup, notify } from "./dom.js";
 import { DOCUMENTS } from "./examples.js";
 import { download, onFile, stemOf, textOf } from "./files.js";
 import { Result } from "./result.js";
@@ -28,16 +28,23 @@ async function proofread() {
   if (!reply) return;
   if (reply.error) return result.refuse(reply.error.message);
   for (const { line, status } of reply.lines) sheet.mark(line, status);
+  sheet.notes.append(...reply.warnings.map((text) => element("p", "notice", text)));
   const slips = [];
-  for (const { line, where, status, text, why, html } of reply.formulas) {
-    const body = [element("code", "", text), element("p", "", why)];
+  reply.formulas.forEach(({ line, where, status, text, why, html }, index, all) => {
+    // A sound formula that is alone on its line takes one line here, so that the notes keep level.
+    const isAlone = line && all[index - 1]?.line !== line && all[index + 1]?.line !== line;
+    const isBrief = isAlone && ["proved", "assumed"].includes(status);
+    const body = isBrief ? [why] : [element("code", "", text), element("p", "", why)];
     if (html) body.push(element("details", "", element("summary", "", "The counterexample"), markup(html)));
-    const note = sheet.addNote(line, status, status, status === "proved" && !why ? body.slice(0, 1) : body, where);
-    if (status === "refuted") slips.push(button(where, () => note.querySelector("button").focus() ?? note.scrollIntoView({ block: "center" })));
-  }
-  const warnings = reply.warnings.map((text) => element("p", "notice", text));
+    const note = sheet.addNote(line, status, status, body, where);
+    const visit = () => {
+      note.querySelector("button").focus({ preventScroll: true });
+      note.scrollIntoView({ block: "center" });
+    };
+    if (status === "refuted") slips.push(button(where, visit));
+  });
   const headline = element("p", "", badge(reply.status, reply.word), " ", reply.summary);
-  result.show(reply.status, `${reply.word}. ${reply.summary}`, [headline, element("div", "row", ...slips), ...warnings], reply.formulas.length ? request : null, reply.word);
+  result.show(reply.status, `${reply.word}. ${reply.summary}`, [headline, element("div", "row", ...slips)], reply.formulas.length ? request : null, reply.word);
   sheet.placeNotes();
 }
 
@@ -48,15 +55,36 @@ function markdownOf(notebook) {
   return cells.map(({ source }) => [source].flat().join("")).join("\n\n");
 }
 
+async function single(file) {
+  if (/\.(pdf|docx?|odt|zip)$/i.test(file.name)) throw new Error("open its source, in LaTeX or Markdown.");
+  const text = await textOf(file);
+  if (!/\.ipynb$/i.test(file.name)) return { document: text, documentFile: file.name };
+  return { document: markdownOf(text), documentFile: `${stemOf(file.name)}.md` };
+}
+
+// A paper in several files is shown as one text, with each \input written out.
+async function joined(files) {
+  const sources = files.filter(({ name }) => /\.tex$/i.test(name));
+  const unused = new Map(await Promise.all(sources.map(async (file) => [stemOf(file.name), await textOf(file)])));
+  const mains = [...unused.keys()].filter((stem) => /^\s*\\documentclass/m.test(unused.get(stem)));
+  if (mains.length !== 1) throw new Error("open one file, or a paper's .tex files, of which one has \\documentclass.");
+  const writtenOut = (stem) => {
+    const text = unused.get(stem);
+    unused.delete(stem);
+    return text.replace(/\\(?:input|include)\s*\{(?:[^{}]*\/)?([^{}/]+?)(?:\.tex)?\}|\\[\\%]|%.*/g, (whole, part) => (unused.has(part) ? `${writtenOut(part).trimEnd()}\n` : whole));
+  };
+  const document = writtenOut(mains[0]);
+  if (unused.size) notify(`The paper does not input these, so they are left out: ${[...unused.keys()].join(", ")}.`);
+  return { document, documentFile: `${mains[0]}-whole.tex` };
+}
+
 for (const [name, text] of Object.entries(DOCUMENTS)) {
   byId("document-examples").append(button(name, () => replace({ document: text, documentFile: "" })));
 }
 byId("save-document").onclick = () => download(get("documentFile") || "notes.txt", get("document"));
 byId("open-document").onclick = () => byId("document-file").click();
-onFile("document-file", "document-view", async (file) => {
-  if (/\.(pdf|docx?|odt|zip)$/i.test(file.name)) throw new Error("open its source, in LaTeX or Markdown.");
-  const [text, isNotebook] = [await textOf(file), /\.ipynb$/i.test(file.name)];
-  const fields = isNotebook ? { document: markdownOf(text), documentFile: `${stemOf(file.name)}.md` } : { document: text, documentFile: file.name };
+onFile("document-file", "document-view", async (...files) => {
+  const fields = files.length > 1 ? await joined(files) : await single(files[0]);
   go({ view: "document" });
   open(fields);
 });

@@ -18,19 +18,20 @@ export function fileName(text) {
   return [...(spoken.match(/[\p{L}\p{N}_]+/gu) ?? ["claim"]).join("-")].slice(0, 60).join("");
 }
 
-// `use` gets each file that is chosen through the input, or dropped on the area.
+// `use` gets the files that are chosen through the input, or dropped on the area.
 export function onFile(inputId, areaId, use) {
-  const take = async (file) => {
-    if (file?.size > MOST_BYTES) notify(`${file.name} is past the limit of 100 MB.`);
-    else if (file) await use(file).catch((error) => notify(`${file.name} cannot be opened: ${error.message}`));
+  const take = async ([...files]) => {
+    const [file, large] = [files[0], files.find(({ size }) => size > MOST_BYTES)];
+    if (large) notify(`${large.name} is past the limit of 100 MB.`);
+    else if (file) await use(...files).catch((error) => notify(`${file.name} cannot be opened: ${error.message}`));
   };
   const input = byId(inputId);
-  input.onchange = () => take(input.files[0]).then(() => (input.value = ""));
+  input.onchange = () => take(input.files).then(() => (input.value = ""));
   if (!areaId) return;
   const isFile = (event) => event.dataTransfer.types.includes("Files");
   byId(areaId).ondragover = (event) => !isFile(event);
   byId(areaId).ondrop = (event) => {
-    take(event.dataTransfer.files[0]);
+    take(event.dataTransfer.files);
     return !isFile(event);
   };
 }

@@ -14,6 +14,10 @@ const VIEWS = { claim, proof, document: notes, certificate };
 const NAMES = Object.keys(VIEWS);
 
 function show() {
+  if (byId(`${place.view}-view`).hidden) {
+    scrollTo(0, 0);
+    holdScroll();
+  }
   for (const name of NAMES) {
     const chosen = name === place.view;
     byId(`${name}-view`).hidden = !chosen;

@@ -91,6 +91,7 @@ def visit(first_visit):
     visit, _ = first_visit
     visit.page.set_viewport_size({"width": 1280, "height": 900})
     yield visit
+    visit.page.evaluate("document.getElementById('dismiss').click()")
     faults, visit.faults[:] = list(visit.faults), []
     assert not faults
     assert all(

@@ -45,3 +45,21 @@ def test_pasted_markdown_and_a_notebook_s_cells_are_marked(visit):
     notebook = {"cells": [{"cell_type": kind, "source": source} for kind, source in cells]}
     assert visit.open("#document-file", "n.ipynb", json.dumps(notebook).encode()) == "valid"
     assert visit.marks() == {2: "proved"}
+
+
+def test_a_paper_in_several_files_is_proofread_whole(visit):
+    main = rb"""\documentclass{article}
+\input{parts/macros.tex}
+% \input{old}
+\begin{document}\include{one}\end{document}"""
+    parts = {
+        "macros.tex": rb"\newcommand{\given}{\mid} % with no line end",
+        "one.tex": rb"$P(A \given B) = P(B \given A)$",
+        "old.tex": b"$P(A) = 2$",
+        "figure.png": b"\0",
+    }
+    assert visit.open("#document-file", "main.tex", main) == "unknown"
+    assert "files together" in visit.page.inner_text("#document-view .notes")
+    visit.choose("#document-file", "main.tex", main, parts.items())
+    assert visit.status() == "refuted" and list(visit.marks().values()) == ["refuted"]
+    assert visit.page.inner_text("#notice").startswith("The paper does not input these")

@@ -61,9 +61,12 @@ class Visit:
         self.follow(**question)
         return self.status()
 
-    def choose(self, field, name, data):
-        file = {"name": name, "mimeType": "application/octet-stream", "buffer": data}
-        self._until_replaced(lambda: self.page.set_input_files(field, file))
+    def choose(self, field, name, data, others=()):
+        files = [
+            {"name": name, "mimeType": "application/octet-stream", "buffer": data}
+            for name, data in [(name, data), *others]
+        ]
+        self._until_replaced(lambda: self.page.set_input_files(field, files))
 
     def open(self, field, name, data):
         self.choose(field, name, data)
