@@ -60,6 +60,13 @@ def test_an_error_in_a_graph_has_its_place(graph):
     assert (error["field"], error["line"], error["column"]) == ("graph", 2, 6)
 
 
+def test_a_graph_of_every_size_is_sent_to_the_premises():
+    graph = "X_{i-1} -> X_i for i = 2..N"
+    assert "write `model`" in ask("model", model={"graph": graph}, claim="")["error"]["message"]
+    claim = "X_{t+1} _||_ X_{1:t-1} | X_t"
+    assert ask("claim", model=None, premises=f"model {graph}", claim=claim)["status"] == "proved"
+
+
 def test_nodes_and_roles_are_spelled_as_in_a_claim():
     reply = ask("model", model={"graph": '"a b" -> not_ -> C'}, claim='"a b" _||_ C | "not_"=1')
     assert reply["nodes"] == ['"a b"', '"not_"', "C"]

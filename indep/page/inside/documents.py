@@ -41,7 +41,7 @@ def mark_document(progress: Callable[[int, int], None], text: str, file: str = "
 
 
 def _outcome(counts: Counter[Any], warnings: Sequence[str]) -> dict[str, str]:
-    """What was not read or not decided may hide a slip, so such a document is not shown as passed."""
+    """What was not read or not decided may hide a slip, so the document has not passed."""
     if slips := counts["refuted"]:
         return {"status": "refuted", "word": "1 slip" if slips == 1 else f"{slips} slips"}
     if not counts:

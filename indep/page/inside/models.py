@@ -51,7 +51,10 @@ def describe_model(model: dict[str, Any], claim: str) -> Reply:
     try:
         source, warnings = model_of(**model)
     except InputError as error:
-        return Reply({"error": located_error(str(error), "graph", model.get("graph", ""))})
+        message = str(error)
+        if "has no value here" in message:
+            message += "\nFor every size, start from premises, and write `model` before the graph."
+        return Reply({"error": located_error(message, "graph", model.get("graph", ""))})
     roles = _roles(claim, source)
     nodes, picture, html = _overview((), **model)
     if nodes and len(nodes) < len(source.variables) and roles:

@@ -75,7 +75,9 @@ def browser(address, program):
 
     alone = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=[alone])
+        yield playwright.chromium.launch(
+            executable_path=path, args=[alone, "--disable-smooth-scrolling"]
+        )
 
 
 @pytest.fixture(scope="session")

@@ -48,7 +48,7 @@ def test_a_file_s_states_are_listed(visit, tmp_path):
 def test_the_editor_stays_still_while_a_line_is_rechecked(visit):
     proof = "model X -> Y\n" + "".join(f"have s{n}: X _||_ Y\n" for n in range(4))
     assert visit.ask(view="proof", proof=proof) == "invalid"
-    visit.page.press("#proof", "Control+End")
+    visit.page.locator("#proof").evaluate("e => (e.focus(), e.setSelectionRange(999, 999))")
     visit.page.evaluate("scrollTo(0, 250)")
     tops = [visit.page.locator("#proof").bounding_box()["y"]]
     visit.page.keyboard.type(" ")
