@@ -129,6 +129,8 @@ def test_back_and_forward_lose_nothing(new_tab):
     until_addressed(tab, "Edited")
     tab.page.evaluate("history.back()")
     until_text(tab, "graph", "Mine -> Own")
+    tab.page.fill("#claim", "Again")
+    until_addressed(tab, "Again")
     tab.page.evaluate("history.forward()")
     until_text(tab, "graph", "Linked -> Edited")
     tab.page.fill("#claim", "the last word")
