@@ -8,9 +8,13 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from itertools import product
 
-from indep.checker import laws
 from indep.checker.given_numbers import on_each_side, with_numbers
-from indep.checker.moves import total_probability, totals, with_sums_done, written_out
+from indep.checker.moves import (
+    bayes_in_full,
+    totals,
+    with_sums_done,
+    written_out,
+)
 from indep.checker.reasons import REASONS, holds_after_one, is_rearranging, restates
 from indep.checker.uninterpreted import canonical_probability, chances_in
 from indep.kernel.core.budget import Budget
@@ -18,7 +22,6 @@ from indep.kernel.core.language import (
     Claim,
     Equation,
     Expression,
-    Probability,
     Product,
     Sum,
     free_names,
@@ -42,17 +45,8 @@ def is_summing(step: Question, budget: Budget) -> bool:
 
 
 def is_bayes_in_full(step: Question, budget: Budget) -> bool:
-    """Bayes' rule, with its denominator given by total probability."""
-
-    def rewrites(term: Probability) -> Iterator[laws.Rewrite]:
-        over = [(name, None) for name, _ in term.events]
-        for _, turned in laws.bayes(chances_in(step.claim), step.setting, budget):
-            if isinstance(turned, Product) and isinstance(below := turned.divisors[0], Probability):
-                total = total_probability(below, over)
-                for divisor in (total, written_out(total, step.setting.declared)):
-                    yield laws.Rewrite(term, Product(turned.factors, (divisor,)))
-
-    return any(holds_after_one(step, rewrites(term), budget) for term in chances_in(step.claim))
+    terms, declared = chances_in(step.claim), step.setting.declared
+    return any(holds_after_one(step, bayes_in_full(term, declared), budget) for term in terms)
 
 
 def numbers_used(

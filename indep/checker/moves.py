@@ -101,6 +101,16 @@ def total_probability(term: Probability, over: Sequence[Event]) -> Sum:
     return Sum(tuple(map(slot_of, over)), Product(factors))
 
 
+def bayes_in_full(term: Probability, declared: Declared) -> Iterator[Rewrite]:
+    """Bayes' rule, with its denominator given by total probability."""
+    over = [(name, None) for name, _ in term.events]
+    for rule, turned in expansions(term, []):
+        if rule == "bayes" and isinstance(turned, Product):
+            total = total_probability(chances_in(*turned.divisors)[0], over)
+            for divisor in dict.fromkeys((total, written_out(total, declared))):
+                yield Rewrite(term, Product(turned.factors, (divisor,)))
+
+
 def totals(present: Sequence[Probability], declared: Declared) -> Iterator[Rewrite]:
     """Total probability and the sum rule, over what another term of the step has in addition."""
     for term, other in product(present, repeat=2):

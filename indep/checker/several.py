@@ -4,17 +4,19 @@ The search keeps the most promising rewritings after each use. It is the same on
 `verify` finds the same uses again.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import product
+from functools import cache
+from itertools import chain, product
 from typing import NamedTuple
 
 from indep.checker import laws
 from indep.checker.do_calculus import uses_of
-from indep.checker.given_numbers import on_each_side, rewritten, with_numbers
+from indep.checker.given_numbers import on_each_side, rewritten, values_of, with_numbers
 from indep.checker.moves import (
     absent_from,
+    bayes_in_full,
     expansions,
     splits,
     tidy,
@@ -31,16 +33,20 @@ from indep.kernel.core.language import (
     Comparing,
     Equation,
     Independence,
+    Node,
     Probability,
+    Product,
     conjuncts,
     events_in,
     nodes_in,
+    operands,
 )
 from indep.kernel.core.question import Question, Setting
 from indep.kernel.independence.axioms import GAUSSIAN_AXIOMS, is_instance
 
 MOST_USES = 10
-_KEPT = 14  # rewritings, for each number of uses
+_KEPT = 10  # rewritings by each of two measures, for each number of uses
+_KEPT_FOR_FACTS = 100
 _MOST_FACTS = 24
 _MOST_STATEMENTS = 300
 _MOST_NAMES = 8
@@ -73,39 +79,59 @@ class Several:
         in_model = self.setting.model.states if self.setting.model else ()
         names = [name for name in dict.fromkeys([*stated, *in_model]) if name != MARK]
         familiar = self._familiar_terms()
+
+        @cache
+        def weight(term: Probability) -> int:
+            if term in values_of([term], self.facts, self.setting.declared, self.budget):
+                return 0
+            return familiar.get(_variables(term), 4)
+
         waiting: defaultdict[int, dict[Claim, Uses]] = defaultdict(dict)
         waiting[0][claim], seen = Uses(), {claim}
         for count in range(most):
-            best = sorted(waiting[count], key=lambda left: _distance(left, familiar))[:_KEPT]
+            ranked = sorted(waiting[count], key=lambda left: _distance(left, weight))
+            best = list(dict.fromkeys([*ranked[:_KEPT], *sorted(ranked, key=_imbalance)[:_KEPT]]))
             for remaining in best:
                 uses = waiting[count][remaining]
                 if is_rearranging(Question(remaining, (), self.setting), self.budget):
                     yield uses
                 elif count and (last := self.last_use(remaining)):
                     yield uses.then(last)
-            for remaining in best if count + 1 < most else ():
-                for changed, more in self._moves(remaining, names[:_MOST_NAMES], derived):
+            for remaining in dict.fromkeys([*best, *ranked[:_KEPT_FOR_FACTS]]):
+                if count + 1 == most:
+                    break
+                moves = self._by_facts(remaining, derived)
+                if remaining in best:
+                    moves = chain(moves, self._by_rules(remaining, names[:_MOST_NAMES]))
+                for changed, more in moves:
                     self.budget.spend(100)
                     uses = waiting[count][remaining].then(more)
-                    if len(uses.rules) == most:
-                        if is_rearranging(Question(changed, (), self.setting), self.budget):
-                            yield uses
-                    elif (changed := on_each_side(changed, tidy)) not in seen:
+                    may_end = len(uses.rules) <= most and not _unmatched(changed)
+                    if may_end and is_rearranging(Question(changed, (), self.setting), self.budget):
+                        yield uses
+                    if (
+                        len(uses.rules) < most
+                        and (changed := on_each_side(changed, tidy)) not in seen
+                    ):
                         seen.add(changed)
                         waiting[len(uses.rules)][changed] = uses
 
-    def _familiar_terms(self) -> set[frozenset[str]]:
-        """The variables of each probability that a fact or the model says something of."""
-        terms = {_variables(term) for term in chances_in(*self.facts.values())}
-        parts = (part for fact in self.facts.values() for part in conjuncts(fact))
-        terms |= {frozenset(dict(events_in(s))) for s in parts if isinstance(s, Independence)}
+    def _familiar_terms(self) -> dict[frozenset[str], int]:
+        """By their variables: 1 for a probability that a fact gives, 2 for one that it holds."""
+        parts = [part for fact in self.facts.values() for part in conjuncts(fact)]
+        held = [_variables(term) for term in chances_in(*parts)]
+        sides = (side for part in parts for side in operands(part))
+        given = [_variables(side) for side in sides if isinstance(side, Probability)]
+        given += [frozenset(dict(events_in(s))) for s in parts if isinstance(s, Independence)]
         if (model := self.setting.model) is not None:
-            terms |= {frozenset(model.states), *(frozenset(f.scope) for f in model.factors)}
-        return terms
+            given.append(frozenset(model.states))
+            held += [frozenset(factor.scope) for factor in model.factors]
+        return dict.fromkeys(held, 2) | dict.fromkeys(given, 1)
 
-    def _moves(
-        self, claim: Claim, names: list[str], derived: Mapping[Independence, Uses]
+    def _by_facts(
+        self, claim: Claim, derived: Mapping[Independence, Uses]
     ) -> Iterator[tuple[Claim, Uses]]:
+        """These moves are few, so they are tried on many rewritings."""
         if isinstance(claim, Independence) and self.setting.family != "gaussian":
             yield from ((equation, Uses((FACT,))) for equation in _equations_of(claim))
             return
@@ -120,9 +146,18 @@ class Several:
         for statement, uses in derived.items():
             for rewrite in laws.of_independence(statement, present):
                 yield rewritten(claim, rewrite), uses.then(Uses((FACT,)))
+        if "factorization" in self.rules:
+            for rewrite in laws.factorization(present, self.setting, self.budget):
+                yield rewritten(claim, rewrite), Uses(("factorization",))
+
+    def _by_rules(self, claim: Claim, names: list[str]) -> Iterator[tuple[Claim, Uses]]:
         if "marginalize" in self.rules:
             yield on_each_side(claim, with_sums_done), Uses(("marginalize",))
-        for rule, rewrite in self._by_laws(present, names):
+        if {"bayes", "marginalize"} <= set(self.rules):
+            for term in chances_in(claim):
+                for rewrite in bayes_in_full(term, self.setting.declared):
+                    yield rewritten(claim, rewrite), Uses(("bayes", "marginalize"))
+        for rule, rewrite in self._by_laws(chances_in(claim), names):
             if rule in self.rules:
                 yield rewritten(claim, rewrite), Uses((rule,))
 
@@ -156,20 +191,40 @@ def _variables(term: Probability) -> frozenset[str]:
     return frozenset(name for name, _ in term.events + term.given if name != MARK)
 
 
-def _distance(claim: Claim, familiar: Collection[frozenset[str]]) -> tuple[int, int]:
+def _unmatched(claim: Claim) -> set[Probability]:
+    comparisons = (part for part in conjuncts(claim) if isinstance(part, Comparing))
+    sides = (set(chances_in(c.left)) ^ set(chances_in(c.right)) for c in comparisons)
+    return set[Probability]().union(*sides)
+
+
+def _distance(claim: Claim, weight: Callable[[Probability], int]) -> tuple[int, int, int]:
     """A guess at how far it is from mere rearranging: the terms that stand on one side only."""
-    unmatched: set[Probability] = set()
-    for part in conjuncts(claim):
-        if isinstance(part, Comparing):
-            unmatched |= set(chances_in(part.left)) ^ set(chances_in(part.right))
-    weights = (1 if _variables(term) in familiar else 2 for term in unmatched)
-    return sum(weights), sum(1 for _ in nodes_in(claim))
+    unmatched = _unmatched(claim)
+    return sum(map(weight, unmatched)), len(unmatched), sum(1 for _ in nodes_in(claim))
+
+
+def _imbalance(claim: Claim) -> int:
+    """Another guess: the marginals that do not cancel, once each conditional is a ratio."""
+    powers: Counter[frozenset[object]] = Counter()
+    pending: list[tuple[Node, int]] = [(claim, 1)]
+    while pending:
+        node, sign = pending.pop()
+        if isinstance(node, Probability):
+            powers[frozenset(node.events + node.given)] += sign
+            powers[frozenset(node.given)] -= sign
+        elif isinstance(node, Comparing):
+            pending += [(node.left, sign), (node.right, -sign)]
+        elif isinstance(node, Product):
+            pending += [(f, sign) for f in node.factors] + [(d, -sign) for d in node.divisors]
+        else:
+            pending += [(operand, sign) for operand in operands(node)]
+    return sum(1 for events, power in powers.items() if events and power)
 
 
 def _equations_of(statement: Independence) -> Iterator[Equation]:
     x, y, z = ([(name, None) for name in part] for part in (statement.x, statement.y, statement.z))
     given = [*z, *statement.context]
-    shapes = (x + y, given), (x, y + given), (y, x + given), (x + y + given, [])
+    shapes = (x + y, given), (x, y + given), (y, x + given), (x + y + given, ())
     terms = [canonical_probability(*shape) for shape in shapes]
     return (Equation(*rewrite) for rewrite in laws.of_independence(statement, terms))
 

@@ -173,4 +173,7 @@ def _results(marks: Sequence[Mark]) -> dict[str, object]:
         }
         for mark in marks
     ]
-    return {"score": int(best.status == "valid"), "tests": tests}
+    results: dict[str, object] = {"score": int(best.status == "valid"), "tests": tests}
+    if best.status == "unknown":
+        results["output"] = "This was not marked wrong. It waits for a person to mark it."
+    return results

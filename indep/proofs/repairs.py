@@ -8,6 +8,7 @@ from itertools import chain, combinations, islice, product
 from typing import cast
 
 from indep.checker import laws
+from indep.checker.moves import splits, tidy
 from indep.checker.uninterpreted import Uninterpreted, chances_in
 from indep.graphs.paths import describe
 from indep.graphs.separation import separation_of
@@ -40,7 +41,6 @@ from indep.kernel.graphs.separation import elementary
 from indep.kernel.judgement import Judgement
 from indep.kernel.tables.evaluate import compare_all, holds
 from indep.kernel.tables.instances import joint_of
-from indep.proofs.stepping import splits, tidy
 from indep.search.core.scheduler import PROVES, REFUTES, Cost, Job, Plan
 from indep.search.registry import SEARCHES
 from indep.text.names import listing

@@ -49,13 +49,13 @@ def single_steps(
     if intervenes(claim, *facts.values()):
         return None
     fresh = (label for number in count(1) if (label := f"s{number}") not in facts)
-    # A larger network's tables are too many to search through, so its recipe goes first.
+    # The search finds the shorter proof, but on a larger network it seldom ends in time.
     is_large = setting.model is not None and len(setting.model.states) > _FEW_VARIABLES
-    is_large = is_large and "d_separation" not in rules
-    ways = (_from_tables, _searched) if is_large else (_searched, _from_tables)
-    for way in (_calculated, *ways):
+    glance = [] if is_large and "d_separation" not in rules else [(_searched, _WORK // 8)]
+    ways = [(_calculated, _WORK), *glance, (_from_tables, _WORK), (_searched, _WORK * patience)]
+    for way, work in ways:
         with suppress(LimitError, CertificateError):
-            budget = clock.renewed(_WORK * patience)
+            budget = clock.renewed(work)
             if steps := way(claim, facts, setting, rules, budget, fresh):
                 return _numbered(steps, facts)
     return None

@@ -38,6 +38,7 @@ _PREPOSITIONS = (
 _RANGE = re.compile(r"for\s+\w+\s*(?:=|in\b)")
 _APPLIED = re.compile(r"[\w}]\s*[(\[]|\\[a-zA-Z]+\s*\{")
 _ABOUT_GRAPH = re.compile(r"[\s\\]*(?:(?:mathrm|text|operatorname)\{)?(?:pa|parents|nd)\b", re.I)
+_OF_SETS = re.compile(r"[∩∪∅]|\\(?:(?:big)?c[au]p|setminus|emptyset)")
 _COMMAND = re.compile(r"\\[a-zA-Z]+")
 _TEXT = re.compile(r"\\(?:text[a-z]*|mbox)\s*\{[^{}]*\}")
 _PROBABILITY = re.compile(r"(?<![a-zA-Z])(?:[Pp]|Pr)\}?\s*[(\[]")
@@ -48,6 +49,8 @@ def is_claim(formula: str) -> bool:
     if INDEPENDENCE.search(formula) or is_link(formula):
         return True
     if not RELATION.search(formula) or _ABOUT_GRAPH.match(formula):
+        return False
+    if _OF_SETS.search(formula) and not _PROBABILITY.search(formula):
         return False
     is_arithmetic = not re.search(r"[^\W\d_]", _COMMAND.sub("", formula))
     return is_arithmetic or bool(_APPLIED.search(formula))

@@ -26,7 +26,7 @@ INDEPENDENCE = re.compile(
 )
 
 _DELIMITER = re.compile(r"\$|\\[\[(]|\\(?:begin|documentclass|section|item|newcommand|input)\b")
-_PICTURE = re.compile(r"\\include(?:graphics|pdf)|!\[[^\]\n]*\]\(|<img\b")
+_UNREAD = re.compile(r"\\include(?:graphics|pdf)|!\[[^\]\n]*\]\(|<img\b|```")
 _STATEMENT = re.compile(r"\\begin\{(?:theorem|claim|lemma|proposition)\*?\}")
 _BREAK = re.compile(r"\\(?:begin|end)\{[^{}]*\}|\\item\b(?:\[[^\]\n]*\])?|\\par\b")
 _REFERENCE = re.compile(r"\\(?:eq|c|auto)?ref\{[^{}]*\}")
@@ -46,7 +46,7 @@ class Passages:
     formulas: list[str] = field(default_factory=list)  # for which the marks stand
     verbatim: str = ""  # with macros expanded and no comments, to look for a table in
     is_document: bool = False
-    is_incomplete: bool = False  # it has a picture, or names a file, which is never opened
+    is_incomplete: bool = False  # it has a picture or code, or names a file: none is read
     problem: LineError | None = None
 
     def mark(self, formula: str) -> str:
@@ -66,12 +66,14 @@ class Passages:
 def passages_of(text: str) -> Passages:
     """The lines of a notebook are counted through its Markdown cells."""
     text = MARK.sub("", re.sub(r"\r\n?", "\n", re.sub("[\ufeff\u200b]", "", text)))
-    format, has_picture = format_of(text), bool(_PICTURE.search(text))
+    format, has_unread = format_of(text), bool(_UNREAD.search(text))
     if format != "notebook" and not _DELIMITER.search(text):
         lines = list(enumerate(text.split("\n"), 1))
-        return Passages(lines, verbatim=text, is_incomplete=has_picture)
+        return Passages(lines, verbatim=text, is_incomplete=has_unread)
+    if format == "markdown":  # or a rule under a proof would make a heading of it
+        text = re.sub(r"(?m)^(?:-{3,}|={3,})[ \t]*$", "", text)
     document = read_document(text, format)
-    passages = Passages(is_document=True, is_incomplete=has_picture or bool(document.warnings))
+    passages = Passages(is_document=True, is_incomplete=has_unread or bool(document.warnings))
     cell, above, verbatim, height = None, 0, [], 1
     for section in document.sections:
         passages.write(passages.lines[-1][0] if passages.lines else 1, "", anew=True)

@@ -65,7 +65,8 @@ def role_of(before: str, after: str, previous: Role | None) -> Role:
         return previous
     if _HEADING.search(before) or (_ANNOUNCES.search(lead) and not _DONE.search(lead)):
         return "announced"
-    if _CONDITION.search(lead) or (_DENIES.search(lead) and "\n" not in before.strip(" ")[-1:]):
+    is_denied = _DENIES.search(lead.rpartition(",")[2]) and not before.rstrip(" ").endswith("\n")
+    if _CONDITION.search(lead) or is_denied:
         return "supposed"
     if _ASSUMES.search(lead):
         return "assumed"

@@ -27,6 +27,9 @@ _LABEL = re.compile(
 )
 _EQUATION_NUMBER = re.compile(r"(?:\s{2,}|\t|\s*\.{3,}\s*)\((\d{1,2}|[a-z*]|[ivx]+)\)\s*$")
 _UNFINISHED = re.compile(r"(?:(?<![<>!])=|[+×·/]|(?<!\*)\*|\s-)$")
+_NAMES_A_VALUE = re.compile(
+    r"\b(?!(?:so|and|which|this|that|it|is|get|gives|have|then|thus|hence)\b)[^\W\d]{2,} *$", re.I
+)
 _FURTHER_TERM = re.compile(r"\s*[-+*×·/]\s*(?:[Pp]r?\s*[(\[]|[\d(]|sum_)")
 _KEYWORD = re.compile(r"\s*([a-zA-Z]+)(?![\w.'(])\s*:?(.*)")
 _MODEL = re.compile(r"[^,.]*(?:->|<-|--|[→←]).*|\s*(?:\"+|\S+\.\w+)\s*")
@@ -50,12 +53,15 @@ class Written:
     asides: set[str] = field(default_factory=set)  # their labels
 
 
-def names_in(exercise: Exercise) -> set[str]:
-    """Its variables and functions, in lower case."""
-    setting = exercise.script.setting
+def _variables_of(exercise: Exercise) -> set[str]:
     claims = [exercise.task.goal, *(entry.claim for entry in exercise.script.entries)]
     names = {name for claim in claims for name, _ in events_in(claim)}
-    names |= {*setting.functions, *setting.declared}
+    return names | set(exercise.script.setting.declared)
+
+
+def names_in(exercise: Exercise) -> set[str]:
+    """Its variables and functions, in lower case."""
+    names = *_variables_of(exercise), *exercise.script.setting.functions
     return {name.casefold() for name in names}
 
 
@@ -134,6 +140,7 @@ def _header(number: int, line: str, passages: Passages, names: set[str]) -> Sour
 class _Reader:
     def __init__(self, passages: Passages, exercise: Exercise) -> None:
         self.passages, self.exercise, self.names = passages, exercise, names_in(exercise)
+        self.variables = _variables_of(exercise)
         self.drafts: list[Draft] = []
         self.labels = dict.fromkeys(exercise.labels, 0)
         self.words = ""  # since the last formula
@@ -189,8 +196,24 @@ class _Reader:
 
     def _text(self, whole: str, line: str, start: int, end: int) -> str:
         if MARK.fullmatch(line[start:end]):
-            return self.passages.formula(line[start:end])
-        return " " * start + whole[start:end]
+            return self._in_exercise_case(
+                _END_MARK.sub("", self.passages.formula(line[start:end])).rstrip(" .")
+            )
+        formula = re.sub(r"(?<=\d )x(?= [\d(])", "*", whole[start:end])
+        if formula.startswith("=") and _NAMES_A_VALUE.search(line[:start]):
+            formula = f" {formula[1:]}"  # as in "Numerator = ...", which continues no chain
+        return " " * start + self._in_exercise_case(formula)
+
+    def _in_exercise_case(self, formula: str) -> str:
+        """Who writes p(x, y) for P(X, Y) also writes x ⊥ y."""
+        if not INDEPENDENCE.search(formula) or RELATION.search(formula):
+            return formula
+
+        def spelled(name: re.Match[str]) -> str:
+            is_other_case = name[0] not in self.variables and name[0].upper() in self.variables
+            return name[0].upper() if is_other_case else name[0]
+
+        return re.sub(r"(?<![\\\w])[a-z](?:_\d+)?(?![\w(])", spelled, formula)
 
     def _read_without_claim(
         self, number: int, line: str, label: str, formulas: list[tuple[int, int, str]]
@@ -276,7 +299,8 @@ class _Reader:
     def _is_quoted_law(self, formula: str) -> bool:
         """As a book states it, in letters that are not the exercise's."""
         letters = re.findall(r"\\?[^\W\d_]+", _QUOTED_LAW.sub(" ", formula))
-        is_foreign = all(len(name) == 1 and name.casefold() not in self.names for name in letters)
+        initials = {name[:1] for name in self.names}
+        is_foreign = all(len(name) == 1 and name.casefold() not in initials for name in letters)
         return bool(letters) and is_foreign and self.exercise.script.setting.sizes is None
 
     def _continued(self, link: Source) -> Draft:
