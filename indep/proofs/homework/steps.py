@@ -224,6 +224,7 @@ class _Reader:
         elif formulas and not line[formulas[-1][1] :].strip() and "(" in formulas[-1][2]:
             self._note_words(number, line[: formulas[-1][0]])
             self.opening = Source(number, "have", label, formulas[-1][2], None)
+            self._end_line()
         else:
             self._note_words(number, line)
             self._end_line()
