@@ -35,7 +35,7 @@ _PREPOSITIONS = (
     "out",
     "in",
 )
-_RANGE = re.compile(r"for\s+\w+\s*(?:=|in\b)")
+_RANGE = re.compile(r"for\s+(?:all\s+)?\w+\s*(?:[=<>≤≥]|\\[lg]eq?\b)|for\s+\w+\s+in\b")
 _APPLIED = re.compile(r"[\w}]\s*[(\[]|\\[a-zA-Z]+\s*\{")
 _ABOUT_GRAPH = re.compile(r"[\s\\]*(?:(?:mathrm|text|operatorname)\{)?(?:pa|parents|nd)\b", re.I)
 _OF_SETS = re.compile(r"[∩∪∅]|\\(?:(?:big)?c[au]p|setminus|emptyset)")
