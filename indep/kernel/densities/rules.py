@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.definedness import is_unsigned
-from indep.kernel.core.errors import require
+from indep.kernel.core.errors import CertificateError, require
 from indep.kernel.core.language import (
     Addition,
     Claim,
@@ -17,7 +17,6 @@ from indep.kernel.core.language import (
     Inequality,
     Probability,
     Product,
-    Proportional,
     events_in,
     has_logarithm,
     rebuilt,
@@ -84,8 +83,8 @@ class Exhaustion(Rule):
 
     def apply(self, goal: Question, budget: Budget) -> Outcome:
         claim, states = goal.claim, goal.setting.declared.get(self.variable) or ()
-        require(isinstance(claim, Equation | Inequality | Proportional), "nothing is compared")
-        assert isinstance(claim, Comparing)
+        if not isinstance(claim, Comparing):
+            raise CertificateError("the claim compares nothing")
         require(len(states) > 1, "the variable has no declared states")
 
         def marginal(events: tuple[Event, ...]) -> Expression:

@@ -202,9 +202,8 @@ class Gibbs(Rule):
 
     def claims(self, goal: Question, budget: Budget) -> list[Claim]:
         claim, whole, other = comparison_of(goal), gathered(goal, self.group, budget), self.other
-        is_weak = isinstance(claim, Inequality) and claim.sign in ("<=", ">=")
-        require(is_weak, "Gibbs' inequality is not strict")
-        assert isinstance(claim, Inequality)
+        sign = expect_type(claim, Inequality, "the claim is no inequality").sign
+        require(sign in ("<=", ">="), "Gibbs' inequality is not strict")
         check_node(other, goal.setting)
         named = {*events_in(claim, free=True), *map(event_of, whole.bound)}
         require(named.issuperset(events_in(other)), "the other weight has new events")
@@ -218,7 +217,7 @@ class Gibbs(Rule):
         for total in totals:
             _check_finite(total, goal)
         larger, smaller = whole.above, whole.below
-        if claim.sign == "<=":
+        if sign == "<=":
             larger, smaller = smaller, larger
         ratio = Equation(product_of([whole.weight, smaller]), product_of([other, larger]))
         return [*whole.conditions, ratio, Equation(*totals), whole.rest]

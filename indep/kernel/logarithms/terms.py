@@ -25,6 +25,7 @@ from indep.kernel.core.language import (
     slot_of,
     writes_logarithm,
 )
+from indep.kernel.core.rule import expect_type
 from indep.kernel.sums.rewriting import at_states
 
 Comparison = Equation | Inequality
@@ -122,13 +123,13 @@ def without(
             parts = [(sign, pruned(term)) for sign, term in node.terms]
             kept = [(sign, term) for sign, term in parts if term is not None]
             return _total(kept) if kept else None
-        assert isinstance(node, Product)
+        product = expect_type(node, Product, "a logarithm stands under an index")
         factors = []
-        for factor in node.factors:
+        for factor in product.factors:
             if (rest := pruned(factor)) is None:
                 return None
             factors.append(_maskable(rest))
-        return product_of(factors, node.divisors)
+        return product_of(factors, product.divisors)
 
     left, right = pruned(claim.left), pruned(claim.right)
     kept = [] if left is None else list(left.terms if isinstance(left, Addition) else [(1, left)])

@@ -55,7 +55,7 @@ def test_what_follows_from_a_product(claim, premise):
         ("P(A, D) = P(A) P(D)", GIBBS, "outside the factorization"),
         ("P(A, A=0) = 0", GIBBS, "two values of one variable"),
         ("P(A, A=a') = 0", GIBBS, "two values of one variable"),
-        ("H(A) = H(A)", GIBBS, "no function of single entries"),
+        ("H(A) = H(A)", GIBBS, "no rational function"),
         ("1 / (K - K) = 1", GIBBS, "always zero"),
         ("h(A) (1 / h(A) + 0) = 1", GIBBS, "hide a division by zero"),
         ("P(B) (P(A) / P(B) + 0) = P(A)", GIBBS, "hide a division by zero"),
