@@ -17,7 +17,9 @@ from indep.text.proof_files.lines import refuse_file_name
 from indep.text.proof_files.scripts import Script
 
 MAX_CHARACTERS = 200_000
-HEADING = re.compile(r"^\W*counter[- ]?example[ \t:,;*]*(?:#.*)?\r?$", re.IGNORECASE | re.MULTILINE)
+HEADING = re.compile(
+    r"^[^\w\n]{0,20}counter[- ]?example[ \t:,;*]*(?:#.*)?\r?$", re.IGNORECASE | re.MULTILINE
+)
 
 _DISPUTES = re.compile(
     r"counter[- ]?example|is (?:false|not true)|(?:does not|doesn.t) (?:hold|follow)", re.IGNORECASE
@@ -74,7 +76,7 @@ def _answer_in(
         raise (InputError if is_described else RejectedError)(
             "no table was found, with a column for each variable and a probability"
         )
-    written = steps_in(passages, exercise)
+    written = steps_in(passages, exercise, clock)
     script = exercise.read(written.groups, clock)
     if all(line.role == "assume" for line in script.entries):
         if fault is not None:

@@ -87,6 +87,7 @@ def test_what_is_only_announced_does_not_reach_the_goal(lead):
         '{"cells": 7}',
         "As a counterexample, take two coins and their sum.",
         "#" * 200_001,
+        "P(X) = P(X), " * 9000,
     ],
     ids=lambda text: text[-20:],
 )

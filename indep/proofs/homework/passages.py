@@ -13,6 +13,8 @@ from indep.text.proof_files.lines import LineError
 if TYPE_CHECKING:
     from indep.documents.statements import Statement
 
+MAX_LINE = 10_000
+
 # In a line, each formula that stood between delimiters is one character of a private-use plane.
 _FIRST_MARK = 0xF0000
 MARK = re.compile("[\U000f0000-\U0010ffff]")
@@ -63,9 +65,17 @@ class Passages:
             self.lines[-1] = number, self.lines[-1][1] + text
 
 
+def check_length(number: int, line: str) -> None:
+    if len(line) > MAX_LINE:
+        raise LineError(number, f"it is longer than the limit of {MAX_LINE:,} characters a line")
+
+
 def passages_of(text: str) -> Passages:
     """The lines of a notebook are counted through its Markdown cells."""
     text = MARK.sub("", re.sub(r"\r\n?", "\n", re.sub("[\ufeff\u200b]", "", text)))
+    if not text.lstrip().startswith("{"):  # a notebook may be all on one line
+        for number, line in enumerate(text.split("\n"), 1):
+            check_length(number, line)
     format, has_unread = format_of(text), bool(_UNREAD.search(text))
     if format != "notebook" and not _DELIMITER.search(text):
         lines = list(enumerate(text.split("\n"), 1))

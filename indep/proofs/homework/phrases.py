@@ -77,7 +77,7 @@ def role_of(before: str, after: str, previous: Role | None) -> Role:
 
 def reason_after(words: str) -> str | None:
     """As in "by Bayes' rule", "(definition)" or "from (1) and (2)"."""
-    match = _REASON.fullmatch(words)
+    match = _REASON.fullmatch(" ".join(words.split())[:500])
     if match is None:
         return None
     reason = (match["bracketed"] or match["plain"] or "").strip()

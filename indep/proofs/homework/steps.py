@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from indep.checker.proof_state import MODEL
+from indep.kernel.core.budget import Budget
 from indep.kernel.core.language import Independence, events_in
 from indep.proofs.homework import phrases
 from indep.proofs.homework.formulas import is_claim, is_link, labels_on_braces, spans_in
-from indep.proofs.homework.passages import INDEPENDENCE, MARK, RELATION, Passages
+from indep.proofs.homework.passages import INDEPENDENCE, MARK, RELATION, Passages, check_length
 from indep.proofs.homework.phrases import Role
 from indep.text.names import BARE_NAME, KEYWORDS
 from indep.text.proof_files.citations import CircleError, reason_in
@@ -72,11 +73,12 @@ def headers_in(passages: Passages, exercise: Exercise) -> list[list[Source]]:
     return [[line] for line in lines if line]
 
 
-def steps_in(passages: Passages, exercise: Exercise) -> Written:
+def steps_in(passages: Passages, exercise: Exercise, clock: Budget) -> Written:
     if passages.problem:
         raise passages.problem
     reader = _Reader(passages, exercise)
     for number, line in _with_broken_lines_joined(passages.lines):
+        clock.renewed().spend()  # which watches the time
         reader.read(number, line)
     return reader.written()
 
@@ -86,10 +88,12 @@ def _with_broken_lines_joined(lines: list[tuple[int, str]]) -> Iterator[tuple[in
     joined: list[tuple[int, str]] = []
     sign = ""
     for number, line in lines:
+        check_length(number, line)
         masked = without_comment(line)
         if not masked.strip() and sign:
             continue
         before = joined[-1][1] if joined else ""
+        check_length(joined[-1][0] if joined else number, before)
         is_open = RELATION.search(before) and not RELATION.search(masked) and "#" not in before
         if is_open and (_UNFINISHED.search(before.rstrip()) or _FURTHER_TERM.match(masked)):
             joined[-1] = joined[-1][0], f"{before} {line}"
@@ -111,6 +115,10 @@ def _header(number: int, line: str, passages: Passages, names: set[str]) -> Sour
     if match is None:
         return None
     word, rest = match[1].lower(), match[2]
+    is_keyword = word in KEYWORDS or word.removesuffix("s") in KEYWORDS
+    if not is_keyword and word not in ("allow", "steps", "assume", "goal"):
+        return None
+    check_length(number, line)
     in_formulas = "".join(rest[start:end] for start, end in spans_in(rest, names))
     is_bare = not re.search(r"[^\W\d]{2}", rest) or len(in_formulas) >= len(rest.strip(" .")) - 1
     if word == MODEL:
@@ -127,10 +135,9 @@ def _header(number: int, line: str, passages: Passages, names: set[str]) -> Sour
         )
         is_header = is_claim(rest) and bool(is_labelled or (is_bare and match[1] == "goal"))
     else:
-        is_keyword = word in KEYWORDS or word.removesuffix("s") in KEYWORDS
         is_definition = word == "let" and re.match(r"\s*[^\WPp]\w*(?:\(.*?\))?\s*:?=.*[(\[]", rest)
         is_declared = word != "let" and is_bare and bool(rest.strip())
-        is_header = is_keyword and match[1] == word and bool(is_definition or is_declared)
+        is_header = match[1] == word and bool(is_definition or is_declared)
     if not is_header:
         return None
     ((source,),) = grouped("\n" * (number - 1) + line, "exercise")

@@ -104,7 +104,7 @@ def _in_lines(lines: list[str], names: Collection[str]) -> Iterator[Table]:
     while place < len(lines):
         line, place = lines[place], place + 1
         fitting = (
-            d for d in _DELIMITERS if len(line) < 1000 and _is_header(_cells(line, d), names)
+            d for d in _DELIMITERS if 2 < len(line) < 1000 and _is_header(_cells(line, d), names)
         )
         if (delimiter := next(fitting, None)) is None:
             continue
