@@ -26,8 +26,8 @@ _SPANS = {
     "github": r"\$`(?P<github>[^`]++)`\$",
     # A price is no formula, as in "$5 or $6".
     "dollar": rf"\$(?![\d.,]+\s[^$\\=]*\s\$)(?P<dollar>(?:{_SAME_PARAGRAPH}[^$\\]|\\.)++)\$(?!\d)",
-    "round": rf"\\\\?\((?P<round>(?:{_SAME_PARAGRAPH}.)+?)\\\\?\)",
-    "square": rf"\\\\?\[(?P<square>(?:{_SAME_PARAGRAPH}.)+?)\\\\?\]",
+    "round": rf"\\\\?\((?P<round>(?:{_SAME_PARAGRAPH}(?!\\\().)+?)\\\\?\)",
+    "square": rf"\\\\?\[(?P<square>(?:{_SAME_PARAGRAPH}(?!(?<!\\)\\\[).)+?)\\\\?\]",
     "display": rf"\\begin\{{(?P<name>(?:{DISPLAYS}|aligned)\*?)\}}"
     r"(?P<display>.*?)\\end\{(?P=name)\}",
     "definition": r"(?P<definition>\\(?:(?:re)?newcommand|def|DeclareMathOperator)\b[^\n$]*)",

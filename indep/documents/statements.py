@@ -12,6 +12,7 @@ INDEPENDENCE = re.compile(
     r"(?![a-zA-Z])"
 )
 
+_NEAR = 60  # so many pieces are enough to see what stands beside one
 _OPERATORS = ("+", "-", "*", "/", "×", "·", "\\times", "\\cdot")
 _QUALIFIER = re.compile(
     r"\(?(?:for|if|when|whenever|where|with|provided|assuming|unless|only|such|s\.t\.|otherwise"
@@ -89,7 +90,7 @@ def _goes_on(
     drafts: list["_Draft"], clause: _Clause, row: Row, following: Row, is_one_line: bool
 ) -> bool:
     """Whether a row belongs to the statement of the row before it."""
-    before, seen = _seen(drafts[-1].pieces) if drafts else [], _seen(clause.pieces)
+    before, seen = _seen(drafts[-1].pieces[-_NEAR:]) if drafts else [], _seen(clause.pieces)
     if not before or clause.lead:
         return False
     if not seen or row.is_in_brackets or seen[0].kind == "relation":
@@ -111,12 +112,13 @@ def _clauses(row: Row) -> list[_Clause]:
     """Claims that stand side by side are taken apart."""
     pieces, clauses, start = row.pieces, [], 0
     has_claim = is_statement = False
+    last_sign = max((at for at, piece in enumerate(pieces) if _claims([piece])), default=0)
     for position, piece in enumerate(pieces):
         if piece.kind == "connective" and has_claim:
             break
         if has_claim and _begins_qualifier(piece) and piece.remark not in ("where", "with"):
             break
-        if has_claim and _parts_claims(pieces, position, is_statement):
+        if has_claim and position < last_sign and _parts_claims(pieces, position, is_statement):
             clauses.append(pieces[start:position])
             start, has_claim, is_statement = position, False, False
         elif INDEPENDENCE.match(piece.text):
@@ -134,7 +136,8 @@ def _parts_claims(pieces: list[Piece], position: int, is_statement: bool) -> boo
         is_break = piece.kind == "gap" or (piece.kind == "comma" and not is_statement)
     if not is_break:
         return False
-    before, after = _seen(pieces[:position]), _seen(pieces[position + 1 :])
+    before = _seen(pieces[max(0, position - _NEAR) : position]) or [piece]
+    after = _seen(pieces[position + 1 : position + _NEAR])
     if not after or before[-1].kind == "relation" or after[0].kind in ("relation", "connective"):
         return False
     if before[-1].text.strip() in _OPERATORS or after[0].text.strip() in _OPERATORS:
@@ -144,7 +147,7 @@ def _parts_claims(pieces: list[Piece], position: int, is_statement: bool) -> boo
     if piece.text == "," and pieces[position + 1].text[:1].isdecimal():
         return False
     is_remark = after[0].kind == "words" and not _JOINING.fullmatch(after[0].remark)
-    return _claims(after) and not is_remark and not _begins_qualifier(after[0])
+    return not is_remark and not _begins_qualifier(after[0])
 
 
 def _begins_qualifier(piece: Piece) -> bool:
@@ -184,7 +187,7 @@ def _begins_reason(pieces: list[Piece], position: int, last: Piece) -> bool:
         return not (joins and _claims(rest)) and "independent" not in piece.remark.split()[1:2]
     if piece.kind != "gap":
         return False
-    text = joined(rest)
+    text = joined(rest[:_NEAR])
     is_number = re.fullmatch(
         r"\((?:[0-9.]+|[a-z*]|[ivx]+|\\(?:eq)?ref\{.*\})\)|\\eqref\{.*\}", text
     )
@@ -214,7 +217,7 @@ class _Draft:
 
     def _once(self, pieces: list[Piece]) -> list[Piece]:
         """A sign may end one row, and be repeated at the start of the next."""
-        before, after = _seen(self.pieces), _seen(pieces)
+        before, after = _seen(self.pieces[-_NEAR:]), _seen(pieces)
         if before and after and before[-1].text.strip() == after[0].text.strip() != "-":
             is_sign = after[0].kind == "relation" or after[0].text.strip() in _OPERATORS
             return pieces[pieces.index(after[0]) + 1 :] if is_sign else pieces

@@ -41,6 +41,8 @@ from indep.proofreading.formula import DENIED_IN_MODEL
 from indep.proofreading.line import Line
 from indep.proofreading.outcome import UNDECIDED, Outcome
 
+MOST_VARIABLES = 40
+
 _DENSITY = re.compile(r"(?<![A-Za-z\\])(?:[pqf]|\\pi)\b|[pqfP]_|P\s*\(\s*[a-z\\]")
 _FALSE_ANYWAY = "It is false even where all its variables are independent."
 
@@ -62,6 +64,10 @@ class Decision:
             return self._denial(question.about(claim.denied))
         if question.setting.causal or question.gaussian:
             return self._as_declared(self.declared)
+        if len(dict(question.events)) > MOST_VARIABLES and question.model is None:
+            proof = proof_of(question, clock)
+            too_many = f"It has over {MOST_VARIABLES} variables, and no proof was found."
+            return self._proved(proof) if proof else Outcome("unknown", too_many)
         small, is_saved = _likeliest_size(question, clock)
         failure = None if small.model else _failure(small, is_saved, clock)
         if failure is None and (proof := proof_of(question, clock)):

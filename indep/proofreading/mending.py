@@ -36,6 +36,7 @@ from indep.text.printing.printer import slots_of, write_claim
 Edit = tuple[Expression, str]  # a new expression, and what was changed
 
 _MOST_EDITS = 400
+_MOST_VARIABLES = 8
 _MOST_PROOFS = 5
 
 
@@ -43,6 +44,8 @@ def mended(refuted: Judgement, clock: Budget, lead: str) -> str:
     """The first small change that is proved to make it true, in words; or nothing."""
     question, claim = refuted.question, refuted.question.claim
     if refuted.instance is None or not isinstance(claim, Comparing):
+        return ""
+    if len(dict(events_in(claim))) > _MOST_VARIABLES:
         return ""
     joint = joint_of(question.setting, refuted.instance, clock.renewed(10 * WORK))
 

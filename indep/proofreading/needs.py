@@ -31,6 +31,7 @@ Needs = tuple[Independence, ...]
 
 _MOST_SINGLES = 30
 _MOST_TRIALS = 120
+_MOST_NAMES = 12
 _MOST_NAMES_FOR_ALL_PAIRS = 4
 
 
@@ -40,6 +41,8 @@ def needs_of(question: Question, clock: Budget) -> Needs:
     if all(isinstance(part, Independence) for part in parts):
         return tuple(part for part in parts if isinstance(part, Independence))
     search = _Search(question, clock)
+    if len(search.names) > _MOST_NAMES:
+        return ()
     with suppress(LimitError):
         for needs in search.candidates():
             if needs and search.suffices(needs):
