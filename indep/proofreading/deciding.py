@@ -236,7 +236,7 @@ def _failure(question: Question, is_saved: bool, clock: Budget) -> Judgement | N
     """A quick counterexample, which spares the search for a proof."""
     states = trials.states_in(question)
     instance = trials.dependent(states) if is_saved else trials.independent(states)
-    return instance and _refuted_by(question, instance, clock)
+    return _refuted_by(question, instance, clock) if instance else None
 
 
 def _refuted_by(question: Question, instance: Instance, clock: Budget) -> Judgement | None:

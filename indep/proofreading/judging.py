@@ -55,7 +55,7 @@ class SectionJudge:
         outcome = self.outcome_of(claimed)
         if outcome.fact is not None:
             self.facts.add(outcome.fact)
-        verdict = outcome.judgement and partial(_verdict, outcome.judgement)
+        verdict = partial(_verdict, outcome.judgement) if outcome.judgement else None
         text = f"{claimed.text} {claimed.qualifier}".strip()
         return Formula(claimed.place, text, outcome.status, outcome.remark, verdict, claimed.source)
 

@@ -232,7 +232,9 @@ def _dag_of(node: tree.Claim) -> str | None:
     stems = [
         name.stem for p in tree.walk(node) if isinstance(p, tree.Relatives) for name in names_in(p)
     ]
-    ends = [p.last for p in tree.walk(node) if isinstance(p, tree.IndexRange | tree.Span)]
+    ends: list[tree.Subscript] = [
+        p.last for p in tree.walk(node) if isinstance(p, tree.IndexRange | tree.Span)
+    ]
     ends += [
         p.end.subscripts[0] for p in tree.walk(node) if isinstance(p, tree.Row) and p.end.label
     ]
