@@ -264,9 +264,11 @@ def has_range(root: Node) -> bool:
 
 def continuous_among(names: Iterable[str], setting: Setting) -> frozenset[str]:
     """For a finite question. With sizes, the setting lists a continuous family by its stem."""
-    families = setting.sizes.families if setting.sizes else {}
-    stems = tuple(stem for stem in families if stem in setting.continuous)
-    return setting.continuous.difference(stems).union(n for n in names if n.startswith(stems))
+    sizes, continuous = setting.sizes, setting.continuous
+    if sizes is None:
+        return continuous
+    members = (name for name in names if variable_or_stem(name, sizes) in continuous)
+    return continuous.difference(sizes.families).union(members)
 
 
 def variable_or_stem(name: str, sizes: Sizes) -> str:

@@ -28,7 +28,7 @@ from indep.kernel.core.language import (
     nodes_in,
     rebuilt,
 )
-from indep.kernel.core.question import Question, Trait
+from indep.kernel.core.question import Question, Trait, names_new_state
 from indep.kernel.core.rule import Outcome, Rule, expect_type
 from indep.kernel.core.sizes import Index, Sizes, Span
 from indep.kernel.core.wellformed import has_information
@@ -95,6 +95,7 @@ class Induction:
     def subgoal(self, claim: Claim) -> Question:
         """What a certificate supplies is in it, so it passes the door as a claim would."""
         check_line(claim, self.goal.setting, self.budget)
+        require(not names_new_state(claim, self.goal), "the induction names a new state")
         return self.goal.about(claim)
 
     def step(self, claim: Claim) -> Question:

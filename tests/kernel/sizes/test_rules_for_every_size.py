@@ -290,3 +290,17 @@ def test_each_block_of_a_continuous_family_is_continuous_whatever_its_name():
     divided = divide(goal, Division(), Budget())
     assert divided.question.setting.continuous == {block.name for block in divided.blocks}
     assert "pa(X_t)" in divided.question.setting.continuous
+
+
+def test_an_induction_names_no_state_that_the_question_lacks():
+    goal = question("P(X_{1:N}) = prod_{i=1}^N P(X_i)")
+    partial = Probability((("X_{1:i}", None), ("W", "2")))
+    with refuses("names a new state"):
+        telescoped(goal, Telescoping(UP, (goal.claim.right,), (), partial), Budget())
+
+
+def test_a_family_is_not_continuous_for_being_named_like_one_that_is():
+    goal = question("H(X_{1:N}) >= 0")
+    goal = with_sizes(goal, families={"X_": (ONE, N), "X_a_": (ONE, N)})
+    goal = replace(goal, setting=replace(goal.setting, continuous=frozenset(["X_"])))
+    assert written_out(goal, {"N": 1}, None, Budget()).setting.continuous == {"X_1"}
