@@ -232,7 +232,7 @@ def _elaborated(context: Context, line: Written) -> Any:
         if isinstance(line.node, tree.Expression):
             return read_expression(context, line.node, Scope())
         claim = read_claim(context, line.node, Scope())
-        return checked_in_general(claim, context.declarations.sizes)
+        return checked_in_general(claim, context)
 
 
 def _lines_of(claim: tree.Claim | Claim) -> Sequence[tree.Claim | Claim]:

@@ -1,12 +1,13 @@
 """Which variables are continuous."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from indep.kernel.core.errors import InputError
 from indep.kernel.core.language import Expression, Integral, Slot, Sum, event_of
 from indep.kernel.sizes.rewriting import variable_or_stem
-from indep.text.conventions import as_typeset, family_key, numbered
+from indep.text.conventions import as_typeset, family_key
 from indep.text.elaborate.choices import Option
 from indep.text.elaborate.context import Context
 from indep.text.elaborate.reals import factors_in_name
@@ -39,7 +40,11 @@ def continuous_variables(context: Context) -> frozenset[str]:
         for name in known
         if name not in continuous and name not in summed and not _has_states(context, name)
     ]
-    if usage.integrated and doubtful:
+    if not usage.integrated:  # `continuous X` beside X itself may or may not cover X_1
+        doubtful = [
+            n for n in doubtful if any(_is_named_after(n, c) for c in declarations.continuous)
+        ]
+    if doubtful:
         names = listing([_shown(context, name) for name in doubtful], 6)
         are = "is" if len(doubtful) == 1 else "are"
         if not context.choices.pick(
@@ -89,15 +94,28 @@ def _declared(context: Context, known: Iterable[str]) -> set[str]:
     return set(_named(context, context.declarations.continuous, known))
 
 
-def _named(context: Context, listed: Iterable[str], known: Iterable[str]) -> Iterator[str]:
+def _named(context: Context, listed: Sequence[str], known: Iterable[str]) -> Iterator[str]:
     """The variables that a header line means. X may mean x, or all of X_1, X_2 and so on."""
+    declarations = context.declarations
+    declared = {as_typeset(n).lower() for n in declarations.continuous + declarations.discrete}
+    declared -= {as_typeset(name).lower() for name in listed}
     for name in listed:
         spelling = as_typeset(name)
         same = [other for other in known if as_typeset(other) == spelling]
         alike = [other for other in known if as_typeset(other).lower() == spelling.lower()]
-        stems = family_key(name + "_"), family_key(name)
-        members = [o for o in known if family_key((numbered(o) or [o])[0]) in stems and "_" in o]
+        members = [
+            other
+            for other in known
+            if _is_named_after(other, name) and as_typeset(other).lower() not in declared
+        ]
         yield from same or alike or members or [name]
+
+
+def _is_named_after(name: str, letter: str) -> bool:
+    """As x_1, x_t, x' and x^1 are after X."""
+    stem = re.escape(family_key(as_typeset(letter)).removesuffix("_"))
+    mark = "[_^']" if stem[-1:].isdecimal() else "[_^'0-9]"  # X_12 is not named after X_1
+    return bool(re.match(stem + mark, family_key(as_typeset(name))))
 
 
 def over(context: Context, slots: Iterable[Slot], body: Expression) -> Expression:

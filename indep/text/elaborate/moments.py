@@ -21,10 +21,15 @@ from indep.kernel.tables.evaluate import evaluate
 from indep.kernel.tables.joint import Joint
 from indep.text.conventions import is_lower_case
 from indep.text.elaborate.building import kept_apart, plus, times
+from indep.text.elaborate.choices import Option
 from indep.text.elaborate.context import Context, ExpressionReader, Scope
 from indep.text.elaborate.continuous import over
 from indep.text.elaborate.events import Cube, cases, number_of
-from indep.text.elaborate.probabilities import probability, refuse_if_perhaps_state
+from indep.text.elaborate.probabilities import (
+    looks_like_state,
+    probability,
+    refuse_if_perhaps_state,
+)
 from indep.text.elaborate.reals import check_is_variable, factors_in_name
 from indep.text.elaborate.sets import free_event, members, plain_events
 from indep.text.names import lowered, quote
@@ -61,6 +66,9 @@ def _mean(
     seen = tuple(entry.actions if isinstance(entry, tree.Do) else entry for entry in entries)
     conditions = cases(context, tree.Group(node.at, seen), scope)
     averaged, held = _roles(context, body, scope)
+    fixed = set(_at_one_state(context, body, scope, averaged.difference(written)))
+    averaged -= fixed
+    held |= fixed
     averaged.update(written)
     if both := averaged & held:
         name = min(both)
@@ -96,6 +104,33 @@ def _mean(
         term = chance if value == 1 else times([value, chance])
         terms.append(over(context, random, term))
     return plus(terms)
+
+
+def _at_one_state(
+    context: Context, body: tree.Expression, scope: Scope, names: set[str]
+) -> Iterator[str]:
+    """Those of the names that are not averaged: the y of E[p(y | X)], or the A of E[P(A | X)]."""
+    has_capital = not all(map(is_lower_case, names))
+    is_conditional = isinstance(body, tree.Chance) and body.given is not None
+    parts = tree.walk(body, tree.Moment, tree.Ranged, tree.Over, tree.Integral, tree.Weighted)
+    for chance in (part for part in parts if isinstance(part, tree.Chance)):
+        for entry in (*chance.events.entries, *(chance.given.entries if chance.given else ())):
+            for member in members(context, entry, scope) if isinstance(entry, tree.Name) else ():
+                if member.name not in names:
+                    continue
+                is_small = has_capital and is_lower_case(member.name)
+                is_doubtful = is_small or (is_conditional and entry in chance.events.entries)
+                if (is_small and looks_like_state(context, member)) or (
+                    is_doubtful and _is_picked_as_fixed(context, member.name)
+                ):
+                    yield member.name
+
+
+def _is_picked_as_fixed(context: Context, name: str) -> bool:
+    shown = quote(name)
+    averaged = Option(f"the mean is over {shown} too", "write the mean as a sum")
+    fixed = Option(f"{shown} stays fixed in the mean", "name the weight, as in E_{p(x)}[...]")
+    return bool(context.choices.pick(averaged, fixed))
 
 
 def _excludes(condition: Cube, outcome: Cube) -> bool:

@@ -27,6 +27,9 @@ from indep.text.syntax import tree
 
 Content = TypeVar("Content", covariant=True)
 
+_NATS = Option("entropies are in nats", r"write \ln in a line that has an entropy")
+_BITS = Option("entropies are in bits", r"write \log for each \ln")
+
 
 class Written(NamedTuple):
     """One line of a question. A node of the kernel's is taken as it is."""
@@ -102,7 +105,7 @@ class _Passes:
         context.plain_equations = self.plain_equations
         if self.settled is None:
             context.continuous = continuous_variables(context)
-            context.nats = usage.has_natural_logarithm
+            context.nats = usage.has_natural_logarithm and self._is_in_nats()
         else:
             context.continuous, context.nats = self.settled.continuous, self.settled.nats
         expansion.size = self.size
@@ -130,6 +133,18 @@ class _Passes:
             *context.resolver.notes,
         )
         return Reading(content, setting, notes, self.choices.taken, context)
+
+    def _is_in_nats(self) -> bool:
+        """An ln in a line with no entropy may have nothing to do with the unit of the others."""
+        natural, entropic = set(), set()
+        for number, line in enumerate(self.lines):
+            for node in tree.walk(line.node) if isinstance(line.node, tree.Node) else ():
+                if isinstance(node, tree.Logarithm) and node.natural:
+                    natural.add(number)
+                elif isinstance(node, tree.Information):
+                    entropic.add(number)
+        is_doubtful = natural and entropic and natural.isdisjoint(entropic)
+        return not (is_doubtful and self.choices.pick(_NATS, _BITS))
 
     def _collect(self, naming: Naming) -> NameUsage:
         naming.expansion.size = self.size

@@ -6,6 +6,7 @@ from indep.kernel.core.language import Event, Expression, Information, Probabili
 from indep.text.conventions import is_lower_case
 from indep.text.elaborate.building import kept_apart, plus, under
 from indep.text.elaborate.context import Context, Scope
+from indep.text.elaborate.continuous import is_continuous
 from indep.text.elaborate.events import EMPTY, Cube, cases
 from indep.text.elaborate.logarithms import information_at
 from indep.text.elaborate.sets import Member, free_event, members, plain_events, variables
@@ -56,6 +57,11 @@ def _intervention(
     return under(action, probability(context, at, cubes, rest, scope))
 
 
+def infinite_information(name: str) -> str:
+    cause = f"{name} is continuous and on both sides of I(...), which is then infinite"
+    return f"{cause}; write it on one side"
+
+
 def read_information(context: Context, node: tree.Information, scope: Scope) -> Expression:
     listed = [member for side in node.sides for member in members(context, side, scope)]
     for member in listed:
@@ -76,7 +82,7 @@ def read_information(context: Context, node: tree.Information, scope: Scope) -> 
             continue
         for member in members(context, entry, scope):
             is_value = free_event(context, member, Scope())[0] != member.name
-            if is_value or (has_capital and _looks_like_state(context, member)):
+            if is_value or (has_capital and looks_like_state(context, member)):
                 states.append(free_event(context, member, scope))
             else:
                 given.append(member.name)
@@ -86,6 +92,10 @@ def read_information(context: Context, node: tree.Information, scope: Scope) -> 
     )
     if not all(sides):
         return Fraction(0)
+    if len(sides) > 1:
+        shared = (name for name in sides[0] if name in sides[1] and name not in whole)
+        if real := next((name for name in shared if is_continuous(context, name)), None):
+            raise node.at.error(infinite_information(quote(real)))
     if not states:
         return Information(sides[0], sides[-1], whole)
     if twice := set(dict(states)).intersection([*whole, *sides[0], *sides[-1]]):
@@ -93,7 +103,7 @@ def read_information(context: Context, node: tree.Information, scope: Scope) -> 
     return information_at(context, sides, whole, tuple(states))
 
 
-def _looks_like_state(context: Context, member: Member) -> bool:
+def looks_like_state(context: Context, member: Member) -> bool:
     name = member.name
     if member.is_variable or context.resolver.is_variable(name) or name in context.usage.with_state:
         return False
@@ -103,7 +113,7 @@ def _looks_like_state(context: Context, member: Member) -> bool:
 def refuse_if_perhaps_state(context: Context, member: Member) -> None:
     """Beside capitals a small letter is a state, even if its variable is named nowhere."""
     name = member.name
-    if _looks_like_state(context, member):
+    if looks_like_state(context, member):
         raise member.at.error(
             f"beside a capital, {name} looks like one state; for the average over its states "
             f"write {name[0].upper()}{name[1:]}, or {in_quotes(name)}"

@@ -318,7 +318,7 @@ class _Draft:
     def _whole(self, claim: Claim, context: Context) -> Claim:
         for span in reversed(self.spans):
             claim = Each(span, claim)
-        return checked_in_general(claim, context.declarations.sizes)
+        return checked_in_general(claim, context)
 
     def written(self) -> list[Written]:
         first = self.first

@@ -21,9 +21,16 @@ from indep.text.elaborate.declarations import Declarations
 from indep.text.elaborate.passes import Reading
 from indep.text.sizes.abbreviations import Abbreviations
 from indep.text.sizes.dots import without_dots
-from indep.text.sizes.mentions import LineMentions, mentions_in, mentions_in_graph
+from indep.text.sizes.mentions import (
+    LineMentions,
+    keys_with_counted_others,
+    keys_with_overlap,
+    mentions_in,
+    mentions_in_graph,
+)
 from indep.text.sizes.relatives import with_relatives
 from indep.text.sizes.roles import Roles, has_arithmetic
+from indep.text.sizes.states import over_states
 from indep.text.sizes.surface import (
     ONE_SIZE,
     NotGeneralError,
@@ -75,6 +82,15 @@ class General(NamedTuple):
 Ways = tuple[list[General], tuple[Option, ...] | None]
 
 
+_MEMBERS = Option(
+    "each index of a sum names another variable",
+    "name them all in some line, as in P(X_{1:N}) >= 0",
+)
+_STATES = Option(
+    "a sum runs over all the states of one variable", r"leave out its ends, as in \sum_k"
+)
+
+
 def _only_there(letters: Sequence[str]) -> Option:
     letter = letters[0]
     return Option(
@@ -110,6 +126,8 @@ def read_in_general(
         if text.is_general:
             raise
         return [], ()  # X_{t+1} is then a name like any other
+    if finite := text.as_sums_over_states():
+        return [*(r._replace(options=(*r.options, _MEMBERS)) for r in readings), finite], None
     if text.is_general or text.graph or not text.shared:
         return readings, None
     return [r for r in readings if _only_there(text.shared) not in r.options], (
@@ -147,7 +165,7 @@ def _may_be_general(headers: Sequence[Header], lines: Sequence[Stated]) -> bool:
         return True
     if any(h.keyword in ("model", "let") and _MAY_HAVE_LETTER.search(h.text) for h in headers):
         return True
-    kinds = tree.Span, tree.IndexRange, tree.IndexSum, tree.Row, tree.Dots
+    kinds = tree.Span, tree.IndexRange, tree.IndexSum, tree.Row, tree.Dots, tree.Others
     return any(isinstance(node, kinds) for node in tree.walk([line.node for line in lines]))
 
 
@@ -193,6 +211,9 @@ class _Text:
         self.is_general = self.dag is not None or any(listed.is_general for listed in every)
         # In a lone claim, X_{t+1} says the same as a position and as a name.
         self.has_positions = any(map(has_arithmetic, every if self.graph else premises))
+        mentions = [mention for listed in every for mention in listed.mentions]
+        self.is_general |= bool(keys_with_overlap(mentions))
+        self.has_positions |= bool(keys_with_counted_others(mentions))
         self.shared: list[str] = []
 
     def _read_header(self, header: Header) -> None:
@@ -249,6 +270,22 @@ class _Text:
                 nodes.append(self._translated(stated, translation, sizes))
         declarations = self._declarations(roles, sizes)
         return General(nodes, declarations, choices.taken, tuple(translation.notes))
+
+    def as_sums_over_states(self) -> General | None:
+        """The finite question, if nothing but the ends of some sums speaks of a size."""
+        nodes = [over_states(line.node) for line in self.lines]
+        is_changed = nodes != [line.node for line in self.lines]
+        if self.graph or self.dag or not is_changed:
+            return None
+        listed = list(map(mentions_in, nodes))
+        if any(line.is_general or has_arithmetic(line) for line in listed):
+            return None
+        declarations = self.declarations.copy()
+        declarations.definitions = dict(declarations.definitions)
+        for keyword, text, located in self.headers:
+            with located():
+                declarations.add(keyword, text)
+        return General(nodes, declarations, (_STATES,), ())
 
     def _with_positions_renamed(self, roles: Roles, choices: Choices) -> list[_Line]:
         """The t of a premise may be a position, though it ends a product in the claim."""

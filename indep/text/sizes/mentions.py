@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import combinations
 from typing import NamedTuple
 
 from indep.kernel.core.sizes import Index, Span
 from indep.text.elaborate.families import bare_binder
 from indep.text.sizes.surface import index_of, key_of, ordered_index
 from indep.text.syntax import tree
+
+# On which sides of its index the members of a subscript lie.
+_SIDES = {"=": {0}, "<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}, "!=": {-1, 1}}
 
 
 class Mention(NamedTuple):
@@ -123,6 +128,37 @@ def _widest(index: Index | None, spans: dict[str, Span | None], end: str) -> Ind
         return index
     span = spans[index.letter]
     return span and Index(*getattr(span, end)).plus(index.offset)
+
+
+def keys_with_overlap(mentions: Sequence[Mention]) -> set[str]:
+    """The stems with no numbered member in which a name such as x_{<t} may hold part of another.
+
+    Beside x_t and x_{>t} alone it can be one variable. Beside x_{t-1} or x_{<=t} it cannot.
+    """
+    keys = set()
+    for key in _keys_with_others(mentions):
+        parts = {(m.written, _relation(m)) for m in mentions if m.key == key}
+        for (index, relation), (other_index, other) in combinations(parts, 2):
+            is_shared = index != other_index or _SIDES[relation] & _SIDES[other]
+            if is_shared and {relation, other} != {"="}:
+                keys.add(key)
+    return keys
+
+
+def keys_with_counted_others(mentions: Sequence[Mention]) -> set[str]:
+    """Those with no numbered member, in which x_{<t} stands under a sum or a product over t."""
+    counted = (m.key for m in mentions if m.is_counted and _relation(m) != "=")
+    return _keys_with_others(mentions).intersection(counted)
+
+
+def _keys_with_others(mentions: Sequence[Mention]) -> set[str]:
+    numbered = {m.key for m in mentions if m.last and not m.last.letter}
+    return {m.key for m in mentions if m.written and _relation(m) != "="} - numbered
+
+
+def _relation(mention: Mention) -> str:
+    below = mention.name.subscripts[0]
+    return below.relation if isinstance(below, tree.Others) else "="
 
 
 def mentions_in(line: tree.Node) -> LineMentions:

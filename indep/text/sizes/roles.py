@@ -6,7 +6,12 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from indep.kernel.core.sizes import AtMost, Index, Span
-from indep.text.sizes.mentions import LineMentions, Mention
+from indep.text.sizes.mentions import (
+    LineMentions,
+    Mention,
+    keys_with_counted_others,
+    keys_with_overlap,
+)
 from indep.text.sizes.surface import ONE_SIZE, NotGeneralError, unused_letter
 
 _ONE = Index("", 1)
@@ -59,6 +64,7 @@ class Roles:
         letters = {letter for line in self._lines for letter in line.bounds}
         keys = {m.key for m in mentions if (m.is_range and m.letters) or _is_shifted(m)}
         keys |= {m.key for m in mentions if m.is_counted and (m.first or m.last)}
+        keys |= keys_with_overlap(mentions) | keys_with_counted_others(mentions)
         size = None
         while size != (size := len(keys) + len(letters)):
             letters.update(*(m.letters for m in mentions if m.key in keys))
