@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
 from indep.api.every_size import as_meant
@@ -148,6 +149,11 @@ class Examiner:
         if evidence := self._prove(entry, use.labels, quick=True):
             return evidence
         cited = self.proof_state.question(entry, use.labels)
+        setting, granted = self.proof_state.setting, self.proof_state.assumptions.values()
+        is_free = setting.family == "any" and not (setting.model and setting.model.fixed)
+        if is_free and all(isinstance(fact, Independence) for fact in granted):
+            # The exercise forces no zero, so a gap that needs one is only about undefined terms.
+            cited = replace(cited, setting=replace(cited.setting, family="positive"))
         if self._solve(cited, Plan(SEARCHES, REFUTES, Cost.QUICK)):
             return None
         return self._prove_from_all(entry) or self._prove(entry, use.labels, quick=False)

@@ -87,7 +87,11 @@ def by_factorization(
         marginal = _marginal(kept) if kept else Fraction(1)
         sums[marginal] = Sum(lost, value)
         moves = [(Sum(lost, joint), summing), (sums[marginal], Use(FACT, (first,)))]
-        steps += _chain(next(fresh), marginal, moves)
+        if kept:
+            steps += _chain(next(fresh), marginal, moves)
+        else:  # a chain cannot begin with a lone number
+            backwards = [(Sum(lost, joint), Use(FACT, (first,))), (marginal, summing)]
+            steps += _chain(next(fresh), sums[marginal], backwards)
     return steps + _products_agree(sums, next(fresh))
 
 

@@ -224,3 +224,9 @@ def test_the_grade_of_a_document_is_verified(place, without_advice):
     exercise, _, text = SEMINAR[place]
     graded = grade(exercise, text)
     assert verify(saved(graded)).status == graded.status
+
+
+def test_a_model_answer_is_built_for_an_independence_with_no_condition():
+    graph, reasons = "A -> B -> C; D -> C; C -> E", "factorization, marginalize"
+    answer = write_proof(BayesNet(graph).check("A _||_ D"), allow=reasons)
+    assert grade(f"model {graph}\ngoal A _||_ D\nallow {reasons}", answer).why == ""
