@@ -69,8 +69,8 @@ class Judgement:
             size = expect_type(proof, AtSize, "a refutation must say at which size")
             finite = written_out(question, size.values, size.parents, budget)
             at_size = Judgement(finite, status, size.proof, instance, budget)
-            assert at_size.derivation is not None
-            derivation = Derivation(question, size, None, (at_size.derivation,))
+            checked = expect_type(at_size.derivation, Derivation, "the size has no refutation")
+            derivation = Derivation(question, size, None, (checked,))
         elif status in ("proved", "refuted"):
             goal = question if status == "proved" else _denial(question, instance)
             rule = expect_type(proof, Rule, "the proof is no rule")  # type: ignore[type-abstract]

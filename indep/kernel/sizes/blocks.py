@@ -21,7 +21,7 @@ from indep.kernel.core.language import (
 from indep.kernel.core.model import Model
 from indep.kernel.core.question import Question, Trait, pick
 from indep.kernel.core.rule import Outcome, Rule, expect_type
-from indep.kernel.core.sizes import Index, Sizes
+from indep.kernel.core.sizes import Index, Sizes, Template
 from indep.kernel.core.wellformed import check_node
 from indep.kernel.sizes.cutting import Block, Cutting
 from indep.kernel.sizes.factorizations import Factorized, factorized
@@ -172,8 +172,8 @@ def divide(goal: Question, division: Division, budget: Budget) -> Divided:
 
 
 def _model_of_template(cutting: Cutting, goal: Question) -> Model:
-    template, states = cutting.sizes.template, goal.setting.states
-    assert template is not None
+    template = expect_type(cutting.sizes.template, Template, "there is no template")
+    states = goal.setting.states
     names = [*template.others, *(block.name for block in cutting.blocks)]
     edges = list(cutting.quotient(template.edges))
     if template.directed:

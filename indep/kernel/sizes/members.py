@@ -20,7 +20,7 @@ _WITHOUT = " ∖ "
 _INDEX = rf"(?:{LETTER}(?:[+-][0-9]{{1,9}})?|-?[0-9]{{1,9}})"
 _STRETCH = re.compile(rf"([^\W_][\w']*[_^])\{{?({_INDEX})(?::({_INDEX}))?\}}?")
 _RELATIVES = re.compile(rf"({'|'.join(KINSHIPS)})\((.*)\)")
-_LETTER_AND_OFFSET = re.compile(rf"({LETTER})?(.*)")
+_LETTER = re.compile(LETTER)
 
 
 @dataclass(frozen=True)
@@ -95,9 +95,9 @@ def _simple(text: str) -> Stretch | Relatives | None:
 
 
 def _index(text: str) -> Index:
-    parts = _LETTER_AND_OFFSET.fullmatch(text)
-    assert parts is not None  # any text matches
-    return Index(parts[1] or "", int(parts[2] or 0))
+    leading = _LETTER.match(text)
+    letter = leading[0] if leading else ""
+    return Index(letter, int(text.removeprefix(letter) or 0))
 
 
 def members_of(name: str, sizes: Sizes) -> Members | None:

@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from indep.kernel.core.budget import Budget
-from indep.kernel.core.errors import require, require_of_setting
+from indep.kernel.core.errors import CertificateError, require, require_of_setting
 from indep.kernel.core.language import (
     Addition,
     Claim,
@@ -80,8 +80,8 @@ class Induction:
         (counter, first, last), run, order = indexed.span, self.run, self.order
         shift = order.difference(first if run.downward else last, run.end)
         longer = order.difference(last if run.downward else first, run.before_start)
-        require(shift is not None and longer is not None, "two ranges cannot be aligned")
-        assert shift is not None and longer is not None
+        if shift is None or longer is None:
+            raise CertificateError("two ranges cannot be aligned")
         extra = longer - shift + 1 if run.downward else shift - longer + 1
         require(extra >= 0, "a range is shorter than the induction")
         self.budget.spend(100 * extra)
@@ -149,8 +149,8 @@ class Telescope(Rule):
 def telescoped(goal: Question, how: Telescoping, budget: Budget) -> list[Question]:
     """The base, the step, and the claim without those products."""
     claim, run, partial = goal.claim, how.run, how.partial
-    require(isinstance(claim, Comparing), "the claim compares nothing")
-    assert isinstance(claim, Comparing)
+    if not isinstance(claim, Comparing):
+        raise CertificateError("the claim compares nothing")
     induction = Induction(run, goal, budget)
     require(how.products, "there is no product")
     operators = {product.operator for product in (*how.products, *how.below)}
@@ -300,9 +300,9 @@ def terms_of(side: Expression, sign: int = 1) -> list[Term]:
 def summed(goal: Question, run: Run, partial: Expression, budget: Budget) -> list[Question]:
     """The step, and the claim without its sums."""
     claim = goal.claim
-    is_ordered = isinstance(claim, Inequality) and claim.sign != "!="
-    require(is_ordered or isinstance(claim, Equation), "such comparisons cannot be added")
-    assert isinstance(claim, Equation | Inequality)
+    denies_equality = isinstance(claim, Inequality) and claim.sign == "!="
+    if denies_equality or not isinstance(claim, Equation | Inequality):
+        raise CertificateError("such comparisons cannot be added")
     induction = Induction(run, goal, budget)
     total = all(isinstance(node, Fraction | Information | Addition) for node in nodes_in(partial))
     require(total, "the partial sum may be undefined")

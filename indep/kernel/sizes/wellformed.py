@@ -18,6 +18,7 @@ from indep.kernel.core.language import (
     operands,
 )
 from indep.kernel.core.question import Question, Setting
+from indep.kernel.core.rule import expect_type
 from indep.kernel.core.sizes import Index, Sizes, Span, Template
 from indep.kernel.core.wellformed import UnknownNameError, check_node
 from indep.kernel.sizes.graphs import is_acyclic
@@ -127,8 +128,7 @@ def _check_template(template: Template, sizes: Sizes, budget: Budget) -> None:
 
 
 def check_line(line: Node, setting: Setting, budget: Budget) -> None:
-    sizes = setting.sizes
-    assert sizes is not None
+    sizes = expect_type(setting.sizes, Sizes, "the question has no sizes")
     check_node(line, setting)
     check_members(line, sizes, budget)
 

@@ -124,7 +124,7 @@ def _parities(table: _Table, kept: dict[str, list[str]], positive: bool) -> Iter
         return tuple(both[-(bits >> place & 1)] for place, both in enumerate(states.values()))
 
     flips = range(1, 2 ** len(states))
-    supports = [(0, flip) for flip in flips]
+    supports: list[tuple[int, ...]] = [(0, flip) for flip in flips]
     supports += [(0, a, b, a ^ b) for a, b in combinations(flips, 2) if a ^ b > b]
     everywhere = dict.fromkeys(product(*states.values()), 1) if positive else {}
     for support in supports:
