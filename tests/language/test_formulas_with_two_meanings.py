@@ -5,6 +5,10 @@ import pytest
 from indep import InputError, implies
 
 COIN = ["states X: 0, 1", "P(X=0) = 1/2"]
+HMM = "model Z_t -> Z_{t+1}; Z_t -> X_t"
+STEPS = "p(z_t | z_{t-1}) p(x_t | z_t)"
+SAMPLE = r"p(x_{1:N}) = \prod_{i=1}^N p(x_i)"
+PAIR = "p(x_i, x_j) = p(x_i) p(x_j)"
 
 
 @pytest.mark.parametrize(
@@ -32,6 +36,17 @@ COIN = ["states X: 0, 1", "P(X=0) = 1/2"]
         (["continuous X", "I(X_i; X_{1:i-1}) >= 0"], "proved"),
         (["continuous X", "I(X, Y; X, Z | X) >= 0"], "proved"),
         ([*COIN, r"H(X) = \ln 2"], "proved"),
+        ([HMM, r"p(x_{1:T}, z_{1:T}) = p(z_1) p(x_1 | z_1) \prod_{t=2}^T " + STEPS], "proved"),
+        ([HMM, r"p(x_{1:T}, z_{1:T} | z_0) = \prod_{t=1}^T " + STEPS], "proved"),
+        ([SAMPLE, PAIR + " for j = 1..N, i = 1..j-1"], "proved"),
+        ([SAMPLE, PAIR + " for i = 1..N, j = 1..N"], "refuted"),
+        ([SAMPLE, "p(x_i, x_j) = p(x_i | x_j) p(x_j)"], "proved"),
+        ([HMM, PAIR], "refuted"),
+        (["E_{p(x)}[D(p(y|x) || p(y))] = I(X;Y)"], "proved"),
+        ([r"\sum_y p(y|x) \log \frac{p(y|x)}{p(y)} = I(X;Y)"], "refuted"),
+        (["E_{p(y)}[H(X|Y=y)] = H(X|Y)"], "proved"),
+        ([r"E_{p(x)}[\log p(x)] = -H(X)"], "proved"),
+        (["continuous Y", "H(X | X, Y) = 0"], "proved"),
     ],
 )
 def test_a_line_is_read_as_its_writer_means_it(lines, status):
@@ -52,6 +67,17 @@ def test_a_line_is_read_as_its_writer_means_it(lines, status):
         (["continuous X", "I(X; X) >= 0"], "infinite"),
         (["continuous Y", "I(X, Y; Y, Z) >= 0"], "infinite"),
         (["continuous X", "I(X_{1:N}; X_1) >= 0"], "infinite"),
+        ([HMM, r"p(x_{1:T}, z_{1:T}) = \prod_{t=1}^T " + STEPS], "at t = 1 this is z_0"),
+        ([HMM, r"p(x, z) = \prod_{t=1}^T " + STEPS], "at t = 1 this is z_0"),
+        ([HMM, r"p(z_1, ..., z_T) = \prod_{t=1}^T p(z_t | z_{t-1})"], "before t = 2 apart"),
+        ([SAMPLE, PAIR], "proved where different index letters"),
+        ([SAMPLE, "p(x_i, x_j, x_k, x_l, x_r) >= 0"], "may be equal"),
+        (["D(p(y|x) || p(y)) = I(X;Y)"], "at each x, or averaged"),
+        (["D(p(y|x) || p(y)) - D(p(x,y) || p(x) p(y)) = 0"], "at each x, or averaged"),
+        (["E[H(X|Y=y)] = H(X|Y)"], "y may stay fixed"),
+        ([r"E[\log p(x)] = -H(X)"], "x may stay fixed"),
+        (["continuous X", "H(X|X) = 0"], "infinite"),
+        (["continuous X", "H(X_{1:N} | X_1) <= H(X_{1:N})"], "infinite"),
     ],
 )
 def test_a_line_with_no_one_meaning_gets_no_verdict(lines, cause):

@@ -45,6 +45,7 @@ class Context:
     is_causal: bool = False
     is_assuming: bool = False  # the line that is being read is a premise
     bits: int = 0  # of all its numbers
+    divergences: set[Expression] = field(default_factory=set)  # as they are written out
     written_out: dict[object, tuple[Expression, int, set[Event]]] = field(default_factory=dict)
 
     @property

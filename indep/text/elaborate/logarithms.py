@@ -1,6 +1,7 @@
 """Logarithms, and what abbreviates a sum of them: divergences, and entropies at one state."""
 
 from dataclasses import replace
+from fractions import Fraction
 
 from indep.kernel.core.language import (
     Addition,
@@ -10,6 +11,7 @@ from indep.kernel.core.language import (
     Names,
     Probability,
     Product,
+    free_names,
     slot_of,
 )
 from indep.text.elaborate.building import kept_apart, times
@@ -18,6 +20,7 @@ from indep.text.elaborate.context import Context, ExpressionReader, Scope
 from indep.text.elaborate.continuous import over
 from indep.text.names import lowered
 from indep.text.syntax import tree
+from indep.text.syntax.source import Place
 
 _WHOLE = Option("log is of the whole product after it", "put that product in brackets")
 _FIRST = Option("log is of the first factor alone", "put that factor in brackets")
@@ -62,7 +65,35 @@ def read_weighted(
     elif isinstance(body, Product) and body.divisors:
         body = kept_apart(body)
     context.spelled = spelled | context.spelled.difference(outcome)
-    return over(context, map(slot_of, outcome), times([weight, body]))
+    total = over(context, map(slot_of, outcome), times([weight, body]))
+    if node.is_divergence:
+        context.divergences.add(total)
+    return total
+
+
+def check_divergences(context: Context, sides: list[Expression], at: Place) -> None:
+    """Some books average D(p(y | x) || p(y)) over x. Beside a term with no x, that may be meant."""
+    if not context.divergences:
+        return
+    terms = [term for side in sides for term in _terms(side)]
+    others = [term for term in terms if term not in context.divergences]
+    outside = {slot for term in others for slot in free_names(term)}
+    for slot in (slot for term in terms for slot in free_names(term) if slot not in outside):
+        if isinstance(slot, str) and any(slot not in free_names(term) for term in terms):
+            state = lowered(slot)
+            raise at.error(
+                f"a divergence given {state} may be at each {state}, or averaged over it; for the "
+                f"average write E_{{p({state})}}[D(...)], and for each {state} write out its sum"
+            )
+
+
+def _terms(value: Expression) -> list[Expression]:
+    """What is added or multiplied in it, numbers aside."""
+    if isinstance(value, Addition):
+        return [term for _, part in value.terms for term in _terms(part)]
+    if isinstance(value, Product):
+        return [term for part in (*value.factors, *value.divisors) for term in _terms(part)]
+    return [] if isinstance(value, Fraction) else [value]
 
 
 def information_at(

@@ -76,7 +76,9 @@ def _mean(
             f"{quote(name)} is averaged over here, so {lowered(name)} beside it is ambiguous; "
             f"write {lowered(name)}' for a state that stays fixed"
         )
-    held.update(name for cube in conditions for name, state in cube if state is None)
+    given = {name for cube in conditions for name, state in cube if state is None}
+    _check_something_varies(node, body, averaged, held - given)
+    held |= given
     # Whatever binds them outside, these variables start afresh.
     outer = {old: new for old, new in scope.put.items() if old[1] or old[0] not in averaged}
     ranged = scope.ranged - averaged - set(map(lowered, averaged))
@@ -104,6 +106,21 @@ def _mean(
         term = chance if value == 1 else times([value, chance])
         terms.append(over(context, random, term))
     return plus(terms)
+
+
+def _check_something_varies(
+    node: tree.Moment, body: tree.Expression, averaged: set[str], held: set[str]
+) -> None:
+    """Nobody takes the mean of a constant, so the y of E[H(X | Y=y)] is not meant to stay fixed."""
+    parts = list(tree.walk(body, tree.Information, tree.Chance, tree.Moment))
+    has_entropy = any(isinstance(part, tree.Information) for part in parts)
+    has_chance = any(isinstance(part, tree.Chance) for part in parts)
+    if held and node.kind == "E" and (has_entropy or (has_chance and not averaged)):
+        state = lowered(min(held))
+        raise node.at.error(
+            f"{state} may stay fixed in this mean, or be averaged over; name the weight, as in "
+            f"E_{{p({state})}}[...]"
+        )
 
 
 def _at_one_state(

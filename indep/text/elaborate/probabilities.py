@@ -62,6 +62,11 @@ def infinite_information(name: str) -> str:
     return f"{cause}; write it on one side"
 
 
+def infinite_entropy(name: str) -> str:
+    cause = f"{name} is continuous and on both sides of the bar of H(...), which is then infinite"
+    return f"{cause}; write it on one side"
+
+
 def read_information(context: Context, node: tree.Information, scope: Scope) -> Expression:
     listed = [member for side in node.sides for member in members(context, side, scope)]
     for member in listed:
@@ -96,6 +101,8 @@ def read_information(context: Context, node: tree.Information, scope: Scope) -> 
         shared = (name for name in sides[0] if name in sides[1] and name not in whole)
         if real := next((name for name in shared if is_continuous(context, name)), None):
             raise node.at.error(infinite_information(quote(real)))
+    elif real := next((n for n in sides[0] if n in whole and is_continuous(context, n)), None):
+        raise node.at.error(infinite_entropy(quote(real)))
     if not states:
         return Information(sides[0], sides[-1], whole)
     if twice := set(dict(states)).intersection([*whole, *sides[0], *sides[-1]]):

@@ -11,7 +11,7 @@ from indep.kernel.sizes.order import Order, between, order_of, within
 from indep.kernel.sizes.rewriting import names_in
 from indep.kernel.sizes.wellformed import check_members
 from indep.text.elaborate.context import Context
-from indep.text.elaborate.probabilities import infinite_information
+from indep.text.elaborate.probabilities import infinite_entropy, infinite_information
 from indep.text.names import unknown_name
 from indep.text.printing.ranges import printed_bound, printed_span
 
@@ -54,8 +54,22 @@ def _check_cases(node: Node, order: Order, sizes: Sizes, continuous: frozenset[s
             if isinstance(node, Independence):
                 cause = f"{left} and {right} may be the same variable, on both sides of _||_"
                 raise InputError(f"{cause}; {_how_to_part(left, right)}")
+    if isinstance(node, Information) and node.x == node.y:
+        _check_entropy(node, order, sizes, continuous)
     for operand in operands(node):
         _check_cases(operand, order, sizes, continuous)
+
+
+def _check_entropy(
+    node: Information, order: Order, sizes: Sizes, continuous: frozenset[str]
+) -> None:
+    for name, condition in product(node.x, node.z):
+        left, right = members_of(name, sizes), members_of(condition, sizes)
+        if not (isinstance(left, Stretch) and isinstance(right, Stretch)):
+            continue
+        is_real = left.stem == right.stem and left.stem in continuous
+        if is_real and order.given(*_inside(left), *_inside(right)).possible:
+            raise InputError(infinite_entropy(f"what {left} may share with {right}"))
 
 
 def _inside(stretch: Stretch) -> list[tuple[Index, Index]]:

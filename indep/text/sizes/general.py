@@ -20,6 +20,7 @@ from indep.text.elaborate.choices import Choices, Option, each_reading
 from indep.text.elaborate.declarations import Declarations
 from indep.text.elaborate.passes import Reading
 from indep.text.sizes.abbreviations import Abbreviations
+from indep.text.sizes.customs import check_first_terms, looks_back, with_positions_apart
 from indep.text.sizes.dots import without_dots
 from indep.text.sizes.mentions import (
     LineMentions,
@@ -254,6 +255,7 @@ class _Text:
                 template.add(line)
         translation.vectors = self._vectors(roles, template)
         self._check_families_are_in_model(roles)
+        self._check_first_terms(translation)
         sizes = Sizes(
             tuple(roles.sizes),
             {stem: (first, last) for stem, first, last in roles.families.values()},
@@ -358,6 +360,7 @@ class _Text:
         claim = inner = translation.translated(line.node)
         while isinstance(inner, tree.EachOf):
             order, inner = order.given(*within(inner.span)), inner.claim
+        claim = with_positions_apart(claim, mentions, roles, translation.choices)
         for need in sorted(set(self._needs(line.mentions, roles, sizes)), reverse=True):
             if not order.shows(*need):
                 spans.append(Span("", *need))
@@ -379,6 +382,16 @@ class _Text:
                 bare = (n for n in tree.walk(node) if isinstance(n, tree.Name) and not n.subscripts)
                 vectors |= {n.stem.rstrip("'") for n in bare if key_of(n) + "_" in roles.families}
         return {name for name in vectors if name.lower() not in alone}
+
+    def _check_first_terms(self, translation: Translation) -> None:
+        known = [m for listed in self.model for m in listed.mentions if not looks_back(m)]
+        for line in self.lines:
+            known += (
+                m for m in line.mentions.mentions if line.role == "premise" or not looks_back(m)
+            )
+        for line in self.lines:
+            with line.located():
+                check_first_terms(line.node, known, translation.vectors)
 
     def _check_families_are_in_model(self, roles: Roles) -> None:
         known = {mention.key for listed in self.model for mention in listed.mentions}
