@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 from indep.kernel.core.language import Claim, Equation, Event, Names, Not
+from indep.text.counted_sets import note_on_count
 from indep.text.elaborate.building import all_of, independence, times
 from indep.text.elaborate.choices import Option
 from indep.text.elaborate.context import Context, Scope
@@ -113,9 +114,10 @@ def read_same_set(context: Context, node: tree.SameSet, scope: Scope) -> Claim:
     is_blanket = node.relatives.kinship == "mb" and not set(centre) & set(listed)
     if not is_blanket or model.fixed:
         in_either, in_both = {*related, *listed}, set(related) & set(listed)
-        remark = "The claim counts the variables that are in either set, and those in both."
-        context.resolver.notes[remark] = None
-        return Equation(Fraction(len(in_either)), Fraction(len(in_both)))
+        count = Equation(Fraction(len(in_either)), Fraction(len(in_both)))
+        asked = f"{shown} = {{{listing(listed, 20)}}}"
+        context.resolver.notes[note_on_count(asked, count)] = None
+        return count
     # A blanket shields its variable from the rest, and has no member that could be left out.
     rest = tuple(name for name in model.observed if name not in (*centre, *listed))
     claims: list[Claim] = [independence(centre, rest, [(name, None) for name in listed])]
