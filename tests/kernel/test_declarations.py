@@ -47,7 +47,7 @@ A, H, ONE = parse_expression("P(A)"), parse_expression("H(A)"), Fraction(1)
     [
         (Applied("g"), "cannot be written"),
         (Applied("f"), "cannot be written"),
-        (Applied("f", (("B", None),)), "cannot be written"),
+        (Applied("f", (("A", None), ("B", None))), "cannot be written"),
         (Information((), ("A",)), "cannot be written"),
         (Information(("A", "A"), ("B",)), "cannot be written"),
         (Proportional(A, ONE, ("B",)), "cannot be written"),
