@@ -55,6 +55,15 @@ def rational(value: Fraction) -> Any:
     return LongRational(value.numerator, value.denominator)
 
 
+def _with_the_whole_first(terms: list[Any]) -> list[Any]:
+    """What is left of a row reads 1 - p - q, where sympy would write -p - q + 1."""
+    *others, last = terms
+    is_remainder = last.is_Rational and last > 0
+    if is_remainder and all(term.could_extract_minus_sign() for term in others):
+        return [last, *others]
+    return terms
+
+
 # sympy's arithmetic gives back its own classes, so a coefficient needs a printer of ours.
 class _TextPrinter(StrPrinter):  # type: ignore[misc]
     def _print_Rational(self, number: Any) -> str:
@@ -62,11 +71,17 @@ class _TextPrinter(StrPrinter):  # type: ignore[misc]
 
     _print_Integer = _print_Rational
 
+    def _as_ordered_terms(self, expr: Any, order: Any = None) -> list[Any]:
+        return _with_the_whole_first(super()._as_ordered_terms(expr, order))
+
 
 class _LatexPrinter(LatexPrinter):  # type: ignore[misc]
     def _print_Rational(self, number: Any) -> str:
         long = max(abs(int(number.p)), int(number.q)).bit_length() > _PRINTABLE_BITS
         return _latex(number) if long else str(super()._print_Rational(number))
+
+    def _as_ordered_terms(self, expr: Any, order: Any = None) -> list[Any]:
+        return _with_the_whole_first(super()._as_ordered_terms(expr, order))
 
 
 def value_text(value: Any) -> str:

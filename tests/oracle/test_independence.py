@@ -10,7 +10,7 @@ TESTS = Path(__file__).parents[1]
 ORACLES = sorted(set(Path(__file__).parent.glob("*.py")) - {Path(__file__)})
 # These make the trees that the oracle reads, and their text.
 GENERATORS = [TESTS / "trust" / "claims.py", TESTS / "trust" / "spelling.py"]
-LIBRARIES = {"mpmath", "networkx", "sympy", *sys.stdlib_module_names}
+LIBRARIES = {"flint", "mpmath", "networkx", "sympy", *sys.stdlib_module_names}
 # Any other helper of the tests might bring the package in with it.
 HELPERS = {"oracle", *(f"{path.parent.name}.{path.stem}" for path in ORACLES + GENERATORS)}
 

@@ -19,7 +19,9 @@ TOKEN = re.compile(r"_\|\|_|->|<-|sum_|\w+|\S")
 
 def small_valid_proofs():
     folders = (ROOT / "examples" / "proofs", ROOT / "tests" / "cases" / "proofs")
-    texts = [path.read_text() for folder in folders for path in sorted(folder.rglob("*.proof"))]
+    paths = [path for folder in folders for path in sorted(folder.rglob("*.proof"))]
+    # The enumeration below knows only a fixed number of variables.
+    texts = [path.read_text() for path in paths if path.parent.name != "every_size"]
     texts = [re.sub(r"#.*", "", text) for text in texts if not text.startswith("# invalid")]
     return [
         text for text in texts if len(variables(text)) <= 4 and not re.search(r"=\w|--|do\(", text)

@@ -180,5 +180,6 @@ def test_a_wide_table_is_cut_into_parts_that_lose_no_cell():
     latex = BayesNet("A -> B", states={"B": 10}).cpt("B").to_latex()
     assert latex.count(r"\begin{array}") == latex.count("\n  \\text{A} & ") > 1
     # Each free entry stands in its own cell, and again in the last cell of its row.
-    assert all(latex.count(rf"P(B{{=}}{state}\mid A{{=}}1)") == 2 for state in range(9))
+    assert all(latex.count(rf"P(B{{=}}{state} \mid A{{=}}1)") == 2 for state in range(9))
+    assert r"& 1 - P(B{=}0 \mid A{=}1) - " in latex
     assert max(line.count(r"\mid") for line in latex.splitlines()) <= 4

@@ -1,13 +1,12 @@
 """The rules about `do` on random certificates, and each other rule's refusal of a `do`."""
 
-import json
 from collections import Counter
 from random import Random
 
 import pytest
-from kernel.building import ask, effect, spelled
+from kernel.building import ask, effect
 from oracle.interventions import World, check_witnesses, random_graph, random_query, written
-from soundness.applications import application
+from verification.save_fixtures import saved
 
 from indep import BayesNet, CertificateError, verify
 from indep.api.verdict import Verdict
@@ -29,7 +28,19 @@ def test_few_rules_know_do():
     assert {rule.name for rule in KNOWING} - ABOUT_DO == logic | {"counterexample", "polynomial"}
 
 
+def objects_in(data):
+    if isinstance(data, dict):
+        yield data
+    if isinstance(data, dict | list):
+        for part in data.values() if isinstance(data, dict) else data:
+            yield from objects_in(part)
+
+
 def test_each_other_rule_refuses_it():
+    certificates = [answer.get("certificate") for answer in saved().values()]
+    # A claim may have a rule's kind, but has a left side.
+    steps = (part for part in objects_in(certificates) if "right" not in part)
+    proofs = {step.get("kind"): step for step in steps}
     data = BayesNet("X -> Y").check("P(Y | do(X)) = P(Y | X)").to_dict()
     for rule in (rule for rule in SAVED_RULES if rule not in KNOWING):
         if Trait.SIZES in rule.needs:  # and the door refuses do beside sizes
@@ -37,9 +48,8 @@ def test_each_other_rule_refuses_it():
         if Trait.ZEROS not in rule.needs | rule.allows and Trait.POSITIVE not in rule.needs:
             assert Trait.GAUSSIAN in rule.needs  # and the door refuses do among Gaussians
             continue
-        proof = application(rule.name, Random(0), rule.needs | Trait.ZEROS).proof
         with pytest.raises(CertificateError, match=f"rule {rule.name} is not sound"):
-            verify(data | {"certificate": json.loads(json.dumps(spelled(proof)))})
+            verify(data | {"certificate": proofs[rule.name]})
 
 
 def test_a_rule_about_do_refuses_a_question_without_it():
