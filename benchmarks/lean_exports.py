@@ -22,10 +22,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 ROOT = Path(__file__).parent.parent
-sys.path[:] = [
-    str(ROOT / "tests"),
-    *(path for path in sys.path if path != str(ROOT / "benchmarks")),
-]
+sys.path[0] = str(ROOT / "tests")  # in place of this folder, whose `oracle` would hide theirs
 from lean import sampling  # noqa: E402
 from lean.batches import Lean  # noqa: E402
 

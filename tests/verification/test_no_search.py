@@ -6,7 +6,7 @@ import sys
 
 from verification.save_fixtures import saved
 
-from indep import verify
+from indep import grade, verify
 from indep.saved.records import READING
 
 PROGRAM = """
@@ -23,7 +23,9 @@ print(json.dumps(list(sys.modules)))
 
 
 def test_verifying_printing_and_saving_load_no_search():
-    current = [verify(data).to_dict() | {"reading": READING} for data in saved().values()]
+    # An unreadable submission gets another mark today, so it is graded anew.
+    fixtures = saved() | {"unreadable": grade("goal X _||_ Y", "X _||_\n").to_dict()}
+    current = [verify(data).to_dict() | {"reading": READING} for data in fixtures.values()]
     assert sum("exercise" in data for data in current) >= 4
     run = subprocess.run(
         [sys.executable, "-c", PROGRAM], input=json.dumps(current), text=True, capture_output=True
