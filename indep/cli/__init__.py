@@ -1,5 +1,6 @@
 """The `indep` command. It imports nothing slow until it can catch Ctrl-C."""
 
+import gc
 import io
 import os
 import sys
@@ -43,8 +44,11 @@ def main() -> None:
 
 def _run() -> str | int | None:
     try:
+        gc.disable()  # importing makes no garbage, and looking for some slows every start
         from indep.cli.commands import run
 
+        gc.freeze()
+        gc.enable()
         run()
     except SystemExit as ended:
         if isinstance(ended, Finished) or ended.code != REFUTED:

@@ -8,12 +8,8 @@ import typer
 from indep.cli.exits import BAD_INPUT, PROVED, REFUTED
 from indep.cli.outputs import check_output
 from indep.cli.running import AsJson, Timeout, complain, read_input
-from indep.documents.reading import SUFFIXES
 from indep.formats.files import as_path, files_in, in_file, write_whole
 from indep.kernel.core.errors import InputError
-from indep.proofreading.formula import Formula, tally
-from indep.proofreading.report import DocumentReport
-from indep.proofreading.running import proofread as report_on
 
 
 def proofread(
@@ -39,6 +35,11 @@ def proofread(
       indep proofread notes.tex
       indep proofread lectures/*.md --html report.html
     """
+    # Imported here, so that the other commands start without them.
+    from indep.proofreading.formula import Formula, tally
+    from indep.proofreading.report import DocumentReport
+    from indep.proofreading.running import proofread as report_on
+
     if show_all and as_json:
         raise InputError("--all and --json both print every formula; choose one")
     files = [file for given in files for file in _documents(given)]
@@ -77,6 +78,8 @@ def proofread(
 
 
 def _documents(given: str) -> list[str]:
+    from indep.documents.reading import SUFFIXES
+
     path = as_path(given)
     if given == "-" or not path.is_dir():
         return [given]

@@ -10,6 +10,7 @@ from typing import Annotated, ParamSpec
 
 import typer
 
+import indep
 from indep.api.verdict import Verdict
 from indep.cli.exits import (
     BAD_INPUT,
@@ -23,7 +24,6 @@ from indep.cli.exits import (
 )
 from indep.formats.files import decode, read_text
 from indep.kernel.core.errors import InputError, LimitError
-from indep.proofs import write_proof
 from indep.text.names import printable
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON that `indep verify` rechecks.")]
@@ -68,7 +68,7 @@ def writer(as_json: bool, as_proof: bool, latex: bool) -> Callable[[Verdict], No
         if as_json:
             text = json.dumps(verdict.to_dict())
         elif as_proof and verdict.status == "proved":
-            text = write_proof(verdict).rstrip()
+            text = indep.write_proof(verdict).rstrip()
         else:
             text = verdict.to_latex() if latex else str(verdict)
         print(next(gaps) + text)
