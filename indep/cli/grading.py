@@ -19,7 +19,7 @@ from indep.formats.files import files_in, in_file
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import InputError
 from indep.proofs.grades import Grade
-from indep.proofs.grading import grade_one, read_exercise
+from indep.proofs.grading import UnanswerableError, grade_one, read_exercise
 from indep.text.names import printable
 
 _FEW_SUBMISSIONS = 8  # up to these, starting more processes costs more than it saves
@@ -64,14 +64,19 @@ def grade(
         raise InputError("choose one of --json, --csv and --gradescope")
     Budget(timeout)  # a bad timeout or exercise is refused before any submission is read
     _cached_exercise.cache_clear()
-    _cached_exercise(exercise)
-    paths = [path for given in submissions for path in _files(given, exercise)]
+    try:
+        _cached_exercise(exercise)
+    except UnanswerableError as error:
+        if as_csv or gradescope:  # whoever collects the marks learns who is left without one
+            why = f"It was not graded. {error}"
+            names = (printable(str(path)) for path in _all_files(submissions, exercise))
+            _write_marks([Mark(name, "unknown", why, why) for name in names], as_csv)
+        raise
+    paths = _all_files(submissions, exercise)
     work = partial(_mark, exercise, timeout, as_json, len(paths) == 1 or gradescope)
     marks = _marks(work, paths, partial(_mark_of_killed_worker, exercise, as_json))
-    if as_csv:
-        _write_sheet(marks)
-    elif gradescope:
-        print(json.dumps(_results(marks), indent=2))
+    if as_csv or gradescope:
+        _write_marks(marks, as_csv)
     else:
         print(*(mark.report for mark in marks), sep="\n")
     if len(marks) > 1 and not (as_json or as_csv or gradescope):
@@ -79,6 +84,17 @@ def grade(
         tally = ", ".join(f"{counts[key]} {word}" for key, word in _WORDS.items() if counts[key])
         print(f"\n{len(marks)} submissions: {tally}")
     return exit_code(mark.status for mark in marks)
+
+
+def _write_marks(marks: Sequence[Mark], as_csv: bool) -> None:
+    if as_csv:
+        _write_sheet(marks)
+    else:
+        print(json.dumps(_results(marks), indent=2))
+
+
+def _all_files(submissions: Sequence[Path], exercise: Path) -> list[Path]:
+    return [path for given in submissions for path in _files(given, exercise)]
 
 
 def _files(path: Path, exercise: Path) -> list[Path]:

@@ -23,6 +23,10 @@ from indep.text.proof_files.exercises import Exercise
 Source = str | os.PathLike[str]
 
 
+class UnanswerableError(InputError):
+    """The exercise can be read, but no answer could pass it."""
+
+
 def grade(exercise: Source, submission: Source, *, timeout: float | None = None) -> Grade:
     """Check that each step is one use of an allowed reason, and that the goal is reached.
 
@@ -62,7 +66,7 @@ def read_exercise(source: Source) -> Exercise:
     try:
         require_answerable(exercise)
     except InputError as error:
-        raise InputError(f"{place}: no answer could pass: {error}") from None
+        raise UnanswerableError(f"{place}: no answer could pass: {error}") from None
     return exercise
 
 

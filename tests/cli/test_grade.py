@@ -184,3 +184,11 @@ def test_a_killed_worker_costs_at_most_its_own_submission(monkeypatch, deaths, r
     results = [row["result"] for row in sheet("class").values()]
     assert results == ["accepted"] * 3 + [result] + ["accepted"] * 6
     assert os.listdir("deaths")
+
+
+def test_an_exercise_that_nobody_could_pass_is_refused_and_marks_nobody_wrong():
+    exercise = "model X <- Z -> Y\ngoal P(X,Y|Z) = P(X|Z) P(Y|Z)\nallow algebra"
+    hand_in({"task": exercise, "class/a": GOOD, "class/b": BAD})
+    assert [row["result"] for row in sheet("class").values()] == ["unknown", "unknown"]
+    assert "allow factorization" in sheet("class")["a"]["why"]
+    assert run("grade", "task", "class", "--csv").exit_code == 2
