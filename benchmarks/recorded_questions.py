@@ -93,7 +93,7 @@ def networks():
 
 
 def damaged():
-    from language.test_damaged_text import damaged as damage
+    from text.test_damaged_text import damaged as damage
 
     random = Random(0)
     for case in _cases("lecture_formulas"):
