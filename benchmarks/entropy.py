@@ -1,66 +1,30 @@
-"""Ten information inequalities, timed beside PSITIP: `python benchmarks/entropy.py`.
+"""Information inequalities, timed beside PSITIP: `python benchmarks/entropy.py [fresh|tuning]`.
 
 It needs psitip 1.1.7 with OR-Tools. Both programs start from text, and each has run once before
-it is timed. Ours includes the kernel's check of the proof. Times are CPU seconds, the best of five.
+it is timed. Ours includes the kernel's check. Of a false claim ours gives a counterexample, and
+PSITIP says only that it found no proof. Times are processor time, the best of five taken in turns.
 """
 
+import gc
+import sys
 from functools import partial
 from statistics import geometric_mean
-from typing import NamedTuple
 
-from measuring import best_seconds, expect
+from entropy_cases import FRESH, TUNING, Case
+from measuring import best_of_each, expect
 
 from indep import implies
 
-
-class Case(NamedTuple):
-    name: str
-    premises: list[str]
-    claim: str
-    copy: bool = False  # it needs the copy step, and each program must find what to copy
+SETS = {"fresh": FRESH, "tuning": TUNING}
 
 
-def row(numbers) -> str:
-    return ",".join(f"X{n}" for n in numbers)
-
-
-def chain(size: int) -> list[str]:
-    return [f"I({row(range(1, n))};X{n + 1}|X{n}) = 0" for n in range(2, size)]
-
-
-def han(size: int) -> str:
-    every = range(1, size + 1)
-    terms = (f"H({row(n for n in every if n != out)})" for out in every)
-    return f"{size - 1} H({row(every)}) <= {' + '.join(terms)}"
-
-
-INGLETON = "I(C;D) <= I(C;D|A) + I(C;D|B) + I(A;B)"
-CASES = [
-    Case("conditioning", [], "H(X|Y,Z) <= H(X|Y)"),
-    Case("data processing", chain(4), "I(X1;X4) <= I(X2;X3)"),
-    Case("data processing, 8 variables", chain(8), "I(X1;X8) <= I(X4;X5)"),
-    Case("perfect secrecy", ["I(M;C) = 0", "H(M|C,K) = 0"], "H(M) <= H(K)"),
-    Case("function of a variable", ["I(X;Y|Z) = 0", "H(U|X) = 0"], "I(U;Y|Z) <= 0"),
-    Case("Han, 5 variables", [], han(5)),
-    Case("Han, 8 variables", [], han(8)),
-    Case(
-        "Shearer on a 6-cycle",
-        [],
-        f"2 H({row(range(6))}) <= " + " + ".join(f"H({row([n, (n + 1) % 6])})" for n in range(6)),
-    ),
-    Case("Zhang and Yeung", [], f"{INGLETON} + I(C;D|A) + I(C;A|D) + I(D;A|C)", True),
-    Case("Makarychev and others", [], f"{INGLETON} + I(C;D|E) + I(C;E|D) + I(D;E|C)", True),
-]
-
-
-def by_indep(case: Case) -> bool:
-    return implies(case.premises, case.claim).status == "proved"
+def by_indep(case: Case) -> str:
+    return implies(case.premises, case.claim).status
 
 
 def by_psitip(case: Case) -> bool:
     import psitip
 
-    psitip.PsiOpts.setting(solver="ortools.GLOP")
     given = [psitip.Region.parse(premise) for premise in case.premises]
     claim = psitip.Region.parse(case.claim)
     if case.copy:
@@ -69,22 +33,32 @@ def by_psitip(case: Case) -> bool:
     return bool(psitip.alland(given).implies(claim) if given else claim)
 
 
-def seconds(prove, case: Case) -> float:
-    expect(prove(case), True)
-    return best_seconds(partial(prove, case))
+def speedup(case: Case) -> float:
+    expect(by_indep(case), "proved" if case.holds else "refuted")
+    expect(by_psitip(case), case.holds)
+    ours, theirs = best_of_each(partial(by_indep, case), partial(by_psitip, case), runs=5)
+    print(
+        f"{case.name}: indep {1000 * ours:.2f} ms, PSITIP {1000 * theirs:.2f} ms, "
+        f"{theirs / ours:.1f} times as fast",
+        flush=True,
+    )
+    return theirs / ours
 
 
-def main() -> None:
-    times = []
-    for case in CASES:
-        ours, theirs = seconds(by_indep, case), seconds(by_psitip, case)
-        times.append((ours, theirs))
-        shown = f"indep {ours:.4f} s, PSITIP {theirs:.4f} s, {theirs / ours:.1f} times as long"
-        print(f"{case.name}: {shown}", flush=True)
-    ours, theirs = map(sum, zip(*times, strict=True))
-    print(f"all ten: indep {ours:.3f} s, PSITIP {theirs:.3f} s, {theirs / ours:.1f} times as long")
-    print(f"geometric mean of the ratios: {geometric_mean(b / a for a, b in times):.1f}")
+def main(which: str = "fresh") -> None:
+    import psitip
+
+    psitip.PsiOpts.setting(solver="ortools.GLOP")
+    gc.freeze()  # or collecting before each run takes far longer than the runs
+    speedups = [(case, speedup(case)) for case in SETS[which]]
+    gc.unfreeze()
+    for kind, wanted in (("true", {True}), ("false", {False}), ("all", {True, False})):
+        ratios = [ratio for case, ratio in speedups if case.holds in wanted]
+        print(
+            f"{kind}, {len(ratios)} claims: {geometric_mean(ratios):.1f} times as fast in the "
+            f"geometric mean, from {min(ratios):.1f} to {max(ratios):.0f}"
+        )
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])
