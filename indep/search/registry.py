@@ -44,6 +44,8 @@ SEARCHES = (
     structured.STRUCTURE,
     structured.COARSENING,
     entropies.SHANNON,
+    entropy_codes.SMALL,
+    entropies.LIKELIEST_COPIES,
     gathering.LOGARITHMS,
     factored.INDEPENDENCE,
     deduction.LAWS,

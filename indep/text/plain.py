@@ -30,18 +30,18 @@ def plain_statements(
     """Such as `A _||_ B, C | D`, each with no name twice."""
     statements, every_name = [], set[str]()
     for text in texts:
-        if not (match := _whole_match(_STATEMENT, text)):
+        if not (match := whole_match(_STATEMENT, text)):
             return None
         x, y, z = [tuple(_BARE.findall(part)) for part in match.groups("")]
         if len(names := {*x, *y, *z}) < len(x + y + z):
             return None
         statements.append(Independence(x, y, z))
         every_name |= names
-    are_plain = all(map(declared.__contains__, every_name)) if declared else _are_simple(every_name)
+    are_plain = all(map(declared.__contains__, every_name)) if declared else are_simple(every_name)
     return statements if are_plain else None
 
 
-def _are_simple(names: Collection[str]) -> bool:
+def are_simple(names: Collection[str]) -> bool:
     """Whether no habit could take one of them for others, as it may XY, or X beside X_1."""
     for name in names:
         if not (parts := _SIMPLE.fullmatch(name)) or name in LIKE_NOTHING:
@@ -56,7 +56,7 @@ def _are_simple(names: Collection[str]) -> bool:
 
 def plain_probability(text: object, declared: Mapping[str, Names | None]) -> Probability | None:
     """Such as `P(A | B=yes)`, with declared states that look like none of the variables."""
-    if not (match := _whole_match(_PROBABILITY, text)):
+    if not (match := whole_match(_PROBABILITY, text)):
         return None
     events, given = map(_events, match.groups(""))
     names = {name.lower() for name, _ in events + given}
@@ -81,5 +81,5 @@ def plain_paths(text: object) -> Iterable[list[str]] | None:
     return (path.split() for path in re.split("[;\n]", text))
 
 
-def _whole_match(pattern: re.Pattern[str], text: object) -> re.Match[str] | None:
+def whole_match(pattern: re.Pattern[str], text: object) -> re.Match[str] | None:
     return pattern.fullmatch(text) if isinstance(text, str) and len(text) < _LONGEST else None

@@ -32,6 +32,7 @@ from indep.text.elaborate.passes import Reading, Written, readings_of
 from indep.text.graph_text import Graph, add_graph_text, open_model, parse_graph
 from indep.text.names import BARE_NAME, BEFORE_WORD, QUOTED_NAME, quote, unknown_name
 from indep.text.plain import plain_probability, plain_statements
+from indep.text.plain_entropies import plain_entropies
 from indep.text.sizes.checks import checked_in_general
 from indep.text.sizes.general import (
     General,
@@ -155,8 +156,10 @@ class QuestionText:
         if declarations.default or declarations.gaussian or declarations.continuous:
             return False
         if not expression:
-            texts = (text for _, text in (*premises, *claims))
+            texts = [text for _, text in (*premises, *claims)]
             nodes = plain_statements(texts, declarations.declared) or []
+            if not (nodes or declarations.declared):
+                nodes = plain_entropies(texts) or []
         elif not premises and (node := plain_probability(claims[0][1], declarations.declared)):
             nodes = [node]
         declarations.expansion.pay(len(nodes))

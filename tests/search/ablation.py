@@ -32,7 +32,7 @@ def status_and_work(question, searches, most_work=float("inf")):
     with (
         counting(Budget, "spend", lambda _, steps=1: steps),
         counting(StepQuota, "spend", lambda _, steps=1: steps),
-        counting(linear, "_simplex", lambda programme, _: len(programme.a_matrix_.value_)),
+        counting(linear, "_simplex", lambda programme, *_: len(programme.a_matrix_.value_)),
     ):
         try:
             return Job(question, Budget(), Plan(searches)).solve().status, work

@@ -81,7 +81,7 @@ NEEDED = {
     on_models.SIMPLE: on_network("A -> B <- C", "A _||_ C | B"),
     on_models.ROOTS: equal_rows_at_one_value,
     on_models.RANDOM: on_network("A -> B", "P(A | B) = P(B | A)"),
-    distributions.STORED: implying([], "I(A; B) <= I(A; B | C) + I(A; B | D) + I(C; D)"),
+    distributions.STORED: implying(["binary A"], "I(A; B) <= I(A; B | C) + I(A; B | D) + I(C; D)"),
     distributions.COINS: implying(
         [f"P({a}=1 | {b}=1) = 1" for a, b in pairwise("ABCDA")], "P(A=1 | B=0) = P(A=1)"
     ),

@@ -125,6 +125,8 @@ NEEDED = {
         "C:E|B A:B|C C:E|ABD A:D|C B:F|AE C:E|F E:F|BC B:E|ADF A:F|BCDE B:D|A", "B:E|CF", "gaussian"
     ),
     entropies.SHANNON: asking(["X _||_ Z | Y"], "I(X; Z) <= I(X; Y)"),
+    entropy_codes.SMALL: asking([], "I(A; B) <= I(A; B | C) + I(A; B | D) + I(C; D)"),
+    entropies.LIKELIEST_COPIES: asking([], f"2 I(C; D) <= {ZHANG_YEUNG}"),
     entropies.COPY: asking([f"2 I(C; D) >= {ZHANG_YEUNG}"], f"2 I(C; D) = {ZHANG_YEUNG}"),
     entropy_codes.CODES: asking(["H(A) = 3", "H(B) = 2", "H(A, B) = 4"], "I(A; B) <= 0"),
 }

@@ -270,22 +270,22 @@ Node = Claim | Expression
 
 def operands(node: Node) -> tuple[Node, ...]:
     match node:
-        case Independence() | Probability() | GraphClaim() | Numeric():
+        case Independence() | Probability() | Information():  # the commonest come first
             return ()
-        case Not(inner) | Sum(_, inner) | Identifiable(inner) | Logarithm(inner):
-            return (inner,)
-        case Each(_, inner) | Indexed(_, _, inner):
-            return (inner,)
-        case Or(parts) | And(parts):
-            return parts
         case Equation(left, right) | Inequality(left, right) | Proportional(left, right):
             return left, right
         case Product(factors, divisors):
             return factors + divisors
         case Addition(terms):
             return tuple([term for _, term in terms])
-        case Intervention() | Applied() | Parameter() | Information() | Fraction():
-            return ()  # last, since the test for a Fraction is slow
+        case Not(inner) | Sum(_, inner) | Identifiable(inner) | Logarithm(inner):
+            return (inner,)
+        case Each(_, inner) | Indexed(_, _, inner):
+            return (inner,)
+        case Or(parts) | And(parts):
+            return parts
+        case Intervention() | Applied() | Parameter() | GraphClaim() | Numeric() | Fraction():
+            return ()
     assert_never(node)
 
 
@@ -326,6 +326,9 @@ def events_in(node: Node, *, free: bool = False) -> Iterator[Event]:
             yield from context
         case Probability(events, given):
             yield from events + given
+        case Information(x, y, z):
+            if not free:
+                yield from zip(x + y + z, repeat(None))
         case Intervention(events, do, given):
             yield from events + do + given
         case Identifiable(query):
@@ -338,9 +341,6 @@ def events_in(node: Node, *, free: bool = False) -> Iterator[Event]:
             yield event_of(slot)
         case Logarithm(argument):
             yield from events_in(argument, free=free)
-        case Information(x, y, z):
-            if not free:
-                yield from ((name, None) for name in x + y + z)
         case Sum(names, body):
             bound = dict.fromkeys(map(event_of, names))
             if not free:

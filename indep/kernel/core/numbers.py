@@ -45,6 +45,11 @@ def bit_length(value: Fraction) -> int:
     return max(value.numerator.bit_length(), value.denominator.bit_length())
 
 
+def whole_if_possible(value: Fraction) -> Fraction | int:
+    """The same number. Arithmetic on an `int` is some thirty times as fast."""
+    return value.numerator if value.denominator == 1 else value
+
+
 def write_number(value: Fraction | int) -> str:
     numerator = str(Decimal(value.numerator))
     return numerator if value.denominator == 1 else f"{numerator}/{Decimal(value.denominator)}"

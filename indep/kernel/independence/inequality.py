@@ -23,7 +23,7 @@ from indep.kernel.core.language import (
     nodes_in,
     writes_logarithm,
 )
-from indep.kernel.core.numbers import bit_length
+from indep.kernel.core.numbers import bit_length, whole_if_possible
 from indep.kernel.core.question import Question, Trait, pick
 from indep.kernel.core.rule import ANY_FAMILY, WITH_DENSITIES, Outcome, Rule, expect_type
 from indep.kernel.core.wellformed import has_information
@@ -57,7 +57,7 @@ def _linear(node: Expression, times: Fraction) -> Iterator[tuple[Fraction, Tripl
         yield times, (node.x, node.y, node.z)
     elif isinstance(node, Addition):
         for sign, term in node.terms:
-            yield from _linear(term, sign * times)
+            yield from _linear(term, times if sign > 0 else -times)
     elif isinstance(node, Product):
         *numbers, last = sorted(node.factors, key=has_information)
         plain = not any(map(has_information, (*numbers, *node.divisors)))
@@ -114,7 +114,7 @@ class Balance:
         budget.spend(len(question.premises))
         self.question, self.budget, self.key = question, budget, key
         self.premises = {p for p in question.premises if isinstance(p, Independence)}
-        self.sums: defaultdict[Any, Fraction] = defaultdict(Fraction)
+        self.sums: defaultdict[Any, Fraction | int] = defaultdict(int)
 
     def premise(self, triple: Triple) -> tuple[Set, Set, Set]:
         """The three sets of an independence, which must be a premise."""
@@ -134,8 +134,9 @@ class Balance:
     def add(self, weight: Fraction, parts: Any, key: Callable[[Set], Hashable]) -> None:
         """Add a multiple of I(x; y | z), as four entropies."""
         x, y, z = map(frozenset, parts)
+        times = whole_if_possible(weight)
         for names, sign in ((x | z, 1), (y | z, 1), (x | y | z, -1), (z, -1)):
-            self.sums[key(names)] += sign * weight
+            self.sums[key(names)] += sign * times
 
     def _given_bound(self, source: int | str) -> Bound:
         """A premise on entropies, by number; or by name, H(X) <= log2 of its states, rounded up.

@@ -254,8 +254,9 @@ def _information(joint: Joint, node: Information) -> LogSum | LogPolynomial:
     x, y, z = node.x, node.y, node.z
     first, second, whole, condition = (joint.entropy(n) for n in (x + z, y + z, x + y + z, z))
     size = volume(joint, set(x).intersection(y).difference(z))
-    spread = LogSum([(size.numerator, Fraction(1)), (size.denominator, Fraction(-1))])
-    bits = first + second - whole - condition + spread
+    spread = (size.numerator, Fraction(1)), (size.denominator, Fraction(-1))
+    subtracted = [(n, -weight) for part in (whole, condition) for n, weight in part.terms.items()]
+    bits = LogSum([*first.terms.items(), *second.terms.items(), *subtracted, *spread])
     return LogPolynomial.log(Fraction(2), natural=True) * bits if joint.nats else bits
 
 

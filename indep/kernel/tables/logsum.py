@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from decimal import MAX_EMAX, Context
 from fractions import Fraction
@@ -18,9 +18,9 @@ class LogSum:
     """
 
     def __init__(self, terms: Iterable[tuple[int, Fraction]]) -> None:
-        totals: defaultdict[int, Fraction] = defaultdict(Fraction)
+        totals: dict[int, Fraction] = {}
         for number, weight in terms:
-            totals[number] += weight
+            totals[number] = totals[number] + weight if number in totals else weight
         self.terms: Mapping[int, Fraction] = {
             number: weight for number, weight in totals.items() if weight and number > 1
         }

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Literal
 
-from indep.kernel.core.language import Equation
+from indep.kernel.core.language import Equation, Inequality
 from indep.kernel.core.logic import Lemma, Lemmas
 from indep.kernel.core.question import Question
 from indep.kernel.core.rule import Rule
@@ -13,7 +13,11 @@ from indep.kernel.sums.rewriting import Order
 from indep.search.calculus.deduction import Deduction
 from indep.search.core.scheduler import PROVES, Cost, Finding, Job, Search, proved
 from indep.search.factor.splitting import factor_proof
-from indep.search.independence.entropy_bounds import EntropyProgramme, halves, is_entropic
+from indep.search.independence.entropy_bounds import (
+    EntropyProgramme,
+    is_about_entropies,
+    programmes_of,
+)
 
 Method = Callable[[EntropyProgramme], Rule | None]
 
@@ -40,8 +44,7 @@ def _with_statements(job: Job) -> Iterator[tuple[Question, Callable[[Rule], Rule
 
 def _proofs(job: Job, method: Method) -> Iterator[Rule]:
     """An equation needs both of its halves, and `!=` either."""
-    claim = job.question.claim
-    programmes = [EntropyProgramme(job, half) for half in halves(claim)]
+    claim, programmes = job.question.claim, job.shared(programmes_of)
     proofs = list(map(method, programmes))
     if len(proofs) == 1:
         yield from filter(None, proofs)
@@ -58,14 +61,24 @@ def _proofs(job: Job, method: Method) -> Iterator[Rule]:
                 yield Order((proof,), sign)
 
 
-def _search(name: str, cost: Cost, method: Method) -> Search:
+def _is_inequality(job: Job) -> bool:
+    return isinstance(job.question.claim, Inequality) and is_about_entropies(job)
+
+
+def _search(
+    name: str, cost: Cost, method: Method, applies: Callable[[Job], bool] = is_about_entropies
+) -> Search:
     def run(job: Job) -> Iterator[Finding]:
         for question, with_lemmas in _with_statements(job):
-            for proof in _proofs(job.child(question), method):
+            is_enriched = question != job.question
+            for proof in _proofs(job.child(question) if is_enriched else job, method):
                 yield proved(job.shared(Deduction).wrap(with_lemmas(proof)))
 
-    return Search(name, lambda job: is_entropic(job.question), cost, run, PROVES, "entropy")
+    return Search(name, applies, cost, run, PROVES, "entropy")
 
 
-SHANNON = _search("information inequalities", Cost.QUICK, EntropyProgramme.quickly)
+SHANNON = _search("information inequalities", Cost.QUICK, EntropyProgramme.by_shannon)
+LIKELIEST_COPIES = _search(
+    "the copy step", Cost.QUICK, EntropyProgramme.by_likeliest_copies, _is_inequality
+)
 COPY = _search("the copy step", Cost.MODERATE, EntropyProgramme.by_copy)

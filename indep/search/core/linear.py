@@ -1,10 +1,9 @@
 """Exact linear algebra, and linear programmes whose answers in floats are then made exact."""
 
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, chain
 from math import gcd, lcm
 from time import monotonic
 from typing import Any
@@ -14,14 +13,15 @@ from indep.kernel.core.budget import Budget
 Form = Mapping[Hashable, Any]  # a linear form, as its nonzero coefficients
 INFINITY = float("inf")
 _TINY = 1e-7
+_MOST_COLUMNS_WITHOUT_PRESOLVE = 2000  # up to here, presolving takes longer than it saves
 # A classroom proof stays below this, and so spares a browser the 7 MB of FLINT.
 _MOST_CELLS_WITHOUT_FLINT = 1000
 
 
 def form(terms: Iterable[tuple[Hashable, Any]]) -> Form:
-    sums: defaultdict[Hashable, Any] = defaultdict(int)
+    sums: dict[Hashable, Any] = {}
     for key, coefficient in terms:
-        sums[key] += coefficient
+        sums[key] = sums[key] + coefficient if key in sums else coefficient
     return {key: total for key, total in sums.items() if total}
 
 
@@ -31,10 +31,11 @@ def minimise(
     bounds: Sequence[tuple[float, float]],
     rows: Mapping[Hashable, tuple[float, float]],
     budget: Budget,
+    presolve: bool = True,
 ) -> list[float] | None:
     """A vertex of least cost, with each column's weight and each row's sum within its bounds."""
     budget.spend(0)
-    solution = _simplex(_programme(costs, columns, bounds, rows), budget.deadline)
+    solution = _simplex(_programme(costs, columns, bounds, rows), presolve, budget.deadline)
     budget.spend(0)
     return solution
 
@@ -55,25 +56,29 @@ def _programme(
     programme.row_lower_, programme.row_upper_ = zip(*rows.values(), strict=True)
     matrix = programme.a_matrix_
     matrix.start_ = [0, *accumulate(map(len, columns))]
-    matrix.index_ = [place[key] for column in columns for key in column]
+    matrix.index_ = list(map(place.__getitem__, chain.from_iterable(columns)))
     matrix.value_ = [float(value) for column in columns for value in column.values()]
     return programme
 
 
-def _simplex(programme: Any, deadline: float | None) -> list[float] | None:
+def _simplex(programme: Any, presolve: bool, deadline: float | None) -> list[float] | None:
     """The limit is on iterations, so that only a timeout makes the answer depend on the clock."""
     import highspy
 
     solver = highspy.Highs()
     options: dict[str, Any] = {"output_flag": False, "solver": "simplex"}
+    options["threads"] = 1  # to count the cores takes longer than to solve a small programme
+    options["presolve"] = "choose" if presolve else "off"
     options["simplex_iteration_limit"] = 20_000
     if deadline is not None:
         options["time_limit"] = max(deadline - monotonic(), 0.0) + 0.01
     for name, value in options.items():
         solver.setOptionValue(name, value)
     solver.passModel(programme)
+    # All users of HiGHS in a process share one number of threads, unless it is reset.
+    solver.resetGlobalScheduler(True)
     solver.run()
-    solver.resetGlobalScheduler(True)  # or its threads would bind the next user of HiGHS
+    solver.resetGlobalScheduler(True)
     if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
         return None
     return list(solver.getSolution().col_value)
@@ -84,21 +89,24 @@ def combination(
 ) -> list[Fraction] | None:
     """Small exact weights that add the forms up to the target; the unsigned get none below 0."""
     forms = [*signed, *unsigned]
-    keys = dict.fromkeys(key for column in forms for key in column)
+    keys, weights = dict.fromkeys(chain.from_iterable(forms)), [Fraction(0)] * len(forms)
     if not target:
-        return [Fraction(0)] * len(forms)
+        return weights
     if not keys.keys() >= target.keys():
         return None
     # A signed weight is the difference of two that are not negative.
     columns = forms + [{key: -value for key, value in column.items()} for column in signed]
-    rows = {key: (float(target.get(key, 0)), float(target.get(key, 0))) for key in keys}
-    vertex = minimise([1] * len(columns), columns, [(0, INFINITY)] * len(columns), rows, budget)
+    rows = dict.fromkeys(keys, (0.0, 0.0))
+    rows |= {key: (float(value), float(value)) for key, value in target.items()}
+    size = len(columns)
+    presolve = size > _MOST_COLUMNS_WITHOUT_PRESOLVE
+    vertex = minimise([1] * size, columns, [(0, INFINITY)] * size, rows, budget, presolve)
     if vertex is None:
         return None
     for number, negative in enumerate(vertex[len(forms) :]):
         vertex[number] -= negative
     rough = {n: weight for n, weight in enumerate(vertex[: len(forms)]) if abs(weight) > _TINY}
-    exact = {n: Fraction(weight).limit_denominator(1000) for n, weight in rough.items()}
+    exact = {n: _rounded(weight) for n, weight in rough.items()}
     terms = ((key, exact[n] * value) for n in exact for key, value in forms[n].items())
     if form(terms) != target:  # rounding has missed, so solve for the weights that are not 0
         solution = express([forms[number] for number in rough], target, budget)
@@ -107,7 +115,14 @@ def combination(
         exact = {number: solution.get(place, Fraction(0)) for place, number in enumerate(rough)}
     if any(weight < 0 for number, weight in exact.items() if number >= len(signed)):
         return None
-    return [exact.get(number, Fraction(0)) for number in range(len(forms))]
+    for number, weight in exact.items():
+        weights[number] = Fraction(weight)
+    return weights
+
+
+def _rounded(weight: float) -> Fraction | int:
+    whole = round(weight)
+    return whole if abs(weight - whole) < _TINY else Fraction(weight).limit_denominator(1000)
 
 
 def _reduced(matrix: Any) -> Iterator[tuple[int, Callable[[int], Fraction]]]:

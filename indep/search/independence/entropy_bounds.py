@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import cached_property
 from itertools import combinations
 from typing import cast
 
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.language import Claim, Equation, Independence, Inequality, Names
 from indep.kernel.core.model import Instance
-from indep.kernel.core.question import Question
+from indep.kernel.core.numbers import whole_if_possible
 from indep.kernel.core.rule import Rule
 from indep.kernel.core.wellformed import has_information
 from indep.kernel.independence.inequality import Bound, Shannon, bound_of
@@ -32,6 +33,7 @@ from indep.search.independence.shannon import (
     sets_of,
     write_terms,
 )
+from indep.search.independence.small_entropies import RoughBound, breaking_tables
 from indep.search.independence.triples import Triple, Variables, bits, elementary, subsets
 
 MAX_IN_FULL = 10  # variables for which the programme has a row for every set
@@ -45,7 +47,6 @@ class EntropyProgramme:
 
     def __init__(self, job: Job, claim: Claim) -> None:
         question, self.budget, self.positive = job.question, job.budget, job.question.positive
-        self.inequality = isinstance(question.claim, Inequality)
         self.bound = cast(Bound, bound_of(claim))
         bounds = {
             n: bound_of(p)
@@ -71,13 +72,15 @@ class EntropyProgramme:
         return x, y, z
 
     def form(self, bound: Bound) -> Form:
-        terms = (
-            (names, sign * weight)
-            for weight, term in bound.terms
-            for names, sign in sets_of(self.triple(term))
-        )
+        weighted = [(whole_if_possible(weight), self.triple(term)) for weight, term in bound.terms]
+        terms = [(names, sign * weight) for weight, t in weighted for names, sign in sets_of(t)]
         return form([*terms, (_ONE, bound.constant)])
 
+    @cached_property
+    def _target(self) -> Form:
+        return self.form(self.bound)
+
+    @cached_property
     def _aim(self) -> Aim:
         """A strict claim must use some of a strict premise or of the constant: a row counts it."""
 
@@ -97,7 +100,7 @@ class EntropyProgramme:
             if bound.sign == "="
         ]
         spare: list[Form] = [counted({_ONE: -1}, True), {"strict": -1}]
-        target = dict(self.form(self.bound))
+        target = dict(self._target)
         if is_strict:
             target["strict"] = Fraction(1, 64)
         return Aim(target, columns, spare)
@@ -109,7 +112,7 @@ class EntropyProgramme:
 
     def by_uncrossing(self) -> Rule | None:
         """Without premises or a programme, as Han's and Shearer's inequalities are proved."""
-        weights = dict(self.form(self.bound))
+        weights = dict(self._target)
         if self.bound.sign != "<=" or weights.pop(_ONE, 0) > 0:
             return None
         negated = {cast(int, names): -weight for names, weight in weights.items() if names}
@@ -123,7 +126,7 @@ class EntropyProgramme:
         if proof := self.by_uncrossing():
             return proof
         for terms in self._pools_of_terms():
-            if step := prove_inequality(self.stated, self._aim(), terms, self.budget):
+            if step := prove_inequality(self.stated, self._aim, terms, self.budget):
                 return self._written(step)
         return None
 
@@ -140,12 +143,10 @@ class EntropyProgramme:
             conditional_entropies = [(v, v, self.everything ^ v) for v in bits(self.everything)]
             yield elementary(self.everything) + conditional_entropies
 
-    def quickly(self) -> Rule | None:
-        """The likeliest copies cost less than the search for a counterexample that comes next."""
-        if proof := self.by_shannon():
-            return proof
+    def by_likeliest_copies(self) -> Rule | None:
+        """They cost less than the searches for a counterexample that come next."""
         is_small = self.everything.bit_length() <= _MOST_FOR_QUICK_COPY
-        return self.by_copy(_QUICK_COPIES) if is_small and self.inequality else None
+        return self.by_copy(_QUICK_COPIES) if is_small else None
 
     def by_copy(self, most: int | None = None) -> Rule | None:
         everything, size = self.everything, self.everything.bit_length()
@@ -155,7 +156,7 @@ class EntropyProgramme:
         choices = [(v, over) for v in copies for over in subsets(everything ^ v)]
         # The copies behind the known inequalities are of one variable over two.
         # Among those, the sets that weigh most in the claim come first.
-        weights = self.form(self.bound)
+        weights = self._target
 
         def rank(choice: tuple[int, int]) -> tuple[int, int, Fraction]:
             copied, over = choice
@@ -165,10 +166,24 @@ class EntropyProgramme:
         for copied, over in sorted(choices, key=rank)[:most]:
             self.budget.spend(4**size * 30)
             if step := prove_by_copy(
-                self.stated, self._aim(), copied, over, self.positive, self.budget, everything
+                self.stated, self._aim, copied, over, self.positive, self.budget, everything
             ):
                 return self._written(step)
         return None
+
+    def small_distributions(self) -> Iterator[Instance]:
+        """Those that seem to meet the premises and break the bound."""
+
+        def rough(linear: Form, sign: str) -> RoughBound:
+            weights = {names: float(w) for names, w in linear.items() if isinstance(names, int)}
+            return RoughBound(weights, float(linear.get(_ONE, 0)), sign)
+
+        if self.everything.bit_length() <= MAX_IN_FULL:
+            premises = [rough(information(premise), "=") for premise in self.stated]
+            premises += [rough(self.form(bound), bound.sign) for bound in self.given.values()]
+            claim = rough(self._target, self.bound.sign)
+            for table in breaking_tables(claim, premises, self.everything, self.budget):
+                yield instance_of([table], self.variables)
 
     def codes(self) -> Iterator[Instance]:
         """Linear codes whose ranks meet the premises and break the bound."""
@@ -193,7 +208,7 @@ class EntropyProgramme:
                     yield instance_of([table], self.variables)
 
 
-def _uncrossed(weights: dict[int, Fraction], budget: Budget) -> Weighted | None:
+def _uncrossed(weights: dict[int, Fraction | int], budget: Budget) -> Weighted | None:
     """A sum of entropies as a sum of informations, if a greedy choice of them gets there.
 
     Two sets that are added give way to their union and intersection, until they form a chain.
@@ -201,16 +216,16 @@ def _uncrossed(weights: dict[int, Fraction], budget: Budget) -> Weighted | None:
     """
     terms: Weighted = []
 
-    def take(weight: Fraction, term: Triple) -> None:
-        terms.append((weight, term))
+    def take(weight: Fraction | int, term: Triple) -> None:
+        terms.append((Fraction(weight), term))
         for names, sign in sets_of(term):
-            weights[names] = weights.get(names, 0) - sign * weight if names else Fraction(0)
+            weights[names] = weights.get(names, 0) - sign * weight if names else 0
 
     for _ in range(4 * _MOST_SETS_TO_UNCROSS):
         added = [names for names, weight in weights.items() if weight > 0]
         owed = {names for names, weight in weights.items() if weight < 0}
         if not owed:
-            return terms + [(weights[names], (names, names, 0)) for names in added]
+            return terms + [(Fraction(weights[names]), (names, names, 0)) for names in added]
         if len(added) > _MOST_SETS_TO_UNCROSS:
             break
         budget.spend(10 + len(added) ** 2 // 8)
@@ -234,6 +249,15 @@ def halves(claim: Claim) -> list[Claim]:
     return [claim]
 
 
-def is_entropic(question: Question) -> bool:
+def programmes_of(job: Job) -> list[EntropyProgramme]:
+    return [EntropyProgramme(job, half) for half in halves(job.question.claim)]
+
+
+def is_about_entropies(job: Job) -> bool:
+    return job.shared(_is_entropic)
+
+
+def _is_entropic(job: Job) -> bool:
+    question = job.question
     about = any(map(has_information, (question.claim, *question.premises)))
     return about and all(map(bound_of, halves(question.claim)))

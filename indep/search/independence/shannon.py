@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from itertools import combinations, compress
 from typing import NamedTuple, TypeVar
 
@@ -35,6 +36,11 @@ def sets_of(triple: Triple) -> tuple[tuple[int, int], ...]:
 def information(triple: Triple, key: Callable[[int], Hashable] = int, sign: int = 1) -> Form:
     """I(x; y | z) as a form in entropies. `key` tells which sets have the same entropy."""
     return form((key(names), sign * value) for names, value in sets_of(triple))
+
+
+@lru_cache(maxsize=1 << 14)  # every programme on the same number of variables has the same terms
+def _slack(term: Triple) -> Form:
+    return information(term, sign=-1)
 
 
 def write_terms(terms: Weighted, spelling: Spelling) -> Terms:
@@ -73,7 +79,7 @@ def prove_inequality(
 ) -> AxiomUse | None:
     """The goal as a sum of the premises' informations, less some of the terms."""
     aim, claim = aim_at(goal)
-    slack = [information(term, sign=-1) for term in terms]
+    slack = list(map(_slack, terms))
     solution = combination(
         aim.target, list(map(information, premises)), slack + aim.columns, budget
     )

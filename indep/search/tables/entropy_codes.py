@@ -1,4 +1,4 @@
-"""The search for linear codes that break a linear claim about entropies."""
+"""The searches for small distributions and linear codes that break a bound on entropies."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -6,11 +6,12 @@ from itertools import islice, product
 from random import Random
 
 from indep.kernel.core.model import Factor, Instance, Model, ancestors
-from indep.search.core.scheduler import REFUTES, Cost, Finding, Job, Search
-from indep.search.independence.entropy_bounds import EntropyProgramme, halves, is_entropic
+from indep.search.core.scheduler import REFUTES, Cost, Finding, Job, Search, refuted
+from indep.search.independence.entropy_bounds import is_about_entropies, programmes_of
 from indep.search.tables.distributions import guesses
 
 _PARITY_NETWORKS = 24
+_MOST_GUESSES = 8
 
 
 def _parities(job: Job, model: Model) -> Iterator[Instance]:
@@ -40,14 +41,33 @@ def _counterexamples(job: Job) -> Iterator[Finding]:
     if model := job.question.model:
         yield from guesses(job, _parities(job, model))
         return
-    for half in halves(job.question.claim):
-        for instance in islice(EntropyProgramme(job, half).codes(), 8):
+    for programme in job.shared(programmes_of):
+        for instance in islice(programme.codes(), _MOST_GUESSES):
             yield from guesses(job, [instance])
 
 
 def _applies(job: Job) -> bool:
     model = job.question.model
-    return is_entropic(job.question) and (model is None or (model.directed and not model.fixed))
+    return is_about_entropies(job) and (model is None or (model.directed and not model.fixed))
 
 
+def _small_distributions(job: Job) -> Iterator[Finding]:
+    for programme in job.shared(programmes_of):
+        for instance in islice(programme.small_distributions(), _MOST_GUESSES):
+            yield refuted(instance, guess=True)
+
+
+def _leaves_states_open(job: Job) -> bool:
+    setting = job.question.setting
+    return not (setting.model or setting.states or setting.continuous) and is_about_entropies(job)
+
+
+SMALL = Search(
+    "the entropies of small distributions",
+    _leaves_states_open,
+    Cost.QUICK,
+    _small_distributions,
+    REFUTES,
+    families=("any",),
+)
 CODES = Search("linear codes", _applies, Cost.MODERATE, _counterexamples, REFUTES)

@@ -12,9 +12,11 @@ from indep.kernel.core.language import (
     Addition,
     And,
     Claim,
+    Equation,
     Event,
     Expression,
     Independence,
+    Information,
     Intervention,
     Names,
     Or,
@@ -37,6 +39,14 @@ def independence(x: Names, y: Names, given: Sequence[Event]) -> Independence:
     z = tuple([name for name, state in states.items() if state is None])
     context = tuple([(name, state) for name, state in states.items() if state is not None])
     return Independence(x, y, z, context)
+
+
+def equation(left: Expression, right: Expression) -> Claim:
+    """I(X; Y | Z) = 0 is independence."""
+    for side, other in ((left, right), (right, left)):
+        if isinstance(side, Information) and other == 0 and set(side.x).isdisjoint(side.y):
+            return independence(side.x, side.y, [(name, None) for name in side.z])
+    return Equation(left, right)
 
 
 def any_of(claims: Iterable[Claim]) -> Claim:

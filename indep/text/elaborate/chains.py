@@ -13,7 +13,6 @@ from indep.kernel.core.language import (
     Event,
     Expression,
     Inequality,
-    Information,
     Probability,
     Product,
     Proportional,
@@ -26,7 +25,7 @@ from indep.kernel.core.language import (
 from indep.kernel.core.numbers import read_number
 from indep.kernel.core.wellformed import NO_PROPORTION
 from indep.text.conventions import proportional_in
-from indep.text.elaborate.building import independence, signed, times
+from indep.text.elaborate.building import equation, signed, times
 from indep.text.elaborate.calls import defined_name
 from indep.text.elaborate.context import Context, Scope
 from indep.text.elaborate.expressions import read_expression
@@ -86,7 +85,7 @@ class ChainReader:
     def _related(self, left: Expression, link: tree.Link, right: Expression) -> Claim:
         match link.relation:
             case "=":
-                return _equation(left, right)
+                return equation(left, right)
             case "≈":
                 return _rounding(left, link)
             case "∝":
@@ -146,14 +145,6 @@ def _is_product_rule(left: Expression, right: Expression) -> bool:
             powers[frozenset(factor.events + factor.given)] += sign
             powers[frozenset(factor.given)] -= sign
     return not any(power for events, power in powers.items() if events)
-
-
-def _equation(left: Expression, right: Expression) -> Claim:
-    """I(X; Y | Z) = 0 is independence."""
-    for side, other in ((left, right), (right, left)):
-        if isinstance(side, Information) and other == 0 and set(side.x).isdisjoint(side.y):
-            return independence(side.x, side.y, [(name, None) for name in side.z])
-    return Equation(left, right)
 
 
 def _rounding(left: Expression, link: tree.Link) -> Claim:
