@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import product
@@ -16,6 +15,7 @@ from indep.api.frozen import Frozen
 from indep.api.statement import Statement, as_statement
 from indep.api.table import Table
 from indep.api.undefined import remarks_on_vacuity
+from indep.explain.core.needs import needed_premises
 from indep.explain.core.opening import opening
 from indep.explain.core.remarks import remarks_on_failure
 from indep.explain.core.scope import scope_of
@@ -151,7 +151,8 @@ class Verdict(Frozen, Displayed):
         """The premises that this proof needs. Another proof may need others, or fewer."""
         if self.status != "proved":
             raise InputError(f"only a proof uses premises, and this verdict is {self.status}")
-        return tuple(str(self._spelled(premise)) for premise in _needed_premises(self._judgement))
+        needed = needed_premises(self._question, self._judgement.rule)
+        return tuple(str(self._spelled(self._question.premises[index])) for index in needed)
 
     @property
     def certificate(self) -> Mapping[str, Any] | None:
@@ -341,17 +342,3 @@ class Verdict(Frozen, Displayed):
 
     def __repr__(self) -> str:
         return f"<Verdict {self.status}: {self.claim}>"
-
-
-def _needed_premises(proved: Judgement) -> list[Claim]:
-    """Those without which the kernel rejects the same certificate, left out one after another."""
-    question, proof = proved.question, proved.rule
-    # Rules cite premises by number, so one that says nothing holds the place of each that goes.
-    blank, kept = Independence((), ()), list(question.premises)
-    for index, premise in enumerate(question.premises):
-        kept[index] = blank
-        try:
-            Judgement(replace(question, premises=tuple(kept)), "proved", proof)
-        except (CertificateError, InputError):
-            kept[index] = premise
-    return [premise for premise in kept if premise is not blank]

@@ -7,7 +7,7 @@ from indep.explain.calculus import chains
 from indep.explain.causal import effects
 from indep.explain.core import logic
 from indep.explain.core.outline import Writer
-from indep.explain.densities import boxes
+from indep.explain.densities import boxes, integrals
 from indep.explain.factor import products, structure
 from indep.explain.gaussian import minors
 from indep.explain.graphs import graph_claims
@@ -19,7 +19,7 @@ from indep.explain.sizes import proofs as sizes
 from indep.explain.sums import normal_forms, rewriting
 from indep.explain.tables import values
 from indep.kernel.core.check import Derivation
-from indep.render.blocks import Block, Text
+from indep.render.blocks import Block, with_formulas
 
 WRITERS: dict[str, Writer] = {
     **boxes.WRITERS,
@@ -44,18 +44,16 @@ WRITERS: dict[str, Writer] = {
 def explain_proof(step: Derivation) -> list[Block]:
     if step.rule.name in ("parts", "order") and (calculation := _shared_calculation(step)):
         return calculation
-    if step.rule.name == "order" and all(map(_entropies_just_cancel, step.parts)):
-        return [Text("Written out in joint entropies, the two sides are the same.")]
     blocks: list[Block] = []
-    for entry in WRITERS[step.rule.name](step):
-        blocks += explain_proof(entry) if isinstance(entry, Derivation) else [entry]
+    continuous = integrals.continuous_in(step)
+    for entry in entropies.equality(step) or WRITERS[step.rule.name](step):
+        if isinstance(entry, Derivation):
+            blocks += explain_proof(entry)
+        elif continuous:
+            blocks.append(with_formulas(entry, lambda f: integrals.with_integrals(f, continuous)))
+        else:
+            blocks.append(entry)
     return blocks
-
-
-def _entropies_just_cancel(step: Derivation) -> bool:
-    rule = step.rule
-    is_plain = rule.name == "inequality" and not (rule.premises or rule.terms or rule.given)
-    return bool(is_plain)
 
 
 def _shared_calculation(step: Derivation) -> list[Block]:

@@ -5,7 +5,7 @@ from math import prod
 from typing import Any, cast
 
 from indep.explain.causal.effects import wrong_adjustment
-from indep.explain.densities.boxes import boxes, remark_on_sums
+from indep.explain.densities.boxes import boxes
 from indep.explain.derivations import explain_proof
 from indep.explain.gaussian import minors
 from indep.explain.sizes.refutations import failing_size
@@ -16,6 +16,7 @@ from indep.kernel.core.check import Derivation
 from indep.kernel.core.covariance import Gaussian
 from indep.kernel.core.language import (
     And,
+    Applied,
     Claim,
     GraphClaim,
     Identifiable,
@@ -24,15 +25,16 @@ from indep.kernel.core.language import (
     alternatives,
     events_in,
     negation,
+    nodes_in,
     parameters_in,
 )
 from indep.kernel.core.model import Factor, Instance, Model, ancestors
 from indep.kernel.core.question import Question
 from indep.kernel.judgement import Judgement
-from indep.render.blocks import Block, Formulas, Grid, Row, Text
+from indep.render.blocks import Block, Formulas, Grid, Prose, Row, Text
 from indep.render.figures import number_style
 from indep.render.grids import grid
-from indep.text.printing.notation import abridged, exactly, joined, math, named, words
+from indep.text.printing.notation import Math, abridged, exactly, joined, listed, math, named, words
 from indep.text.printing.printer import printed
 
 PathAndRoutes = tuple[Path, tuple[tuple[str, ...], ...]]
@@ -66,20 +68,21 @@ def argument(judgement: Judgement) -> list[Block]:
     blocks = [] if path is None else _explain_path(*path)
     if instance is not None and question.setting.causal:
         blocks += wrong_adjustment(question)
-    if judgement.status == "proved" or isinstance(question.claim, GraphClaim | Identifiable):
-        proof = explain_proof(step)
-        blocks += proof + remark_on_sums(question, proof)
+    if judgement.status == "proved":
+        blocks += explain_proof(step)
+    elif isinstance(question.claim, GraphClaim | Identifiable):
+        blocks = explain_proof(step) + blocks  # it names the statement that the path is about
     if isinstance(judgement.witness, Gaussian):
         lead = "The" if question.setting.matrix else "Counterexample, the"
         blocks += minors.matrix(judgement.witness, f"{lead} covariance matrix")
-        blocks.append(minors.minors(judgement.witness, claim))
+        blocks += minors.minors(judgement.witness, claim)
     if instance is None:
         return blocks
     is_arithmetic = not any(events_in(claim)) and not parameters_in(claim)
     if isinstance(question.claim, GraphClaim) or not is_arithmetic:
         blocks += _tables(question, claim, instance, path)
     blocks += boxes(question, instance)
-    blocks += _functions(instance)
+    blocks += _functions(question, instance)
     if isinstance(claim, GraphClaim):
         return blocks
     step = step.parts[-1] if isinstance(question.claim, GraphClaim) else step
@@ -100,27 +103,30 @@ def _how_it_fails(
         if failure is not None:
             blocks += two_numbers(question, part, failure, states=instance.states)
         elif isinstance(part, Not):
-            blocks.append(Text("There ", printed(part.denied), " holds at every state."))
+            blocks.append(Text("Here ", printed(part.denied), " holds."))
         else:
-            blocks.append(Text("There ", abridged(printed(part), 300), " fails."))
+            blocks.append(Text("Here ", abridged(printed(part), 300), " fails."))
     return blocks
 
 
 def tables_of(judgement: Judgement) -> list[Block]:
+    """Its distribution, where that is shown for itself and refutes nothing that was asked."""
     question, instance = judgement.question, judgement.instance
     return (
         [
-            *_tables(question, question.claim, instance, None),
+            *_tables(question, question.claim, instance, None, "That distribution"),
             *boxes(question, instance),
-            *_functions(instance),
+            *_functions(question, instance),
         ]
         if instance
         else []
     )
 
 
-def _functions(instance: Instance) -> Iterator[Block]:
-    tables = instance.functions or {}
+def _functions(question: Question, instance: Instance) -> Iterator[Block]:
+    nodes = (node for line in (question.claim, *question.premises) for node in nodes_in(line))
+    used = {node.name for node in nodes if isinstance(node, Applied)}
+    tables = {name: table for name, table in (instance.functions or {}).items() if name in used}
     constants = [
         math(named(n), " = ", exactly(cast(Any, t.rows)[()]))
         for n, t in tables.items()
@@ -166,7 +172,11 @@ def _explain_path(path: Path, routes: tuple[tuple[str, ...], ...]) -> list[Block
 
 
 def _tables(
-    question: Question, claim: Claim, instance: Instance, path: PathAndRoutes | None
+    question: Question,
+    claim: Claim,
+    instance: Instance,
+    path: PathAndRoutes | None,
+    title: str = "Counterexample",
 ) -> Iterator[Block]:
     model = question.model
     directed = model is not None and model.directed
@@ -179,11 +189,13 @@ def _tables(
     if not factors and instance.factors and instance.parameters:
         return  # the claim is about the symbols alone, and their tables are not uniform
     if not factors:
-        yield Text("Counterexample: let all variables be uniform and independent.")
+        yield Text(
+            f"{title}: let all variables be uniform and independent", *_on(question, instance)
+        )
         return
     numeric = model is not None and len(model.fixed) == len(model.factors)
     first_tables = factors[:_MOST_TABLES]
-    opening = "The tables that matter" if numeric else "Counterexample"
+    opening = "The tables that matter" if numeric else title
     if not directed and len(factors) == 1 and (model is None or model.kind == "table"):
         opening = "The distribution" if numeric else opening
     elif not directed:
@@ -198,16 +210,29 @@ def _tables(
     cells = sum(
         prod(len(instance.states[name]) for name in factor.scope) for factor in first_tables
     )
-    listed = 0
+    shown = 0
     for table, factor in grids:
         # A conditional table has its child's states across the top.
         key_columns = len(factor.scope) - 1 if directed else len(factor.scope)
-        listed += len(table.rows) * (len(table.header) - key_columns)
+        shown += len(table.rows) * (len(table.header) - key_columns)
     sparse = not all(factor.is_full(instance.states) for factor in first_tables)
-    if sparse and listed < cells and not (numeric and directed):
+    if sparse and shown < cells and not (numeric and directed):
         remarks.append("states that are not listed have probability 0")
     yield Text(f"{opening}{'; ' if remarks else ''}{', and '.join(remarks)}:")
     yield from (table for table, _ in grids)
+
+
+def _on(question: Question, instance: Instance) -> Prose:
+    """The end of a sentence, with the states of the variables that the question leaves open."""
+    alike: dict[tuple[str, ...], list[str]] = {}
+    for name in dict(question.events):
+        if not question.setting.declared.get(name):
+            alike.setdefault(instance.states.get(name, ("0", "1")), []).append(name)
+    parts: list[str | Math] = []
+    for states, names in alike.items():
+        parts += " and " if parts else ", with ", listed(names, 6), " in "
+        parts.append(math("{", listed(states, 6), "}"))
+    return *parts, "."
 
 
 def _tables_that_matter(

@@ -276,7 +276,9 @@ class _Repairer:
         others.sort(key=lambda other: (len(other.x + other.y), -len(other.z)))
         for statement in dict.fromkeys(near + others):
             if not holds(self.joint, statement) and self._would_give(statement):
-                yield f"It silently uses {write_claim(statement)}, {self._why_not(statement)}."
+                # Only an equation is reached by a manipulation that could hide one.
+                use = "silently uses" if isinstance(claim, Equation) else "would follow from"
+                yield f"It {use} {write_claim(statement)}, {self._why_not(statement)}."
 
     def _would_give(self, statement: Independence) -> bool:
         """Whether the step follows from it, with assumptions that are shown to hold beside it.

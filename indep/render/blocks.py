@@ -1,7 +1,7 @@
 """The pieces of an explanation, and their plain text."""
 
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, assert_never
 from unicodedata import category, east_asian_width
@@ -67,6 +67,22 @@ def some(rows: Sequence[Row], most: int | None, total: int | None = None) -> For
     if most is None or total <= most:
         return Formulas(rows)
     return Formulas([*rows[:most], Row(math("..."), (f"and {total - most:,} more",))])
+
+
+def with_formulas(block: Block, change: Callable[[Math], Math]) -> Block:
+    """The block with each of its formulas changed. A table stays as it is."""
+
+    def prose(parts: Prose) -> Prose:
+        return tuple(change(part) if isinstance(part, Math) else part for part in parts)
+
+    match block:
+        case Heading(status, formula):
+            return Heading(status, change(formula))
+        case Text():
+            return Text(*prose(block.parts))
+        case Formulas(rows):
+            return Formulas([Row(change(r.right), prose(r.reason), change(r.left)) for r in rows])
+    return block
 
 
 def plain(prose: Prose) -> str:

@@ -1,6 +1,6 @@
 """Numbers for people to read."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
 from typing import Any
@@ -27,7 +27,7 @@ def _rounded(value: Fraction, digits: int = 6, mark: str = "") -> Math:
     return math(mark, one("number", approximate(value, digits)))
 
 
-def _in_decimals(*values: Fraction) -> bool:
+def _look_decimal(*values: Fraction) -> bool:
     """Whether they look as if typed in decimals. Halves and eighths are plainer as fractions."""
     return all(map(_is_decimal, values)) and any(value.denominator % 5 == 0 for value in values)
 
@@ -38,7 +38,7 @@ def _decimal(value: Fraction) -> Math:
 
 def number_style(values: Mapping[Any, Fraction]) -> Callable[[Fraction], Math]:
     """One style for a whole table: exact decimals, small fractions, or marked approximations."""
-    if _in_decimals(*values.values()):
+    if _look_decimal(*values.values()):
         return _decimal
     if all(value.denominator < 1000 for value in values.values()):
         return exactly
@@ -49,24 +49,35 @@ def _is_exact(value: Fraction, digits: int) -> bool:
     return _is_decimal(value) and Fraction(approximate(value, digits)) == value
 
 
-def valued(value: Fraction, digits: int = 4) -> Math:
-    """`= value`, exactly if it is short. A fraction that is hard to size up gets its decimal."""
-    if value.denominator.bit_length() + value.numerator.bit_length() > 2 * _LONGEST_FRACTION_BITS:
-        return _rounded(value, digits, "~ ")
-    if value.denominator < 10:
-        return math("= ", exactly(value))
-    if _in_decimals(value):
-        return math("= ", _decimal(value))
-    sign = " = " if _is_exact(value, digits) else " ~ "
-    return math("= ", exactly(value), _rounded(value, digits, sign))
+def in_decimals(value: Fraction, digits: int, is_known_exactly: bool = True) -> Math:
+    """`= value`, or `~ value` if it is rounded."""
+    return _rounded(value, digits, "= " if is_known_exactly and _is_exact(value, digits) else "~ ")
 
 
-def pair(first: Fraction, second: Fraction) -> tuple[Math, Math]:
-    """Two numbers, with enough digits to differ."""
-    if _in_decimals(first, second) and max(first.denominator, second.denominator) >= 10:
-        return math("= ", _decimal(first)), math("= ", _decimal(second))
-    digits = next((d for d in (4, 8, 12, 20) if approximate(first, d) != approximate(second, d)), 4)
-    return valued(first, digits), valued(second, digits)
+def column(values: Sequence[Fraction]) -> list[Math]:
+    """`= value` for each, all as decimals or all as fractions, with enough digits to differ.
+
+    If any fraction is hard to size up, each gets its decimal too.
+    """
+    different = len(set(values))
+    digits = next(
+        (d for d in (4, 8, 12, 20) if len({approximate(v, d) for v in values}) == different), 4
+    )
+    sizes = (value.denominator.bit_length() + value.numerator.bit_length() for value in values)
+    if max(sizes, default=0) > 2 * _LONGEST_FRACTION_BITS:
+        return [in_decimals(value, digits) for value in values]
+    if all(value.denominator < 10 for value in values):
+        return [math("= ", exactly(value)) for value in values]
+    if _look_decimal(*values):
+        return [math("= ", _decimal(value)) for value in values]
+    return [
+        math("= ", exactly(value), *((" ", in_decimals(value, digits)) if value % 1 else ()))
+        for value in values
+    ]
+
+
+def valued(value: Fraction) -> Math:
+    return column([value])[0]
 
 
 def counted(count: int, noun: str) -> str:

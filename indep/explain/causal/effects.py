@@ -5,7 +5,10 @@ from typing import Any
 from indep.explain.core.outline import Writer
 from indep.explain.sums.normal_forms import normal_form
 from indep.graphs.adjustment import attempted_adjustment
+from indep.kernel.causal.districts import Projection
+from indep.kernel.causal.identification import query_of
 from indep.kernel.causal.interventions import sets_of
+from indep.kernel.core.budget import Budget
 from indep.kernel.core.check import Derivation
 from indep.kernel.core.language import Equation, Identifiable, events_in, free_names, negation
 from indep.kernel.core.question import Question
@@ -25,7 +28,7 @@ def _formula(step: Derivation) -> list[Block]:
     if not isinstance(claim, Identifiable):
         return []
     whole = abridged(printed(Equation(claim.query, step.details)), _LONGEST)
-    blocks: list[Block] = [formulas([whole])]
+    blocks: list[Block] = [Text("This gives"), formulas([whole])]
     asked = dict(events_in(claim))
     if spare := [n for n in free_names(step.details) if isinstance(n, str) and n not in asked]:
         blocks.append(Text("Its value is the same at each state of ", listed(spare, 8), "."))
@@ -33,21 +36,40 @@ def _formula(step: Derivation) -> list[Block]:
 
 
 def _back_door(step: Derivation) -> list[Block]:
-    if adjusted := step.rule.adjusted:
-        names = listed(adjusted, _MOST_NAMED)
-        reason = Text("Adjusting for ", names, " closes each back door, and takes no descendant.")
-    else:
-        reason = Text("No back door is open, so there is nothing to adjust for.")
-    return [reason, *_formula(step)]
+    claim, adjusted = step.goal.claim, step.rule.adjusted
+    outcomes, set_ones, given = sets_of(query_of(step.goal))
+    in_formula = dict(events_in(claim.right if isinstance(claim, Equation) else step.details))
+    treatments = listed([name for name in set_ones if name in in_formula], _MOST_NAMED)
+    blocks: list[Block] = []
+    if idle := listed([name for name in set_ones if name not in in_formula], _MOST_NAMED):
+        avoiding = (" that avoids ", treatments) if treatments else ()
+        path = "no directed path", *avoiding, " leads from there to "
+        affected = listed(outcomes + given, _MOST_NAMED)
+        blocks.append(Text("Setting ", idle, " changes nothing, since ", *path, affected, "."))
+    paths = " back-door path from ", treatments, " to ", listed(outcomes, _MOST_NAMED)
+    if treatments and adjusted:
+        covariates = math("{", listed(adjusted + given, _MOST_NAMED), "}")
+        criterion = " meets the back-door criterion: it blocks every", *paths
+        descent = ", and contains no descendant of ", treatments, "."
+        blocks.append(Text("The set ", covariates, *criterion, *descent))
+    elif treatments:
+        condition = (" given ", listed(given, _MOST_NAMED)) if given else ()
+        blocks.append(Text("No", *paths, " is open", *condition, ", so no adjustment is needed."))
+    return [*blocks, *_formula(step)]
 
 
 def _districts(step: Derivation) -> list[Block]:
-    count = len(step.rule.routes)
+    query = query_of(step.goal)
+    outcomes, _, given = sets_of(query)
+    needed = Projection(model_of(step.goal), outcomes + given, Budget()).needed(query)
+    districts = joined(", ", (math("{", listed(names, 6), "}") for names in needed), 8)
     return [
         Text(
-            f"The truncated factorization has a factor for each district: here {count:,}. Each is "
-            "found from the observed distribution, by summing out variables that have no child "
-            "left, and by splitting off those that no hidden cause joins to it."
+            "By the truncated factorization, the effect is made of one factor for each district, a "
+            "set of variables that hidden causes connect. Here it needs ",
+            districts,
+            ". Each such factor can be computed from the observed distribution, by summing out "
+            "variables that are not its ancestors and by dividing out the other districts.",
         ),
         *_formula(step),
     ]
@@ -55,13 +77,15 @@ def _districts(step: Derivation) -> list[Block]:
 
 def _truncation(step: Derivation) -> list[Block]:
     used = joined("; ", (printed(step.goal.premises[n]) for n, _ in step.rule.added), 6)
-    lead = "Write each probability in the model's tables, without those that a do cuts out, and "
+    lead = (
+        "Write each probability by the truncated factorization, which leaves out the tables of the "
+        "variables that are set, and carry out the sums. "
+    )
     if used:
-        return [Text(lead + "take the sums. The sides then differ as those of ", used, " do.")]
+        return [Text(lead + "The claim then follows from ", used, ".")]
     return [
-        Text(lead + "take the sums. Then both sides come to"),
+        Text(lead + "For any number of states, both sides come to"),
         formulas([normal_form(*step.details)]),
-        Text("This holds for any number of states."),
     ]
 
 
@@ -87,26 +111,26 @@ def _parities(step: Derivation) -> list[Block]:
     x = sets_of(query)[1] if query else ()
     blocks: list[Block] = [
         Text(
-            *("There is a hedge: {", listed(rule.hedge, _MOST_NAMED), "} and its part {"),
-            *(listed(rule.roots, _MOST_NAMED), "}. Hidden causes join each of the two sets, and "),
-            "arrows lead from the rest of the first into the second.",
-            "" if set(x) & set(rule.hedge) else " A given variable in it may as well be set.",
+            *("The sets {", listed(rule.hedge, _MOST_NAMED), "} and {"),
+            *(listed(rule.roots, _MOST_NAMED), "} form a hedge: hidden causes connect each, and "),
+            "directed paths lead from the rest of the first into the second.",
+            "" if set(x) & set(rule.hedge) else " A given variable in the first acts as if set.",
         ),
         Text(
             "These two networks have the same observed distribution, which has no zero. Sums are "
-            "modulo 2, each coin is fair, each noise is 1 with probability 1/4, and each other "
-            "variable is a coin."
+            "modulo 2, and hidden variables stand in brackets. Each coin is a new fair bit, as is "
+            "each variable that is not listed, and each noise is 1 with probability 1/4."
         ),
     ]
     nodes = graph_of(model_of(step.goal)).nodes
     for place, circuit in (("first", rule.first), ("second", rule.second)):
         lines = (math(bit, " = ", parity) for bit, parity in _equations(circuit, nodes).items())
-        blocks += [Text(f"The {place}:"), formulas(lines, _MOST_BITS)]
+        blocks += [Text(f"The {place} network:"), formulas(lines, _MOST_BITS)]
     rows = [
         Row(math("= ", exactly(value)), (f"in the {place}",), printed(query) if query else Math())
         for place, value in zip(("first", "second"), step.details, strict=True)
     ]
-    return [*blocks, Text("With each bit of the query at 0, the answers differ:"), Formulas(rows)]
+    return [*blocks, Text("With all its variables at 0, the effect differs:"), Formulas(rows)]
 
 
 def wrong_adjustment(question: Question) -> list[Block]:
@@ -116,8 +140,8 @@ def wrong_adjustment(question: Question) -> list[Block]:
         return []
     criterion, blocks = tried.criterion, list[Block]()
     if barred := [name for name in tried.adjusted if name in criterion.forbidden]:
-        cause = ", which lies on a causal path to the outcome, or below one."
-        blocks.append(Text("It adjusts for ", listed(barred, _MOST_NAMED), cause))
+        cause = "A valid adjustment has no variable on a causal path, nor a descendant of one. "
+        blocks.append(Text(cause, "This one has ", listed(barred, _MOST_NAMED), "."))
     if open_path := criterion.open_path(tried.adjusted):
         path, visible = open_path.path, graph_of(model_of(question)).nodes
         steps = [

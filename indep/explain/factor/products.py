@@ -6,6 +6,7 @@ from itertools import accumulate, takewhile
 from typing import cast
 
 from indep.explain.core.outline import Writer, saying
+from indep.explain.densities.integrals import continuous_in
 from indep.kernel.core.check import Derivation
 from indep.kernel.core.language import Independence
 from indep.kernel.core.model import Factor, Model, ancestors
@@ -16,10 +17,9 @@ from indep.text.printing.printer import events_of
 
 _MOST_FACTORS = 9
 _WIDTH_OF_NAMES, _WIDTH_OF_TABLES = 18, 64
+_OF_A_DENSITY = "factor", "integrate"
 _WITH_TABLES = "Proof, for any numbers in the tables and any number of states:"
-_WITH_DENSITIES = (
-    "Proof, for any weights. Read each table as a density, and each sum as an integral:"
-)
+_WITH_DENSITIES = "Proof, for any densities:"
 
 
 def in_reading_order(model: Model) -> list[Factor]:
@@ -59,6 +59,7 @@ def factor(step: Derivation) -> list[Block]:
     if step.rule.around:
         kept = set(ancestors(model.parents, asked)) if model.directed else kept
         left = kept - left - set(claim.given) if step.rule.around == "y" else left & kept
+    continuous = continuous_in(step)
     all_factors = in_reading_order(model)
     factors = [factor for factor in all_factors if factor.scope[-1] in kept]
     others = [name for name in model.states if name not in asked]
@@ -70,7 +71,10 @@ def factor(step: Derivation) -> list[Block]:
     others = [name for name in others if name in kept]
     if summed_out := [name for name in model.states if name not in kept]:
         several = len(summed_out) > 1
-        start, end = ("tables", "sum to 1, children first") if several else ("table", "sums to 1")
+        noun, verb = ("table", "sum") if continuous.isdisjoint(summed_out) else _OF_A_DENSITY
+        start, end = (f"{noun}s", f"{verb} to 1, children first")
+        if not several:
+            start, end = noun, f"{verb}s to 1"
         reason = f"the {start} of ", listed(summed_out, 4), f" {end}"
         rows.append(Row(math("= ", _sum(model, others, factors)), reason))
     f, g = (
@@ -90,12 +94,13 @@ def factor(step: Derivation) -> list[Block]:
     given = events_of([*((name, None) for name in claim.z), *claim.context], 6)
     x, y = listed(claim.x, 6), listed(claim.y, 6)
     both, one, other = (applied("P", side, given) for side in (math(x, ", ", y), x, y))
+    verb = "Summing" if continuous.isdisjoint(claim.x + claim.y) else "Integrating"
     return [
-        Text(_WITH_DENSITIES if step.goal.gaussian else _WITH_TABLES),
+        Text(_WITH_DENSITIES if continuous else _WITH_TABLES),
         Formulas(rows),
         Text("where"),
         Formulas([Row(math("= ", first), (), f), Row(math("= ", normaliser, second), (), g)]),
-        Text("A product of that form is the independence. Summing it over each set in turn gives"),
+        Text(f"A product of that form is the independence. {verb} it over each set in turn gives"),
         formulas([math(both, " = ", one, " ", other)]),
     ]
 

@@ -2,14 +2,14 @@
 
 from typing import cast
 
-from indep.explain.core.outline import Outline, Writer, under_headings
+from indep.explain.core.outline import Outline, Writer, the_first_few
 from indep.explain.factor.products import table_name
 from indep.kernel.core.check import Derivation
 from indep.kernel.core.language import Independence
 from indep.kernel.core.model import Model
 from indep.kernel.core.rule import model_of
 from indep.kernel.factor.structure import Narrowing
-from indep.render.blocks import Block, Text, formulas
+from indep.render.blocks import Text, formulas
 from indep.text.printing.notation import applied, joined, listed, math, named
 from indep.text.printing.printer import events_of, printed
 
@@ -27,12 +27,12 @@ def _narrowing(model: Model, narrowing: Narrowing) -> Text:
     return Text(*opening, " leave only ", possible, ".")
 
 
-def structure(step: Derivation) -> list[Block]:
+def structure(step: Derivation) -> Outline:
     claim, model = cast(Independence, step.goal.claim), model_of(step.goal)
     (narrowings, known, products), left = step.details, set(step.rule.left)
     facts = [_narrowing(model, narrowing) for narrowing in narrowings]
     where = (" at ", events_of(claim.context, 6)) if claim.context else ()
-    opening = Text("Look inside the tables", *where, ".")
+    opening = Text("Use the entries of the tables", *where, ".")
     if narrowings and not narrowings[-1].states:
         return [opening, *_shortened(facts[:-1]), facts[-1]]
     ignored: dict[str, list[str]] = {}
@@ -65,11 +65,8 @@ def structure(step: Derivation) -> list[Block]:
     ]
 
 
-def _shortened(facts: list[Text]) -> list[Text]:
-    more = len(facts) - _MOST_FACTS
-    return (
-        [*facts[:_MOST_FACTS], Text(f"The certificate has {more:,} more.")] if more > 0 else facts
-    )
+def _shortened(facts: list[Text]) -> Outline:
+    return the_first_few([[fact] for fact in facts], "fact", _MOST_FACTS)
 
 
 def coarsening(step: Derivation) -> Outline:
@@ -78,12 +75,16 @@ def coarsening(step: Derivation) -> Outline:
     opening = "Sum out all but ", listed(step.rule.kept, 12)
     if not fresh:
         return [Text(*opening, "."), step.parts[0]]
-    remainder = ". That leaves some table for ", listed(fresh, 8), ", taken as free."
+    remainder = ". That leaves a new table for ", listed(fresh, 8), ", with any entries."
     return [Text(*opening, *remainder), step.parts[0]]
 
 
 def each_state(step: Derivation) -> Outline:
-    return under_headings(step.parts, lambda part: Text("Case ", printed(part.goal.claim), "."))
+    cases: list[Outline] = [
+        [Text(f"Case {number}: ", printed(part.goal.claim), "."), part]
+        for number, part in enumerate(step.parts, 1)
+    ]
+    return the_first_few(cases, "case")
 
 
 WRITERS: dict[str, Writer] = {

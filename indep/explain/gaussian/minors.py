@@ -1,5 +1,6 @@
-"""A covariance matrix, and the minors that decide statements in it."""
+"""A covariance matrix, and the conditional covariances that decide statements in it."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 
 from indep.explain.core.outline import Writer
@@ -7,9 +8,11 @@ from indep.kernel.core.budget import Budget
 from indep.kernel.core.check import Derivation
 from indep.kernel.core.covariance import Gaussian
 from indep.kernel.core.language import Claim, Independence, nodes_in
+from indep.kernel.core.rule import expect_type
 from indep.kernel.gaussian.matrices import dependent_pair, eliminate
-from indep.render.blocks import Block, Grid, Row, Text, some
-from indep.text.printing.notation import abridged, exactly, joined, math, named
+from indep.render.blocks import Block, Grid, Row, Text, formulas, some
+from indep.render.figures import counted
+from indep.text.printing.notation import Math, abridged, exactly, listed, math, named, words
 from indep.text.printing.printer import printed
 
 _MOST_COLUMNS = 12
@@ -21,9 +24,9 @@ def matrix(gaussian: Gaussian, lead: str) -> list[Block]:
     if gaussian.covariance is None:
         entries = gaussian.precision or ()
         rows = [[named(a), named(b), exactly(value)] for a, b, value in entries[:_MOST_ROWS]]
-        words = f"{lead}, whose inverse has {len(entries):,} nonzero entries up to symmetry"
+        inverse = f"{lead}, by the {len(entries):,} nonzero entries in one half of its inverse"
         cut = f" (the first {_MOST_ROWS})" if len(entries) > _MOST_ROWS else ""
-        return [Text(f"{words}{cut}:"), Grid(["row", "column", "entry"], rows)]
+        return [Text(f"{inverse}{cut}:"), Grid(["row", "column", "entry"], rows)]
     kept = list(range(len(names)))
     if len(kept) > _MOST_COLUMNS:
         kept = [n for n in kept if sum(map(bool, gaussian.covariance[n])) > 1][:_MOST_COLUMNS]
@@ -34,33 +37,40 @@ def matrix(gaussian: Gaussian, lead: str) -> list[Block]:
     return [Text(f"{lead}:"), Grid(["", *(named(names[n]) for n in kept)], rows)]
 
 
-def _minor(gaussian: Gaussian, a: str, b: str, given: list[str]) -> Fraction:
-    """The product of the pivots of the given variables, and the covariance that they leave."""
-    budget, product = Budget(), Fraction(1)
+def _covariance_given(gaussian: Gaussian, a: str, b: str, given: list[str]) -> Fraction:
+    budget = Budget()
     rows, kept = gaussian.rows(budget), {a, b, *given}
     rows = {n: {m: v for m, v in rows[n].items() if m in kept} for n in kept}
     for name in given:
-        product *= eliminate(rows, name, budget)[0]
-    return product * rows[a][b]
+        eliminate(rows, name, budget)
+    return rows[a][b]
+
+
+def _covariance(x: Sequence[str], y: Sequence[str], given: Sequence[str]) -> Math:
+    first, second = (listed(s) if len(s) == 1 else math("(", listed(s, 6), ")") for s in (x, y))
+    condition = (" | ", listed(given, 8)) if given else ()
+    return math(words("Cov"), "(", first, ", ", second, *condition, ")")
 
 
 def _reason(gaussian: Gaussian, statement: Independence) -> Row:
     formula = abridged(printed(statement), 100)
     pair = dependent_pair(gaussian, statement, Budget())
     if pair is None:
-        return Row(formula, ("holds: each of its minors is 0",))
-    given = [name for name in statement.z if name in gaussian.variables]
-    rows, columns = (joined(", ", map(named, (name, *given)), 8) for name in pair)
-    value = "not 0" if gaussian.covariance is None else exactly(_minor(gaussian, *pair, given))
-    return Row(
-        formula, ("fails: the minor with rows ", rows, " and columns ", columns, " is ", value)
-    )
+        zero = math(_covariance(statement.x, statement.y, statement.z), " = 0")
+        return Row(formula, ("holds, since ", zero))
+    value = math("!= 0")
+    if gaussian.covariance is not None:
+        given = [name for name in statement.z if name in gaussian.variables]
+        value = math("= ", exactly(_covariance_given(gaussian, *pair, given)))
+    covariance = _covariance(pair[:1], pair[1:], statement.z)
+    return Row(formula, ("fails, since ", math(covariance, " ", value)))
 
 
-def minors(gaussian: Gaussian, claim: Claim) -> Block:
+def minors(gaussian: Gaussian, claim: Claim) -> list[Block]:
     statements = dict.fromkeys(node for node in nodes_in(claim) if isinstance(node, Independence))
     rows = [_reason(gaussian, statement) for statement in list(statements)[:_MOST_ROWS]]
-    return some(rows, _MOST_ROWS, total=len(statements))
+    lead = Text("For Gaussians, an independence means that the conditional covariance is 0:")
+    return [lead, some(rows, _MOST_ROWS, total=len(statements))]
 
 
 def computed(step: Derivation) -> list[Block]:
@@ -68,24 +78,33 @@ def computed(step: Derivation) -> list[Block]:
     return (
         []
         if gaussian is None
-        else [*matrix(gaussian, "The covariance matrix"), minors(gaussian, step.goal.claim)]
+        else [*matrix(gaussian, "The covariance matrix"), *minors(gaussian, step.goal.claim)]
     )
 
 
 def weak_transitivity(step: Derivation) -> list[Block]:
     first, second = (printed(step.goal.premises[number]) for number in step.rule.from_)
-    return [Text("This is weak transitivity, from ", first, " and ", second, ".")]
+    return [Text("It follows by weak transitivity from ", first, " and ", second, ".")]
 
 
 def orientation(step: Derivation) -> list[Block]:
-    ends = sum(case.third is not None for case in step.rule.steps)
+    claim = expect_type(step.goal.claim, Independence, "the claim is not an independence")
+    supposed = math(_covariance(claim.x, claim.y, claim.z), " != 0")
+    whole, rest, first, second = (
+        _covariance(a, b, given)
+        for a, b, given in (("a", "b", "K"), ("a", "b", "Kc"), ("a", "c", "K"), ("b", "c", "K"))
+    )
+    ends = counted(sum(case.third is not None for case in step.rule.steps), "case")
     return [
         Text(
-            "Suppose not, and split on the signs of partial covariances. Up to positive factors, ",
-            math("Cov(a,b | K) = Cov(a,b | K,c) + Cov(a,c | K) Cov(b,c | K)"),
-            ", also with b given in the first factor or a in the second. ",
-            f"In each of {ends:,} cases the signs break one such relation.",
-        )
+            "Suppose ", supposed, ". Up to a positive factor in each term, any Gaussian satisfies"
+        ),
+        formulas([math(whole, " = ", rest, " + ", first, " ", second)]),
+        Text(
+            *("and so it does with ", named("b"), " also given in ", first, ", or ", named("a")),
+            *(" in ", second, f". The signs of the conditional covariances allow {ends}, which "),
+            "the certificate lists. Each contradicts one of these relations.",
+        ),
     ]
 
 

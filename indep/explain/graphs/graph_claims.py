@@ -16,15 +16,28 @@ from indep.text.printing.printer import events_of, printed
 
 _MOST_LINES = 12
 
-_WHY_ENOUGH = {
-    "ordered": "Along an order of the variables, each is independent of the earlier ones given "
-    "its earlier neighbours. By the chain rule that is a factorization over the graph, and it "
-    "gives all the graph's independences",
-    "pairwise": "Each two unjoined variables are independent given all the others. With no zeros "
-    "that gives a factorization (Hammersley and Clifford), and so all the graph's independences",
-    "global": "Each connected set is independent of the rest given its boundary, which gives all "
-    "the graph's independences",
-    "elementary": "Each statement that the graph implies about two observed variables holds",
+_ALL_OF_THEM = "all the independences of the graph"
+# For each basis: what its statements say, and why they are enough.
+_BASES = {
+    "ordered": (
+        "In a suitable order, each variable is independent of the earlier ones given its earlier "
+        "neighbours in the graph:",
+        "By the chain rule, the distribution then factorizes over the graph, and has "
+        f"{_ALL_OF_THEM}.",
+    ),
+    "pairwise": (
+        "Any two variables that are not adjacent are independent given all the others:",
+        "There is no zero, so by the Hammersley-Clifford theorem the distribution factorizes over "
+        f"the graph, and has {_ALL_OF_THEM}.",
+    ),
+    "global": (
+        "Each connected set is independent of the rest given its boundary:",
+        f"These statements imply {_ALL_OF_THEM}.",
+    ),
+    "elementary": (
+        "Each statement that the graph implies about two observed variables holds:",
+        f"These statements imply {_ALL_OF_THEM} among the observed variables.",
+    ),
 }
 
 
@@ -37,29 +50,31 @@ def _graph(step: Derivation) -> Model:
 
 
 def _markov(step: Derivation) -> list[Block]:
-    rows = [Row(printed(s), ("holds",)) for s in dict.fromkeys(p.goal.claim for p in step.parts)]
-    if not rows:
+    statements = dict.fromkeys(part.goal.claim for part in step.parts)
+    if not statements:
         return [Text("The graph implies no independence, so every distribution fits it.")]
-    return [Text(_WHY_ENOUGH[step.rule.basis] + ":"), some(rows, _MOST_LINES)]
+    lead, ending = _BASES[step.rule.basis]
+    return [Text(lead), formulas(map(printed, statements), _MOST_LINES), Text(ending)]
 
 
 def _subgraph(step: Derivation) -> list[Block]:
+    ending = "so the distribution factorizes over the graph."
     if step.rule.order is not None:
         return [
             Text(
-                "Sum out the variables one at a time, children first. The factors that hold each "
-                "lie within its family in the graph, so that the chain rule gives the graph's "
-                "factorization."
+                "Sum out the variables one at a time, children first. The factors that contain "
+                f"each one involve only it and its parents in the graph, {ending}"
             )
         ]
-    part = "family" if _graph(step).directed else "clique"
-    return [Text(f"Each factor of the model lies within a {part} of the graph.")]
+    part = "one variable and its parents in" if _graph(step).directed else "one clique of"
+    return [Text(f"Each factor of the model involves only {part} the graph, {ending}")]
 
 
 def _potentials(step: Derivation) -> list[Block]:
     lead = (
-        "At each impossible outcome some clique's marginal is zero, and the certificate has "
-        "potentials that give the weight of each possible one:"
+        "The certificate has potentials whose product is the probability of each possible outcome. "
+        "At each other outcome the marginal of some clique is 0, and its potential can be 0 too. "
+        "So the distribution is"
     )
     cliques = (applied("phi", listed(clique)) for clique in step.rule.cliques)
     return [Text(lead), formulas([joined(" ", cliques, _MOST_LINES)])]
@@ -79,7 +94,10 @@ def _equivalent(step: Derivation) -> list[Block]:
     if _graph(step).hidden or model_of(step.goal).hidden:
         return [Text("The two graphs separate the same observed variables by the same sets.")]
     return [
-        Text("The graphs have the same edges, and the same colliders between unjoined parents.")
+        Text(
+            "The graphs have the same skeleton, and the same v-structures: colliders whose parents "
+            "are not adjacent."
+        )
     ]
 
 
@@ -100,8 +118,8 @@ def _unfactorable(step: Derivation) -> list[Block]:
 
     if step.rule.outcome is not None:
         lead = (
-            "This outcome is impossible, so some clique's factor would have to be zero at it. But "
-            "each clique's part of it occurs in a possible outcome, so none can be:"
+            "This outcome is impossible, so the factor of some clique would have to be 0 there. "
+            "But on each clique it agrees with some possible outcome, so no factor can be 0:"
         )
         return [Text(lead), formulas([math(probability(step.rule.outcome), " = 0")])]
     sides = (

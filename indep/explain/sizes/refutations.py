@@ -1,5 +1,6 @@
 """Where a claim about every size fails: the size, the graph, and the claim written out there."""
 
+from indep.explain.core.outline import stating
 from indep.kernel.core.rule import expect_type
 from indep.kernel.judgement import Judgement
 from indep.kernel.sizes.written_out import AtSize
@@ -21,8 +22,10 @@ def failing_size(judgement: Judgement, at_size: Judgement) -> list[Block]:
         graph = Graph(dict.fromkeys(size.parents), dict.fromkeys(arrows))
     lead = "It fails at ", joined(", ", values), ", the smallest size at which a failure was found"
     blocks: list[Block] = [Text(*lead, ".")]
-    if graph is not None:
+    if graph is not None and not (graph.arrows or graph.lines or graph.bidirected):
+        blocks = [Text(*lead, ", on the graph with no edges.")]
+    elif graph is not None:
         drawn = formulas([abridged(printed_graph(graph), _LONGEST_LINE)])
         blocks = [Text(*lead, ", on this graph:"), drawn]
     claim = abridged(printed(question.claim), _LONGEST_LINE)
-    return [*blocks, Text("There the claim is:"), formulas([claim])]
+    return [*blocks, *stating("At that size the claim is", formula=claim)]

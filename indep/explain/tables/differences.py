@@ -19,12 +19,20 @@ from indep.kernel.tables.evaluate import Comparison
 from indep.kernel.tables.logpolynomial import Exact, LogPolynomial
 from indep.kernel.tables.logsum import LogSum
 from indep.render.blocks import Block, Formulas, Row, Text
-from indep.render.figures import approximate, pair, valued
-from indep.text.printing.notation import Math, abridged, applied, math, one
+from indep.render.figures import approximate, column, in_decimals
+from indep.text.printing.notation import Math, abridged, applied
 from indep.text.printing.printer import cell_of, events_of, printed
 
 _ROUNDING = Fraction(1, 10**6)
 _LONGEST_SIDE = 70  # pieces
+# How a value stands to a number if the comparison fails, with the number on the right or the left.
+_INSTEAD = {
+    "<": ("not below", "not above"),
+    "<=": ("above", "below"),
+    ">": ("not above", "not below"),
+    ">=": ("below", "above"),
+    "!=": ("equal to", "equal to"),
+}
 
 
 def two_numbers(
@@ -50,23 +58,21 @@ def two_numbers(
         sides = [abridged(printed(side), _LONGEST_SIDE) for side in operands(claim)]
         if isinstance(claim, Proportional):
             return _ratios(sides, failure)
-        if writes_logarithm(claim) or (has_logarithm(claim) and question.setting.nats):
-            return _with_logarithms(sides, failure)
         if has_logarithm(claim):
-            return _in_bits(sides, failure)
+            is_in_bits = not (writes_logarithm(claim) or question.setting.nats)
+            return _with_logarithms(sides, failure, is_in_bits)
         values = Fraction(failure.left), Fraction(failure.right)
         where = ("At ", cell_of(cell, 12), " the") if cell else ("The",)
-        if not isinstance(claim, Inequality):
-            lead = Text(*where, " two sides differ:")
-        elif any(map(_is_number, sides)):
-            lead = Text(*where, " comparison fails:")
-        else:
-            lead = Text(*where, " two sides are:")
-    rows = [Row(value, (), side) for side, value in zip(sides, pair(*values), strict=True)]
+        is_inequality = isinstance(claim, Inequality)
+        lead = Text(*where, " inequality fails:" if is_inequality else " two sides differ:")
+    rows = [Row(value, (), side) for side, value in zip(sides, column(values), strict=True)]
     if _is_number(sides[0]) != _is_number(sides[1]):  # a number is its own value
         (row,), (number,) = [r for r in rows if not _is_number(r.left)], filter(_is_number, sides)
-        verb = "against " if isinstance(claim, Inequality) else "and not "
-        rows = [row._replace(reason=(verb, number))]
+        verb = "and not "
+        if isinstance(claim, Inequality):
+            verb = f"which is {_INSTEAD[claim.sign][_is_number(sides[0])]} "
+        written = Math(token for token in number if token.kind != "space")
+        rows = [row._replace(reason=(verb, written))]
     blocks: list[Block] = [lead, Formulas(rows)]
     gap = abs(values[0] - values[1])
     if 0 < gap < _ROUNDING * max(map(abs, values)):
@@ -85,44 +91,45 @@ def _is_number(side: Math) -> bool:
 
 
 def _ratios(sides: list[Math], failure: Comparison) -> list[Block]:
+    compared = (*failure.margins, failure)
+    values = iter(column([value for each in compared for value in (each.left, each.right)]))
     rows = []
-    for compared in (*failure.margins, failure):
-        where = ("at ", cell_of(compared.cell, 12))
-        rows += [
-            Row(valued(compared.left), where, sides[0]),
-            Row(valued(compared.right), (), sides[1]),
-        ]
+    for each in compared:
+        where = ("at ", cell_of(each.cell, 12)) if each.cell else ()
+        rows += [Row(next(values), where, sides[0]), Row(next(values), (), sides[1])]
     if failure.margins:
         return [Text("The two sides are not in the same ratio at these states:"), Formulas(rows)]
     return [Text("No positive factor turns one side into the other:"), Formulas(rows)]
 
 
-def _bits(value: LogSum | Fraction) -> Math:
-    """Exactly, if only powers of 2 stand under its logarithms."""
+def _in_bits(value: LogSum | Fraction) -> tuple[Fraction, bool]:
+    """With whether it is exact, as it is if only powers of 2 stand under its logarithms."""
     budget = Budget()
     reduced = (LogSum(()) + value).in_lowest_terms(budget)
     if all(number.bit_count() == 1 for number in reduced.terms):
         terms = (weight * (number.bit_length() - 1) for number, weight in reduced.terms.items())
-        return valued(sum(terms, Fraction(0)))
+        return sum(terms, Fraction(0)), True
     nats, one_bit = (amount.estimate(30, budget)[0] for amount in (reduced, LogSum(()) + 1))
-    return math("~ ", one("number", approximate(nats / one_bit, 8)))
+    return nats / one_bit, False
 
 
-def _exact_or_rounded(value: Exact) -> Math:
+def _as_number(value: Exact) -> tuple[Fraction, bool]:
+    """With whether it is exact, as it is if no term has a logarithm left."""
     reduced = LogPolynomial.of(value).in_lowest_terms(Budget())
-    if not any(reduced.terms):  # no term has a logarithm left
-        return valued(sum(reduced.terms.values(), Fraction(0)))
-    return math("~ ", one("number", approximate(reduced.estimate(30, Budget())[0], 8)))
+    if not any(reduced.terms):
+        return sum(reduced.terms.values(), Fraction(0)), True
+    return reduced.estimate(30, Budget())[0], False
 
 
-def _with_logarithms(sides: list[Math], failure: Comparison) -> list[Block]:
-    values = map(_exact_or_rounded, (failure.left, failure.right))
+def _with_logarithms(sides: list[Math], failure: Comparison, is_in_bits: bool) -> list[Block]:
+    numbers = list(map(_in_bits if is_in_bits else _as_number, (failure.left, failure.right)))
+    if all(is_exact for _, is_exact in numbers):
+        values = column([number for number, _ in numbers])
+    else:
+        values = [in_decimals(number, 8, is_exact) for number, is_exact in numbers]
     rows = [Row(value, (), side) for side, value in zip(sides, values, strict=True)]
-    where = ("At ", cell_of(failure.cell, 12), ", and compared") if failure.cell else ("Compared",)
-    return [Text(*where, " exactly, the two sides are:"), Formulas(rows)]
-
-
-def _in_bits(sides: list[Math], failure: Comparison) -> list[Block]:
-    values = failure.left, failure.right
-    rows = [Row(_bits(value), (), side) for side, value in zip(sides, values, strict=True)]
-    return [Text("In bits, and compared exactly, the two sides are:"), Formulas(rows)]
+    where = ("At ", cell_of(failure.cell, 12), " the") if failure.cell else ("The",)
+    unit = ", in bits" if is_in_bits else ""
+    exactness = "" if all(is_exact for _, is_exact in numbers) else ", rounded only for display"
+    lead = Text(*where, f" two sides are{unit}{exactness}:")
+    return [lead, Formulas([row for row in rows if not _is_number(row.left)] or rows)]

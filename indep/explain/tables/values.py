@@ -21,7 +21,7 @@ from indep.kernel.polynomials.rational import SymbolicJoint, joint_for
 from indep.kernel.tables.evaluate import compare_all, mismatch
 from indep.kernel.tables.joint import Joint
 from indep.render.blocks import Block, Formulas, Row, Text
-from indep.render.figures import pair
+from indep.render.figures import column
 from indep.text.printing.notation import abridged
 from indep.text.printing.printer import cell_of, printed
 
@@ -57,13 +57,14 @@ def _sides(goal: Question, claim: Equation | Inequality, joint: Joint) -> list[B
         return []
     if has_logarithm(claim):
         return two_numbers(goal, claim, cells[0])
-    rows = []
+    entries = []
     for compared in cells[:_MOST_CELLS]:
         where = ("at ", cell_of(compared.cell, 12)) if compared.cell else ()
-        values = pair(Fraction(compared.left), Fraction(compared.right))
-        for side, value in zip((claim.left, claim.right), values, strict=True):
+        for side, value in ((claim.left, compared.left), (claim.right, compared.right)):
             if any(events_in(side)):  # a number is its own value
-                rows.append(Row(value, where, abridged(printed(side), _LONGEST_SIDE)))
+                entries.append((Fraction(value), where, abridged(printed(side), _LONGEST_SIDE)))
+    values = column([value for value, _, _ in entries])
+    rows = [Row(shown, *entry[1:]) for shown, entry in zip(values, entries, strict=True)]
     blocks: list[Block] = [Text("Computed exactly from the model's numbers:"), Formulas(rows)]
     if len(cells) > _MOST_CELLS:
         blocks.append(Text("It holds at each other state where both sides are defined."))

@@ -154,6 +154,8 @@ class Cutting:
                 *(Difference(part, outside) for part in inside),
                 Difference(block.stretch, outside),
             ]
+        after = replace(before, first=self.centre, last=self.sizes.families[before.stem][1])
+        candidates += [Difference(part, (after,)) for part in inside]
         for members in candidates:
             if self.variables(str(members)) == [block.name]:
                 return replace(block, name=str(members))
