@@ -226,7 +226,7 @@ def _on(question: Question, instance: Instance) -> Prose:
     """The end of a sentence, with the states of the variables that the question leaves open."""
     alike: dict[tuple[str, ...], list[str]] = {}
     for name in dict(question.events):
-        if not question.setting.declared.get(name):
+        if not (question.setting.declared.get(name) or name in question.setting.continuous):
             alike.setdefault(instance.states.get(name, ("0", "1")), []).append(name)
     parts: list[str | Math] = []
     for states, names in alike.items():

@@ -283,15 +283,9 @@ def copy(step: Derivation) -> list[Block]:
         return blocks
     law, mean = (applied("P", _names(copied), _names(z)) for z in (rule.over, rule.twins))
     square = Text(
-        *(
-            "That is, ",
-            printed(claim),
-            ". Both are drawn from ",
-            law,
-            ", so the mean of its square is ",
-        ),
-        *("the square of its mean, ", mean, ". It then has no variance, and equals that mean, "),
-        "which is the independence.",
+        *("That is, ", printed(claim), ". Both are drawn from ", law, ", so the mean of its "),
+        *("square is the square of its mean, ", mean, ". It then has no variance, and equals "),
+        "that mean, which is the independence.",
     )
     return [*blocks, square]
 

@@ -85,7 +85,7 @@ def test_long_cycles_and_wide_statements():
 
 def test_a_counterexample_is_printed_saved_and_checked():
     verdict = implies(["gaussian", "A _||_ B"], "A _||_ B | C")
-    assert "the minor with rows A, C and columns B, C is -1" in str(verdict)
+    assert "fails, since Cov(A, B | C) = -1/3" in str(verdict)
     assert set(saved(verdict)["counterexample"]) == {"variables", "covariance"}
     matrix = verdict.counterexample
     assert matrix.check("A _||_ B") and not matrix.check("A _||_ B | C")

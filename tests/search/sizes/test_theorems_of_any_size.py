@@ -113,7 +113,8 @@ def test_a_proof_names_the_past_and_shows_the_base_and_the_step():
     text = " ".join(str(implies(CHAIN, MARKOV)).split())
     assert "X_{1:i-2} the past X_{i-1} the step before X_i the present X_{i+1:N} the future" in text
     assert (
-        "Base: P(X_1) = P(X_1). Step, at each i: P(X_{1:i}) = P(X_{1:i-1}) P(X_i | X_{i-1})" in text
+        "Base case, i = 1: both sides are P(X_1). Inductive step: "
+        "P(X_{1:i}) = P(X_{1:i-1}) P(X_i | X_{i-1}) for i = 2..N" in text
     )
 
 
