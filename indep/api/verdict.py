@@ -44,12 +44,11 @@ from indep.models.circuits import tables_of
 from indep.models.linear import vanishing_minors
 from indep.models.symbols import to_sympy
 from indep.models.witnesses import instance_model, on_all_variables
-from indep.render.blocks import Block, Heading, Text, as_text
+from indep.render.blocks import Block, Text, as_text
 from indep.render.display import Displayed, draw
 from indep.saved.records import FORMAT, READING, SavedVerdict, Trees
 from indep.saved.size_limit import padded
-from indep.text.counted_sets import as_asked
-from indep.text.printing.notation import Math, words
+from indep.text.printing.notation import Math
 from indep.text.printing.printer import printed
 from indep.text.printing.spelling import headers_of, spelling_in
 
@@ -308,12 +307,8 @@ class Verdict(Frozen, Displayed):
         return with_members_set(blocks, self._question.setting.sizes)
 
     def _blocks(self) -> list[Block]:
-        heading, *scope = opening(self._question, self.status, self._spelled)
-        # Nothing checks the notes of a saved verdict, so they never give its heading.
-        asked = as_asked(self._question.claim, self._notes) if self._follow_ups else None
-        if asked is not None:
-            return [Heading(self.status, words(asked)), *scope, *map(Text, self.notes)]
-        return [heading, *scope, *self._argument(), *map(Text, self.notes)]
+        asked = opening(self._question, self.status, self._spelled)
+        return [*asked, *self._argument(), *map(Text, self.notes)]
 
     def _scene(self) -> Scene | None:
         from indep.explain.graphs.drawing import effect_scene, verdict_scene

@@ -10,7 +10,7 @@ from indep.explain.core.outline import Writer
 from indep.explain.densities import boxes, integrals
 from indep.explain.factor import products, structure
 from indep.explain.gaussian import minors
-from indep.explain.graphs import graph_claims
+from indep.explain.graphs import graph_claims, sets
 from indep.explain.independence import entropies
 from indep.explain.logarithms import proofs as logarithms
 from indep.explain.polynomials import identities
@@ -44,6 +44,8 @@ WRITERS: dict[str, Writer] = {
 def explain_proof(step: Derivation) -> list[Block]:
     if step.rule.name in ("parts", "order") and (calculation := _shared_calculation(step)):
         return calculation
+    if read_off := sets.true_set(step.goal.claim, step.goal.model):
+        return read_off
     blocks: list[Block] = []
     continuous = integrals.continuous_in(step)
     for entry in entropies.equality(step) or WRITERS[step.rule.name](step):

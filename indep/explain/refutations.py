@@ -8,6 +8,7 @@ from indep.explain.causal.effects import wrong_adjustment
 from indep.explain.densities.boxes import boxes
 from indep.explain.derivations import explain_proof
 from indep.explain.gaussian import minors
+from indep.explain.graphs.sets import true_set
 from indep.explain.sizes.refutations import failing_size
 from indep.explain.tables.differences import two_numbers
 from indep.graphs.paths import Path, describe
@@ -100,7 +101,9 @@ def _how_it_fails(
     parts = alternatives(claim)
     failures = step.details if step.rule.name == "counterexample" else [None] * len(parts)
     for part, failure in zip(parts, failures, strict=True):
-        if failure is not None:
+        if read_off := true_set(part, question.model):
+            blocks += read_off
+        elif failure is not None:
             blocks += two_numbers(question, part, failure, states=instance.states)
         elif isinstance(part, Not):
             blocks.append(Text("Here ", printed(part.denied), " holds."))

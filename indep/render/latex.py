@@ -8,9 +8,10 @@ import re
 import textwrap
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, takewhile
-from typing import assert_never
+from typing import assert_never, get_args
 from unicodedata import normalize
 
+from indep.kernel.core.language import Kinship
 from indep.render.blocks import Block, Formulas, Grid, Heading, Prose, Row, Text, Typeset, plain
 from indep.render.fitting import fitted
 from indep.text.letters import GREEK_NAMES, LITERALS
@@ -41,6 +42,9 @@ _SIGNS = {
     ";": r";\,",
     "phi": r"\phi",
     "∫": r"\int",
+    "{": r"\{",
+    "}": r"\}",
+    **{kinship: rf"\mathrm{{{kinship}}}" for kinship in get_args(Kinship)},
     "log": r"\log",
     "ln": r"\ln",
     "d": r"\mathrm{d}",

@@ -10,6 +10,7 @@ from indep.derived import judge
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.covariance import Gaussian
 from indep.kernel.core.errors import CertificateError, require
+from indep.kernel.core.kinship import check_sets_have_a_model
 from indep.kernel.core.language import Claim, Names, intervenes
 from indep.kernel.core.model import OPTIONAL, Instance, Model, States
 from indep.kernel.core.question import Family, Question, Setting, Witness, family_of
@@ -80,6 +81,7 @@ class SavedVerdict:
             continuous=trees.continuous or frozenset(),
             nats=bool(trees.nats),
         )
+        check_sets_have_a_model((trees.claim, *trees.premises), model)
         question = Question(trees.claim, trees.premises, setting)
         return judge(question, self.status, self.certificate, self.counterexample, budget)
 
@@ -176,6 +178,7 @@ class SavedReport:
         """Keyed by the identity of a line. It also checks that each line is well formed."""
         asked = sorted((line for line in self.lines if line.role != "assume"), key=place_in_text)
         require(len(asked) == len(self.steps), "the steps are not those of the proof")
+        check_sets_have_a_model((line.claim for line in self.lines), setting.model)
         for line in self.lines:
             check_question(Question(line.claim, (), setting), clock)
         return dict(zip(map(id, asked), self.steps, strict=True))

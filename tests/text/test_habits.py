@@ -124,7 +124,7 @@ def test_a_claim_about_a_set_of_the_model(claim, status):
 def test_a_false_claim_about_a_set_is_shown_as_asked_with_the_true_set():
     text = str(implies(COLLIDER, "pa(C) = {A}"))
     assert text.startswith("refuted: pa(C) = {A}\n")
-    assert "pa(C) is {A, B}" in text and "2 = " not in text
+    assert text.endswith("In the model's graph, pa(C) = {A, B}.") and "2 = " not in text
 
 
 def test_each_link_of_a_proportion_is_judged_where_the_first_side_is_defined():

@@ -28,6 +28,7 @@ Event = tuple[str, str | Primed | None]  # a variable at a named state, or at a 
 Slot = str | tuple[str, Primed]  # a free state: a variable's first goes by the variable's name
 Sign = Literal["<", "<=", ">", ">=", "!="]
 Triple = tuple[Names, Names, Names]  # x _||_ y | z, as certificates write it
+Kinship = Literal["pa", "ch", "nd", "nondescendants", "an", "de", "ne", "mb"]
 GraphRelation = Literal["imap", "minimal_imap", "factorizes", "equivalent"]
 
 
@@ -179,6 +180,21 @@ class Equation:
 
 
 @dataclass(frozen=True)
+class SameSet(Equation):
+    """As in pa(C) = {A, B}. Two sets are equal if as many names are in either as are in both.
+
+    Its sides are those two counts, so that any rule may take it for an equation. It is well formed
+    only if they are the counts that the model's graph gives; see kinship.py.
+    """
+
+    _saved_kind = "same_set"
+
+    kinship: Kinship
+    of: Names
+    listed: Names
+
+
+@dataclass(frozen=True)
 class Inequality:
     """It holds at all states where both sides are defined."""
 
@@ -264,7 +280,7 @@ class Each:
 Leaf = Fraction | Probability | Intervention | Applied | Parameter | Information | Numeric
 Expression = Leaf | Product | Addition | Sum | Integral | Logarithm | Indexed
 Comparing = Equation | Inequality | Proportional
-Claim = Independence | Comparing | Not | Or | And | GraphClaim | Identifiable | Each
+Claim = Independence | Comparing | SameSet | Not | Or | And | GraphClaim | Identifiable | Each
 Node = Claim | Expression
 
 

@@ -6,6 +6,7 @@ from typing import assert_never
 
 from indep.kernel.core.errors import IllFormedError, OversizeError, well_formed
 from indep.kernel.core.integrals import check_continuous
+from indep.kernel.core.kinship import same_set
 from indep.kernel.core.language import (
     Addition,
     And,
@@ -32,6 +33,7 @@ from indep.kernel.core.language import (
     Probability,
     Product,
     Proportional,
+    SameSet,
     Sum,
     event_of,
     events_in,
@@ -168,6 +170,8 @@ def _fits_function(name: str, variables: list[str], setting: Setting) -> bool:
 
 def _has_shape(node: Node, setting: Setting) -> bool:
     match node:
+        case SameSet(kinship=kinship, of=of, listed=listed) if setting.model is not None:
+            return node == same_set(setting.model, kinship, of, listed)
         case Independence() | Equation() | Inequality():
             return True
         case Proportional(names=names):

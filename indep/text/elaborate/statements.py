@@ -1,9 +1,7 @@
 """Independences, and claims about the sets of a model."""
 
-from fractions import Fraction
-
+from indep.kernel.core.kinship import same_set
 from indep.kernel.core.language import Claim, Equation, Event, Names, Not
-from indep.text.counted_sets import note_on_count
 from indep.text.elaborate.building import all_of, independence, times
 from indep.text.elaborate.choices import Option
 from indep.text.elaborate.context import Context, Scope
@@ -105,19 +103,15 @@ def _as_condition(context: Context, name: str) -> Event:
 def read_same_set(context: Context, node: tree.SameSet, scope: Scope) -> Claim:
     related, listed = (variables(context, part, scope) for part in (node.relatives, node.listed))
     centre, model = variables(context, node.relatives.of, scope), context.declarations.model
-    assert model is not None  # or there would be no relatives
-    shown = f"{node.relatives.kinship}({listing(centre)})"
-    context.resolver.notes[f"In the model, {shown} is {{{listing(related, 20)}}}."] = None
+    kinship = node.relatives.kinship
+    assert model is not None and kinship != "pred"  # or there would be no relatives
     for name in listed:
         if name not in model.states:
             return independence((name,), (), [])  # for the error that names the nearest
-    is_blanket = node.relatives.kinship == "mb" and not set(centre) & set(listed)
-    if not is_blanket or model.fixed:
-        in_either, in_both = {*related, *listed}, set(related) & set(listed)
-        count = Equation(Fraction(len(in_either)), Fraction(len(in_both)))
-        asked = f"{shown} = {{{listing(listed, 20)}}}"
-        context.resolver.notes[note_on_count(asked, count)] = None
-        return count
+    if kinship != "mb" or set(centre) & set(listed) or model.fixed:
+        return same_set(model, kinship, tuple(centre), tuple(listed))
+    blanket = f"mb({listing(centre)}) is {{{listing(related, 20)}}}"
+    context.resolver.notes[f"In the model, {blanket}."] = None
     # A blanket shields its variable from the rest, and has no member that could be left out.
     rest = tuple(name for name in model.observed if name not in (*centre, *listed))
     claims: list[Claim] = [independence(centre, rest, [(name, None) for name in listed])]

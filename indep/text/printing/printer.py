@@ -33,6 +33,7 @@ from indep.kernel.core.language import (
     Probability,
     Product,
     Proportional,
+    SameSet,
     Slot,
     Sum,
     event_of,
@@ -112,6 +113,8 @@ def printed(node: Node) -> Math:
             given = events_of([*((name, None) for name in z), *context])
             sides = listed(x) or "{}", " _||_ ", listed(y) or "{}"
             return math(*sides, *((" | ", given) if given else ()))
+        case SameSet(kinship=kinship, of=of, listed=members):
+            return math(applied(kinship, listed(of)), " = {", listed(members), "}")
         case Equation(left, right):
             return math(printed(left), " = ", printed(right))
         case Inequality(left, right, sign):
