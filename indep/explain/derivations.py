@@ -7,7 +7,7 @@ from indep.explain.calculus import chains
 from indep.explain.causal import effects
 from indep.explain.core import logic
 from indep.explain.core.outline import Writer
-from indep.explain.densities import boxes, integrals
+from indep.explain.densities import boxes, integrals, squares
 from indep.explain.factor import products, structure
 from indep.explain.gaussian import minors
 from indep.explain.graphs import graph_claims, sets
@@ -36,6 +36,7 @@ WRITERS: dict[str, Writer] = {
     **proofs.WRITERS,
     **rewriting.WRITERS,
     **sizes.WRITERS,
+    **squares.WRITERS,
     **structure.WRITERS,
     **values.WRITERS,
 }

@@ -5,6 +5,7 @@ from indep.kernel.causal import identification, parities, truncation
 from indep.kernel.core import logic
 from indep.kernel.core.rule import Rule
 from indep.kernel.densities import rules as densities
+from indep.kernel.densities.squares import Squares
 from indep.kernel.factor import factor, structure
 from indep.kernel.gaussian.rules import Minors, Orientation, WeakTransitivity
 from indep.kernel.graphs import hidden_causes, maps, potentials
@@ -56,6 +57,7 @@ RULES: tuple[type[Rule], ...] = (
     densities.Discrete,
     densities.Dominated,
     densities.Exhaustion,
+    Squares,
     PolynomialSigns,
     Responses,
     truncation.Truncation,

@@ -11,7 +11,7 @@ from indep.search.calculus import deduction, entropies
 from indep.search.causal import searches as causal
 from indep.search.core import connectives
 from indep.search.core.scheduler import Answer, Job, Plan
-from indep.search.densities import fixed_states, inequalities, means
+from indep.search.densities import fixed_states, inequalities, means, squares
 from indep.search.factor import splitting, structured
 from indep.search.gaussian import searches as gaussian
 from indep.search.graphs import graph_claims
@@ -50,6 +50,7 @@ SEARCHES = (
     factored.INDEPENDENCE,
     deduction.LAWS,
     means.IDENTITIES,
+    squares.SQUARES,
     signs.EARLY_SIGNS,
     on_models.DENIAL,
     on_models.SIMPLE,

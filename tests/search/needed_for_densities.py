@@ -1,7 +1,7 @@
 """For each search about densities, logarithms and means, a question that needs it."""
 
 from indep import implies
-from indep.search.densities import fixed_states, inequalities, means
+from indep.search.densities import fixed_states, inequalities, means, squares
 from indep.search.logarithms import gathering, premises
 
 
@@ -16,6 +16,7 @@ NEEDED = {
     inequalities.DOMINATED: asking("continuous X", "p(x, y) <= p(x)"),
     inequalities.DISCRETE_PART: asking("continuous X", "P(A) + P(B) <= 2"),
     means.IDENTITIES: asking("Var(X) = E[Var(X | Y)] + Var(E[X | Y])"),
+    squares.SQUARES: asking("Var(X) >= 0"),
     means.PREMISES: asking("Cov(X, Y) = 0", "Var(X + Y) = Var(X) + Var(Y)"),
     means.UNCORRELATED: asking("Cov(X, Y) = 0", "X _||_ Y"),
 }

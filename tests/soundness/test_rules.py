@@ -31,6 +31,7 @@ from indep.kernel.core.question import Question, Setting, Trait
 from indep.kernel.core.rule import Outcome
 from indep.kernel.core.schema import read
 from indep.kernel.core.sizes import Sizes
+from indep.kernel.densities import squares
 from indep.kernel.logarithms import rules as logarithms
 from indep.kernel.rules import RULES as PRIMITIVE_RULES
 from indep.saved.records import SavedVerdict, Trees
@@ -40,10 +41,11 @@ TRIALS = int(os.environ.get("INDEP_TRIALS", "60"))
 # The rules about sizes are tried in test_sizes.py, and those about densities and logarithms in
 # tests/densities.
 _ELSEWHERE = Trait.GAUSSIAN | Trait.SIZES | Trait.DENSITIES
+_MODULES_ELSEWHERE = logarithms.__name__, squares.__name__
 RULES = [
     rule
     for rule in SAVED_RULES
-    if not rule.needs & _ELSEWHERE and rule.__module__ != logarithms.__name__
+    if not rule.needs & _ELSEWHERE and rule.__module__ not in _MODULES_ELSEWHERE
 ]
 FEWEST = 3  # real checks; the trials go on, up to a hundred times as many, until there are these
 
@@ -88,6 +90,7 @@ SOUND_IN = {
     "discrete": ("zeros positive", "densities", "model states functions"),
     "exhaustion": ("zeros positive", "densities", "model states functions instance"),
     "dominated": ("zeros positive", "densities", "model states functions instance"),
+    "squares": ("zeros positive", "", "model states functions instance"),
     # Computing the claim, which knows what a `do` means.
     "counterexample": ("zeros positive", "instance", "model states functions causal"),
     "polynomial": ("zeros positive", "model", "states functions instance causal"),

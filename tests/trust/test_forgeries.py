@@ -63,7 +63,7 @@ def test_what_is_accepted_is_true():
 
 def test_every_rule_is_forged_and_every_move_is_made():
     tried_apart = "gathering exponential gibbs entropy surprisal discrete dominated log_products"
-    tried_apart += " exhaustion"  # in tests/densities, as this oracle knows only tables
+    tried_apart += " exhaustion squares"  # in tests/densities, as this oracle knows only tables
     # These are forged in tests/soundness/test_sizes.py, against the question at single sizes.
     tried_apart += " summation at_size termwise position blocks compare telescope"
     rejected = {row for row, outcome in tried().tally if outcome == "rejected"}

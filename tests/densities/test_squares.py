@@ -1,0 +1,81 @@
+"""Inequalities between means, against plain arithmetic on random distributions."""
+
+from fractions import Fraction
+from itertools import product
+from random import Random
+
+import pytest
+
+from indep import CertificateError, implies, verify
+from indep.kernel.core.logic import Premise
+from indep.kernel.densities.squares import Squares
+from indep.kernel.judgement import Judgement
+
+OUTCOMES = list(product((-2, 0, 3), (-1, 4)))
+
+
+def mean(law, value):
+    return sum(chance * value(x, y) for (x, y), chance in law.items()) / sum(law.values())
+
+
+def variance(law, value):
+    return mean(law, lambda x, y: value(x, y) ** 2) - mean(law, value) ** 2
+
+
+def mean_given_y(law, state):
+    return mean({cell: chance for cell, chance in law.items() if cell[1] == state}, lambda x, _: x)
+
+
+def first(x, _):
+    return x
+
+
+QUANTITIES = {
+    "0": lambda law: 0,
+    "E[X]": lambda law: mean(law, first),
+    "E[X^2]": lambda law: mean(law, lambda x, _: x * x),
+    "Var(X)": lambda law: variance(law, first),
+    "Var(X - Y)": lambda law: variance(law, lambda x, y: x - y),
+    "E[Var(X | Y)]": lambda law: mean(law, lambda x, y: (x - mean_given_y(law, y)) ** 2),
+    "Var(E[X | Y])": lambda law: variance(law, lambda _, y: mean_given_y(law, y)),
+}
+TRUE = [
+    *((larger, "0") for larger in ("E[X^2]", "Var(X)", "Var(X - Y)")),
+    ("E[X^2]", "Var(X)"),
+    ("Var(X)", "Var(E[X | Y])"),
+    ("Var(X)", "E[Var(X | Y)]"),
+]
+FALSE = [("E[X]", "0"), ("0", "Var(X)"), ("Var(X)", "E[X^2]"), ("Var(X - Y)", "Var(X)")]
+
+
+@pytest.mark.parametrize(("larger", "smaller"), TRUE + FALSE)
+def test_what_is_proved_holds_in_numbers(larger, smaller):
+    rng = Random(0)
+    laws = [{cell: Fraction(rng.randint(1, 9)) ** 4 for cell in OUTCOMES} for _ in range(40)]
+    holds = all(QUANTITIES[larger](law) >= QUANTITIES[smaller](law) for law in laws)
+    assert holds == ((larger, smaller) in TRUE)
+    verdict = implies([], f"{larger} >= {smaller}", timeout=None if holds else 0.3)
+    assert (verify(verdict.to_dict()).status == "proved") == holds
+
+
+def question(claim):
+    return implies([], claim, timeout=0)._question
+
+
+@pytest.mark.parametrize(
+    ("claim", "excess", "cause"),
+    [
+        ("E[X^2] = 0", "E[X^2]", "no inequality"),
+        ("E[X^2] > 0", "E[X^2]", "may be zero"),
+        ("E[X] >= 0", "E[X]", "may be negative"),
+        ("E[X^3] >= 0", "E[X^3]", "may be negative"),
+        ("E[X] >= 0", "E[X^2] / E[X]", "may be negative"),
+        ("E[X] >= 0", "P(X=0) / P(X=0)", "new events"),
+        ("P(X, Y) >= P(X)", "E[X^2]", "new numbers"),
+        ("E[X] >= P(Y)", "E[X^2 | Y]", "may be undefined"),
+    ],
+)
+def test_an_unsound_step_is_refused(claim, excess, cause):
+    step = Squares(question(f"{excess} = 0").claim.left, Premise())
+    with pytest.raises(CertificateError, match=cause):
+        Judgement(question(claim), "proved", step)
