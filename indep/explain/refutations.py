@@ -5,6 +5,7 @@ from math import prod
 from typing import Any, cast
 
 from indep.explain.causal.effects import wrong_adjustment
+from indep.explain.core.outline import stating
 from indep.explain.densities.boxes import boxes
 from indep.explain.derivations import explain_proof
 from indep.explain.gaussian import minors
@@ -13,12 +14,14 @@ from indep.explain.sizes.refutations import failing_size
 from indep.explain.tables.differences import two_numbers
 from indep.graphs.paths import Path, describe
 from indep.graphs.separation import separation_of
+from indep.kernel.core.budget import Budget
 from indep.kernel.core.check import Derivation
 from indep.kernel.core.covariance import Gaussian
 from indep.kernel.core.language import (
     And,
     Applied,
     Claim,
+    Comparing,
     GraphClaim,
     Identifiable,
     Independence,
@@ -32,6 +35,8 @@ from indep.kernel.core.language import (
 from indep.kernel.core.model import Factor, Instance, Model, ancestors
 from indep.kernel.core.question import Question
 from indep.kernel.judgement import Judgement
+from indep.kernel.tables.evaluate import holds, mismatch
+from indep.kernel.tables.instances import joint_of
 from indep.render.blocks import Block, Formulas, Grid, Prose, Row, Text
 from indep.render.figures import number_style
 from indep.render.grids import grid
@@ -97,7 +102,9 @@ def _how_it_fails(
     blocks: list[Block] = []
     if step.rule.name == "alternative" and isinstance(claim, And):  # one part is enough
         step, claim = step.parts[0], claim.parts[step.rule.index]
-        blocks.append(Text("This part fails: ", abridged(printed(claim), 300), "."))
+        blocks += stating("This part fails:", formula=abridged(printed(claim), 300))
+    elif step.rule.name == "counterexample" and isinstance(claim, And):
+        return _failing_part(question, claim, instance)
     parts = alternatives(claim)
     failures = step.details if step.rule.name == "counterexample" else [None] * len(parts)
     for part, failure in zip(parts, failures, strict=True):
@@ -110,6 +117,19 @@ def _how_it_fails(
         else:
             blocks.append(Text("Here ", abridged(printed(part), 300), " fails."))
     return blocks
+
+
+def _failing_part(question: Question, claim: And, instance: Instance) -> list[Block]:
+    """The kernel computed that the whole fails, and kept no record of where."""
+    joint = joint_of(question.setting, instance, Budget())
+    part = next(part for part in claim.parts if not holds(joint, part))
+    blocks = stating("This part fails:", formula=abridged(printed(part), 300))
+    if read_off := true_set(part, question.model):
+        return blocks + read_off
+    failure = mismatch(joint, part) if isinstance(part, Independence | Comparing) else None
+    return blocks + (
+        two_numbers(question, part, failure, states=instance.states) if failure else []
+    )
 
 
 def tables_of(judgement: Judgement) -> list[Block]:
@@ -204,7 +224,7 @@ def _tables(
     elif not directed:
         opening += ", the normalised product of these factors"
     if len(first_tables) < len(factors):
-        opening += f" (the first {len(first_tables)} of {len(factors):,})"
+        opening += f" (the first {len(first_tables)} of {len(factors):,} tables)"
     scopes = (factor.scope[-1:] if directed else factor.scope for factor in instance.factors)
     in_tables = {name for scope in scopes for name in scope}
     everyone = model.states if model else [name for name, _ in events_in(claim)]

@@ -240,6 +240,10 @@ class ProofReport(Displayed):
     def _ends_broken_chain(self, step: Step) -> bool:
         return step._entry.role == "ends" and step.label in self._broken_chains
 
+    def _details(self, step: Step) -> list[Block]:
+        """The ends of a broken chain need no counterexample, as its bad link has shown one."""
+        return step._details()[:1] if self._ends_broken_chain(step) else step._details()
+
     def _summary(self) -> str:
         counts = Counter[str](step.status for step in self.steps)
         order = ("proved", "refuted", "unjustified", "unknown")
@@ -259,9 +263,7 @@ class ProofReport(Displayed):
             for note in self._opening + (self.notes if with_proved else self._warnings)
         ]
         for step in self._in_reading_order():
-            details = step._details()
-            if self._ends_broken_chain(step):
-                details = details[:1]  # the bad link has shown a counterexample
+            details = self._details(step)
             if with_proved or details or step.status != "proved":
                 why = "   (the two ends)" if step._entry.role == "ends" else _by(step._entry, "   ")
                 lines.append(f"{place}{step.line}: {step.status}: {step.claim}{why}")
@@ -313,7 +315,7 @@ class ProofReport(Displayed):
             if step.status != "proved":
                 blocks += [
                     Heading(f"line {step.line}, {step.status}", printed(step._entry.claim)),
-                    *step._details(),
+                    *self._details(step),
                 ]
         blocks += [Text(f"Assumption {label} is not used.") for label in self.unused]
         blocks += map(Text, self._warnings)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from indep import implies, verify
+from indep import check_proof, implies, verify
 from indep.render.blocks import Formulas, Grid, Row, Text, as_text, formulas, plain
 from indep.text.printing.notation import Math, math, named, one, summed
 
@@ -91,9 +91,11 @@ def test_the_sweep_sees_each_fault(blocks, fault):
         ([r"p(x) = \sum_c \int p(x|z,c) p(z,c) dz"], "= sum_c ∫ P(c, x, z) dz"),
         (["continuous X", "p(x, y) <= p(x)"], "The sum of P(x, y) over the discrete y is P(x)."),
         (["H(X) >= H(X | Y)"], "H(X) - H(X | Y) = I("),
+        (["I(X; Y) >= 0"], "Mutual information is never negative."),
         (["H(X) > 1", "H(X, Y) > 1"], "+ [H(X) - 1] above 0, since H(X) > 1 + H(Y | X) at least 0"),
         ([r"D(p(x|y) \| p(x)) >= 0"], "W = P(x | y) Q = P(x)"),
         (["log P(A, B) = log P(A) + log P(B)", "A _||_ B"], "it gives: P(A, B) = P(A) P(B)"),
+        (["X_i _||_ W for i = 1..N", "X_{1:t} _||_ W"], "This part fails: X_1, X_2 _||_ W."),
         (["event A", "P(A) >= 0.3", "0.2 >= P(A)"], "which is above 0.2"),
         (["event A", "P(A) >= 0.3", "P(A) = 0.3"], "That distribution"),
         (
@@ -106,3 +108,9 @@ def test_a_sentence_is_about_that_very_verdict(lines, expected):
     verdict = implies(lines[:-1], lines[-1])
     assert expected in " ".join(str(verdict).split())
     assert not faults_of(verdict)
+
+
+def test_a_broken_chain_shows_one_counterexample_in_each_rendering():
+    report = check_proof("have a: P(X, Y)\n = P(X) P(Y | X)\n = P(X) P(Y)")
+    for shown in (str(report), report.to_latex(), report._repr_html_()):
+        assert shown.count("Counterexample") == 1

@@ -36,7 +36,7 @@ def alternative(step: Derivation) -> Outline:
     (rest,), supposition = step.parts, _supposition(step)
     chosen = printed(rest.goal.claim)
     if _is_known(rest):
-        return [Text(*supposition, "Then ", chosen, " holds, which is one of the alternatives.")]
+        return [Text(*supposition, "We know ", chosen, ", which is one of the alternatives.")]
     return [*stating(*supposition, "It is enough to show", formula=chosen), rest]
 
 
@@ -44,7 +44,7 @@ def contradiction(step: Derivation) -> Outline:
     (rest,), supposition = step.parts, _supposition(step)
     shown = printed(rest.goal.claim)
     if _is_known(rest):
-        return [Text(*supposition, "Then ", shown, " both holds and fails, a contradiction.")]
+        return [Text(*supposition, "We know both ", shown, " and its negation, a contradiction.")]
     lead = "For a contradiction with what is assumed, we show"
     return [*stating(*supposition, lead, formula=shown), rest]
 

@@ -24,7 +24,7 @@ def matrix(gaussian: Gaussian, lead: str) -> list[Block]:
     if gaussian.covariance is None:
         entries = gaussian.precision or ()
         rows = [[named(a), named(b), exactly(value)] for a, b, value in entries[:_MOST_ROWS]]
-        inverse = f"{lead}, by the {len(entries):,} nonzero entries in one half of its inverse"
+        inverse = f"{lead}, whose inverse has {len(entries):,} nonzero entries up to symmetry"
         cut = f" (the first {_MOST_ROWS})" if len(entries) > _MOST_ROWS else ""
         return [Text(f"{inverse}{cut}:"), Grid(["row", "column", "entry"], rows)]
     kept = list(range(len(names)))

@@ -56,7 +56,7 @@ def axioms(step: Derivation) -> list[Block]:
 
     def write(index: int, reason: str) -> None:
         line[index] = len(rows) + 1
-        rows.append(Row(_statement(facts[index]), (reason,), words(f"{line[index]}.")))
+        rows.append(Row(math(words(f"{line[index]}."), " ", _statement(facts[index])), (reason,)))
 
     for index, axiom in enumerate(step.rule.steps, len(step.goal.premises)):
         for cited in (cited for cited in axiom.from_ if cited not in line):
@@ -160,9 +160,12 @@ def _expanded(whole: Math, rows: list[Row], conclusion: Text) -> list[Block]:
     if len(rows) > 1:
         return [Text(lead), _displayed(whole, rows), conclusion]
     term, reason = _without_plus(Math(rows[0].right[1:])), rows[0].reason
+    if term == whole and reason == ("at least 0",):
+        what = "The entropy of a discrete variable" if "H(" in str(term) else "Mutual information"
+        return [Text(f"{what} is never negative.")]
     if str(term).strip("[]") == str(whole):
         return [Text("Indeed, ", whole, " is ", *reason, ".")]
-    ending = Text("The right side is ", *reason, ", which gives the claim.")
+    ending = Text("The right side is ", *reason, ". That gives the claim.")
     return [Text(lead), formulas([math(whole, " = ", term)]), ending]
 
 

@@ -40,7 +40,7 @@ def blocks(step: Derivation) -> Outline:
     divided: Divided = step.details
     (finite,) = step.parts
     if says_nothing(finite.goal.claim):
-        return [Text("One side is then empty, so there is nothing to show.")]
+        return [Text("Apart from what is given, one side is then empty, so it always holds.")]
     if is_evident(finite.goal.claim):
         return [Text("The two sides are then the same.")]
     needed = needed_premises(finite.goal, finite.rule) if divided.used else []

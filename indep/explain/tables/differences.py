@@ -123,13 +123,14 @@ def _as_number(value: Exact) -> tuple[Fraction, bool]:
 
 def _with_logarithms(sides: list[Math], failure: Comparison, is_in_bits: bool) -> list[Block]:
     numbers = list(map(_in_bits if is_in_bits else _as_number, (failure.left, failure.right)))
-    if all(is_exact for _, is_exact in numbers):
+    if is_exact := all(is_rational for _, is_rational in numbers):
         values = column([number for number, _ in numbers])
     else:
-        values = [in_decimals(number, 8, is_exact) for number, is_exact in numbers]
+        values = [in_decimals(number, 8, is_rational) for number, is_rational in numbers]
     rows = [Row(value, (), side) for side, value in zip(sides, values, strict=True)]
+    rows = [row for row in rows if not _is_number(row.left)]  # a number is its own value
     where = ("At ", cell_of(failure.cell, 12), " the") if failure.cell else ("The",)
-    unit = ", in bits" if is_in_bits else ""
-    exactness = "" if all(is_exact for _, is_exact in numbers) else ", rounded only for display"
-    lead = Text(*where, f" two sides are{unit}{exactness}:")
-    return [lead, Formulas([row for row in rows if not _is_number(row.left)] or rows)]
+    subject, verb = ("two sides", "are") if len(rows) > 1 else ("value", "is")
+    lead = Text(*where, f" {subject}{' in bits' if is_in_bits else ''} {verb}:")
+    remark = [] if is_exact else [Text("The comparison is exact, though what is shown is rounded.")]
+    return [lead, Formulas(rows), *remark]

@@ -138,7 +138,7 @@ TRUNCATION = _causal(
     "tables",
 )
 WITHOUT_DO = _causal(
-    "the searches that know no do",
+    "reasoning about the observed distribution",
     lambda job: _is_statement(job) and not _has_do(job),
     Cost.QUICK,
     _without_do,

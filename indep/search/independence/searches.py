@@ -205,7 +205,7 @@ def _is_worth_random_tables(goal: Goal, cost: Cost) -> bool:
 
 WEAKENING = Search(_AXIOMS, _is_about_statements, INSTANT, _by_weakening, DECIDES, "statements")
 WHOLE_STRUCTURE = Search(
-    "the whole structure",
+    "deciding all the statements at once",
     _lists_a_structure,
     (Quota(INSTANT, _STEPS_TO_REFUTE_A_STRUCTURE),),
     _all_goals_at_once,
@@ -262,7 +262,7 @@ LEMMAS = _on_each_goal(
     "the rules on four variables", _reduced(ReducedGoal.by_lemmas), Quota(MODERATE, LEMMA_STEPS)
 )
 MASKING = _on_each_goal(
-    "disguises of the stored distributions",
+    "variants of known counterexamples",
     _reduced(ReducedGoal.by_masking),
     Quota(LONG, 30_000),
     when=_can_be_planned,
@@ -278,7 +278,7 @@ COPY = _on_each_goal(
     when=_is_worth_a_copy,
 )
 NONLINEAR = _on_each_goal(
-    "functions of the stored distributions",
+    "functions of known counterexamples",
     lambda goal, job: _in_any_space(goal, job, nonlinear_spaces()),
     Quota(LONG, 150_000),
     when=_allows_zeros,

@@ -29,7 +29,9 @@ def _at_small_sizes(job: Job) -> Iterator[Finding]:
     return SmallSizes(job).search(job.quota.cost)
 
 
-BLOCKS = Search("cutting into blocks", _has_sizes, _TURNS, _by_blocks, PROVES, sizes=True)
+BLOCKS = Search(
+    "induction, and grouping the variables", _has_sizes, _TURNS, _by_blocks, PROVES, sizes=True
+)
 SMALL_SIZES = Search(
     "writing out small sizes", _has_sizes, _TURNS, _at_small_sizes, REFUTES, sizes=True
 )
