@@ -1,9 +1,18 @@
+import gc
 import json
 import os
+import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+# Many tests start Python afresh. Without bytecode, each would spend a second compiling the package.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
+
+# At Python's own threshold, looking for cycles takes a tenth of the tests' time.
+gc.set_threshold(20_000)
 
 settings.register_profile(
     "seeded",
@@ -15,6 +24,11 @@ settings.register_profile(
 # For a search beyond the seeded examples: pytest --hypothesis-profile explore
 settings.register_profile("explore", settings.get_profile("seeded"), derandomize=False)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """The modules and the collected tests live to the end, so the collector may skip them."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

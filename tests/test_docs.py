@@ -51,7 +51,10 @@ def test_proofs(page):
 
 def test_docstrings():
     names = [module.name for module in pkgutil.walk_packages(indep.__path__, "indep.")]
-    results = [doctest.testmod(importlib.import_module(n), optionflags=OPTIONS) for n in names]
+    finder, runner = doctest.DocTestFinder(), doctest.DocTestRunner(optionflags=OPTIONS)
+    docstrings = [each for name in names for each in finder.find(importlib.import_module(name))]
+    # To run even a docstring without examples, doctest looks at every source file on the disk.
+    results = [runner.run(docstring) for docstring in docstrings if docstring.examples]
     assert sum(r.attempted for r in results) > 5 and not any(r.failed for r in results)
 
 
