@@ -1,19 +1,22 @@
-"""Exact posteriors beside pyAgrum's floats: `python benchmarks/inference.py [NETWORK...]`."""
+"""Exact posteriors beside pyAgrum's floats: `python benchmarks/inference.py [NETWORK...]`.
+
+The code was tuned on seeds 1 to 3. Keep the default seeds for reporting, and tune with `--seeds`.
+"""
 
 import gzip
-import sys
+from argparse import ArgumentParser
 from graphlib import TopologicalSorter
 from pathlib import Path
 from random import Random
+from statistics import mean
 from tempfile import TemporaryDirectory
 from time import process_time
 
 from measuring import network, network_file
 
-from indep import LimitError
-
 NETWORKS = ("alarm", "hepar2", "andes", "pigs", "munin", "link")
-QUERIES = 20
+SEEDS = (101, 102, 103, 104, 105)
+QUERIES = 100
 
 
 def outcome(model, rng):
@@ -25,9 +28,9 @@ def outcome(model, rng):
     return drawn
 
 
-def queries(net):
+def queries(net, seed):
     """One state and five observed ones, all drawn from the network itself."""
-    rng = Random(0)
+    rng = Random(seed)
     for _ in range(QUERIES):
         drawn = outcome(net._data, rng)
         yield [(name, drawn[name]) for name in rng.sample(net.variables, 6)]
@@ -35,10 +38,7 @@ def queries(net):
 
 def exactly(net, events):
     asked, *given = (f'"{name}"="{state}"' for name, state in events)
-    try:
-        return net.prob(f"P({asked} | {', '.join(given)})")
-    except LimitError:
-        return None
+    return net.prob(f"P({asked} | {', '.join(given)})")
 
 
 def in_floats(net, events):
@@ -64,26 +64,38 @@ def peer(name):
         return pyagrum.loadBN(str(path))
 
 
-def main(names=NETWORKS):
+def mean_times(ours, theirs, asked):
+    """In milliseconds. The two take turns, so that a busy spell slows them alike."""
+    exact_time = float_time = 0
+    for events in asked:
+        start = process_time()
+        value = exactly(ours, events)
+        middle = process_time()
+        near = in_floats(theirs, events)
+        float_time += process_time() - middle
+        exact_time += middle - start
+        if abs(float(value) - near) > 1e-4:
+            raise RuntimeError(f"indep and pyAgrum disagree on {events}")
+    return 1000 * exact_time / len(asked), 1000 * float_time / len(asked)
+
+
+def main(names=NETWORKS, seeds=SEEDS):
     for name in names:
         ours, theirs = network(name), peer(name)
-        asked, times, unanswered = list(queries(ours)), [], 0
-        exactly(ours, asked[0][:1] + asked[0][1:2]), in_floats(theirs, asked[0])  # imports
-        for events in asked:
-            start = process_time()
-            value = exactly(ours, events)
-            middle = process_time()
-            near = in_floats(theirs, events)
-            times.append((middle - start, process_time() - middle))
-            unanswered += value is None
-            if value is not None and abs(float(value) - near) > 1e-4:
-                raise RuntimeError(f"indep and pyAgrum disagree on {events}")
-        mean, other = (1000 * sum(column) / len(times) for column in zip(*times, strict=True))
+        draws = [list(queries(ours, seed)) for seed in seeds]
+        mean_times(ours, theirs, [draws[0][0][:2]])  # imports
+        times = [mean_times(ours, theirs, asked) for asked in draws]
+        exact, floats = map(mean, zip(*times, strict=True))
         print(
-            f"prob, {name}: {mean:.1f} ms against {other:.1f}, {mean / other:.2f} times pyAgrum; "
-            f"longest {max(times)[0]:.2f} s, {unanswered} unanswered"
+            f"prob, {name}: {exact:.1f} ms against {floats:.1f}, {exact / floats:.2f} times "
+            f"pyAgrum; by seed {', '.join(f'{a / b:.2f}' for a, b in times)}",
+            flush=True,
         )
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or NETWORKS)
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("networks", nargs="*", default=NETWORKS)
+    parser.add_argument("--seeds", nargs="+", type=int, default=SEEDS)
+    arguments = parser.parse_args()
+    main(arguments.networks, arguments.seeds)

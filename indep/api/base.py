@@ -190,7 +190,7 @@ class BaseModel(Frozen):
         if setting.causal:
             check_causal(Question(Equation(parsed, parsed), (), setting), budget)
         mentioned = [name for name, _ in events_in(parsed)]
-        for name in self._graph.relevant(mentioned):
+        for name in () if data.numeric else self._graph.relevant(mentioned):
             if data.states[name] is None:
                 raise any_number_of_states(name)
         joint, slots = fastest_joint(data, parsed, budget), free_names(parsed)

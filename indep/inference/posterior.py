@@ -1,13 +1,17 @@
 """A conditional probability from just the tables that do not cancel in it."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from itertools import filterfalse
-from typing import Any, NamedTuple
+from typing import Any
 
+from indep.inference.dense import eliminate_dense
 from indep.inference.few_symbols import FewSymbols
 from indep.inference.numeric_independence import connected
 from indep.inference.packed import eliminate_packed
 from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import LimitError
 from indep.kernel.core.language import Names, Node, Probability
 from indep.kernel.core.model import Cell, Factor
 from indep.kernel.factor.table_structure import is_product
@@ -19,7 +23,8 @@ from indep.kernel.tables.joint import Joint
 _GREEDY_TRIES = 30
 
 
-class _Piece(NamedTuple):
+@dataclass(slots=True)
+class _Piece:
     """A factor at the evidence, or one of the tables into which it then splits."""
 
     factor: Factor
@@ -91,7 +96,25 @@ class Posterior:
                 continue
             if not eliminate(tables(group), (), joint.budget).rows:
                 return Weights(tuple(names), {})
+        if not isinstance(joint, SymbolicJoint):
+            with suppress(LimitError):  # tables too large to list may yet have few nonzero cells
+                return self._densely([piece.factor for piece in asked], names, evidence)
         return eliminate(tables(asked), names, joint.budget)
+
+    def _densely(
+        self, factors: Sequence[Factor], names: Sequence[str], evidence: Mapping[str, str]
+    ) -> Weights:
+        """Over the states that the evidence and the zeros of the tables leave."""
+        joint = self.joint
+        with_zeros = [self._observed(f, evidence) for f in factors if _has_zeros(f, joint)]
+        possible = prune(with_zeros, joint.budget)
+        if possible is None:
+            return Weights(tuple(names), {})
+        states = {name: joint.states[name] for factor in factors for name in factor.scope}
+        states |= {name: sorted(left) for name, left in possible.items()}
+        states |= {name: (state,) for name, state in evidence.items()}
+        tables = [Weights(factor.scope, factor.integers[0]) for factor in factors]
+        return eliminate_dense(tables, states, names, joint.budget.renewed())
 
     def _observed(self, factor: Factor, evidence: Mapping[str, str]) -> Weights:
         rows = self.joint.entries(factor)[0]

@@ -4,7 +4,7 @@ from collections import Counter
 
 from indep.explain.core.sizes import every_size
 from indep.kernel.core.language import Claim, GraphClaim, Identifiable, numeric_variables
-from indep.kernel.core.model import Model, has_numbers_alone
+from indep.kernel.core.model import Model
 from indep.kernel.core.question import Setting
 from indep.text.names import listing
 
@@ -71,7 +71,7 @@ def unwritten_limits(setting: Setting) -> list[str]:
     model, template = setting.model, setting.sizes and setting.sizes.template
     if template and not template.directed and setting.family != "positive":
         return [_POSITIVE_POTENTIALS]
-    if model is None or setting.family == "gaussian" or has_numbers_alone(model):
+    if model is None or setting.family == "gaussian" or model.numeric:
         return []
     limits = []
     if len(model.fixed) < len(model.factors) and (states := _states(model, setting)):

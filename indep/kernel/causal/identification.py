@@ -12,7 +12,6 @@ from indep.kernel.causal.interventions import sets_of
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import LimitError, require
 from indep.kernel.core.language import Equation, Identifiable, Intervention, Names, events_in
-from indep.kernel.core.model import has_numbers_alone
 from indep.kernel.core.question import Question, Trait
 from indep.kernel.core.rule import DISCRETE, ON_A_NETWORK, Outcome, Rule, expect_type, model_of
 
@@ -27,7 +26,7 @@ def query_of(goal: Question) -> Intervention:
     else:
         left = expect_type(claim, Equation, "the claim is about no effect").left
         query = expect_type(left, Intervention, "the claim is about no effect")
-        require(not has_numbers_alone(model), "the model's numbers may have a zero")
+        require(not model.numeric, "the model's numbers may have a zero")
     names = [name for name, _ in events_in(query)]
     plain = len(set(names)) == len(names) and model.hidden.isdisjoint(names)
     require(plain, "the query repeats a variable, or has a hidden one")

@@ -7,7 +7,6 @@ has one instance, and the question is about that, zeros or not.
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import IllFormedError, well_formed
 from indep.kernel.core.language import Identifiable, Intervention, Names, events_in
-from indep.kernel.core.model import has_numbers_alone
 from indep.kernel.core.question import Question, Setting
 from indep.kernel.core.settings import network_of
 from indep.kernel.tables.zeros import observed_positive
@@ -29,7 +28,7 @@ def check_causal(question: Question, budget: Budget) -> None:
         well_formed(len(set(names)) == len(names), "the query names a variable twice")
         if hidden := [name for name in names if name in model.hidden]:
             raise IllFormedError(f"{hidden[0]!r} is hidden; a query is about observed variables")
-    elif not has_numbers_alone(model):
+    elif not model.numeric:
         well_formed(
             observed_positive(model.states, model.fixed, model.hidden, budget),
             "do(...) is about observed distributions with no zero, and the fixed entries force "

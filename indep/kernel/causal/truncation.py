@@ -20,7 +20,6 @@ from indep.kernel.core.language import (
     is_constant,
     nodes_in,
 )
-from indep.kernel.core.model import has_numbers_alone
 from indep.kernel.core.question import Question, Setting, Trait, pick
 from indep.kernel.core.rule import DISCRETE, ON_A_NETWORK, Outcome, Rule, expect_type, model_of
 from indep.kernel.core.wellformed import check_node
@@ -34,7 +33,7 @@ def positivity_of(goal: Question) -> Positivity:
     model = model_of(goal)
     if goal.positive:
         return Positivity(holds=True, hidden=frozenset())
-    return Positivity(holds=not has_numbers_alone(model), hidden=model.hidden)
+    return Positivity(holds=not model.numeric, hidden=model.hidden)
 
 
 @dataclass(frozen=True)
@@ -111,7 +110,7 @@ def observational(goal: Question, positive: bool) -> Question:
 
     require(fits(goal.claim), "the claim is not about what is observed")
     if positive:
-        require(not has_numbers_alone(model), "the model's numbers may have a zero")
+        require(not model.numeric, "the model's numbers may have a zero")
         arguments = (name for scope in setting.functions.values() for name in scope)
         require(hidden.isdisjoint(arguments), "a function is of a hidden variable")
         states = {name: setting.states[name] for name in setting.states if name not in hidden}

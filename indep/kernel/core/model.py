@@ -260,6 +260,11 @@ class Model(_Sealed):
         return self.kind == "bayes"
 
     @cached_property
+    def numeric(self) -> bool:
+        """Whether no table is free or has a symbol, so that the model is one distribution."""
+        return all(factor.numeric for factor in self.factors)
+
+    @cached_property
     def observed(self) -> tuple[str, ...]:
         return tuple(name for name in self.states if name not in self.hidden)
 
@@ -326,11 +331,6 @@ class Instance(_Sealed):
     functions: Mapping[str, Factor] | None = field(default=None, metadata=OPTIONAL)
     # The state k of a continuous variable runs from k to k + 1 times its width, by default 1.
     widths: Mapping[str, Fraction] | None = field(default=None, metadata=OPTIONAL)
-
-
-def has_numbers_alone(model: Model) -> bool:
-    """Whether no table is free or has a symbol, so that the model is one distribution."""
-    return all(factor.numeric for factor in model.factors)
 
 
 def ancestors(parents: Mapping[str, Iterable[str]], names: Iterable[str]) -> dict[str, None]:

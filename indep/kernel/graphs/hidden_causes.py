@@ -7,7 +7,7 @@ from math import prod
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import require
 from indep.kernel.core.language import Claim, Equation, events_in, negation
-from indep.kernel.core.model import Instance, Model, States, has_numbers_alone
+from indep.kernel.core.model import Instance, Model, States
 from indep.kernel.core.question import Question, Setting, Trait
 from indep.kernel.core.rule import Outcome, Rule, expect_type, model_of
 from indep.kernel.core.wellformed import check_node
@@ -37,7 +37,7 @@ class Realisation(Rule):
 
     def apply(self, goal: Question, budget: Budget) -> Outcome:
         graph, model = graph_in(goal.claim, "factorizes"), model_of(goal)
-        require(has_numbers_alone(model), "the model is not numeric")
+        require(model.numeric, "the model is not numeric")
         target = Joint(model.states, model.factors, model.directed, budget)
         truism = Equation(Fraction(1), Fraction(1))
         realised = admit(Question(truism, (), over(graph, target.states)), self.instance, budget)

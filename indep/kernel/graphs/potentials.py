@@ -8,7 +8,7 @@ from fractions import Fraction
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import require
 from indep.kernel.core.language import Names, negation
-from indep.kernel.core.model import Cell, Instance, has_numbers_alone
+from indep.kernel.core.model import Cell, Instance
 from indep.kernel.core.numbers import bit_length
 from indep.kernel.core.question import Question, Trait
 from indep.kernel.core.rule import Outcome, Rule, expect_type, model_of
@@ -54,7 +54,7 @@ class Potentials(Rule):
         budget.spend(sum(2 * len(clique) ** 2 for clique in cliques))
         require(not graph.directed and are_cliques(cliques, edges(graph)), "these are not cliques")
         require(covered == set(graph.observed), "the cliques miss a variable")
-        require(has_numbers_alone(model), "the model is not numeric")
+        require(model.numeric, "the model is not numeric")
         table = Joint.of(model, budget).weights(model.observed, {})
         possible = supported(table, cliques, budget)
         require(len(possible.rows) == len(table.rows), "a zero is unexplained")

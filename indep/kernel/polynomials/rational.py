@@ -234,6 +234,7 @@ def joint_for(model: Model, node: Node, budget: Budget, shifted: bool = False) -
     joint = Joint.of(model, budget)
     symbols = parameters_in(node)
     has_states = all(model.states[name] for name in names)
-    if has_states and not symbols and all(factor.numeric for factor in joint.needed(names)):
+    is_numeric = model.numeric or all(factor.numeric for factor in joint.needed(names))
+    if has_states and is_numeric and not symbols:
         return joint
     return SymbolicJoint(model, names, budget, shifted, symbols)

@@ -19,7 +19,6 @@ from indep.kernel.core.model import (
     Instance,
     Model,
     States,
-    has_numbers_alone,
     is_bare,
     value_of,
 )
@@ -146,7 +145,7 @@ def _check_zeros(question: Question, joint: Joint, budget: Budget) -> None:
         require(positive or not question.positive, "the counterexample has a zero")
         require(positive or joint.partition(), "all weights are zero")
     model = question.model
-    if question.setting.causal and model is not None and not has_numbers_alone(model):
+    if question.setting.causal and model is not None and not model.numeric:
         positive = observed_positive(joint.states, joint.factors, model.hidden, budget)
         require(positive, "the counterexample's observed distribution has a zero")
 

@@ -9,7 +9,7 @@ from random import Random
 from indep.graphs.adjustment import attempted_adjustment
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.language import Primed
-from indep.kernel.core.model import Factor, Instance, Model, ancestors, has_numbers_alone
+from indep.kernel.core.model import Factor, Instance, Model, ancestors
 from indep.kernel.core.question import Question
 from indep.kernel.core.rule import model_of
 from indep.kernel.tables.instances import complete
@@ -66,7 +66,7 @@ def _tables(
 
 def instances(question: Question, budget: Budget) -> Iterator[Instance]:
     model, rng = model_of(question), Random(0)
-    if has_numbers_alone(model):
+    if model.numeric:
         yield complete(model, (), {}, {}, budget)
         return
     relevant = list(ancestors(model.parents, dict(question.events)))
