@@ -18,8 +18,8 @@ from indep.kernel.tables.elimination import Weights
 _FEW_CELLS = 4096  # so small a table is worth listing, however many zeros it has
 _MOST_CELLS_FOR_EACH_WEIGHT = 16
 _CELLS_IN_A_STEP = 3
-# Past these, to seek a common factor takes longer than the shorter integers save.
-_MOST_CELLS_TO_REDUCE, _MOST_BITS_TO_REDUCE = 256, 60
+_MOST_BITS_TO_SIMPLIFY = 100  # longer weights come from tables with no pattern to find
+_MOST_CELLS_TO_REDUCE = 256  # past this, dividing takes longer than the shorter integers save
 _FIXED = -1  # in the place of an axis, for a variable that has one state
 
 
@@ -136,6 +136,8 @@ def _cost(array: _Array) -> int:
 
 def _simplified(array: _Array, lengths: Sequence[int]) -> _Array:
     """Without a common factor, and without the axes on which it does not depend."""
+    if array.weights[0].bit_length() > _MOST_BITS_TO_SIMPLIFY:
+        return array
     weights, block, axes = array.weights, 1, list[int]()
     for axis in reversed(array.axes):
         length = lengths[axis]
@@ -146,8 +148,7 @@ def _simplified(array: _Array, lengths: Sequence[int]) -> _Array:
                 continue
         axes.insert(0, axis)
         block *= length
-    is_small = block <= _MOST_CELLS_TO_REDUCE and weights[0].bit_length() <= _MOST_BITS_TO_REDUCE
-    if is_small and (common := gcd(*weights)) > 1:
+    if len(weights) <= _MOST_CELLS_TO_REDUCE and (common := gcd(*weights)) > 1:
         weights = [weight // common for weight in weights]
     return _Array(axes, weights)
 
