@@ -85,9 +85,16 @@ def _simplex(programme: Any, presolve: bool, deadline: float | None) -> list[flo
 
 
 def combination(
-    target: Form, signed: Sequence[Form], unsigned: Sequence[Form], budget: Budget
+    target: Form,
+    signed: Sequence[Form],
+    unsigned: Sequence[Form],
+    budget: Budget,
+    last_costs: Sequence[float] = (),
 ) -> list[Fraction] | None:
-    """Small exact weights that add the forms up to the target; the unsigned get none below 0."""
+    """Small exact weights that add the forms up to the target; the unsigned get none below 0.
+
+    A unit of weight costs 1, but for the last of the unsigned forms, which have `last_costs`.
+    """
     forms = [*signed, *unsigned]
     keys, weights = dict.fromkeys(chain.from_iterable(forms)), [Fraction(0)] * len(forms)
     if not target:
@@ -100,7 +107,9 @@ def combination(
     rows |= {key: (float(value), float(value)) for key, value in target.items()}
     size = len(columns)
     presolve = size > _MOST_COLUMNS_WITHOUT_PRESOLVE
-    vertex = minimise([1] * size, columns, [(0, INFINITY)] * size, rows, budget, presolve)
+    costs: list[float] = [1] * size
+    costs[len(forms) - len(last_costs) : len(forms)] = last_costs
+    vertex = minimise(costs, columns, [(0, INFINITY)] * size, rows, budget, presolve)
     if vertex is None:
         return None
     for number, negative in enumerate(vertex[len(forms) :]):

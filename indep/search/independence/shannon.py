@@ -64,6 +64,11 @@ class Aim(NamedTuple):
     def columns(self) -> list[Form]:
         return [*(column for _, _, column in self.given), *self.spare]
 
+    @property
+    def costs(self) -> list[float]:
+        """Below that of a term, so that a premise is used whole, and not topped up with terms."""
+        return [0.5] * len(self.given) + [0.0] * len(self.spare)
+
     def weighted_sources(self, weights: Iterable[Fraction]) -> Given | None:
         used = nonzero(weights, self.given)
         return tuple((weight * sign, source) for weight, (source, sign, _) in used) or None
@@ -81,7 +86,7 @@ def prove_inequality(
     aim, claim = aim_at(goal)
     slack = list(map(_slack, terms))
     solution = combination(
-        aim.target, list(map(information, premises)), slack + aim.columns, budget
+        aim.target, list(map(information, premises)), slack + aim.columns, budget, aim.costs
     )
     if solution is None:
         return None

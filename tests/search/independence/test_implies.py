@@ -191,3 +191,10 @@ def test_quick_proofs_use_the_axioms_only_and_count_every_premise():
     assert prove(question(CYCLE, "A _||_ C | B"))["kind"] == "inequality"
     asked = question(["P(A) = P(B)", "A _||_ B | C=1", "A _||_ B, C"], "A _||_ B")
     assert prove(asked, Cost.INSTANT)["steps"][0]["from"] == [2]
+
+
+@pytest.mark.parametrize(
+    ("premise", "claim"), [("not X _||_ Y", "H(X) > 0"), ("H(X) >= 1", "H(X) >= 1/2")]
+)
+def test_a_bound_that_follows_from_one_premise_uses_it_whole(premise, claim):
+    assert implies([premise], claim).to_dict()["certificate"]["given"] == [["1", 0]]
