@@ -19,7 +19,7 @@ from indep.explain.sizes import proofs as sizes
 from indep.explain.sums import normal_forms, rewriting
 from indep.explain.tables import values
 from indep.kernel.core.check import Derivation
-from indep.render.blocks import Block, with_formulas
+from indep.render.blocks import Block, as_text, with_formulas
 
 WRITERS: dict[str, Writer] = {
     **boxes.WRITERS,
@@ -64,7 +64,7 @@ def _shared_calculation(step: Derivation) -> list[Block]:
     if len(step.parts) != 2:
         return []
     first, second = map(_calculation, step.parts)
-    return first if first and second and first[1:] == second[1:] else []
+    return first if as_text(first) == as_text(second) else []
 
 
 def _calculation(step: Derivation) -> list[Block]:

@@ -88,7 +88,7 @@ def test_the_sweep_sees_each_fault(blocks, fault):
 @pytest.mark.parametrize(
     ("lines", "expected"),
     [
-        ([r"p(x) = \sum_c \int p(x|z,c) p(z,c) dz"], "= sum_c ∫ P(c, x, z) dz"),
+        ([r"p(x) = \sum_c \int p(x|z,c) p(z,c) dz"], "= sum_c ∫ P(x, c, z) dz"),
         (["continuous X", "p(x, y) <= p(x)"], "The sum of P(x, y) over the discrete y is P(x)."),
         (["H(X) >= H(X | Y)"], "H(X) - H(X | Y) = I("),
         (["I(X; Y) >= 0"], "Mutual information is never negative."),

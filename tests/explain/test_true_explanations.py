@@ -40,12 +40,13 @@ def test_a_claim_about_numbers_shows_its_value_once(graph, claim, value):
 def test_tied_entries_are_not_said_to_be_free():
     net = BayesNet("A -> B").with_cpts(TIED)
     text = words(net.check("P(B=0) > 0.4"))
-    assert "holds with the model's numbers and every admissible value of q" in text
+    assert "P(B=0) = 0.5 by additivity, with the model's tables > 0.4" in text
     assert "each symbol is in its range" in words(net.check("P(B=0 | A=0) > 0"))
 
 
-def test_free_entries_are():
-    assert "whatever the entries" in words(BayesNet("A -> B").check("P(A=0) + P(A=1) >= 1"))
+def test_a_law_that_needs_no_table_cites_none():
+    text = words(BayesNet("A -> B").check("P(A=0) + P(A=1) >= 1"))
+    assert text.endswith("The two sides are equal by the complement rule.")
 
 
 def test_a_premise_that_cannot_hold_is_named_as_the_cause():
@@ -54,7 +55,7 @@ def test_a_premise_that_cannot_hold_is_named_as_the_cause():
 
 
 def test_a_proof_that_needs_no_zeros_says_so():
-    assert "Every entry is positive" in words(implies(["positive"], "P(A=0) > 0"))
+    assert "as no probability is 0" in words(implies(["positive"], "P(A=0) > 0"))
 
 
 def test_an_overview_says_what_is_of_the_graph_alone():

@@ -15,7 +15,6 @@ from indep.kernel.core.language import (
     negation,
 )
 from indep.render.blocks import Block, Text, formulas
-from indep.render.figures import counted
 from indep.text.printing.printer import events_of, printed
 
 
@@ -40,8 +39,7 @@ def polynomial(step: Derivation) -> list[Block]:
         return [Text("At ", events_of(step.rule.cell.items()), ending)]
     how = "Computed exactly from the tables, the two sides are the same number at every state"
     if count:
-        symbols = "one symbol" if count == 1 else counted(count, "symbol")
-        how = f"Expanded in the {symbols} of the tables, the two sides are identical at every state"
+        how = "Written in terms of the model's tables, the two sides are identical at every state"
     if not isinstance(claim, Independence):
         return [Text(f"{how} at which both are defined.")]
     return [Text(f"{how}:"), formulas([printed(_as_equation(claim))])]

@@ -1,11 +1,13 @@
 """An identity in the tables of a factorization."""
 
+from fractions import Fraction
 from typing import Any
 
 from indep.explain.core.outline import Writer
 from indep.kernel.core.check import Derivation
-from indep.kernel.core.language import Primed, Proportional
+from indep.kernel.core.language import Event, Numeric, Primed, Proportional, operands, slot_of
 from indep.kernel.sums.normal_form import Algebra, Label, Laurent, Monomial
+from indep.kernel.sums.rewriting import ordered_statements
 from indep.render.blocks import Block, Prose, Text, formulas
 from indep.text.printing.notation import (
     Math,
@@ -19,7 +21,7 @@ from indep.text.printing.notation import (
     one,
     summed,
 )
-from indep.text.printing.printer import events_of, printed
+from indep.text.printing.printer import events_of, printed, slots_of
 
 _LONGEST_FORM = 400  # pieces
 
@@ -32,17 +34,24 @@ def tables(step: Derivation) -> list[Block]:
         source = ("the model's tables",)
     elif len(rule.blocks) > 1:
         factors = (applied("P", listed(names), listed(parents)) for names, parents in rule.blocks)
-        source = ("the factorization ", joined(" ", factors, 12), ", which the premises give")
+        source = ("the factorization ", joined(" ", factors, 12))
+        if step.goal.model is None and any(s.y for s in ordered_statements(rule.blocks)):
+            source += (", which the premises give",)
     else:
-        source = ("the joint table",)
-    outcome = "both sides come to"
-    if isinstance(claim, Proportional):
-        outcome = "the two sides differ only by positive factors, and the left one is"
-    return [
-        Text("Write each probability in ", *source, f", and take the sums. Then {outcome}"),
-        formulas([normal_form(algebra, form)]),
-        Text("This holds for any number of states, and at zeros by continuity."),
-    ]
+        source = ("the joint distribution",)
+    lead = "Write each probability in terms of ", *source, ". Then "
+    everywhere = "This holds for any number of states, and by continuity where an entry is 0."
+    if step.goal.setting.continuous:
+        everywhere = "This holds wherever both sides are defined."
+    numbers = [side for side in operands(claim) if isinstance(side, Fraction)]
+    if numbers and not isinstance(claim, Proportional):
+        return [Text(*lead, "both sides come to ", printed(numbers[0]), f". {everywhere}")]
+    shown = formulas([normal_form(algebra, form)])
+    if not isinstance(claim, Proportional):
+        return [Text(*lead, "both sides come to"), shown, Text(everywhere)]
+    free_of = (" that does not depend on ", slots_of(claim.names)) if claim.names else ()
+    ending = Text("The right side is that times a positive factor", *free_of, f". {everywhere}")
+    return [Text(*lead, "the left side comes to"), shown, ending]
 
 
 def normal_form(algebra: Algebra, form: Laurent) -> Math:
@@ -68,7 +77,7 @@ class _Writer:
         above, below = (
             [
                 self.atom(a, abs(p), len(monomial) > 1 or p < 0)
-                for a, p in sorted(monomial)
+                for a, p in sorted(monomial, key=self._values_first)
                 if p * sign > 0
             ]
             for sign in (1, -1)
@@ -78,16 +87,23 @@ class _Writer:
             return math(whole, " / (", divisor, ")")
         return joined(" / ", [whole, *below])
 
+    def _values_first(self, factor: tuple[int, int]) -> tuple[bool, int]:
+        """A book writes x P(x)."""
+        kind, head, _ = self.algebra.atoms[factor[0]]
+        return kind != "entry" or head.name is not Numeric, factor[0]
+
     def atom(self, number: int, power: int, beside: bool) -> Math:
         kind, head, body = self.algebra.atoms[number]
         self.room -= 1
         if self.room < 0:
             return math("...")
         if kind == "entry":
-            events = [self._label(label) for label in body]
+            events = [events_of([self._event(label)]) for label in body]
             cut = len(events) - head.children
             formula = applied("P", joined(", ", events[cut:]), joined(", ", events[:cut]))
-            if not head.children:
+            if head.name is Numeric:
+                formula = self._slot(body[0])
+            elif not head.children:
                 name = named(head.name) if isinstance(head.name, str) else math("phi")
                 formula = math(name, "(", joined(", ", events), ")") if events else name
         elif kind == "sum":
@@ -99,7 +115,7 @@ class _Writer:
                 used = {self._count(other) for other in taken if other[0] == label[0]}
                 self.primes[label] = min(set(range(len(used) + 1)) - used)
                 taken.append(label)
-            formula = summed(joined(", ", map(self._label, sorted(head)), 8), self.product(body))
+            formula = summed(joined(", ", map(self._slot, sorted(head)), 8), self.product(body))
             self.primes = outer
             if beside or power > 1:
                 formula = math("(", formula, ")")
@@ -110,13 +126,14 @@ class _Writer:
     def _count(self, label: Label) -> int:
         return label[1].primes if isinstance(label[1], Primed) else self.primes.get(label, 0)
 
-    def _label(self, label: Label) -> Math:
+    def _event(self, label: Label) -> Event:
         name, value = label
-        return (
-            events_of([label])
-            if isinstance(value, str)
-            else math(named(name), "'" * self._count(label))
-        )
+        if isinstance(value, str):
+            return name, value
+        return name, Primed(primes) if (primes := self._count(label)) else None
+
+    def _slot(self, label: Label) -> Math:
+        return slots_of([slot_of(self._event(label))])
 
 
 WRITERS: dict[str, Writer] = {"tables": tables}

@@ -2,34 +2,46 @@
 
 from fractions import Fraction
 
+from indep.explain.calculus.chains import cited_premises, through_premise
 from indep.explain.core.logic import parts
 from indep.explain.core.outline import Outline, Writer
 from indep.kernel.core.check import Derivation
-from indep.kernel.core.language import Claim, Equation, Expression, Product, rebuilt
+from indep.kernel.core.language import Claim, Equation, Expression, Probability, Product, rebuilt
 from indep.kernel.core.logic import is_given
 from indep.kernel.core.question import Question
 from indep.render.blocks import Text, formulas
-from indep.text.printing.printer import printed
+from indep.text.printing.notation import Math
+from indep.text.printing.printer import events_of, printed, slots_of
 
 _MOST_GAINED = 9
 
 
-def _rewritten(before: str, after: str = "") -> Writer:
-    """A writer of the new claim or premises. With `after`, it names the premise that is used."""
+def _left_to_show(step: Derivation, *how: str | Math) -> Outline:
+    """The claim in its new form, unless that reads as the old one, or as a truism."""
+    (rest,) = step.parts
+    claim = _without_ones(rest.goal.claim)
+    if printed(claim) == printed(_without_ones(step.goal.claim)):
+        return [rest]
+    if isinstance(claim, Equation) and claim.left == claim.right:
+        return [Text(*how, ", both sides are"), formulas([printed(claim.left)])]
+    return [Text(*how, ", the claim becomes:"), formulas([printed(claim)]), rest]
 
-    def write(step: Derivation) -> Outline:
-        (rest,), premises = step.parts, step.goal.premises
-        if rest.goal.claim is step.goal.claim:
-            added = rest.goal.premises[len(premises) :]
-            lines = [premise for premise in added if not is_given(Question(premise))]
-        else:
-            lines = [_without_ones(rest.goal.claim)]
-        used = printed(premises[step.rule.premise]) if after else ""
-        is_reached = rest.rule.name == "premise" and rest.goal.claim is step.goal.claim
-        ending = Text("So the claim holds.") if is_reached else rest
-        return [Text(before, used, after), formulas(map(printed, lines), _MOST_GAINED), ending]
 
-    return write
+def _gained(step: Derivation, *how: str | Math) -> Outline:
+    """The statements that a premise gives, except those that a chain of equalities never cites."""
+    (rest,) = step.parts
+    added = rest.goal.premises[len(step.goal.premises) :]
+    gained = [premise for premise in added if not is_given(Question(premise))]
+    last = rest
+    while last.rule.name == "ordering":
+        (last,) = last.parts
+    if last.rule.name == "equation":
+        cited = cited_premises(last)
+        gained = [premise for premise in gained if premise in cited]
+    if not gained:
+        return [rest]
+    ending = Text("So the claim holds.") if rest.rule.name == "premise" else rest
+    return [Text(*how), formulas(map(printed, gained), _MOST_GAINED), ending]
 
 
 def _without_ones(claim: Claim) -> Claim:
@@ -49,20 +61,40 @@ def _without_ones(claim: Claim) -> Claim:
     return Equation(tidied(claim.left), tidied(claim.right))
 
 
-def _multiple(step: Derivation) -> Outline:
+def _premise(step: Derivation) -> Math:
+    return printed(step.goal.premises[step.rule.premise])
+
+
+def multiple(step: Derivation) -> Outline:
     rule = step.rule
-    action = "Subtract a multiple of"
+    if chain := through_premise(step, step.goal.premises[rule.premise]):
+        return chain
+    action = "Subtracting a multiple of"
     if abs(rule.times) == 1 and not rule.above and not rule.below:
-        action = "Subtract" if rule.times > 0 else "Add"
-    return _rewritten(f"{action} the equation ", ", side by side. What is left to show is:")(step)
+        action = "Subtracting" if rule.times > 0 else "Adding"
+    return _left_to_show(step, f"{action} the equation ", _premise(step))
+
+
+def summed(step: Derivation) -> Outline:
+    rule, actions = step.rule, []
+    if rule.at:
+        actions.append(("take ", events_of(event for _, event in rule.at)))
+    if rule.times:
+        actions.append(("multiply by ", printed(Probability(rule.times))))
+    if rule.over:
+        actions.append(("sum over ", slots_of(rule.over)))
+    how = [part for action in actions for part in (" and ", *action)][1:]
+    return _gained(step, "In the premise ", _premise(step), ", ", *how, ":")
 
 
 WRITERS: dict[str, Writer] = {
-    "ordering": _rewritten("The premise ", " is a factorization, so it gives:"),
-    "substitution": _rewritten("With the equation ", " put in, what is left to show is:"),
-    "multiple": _multiple,
-    "crossing": _rewritten("Multiplied through by the denominators, the claim is:"),
-    "summed": _rewritten("The premise ", " gives:"),
-    "unfolding": _rewritten("By definition, the claim is:"),
+    "ordering": lambda step: _gained(
+        step, "The premise ", _premise(step), " is a factorization, so it gives:"
+    ),
+    "substitution": lambda step: _left_to_show(step, "By the equation ", _premise(step)),
+    "multiple": multiple,
+    "crossing": lambda step: _left_to_show(step, "Multiplied through by the denominators"),
+    "summed": summed,
+    "unfolding": lambda step: _left_to_show(step, "By the definition of independence"),
     "order": parts,
 }

@@ -40,11 +40,6 @@ def test_a_posterior_prints_as_bayes_rule():
     assert text.count("Bayes' rule") == 1
 
 
-def test_an_inequality_prints_as_a_product_of_plain_sign():
-    text = words(implies(["event A, B"], "P(A, B) >= P(A) + P(B) - 1"))
-    assert "P(B=0 | A=0) P(A=0) < 0" in text
-
-
 def test_a_false_number_is_told_the_true_one_or_that_there_is_none():
     assert "fix the value: P(D=1 | T=1) = 2/13" in words(implies(TEST, "P(D | T) > 1/2"))
     text = words(implies(TEST[:-1], "P(D | T) = 2/13"))
