@@ -11,7 +11,9 @@ from indep.api.asking import seek_counterexample
 from indep.api.follow_ups import falsehood
 from indep.api.readings import verdict_on
 from indep.api.verdict import Verdict
+from indep.explain.refutations import tables_of
 from indep.explain.sizes.members import with_members_set
+from indep.explain.sizes.refutations import graph_at_size
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import InputError
 from indep.kernel.core.language import Claim, Each, Independence, alternatives
@@ -76,7 +78,15 @@ class Construction:
         ):
             return f"{as_text(blocks)}\n\n{distribution.table()}"
         notes = [Text(note) for note in self.verdict.notes if note != CONTRADICTORY]
-        return as_text([*blocks, *self.verdict._argument(), *notes])
+        return as_text([*blocks, *self._evidence(), *notes])
+
+    def _evidence(self) -> list[Block]:
+        """Where nothing is to fail, there is only the distribution to show."""
+        judgement, question = self.verdict._judgement, self.verdict._question
+        if judgement.instance is None or question.claim != falsehood(question.setting):
+            return self.verdict._argument()
+        graph = graph_at_size(judgement, judgement.at_size) if judgement.at_size else []
+        return with_members_set(graph + tables_of(self.verdict._finite), question.setting.sizes)
 
     def __repr__(self) -> str:
         return f"<Construction {self.status}>"

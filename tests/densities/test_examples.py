@@ -97,7 +97,8 @@ def test_the_logarithm_of_zero_has_no_value_unless_its_weight_is_zero():
 
 
 def test_a_constructed_density_shows_its_boxes():
-    assert "times 1/4" in str(construct(["continuous X", "p(x) > 1"]))
+    text = " ".join(str(construct(["continuous X", "p(x) > 1"])).split())
+    assert "uniform" in text and "[0, 1/4), [1/4, 1/2)" in text and "differ" not in text
 
 
 def test_a_submission_may_have_integrals_and_logarithms():

@@ -67,7 +67,10 @@ def _reason(gaussian: Gaussian, statement: Independence) -> Row:
 
 
 def minors(gaussian: Gaussian, claim: Claim) -> list[Block]:
-    statements = dict.fromkeys(node for node in nodes_in(claim) if isinstance(node, Independence))
+    stated = (node for node in nodes_in(claim) if isinstance(node, Independence))
+    statements = dict.fromkeys(node for node in stated if node.x and node.y)
+    if not statements:
+        return []
     rows = [_reason(gaussian, statement) for statement in list(statements)[:_MOST_ROWS]]
     lead = Text("For Gaussians, an independence means that the conditional covariance is 0:")
     return [lead, some(rows, _MOST_ROWS, total=len(statements))]

@@ -61,6 +61,8 @@ def two_numbers(
         if has_logarithm(claim):
             is_in_bits = not (writes_logarithm(claim) or question.setting.nats)
             return _with_logarithms(sides, failure, is_in_bits)
+        if all(map(_is_number, sides)):
+            return [Text("This is false by arithmetic.")]
         values = Fraction(failure.left), Fraction(failure.right)
         where = ("At ", cell_of(cell, 12), " the") if cell else ("The",)
         is_inequality = isinstance(claim, Inequality)

@@ -109,7 +109,7 @@ def test_a_verdict_is_saved_pickled_and_shown(net):
 
 def test_a_refutation_names_and_draws_the_hedge_and_prints_the_answers():
     verdict = BOW.identify(EFFECT)
-    assert "hedge: {X, Y} and its part {Y}" in str(verdict) and "hedge" in verdict.to_svg()
+    assert "{X, Y} and {Y} form a hedge" in str(verdict) and "hedge" in verdict.to_svg()
     for witness in verdict.witnesses:
         assert f"= {witness.prob('P(Y=0 | do(X=0))')}   in the" in str(verdict)
 
