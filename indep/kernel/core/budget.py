@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import inf
 from time import monotonic
 
 from indep.kernel.core.errors import InputError, LimitError
@@ -9,6 +10,10 @@ from indep.kernel.core.errors import InputError, LimitError
 MAX_WORK = 60_000_000
 MAX_TABLE = 2_000_000
 BULK = 64  # steps inside one operation on polynomials that take as long as one step of ours
+
+
+class ShareError(Exception):
+    """The caller set a `share`, and wants to do something else first. Nothing is decided."""
 
 
 class Budget:
@@ -19,6 +24,7 @@ class Budget:
             raise InputError(f"timeout={timeout!r} is not a number of seconds")
         self.timeout, self.work, self.spent, self.in_bulk = timeout, work, 0, 0
         self.deadline = None if timeout is None else monotonic() + min(timeout, 1e12)
+        self.share = inf  # the effort left until the work under way is interrupted
 
     def renewed(self, work: int = MAX_WORK) -> Budget:
         """Another allowance of work, under the same deadline."""
@@ -34,12 +40,21 @@ class Budget:
         """Pay before doing the work, so that a step too large is never begun."""
         if self.spent + steps > self.work:
             raise LimitError(f"the work limit of {self.work:,} steps")
+        if steps > self.share:
+            raise ShareError
         self.spent += steps
+        self.share -= steps
         if self.deadline is not None and self.expired:
             raise LimitError(f"the timeout of {self.timeout:g} s")
 
     def spend_in_bulk(self, steps: int) -> None:
-        self.spend(steps)
+        discount = steps - steps // BULK
+        self.share += discount
+        try:
+            self.spend(steps)
+        except (LimitError, ShareError):
+            self.share -= discount
+            raise
         self.in_bulk += steps
 
     @property

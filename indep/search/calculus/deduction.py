@@ -226,5 +226,5 @@ def _run(job: Job) -> Iterator[Finding]:
     return deduction.quickly() if job.quota.cost is Cost.QUICK else deduction.fully()
 
 
-_TURNS = Quota(Cost.QUICK), Quota(Cost.MODERATE)
+_TURNS = Quota(Cost.QUICK, gives_up=True), Quota(Cost.MODERATE)
 LAWS = Search("the laws of probability", _applies, _TURNS, _run, PROVES, "factor")

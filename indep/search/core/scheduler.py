@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
-from enum import IntEnum
+from enum import Enum, IntEnum, auto
+from math import inf
 from typing import Any, NamedTuple, TypeVar, get_args
 
 from indep.derived import judge
@@ -20,8 +22,10 @@ from indep.kernel.judgement import Judgement, Status
 from indep.kernel.tables.counterexample import Counterexample
 from indep.kernel.tables.joint import NoOutcomeError
 from indep.search.core.quota import QuotaError, StepQuota
+from indep.search.core.shares import InterruptedTurnError, Share, patience, widened
 
 Shared = TypeVar("Shared")
+Accepted = TypeVar("Accepted")
 
 PROVES, REFUTES = frozenset(["proved"]), frozenset(["refuted"])
 DECIDES = PROVES | REFUTES
@@ -36,11 +40,34 @@ class Cost(IntEnum):
     LONG = 3  # it may take a second or more
 
 
+# Whose round it is, and the effort that a turn may take in it. A round with no class is for the
+# turns that were interrupted. Nearly all answers take less than 25,000, a fortieth of a second.
+_ROUNDS = (
+    (Cost.INSTANT, inf),
+    (Cost.QUICK, 25_000),
+    (Cost.MODERATE, 50_000),
+    (None, 100_000),
+    (None, 400_000),
+    (Cost.LONG, 400_000),
+    (None, 1_600_000),
+    (None, 6_400_000),
+    (None, inf),
+)
+
+
+class Ending(Enum):
+    OF_THE_TURN = auto()
+    OF_ALL = auto()  # no further turn can help
+    INTERRUPTED = auto()  # the turn comes again, with a larger share
+    GIVEN_UP = auto()  # the search takes no more turns
+
+
 class Quota(NamedTuple):
     """One turn of a search: the class of cost in which it comes, and the steps that it may take."""
 
     cost: Cost
     steps: int = 0
+    gives_up: bool = False  # it works soon or never, so it gets no share past `patience`
 
 
 class Finding(NamedTuple):
@@ -88,6 +115,15 @@ class Search(NamedTuple):
         return [Quota(cost)] if self.cost is cost else ()
 
 
+class Turn(NamedTuple):
+    search: Search
+    quota: Quota
+
+
+# What to make of a finding, if anything.
+Acceptance = Callable[[Search, Finding, Share], Accepted | None]
+
+
 class Answer(NamedTuple):
     judgement: Judgement
     notes: tuple[str, ...] = ()  # remarks; for unknown, what was tried and what stopped it
@@ -114,15 +150,13 @@ class Plan:
     also: tuple[Claim, ...] = ()  # a counterexample should have the states that these name
     progress: Callable[[str], None] | None = None
 
-    def turns(self) -> Iterator[tuple[Search, Quota]]:
-        """Each search with each of its quotas, the cheapest class first."""
-        for cost in Cost:
-            if cost > self.most:
-                return
-            for search in self.searches:
-                for quota in search.quotas_at(cost):
-                    if self._includes(search):
-                        yield search, quota
+    def turns_at(self, cost: Cost) -> Iterator[Turn]:
+        if cost > self.most:
+            return
+        for search in self.searches:
+            for quota in search.quotas_at(cost):
+                if self._includes(search):
+                    yield Turn(search, quota)
 
     def _includes(self, search: Search) -> bool:
         allowed = self.only in (None, search.method) and search.method not in self.without
@@ -156,65 +190,128 @@ class Job:
 
     def child(self, question: Question, **changes: Any) -> Job:
         """A smaller question, paid for from the same budget."""
-        self.budget.spend(20)
+        self.budget.spend(20 + 50 * len(question.premises))
         return Job(question, self.budget, replace(self.plan, **changes) if changes else self.plan)
 
-    def findings(self) -> Iterator[tuple[Search, Finding]]:
+    def findings(self) -> Iterator[Finding]:
         """What the searches propose, in turn. None of it is checked yet."""
-        setting = self.question.setting
-        for search, quota in self.plan.turns():
-            if setting.family not in search.families or (setting.causal and not search.causal):
-                continue
-            if search.sizes != (setting.sizes is not None):
-                continue
-            self.quota = quota
-            try:
-                if not search.applies(self):
-                    continue
-                self._outcomes.setdefault(search.name, "")
-                self.budget.spend(0)
-                if self.plan.progress is not None:
-                    self.plan.progress(search.name)
-                for finding in search.run(self):
-                    if finding.status == "unknown":
-                        self._outcomes[search.name] = " ".join(finding.notes).rstrip(".")
-                    elif finding.status in self.plan.wanted:
-                        yield search, finding
-                if search.whole and not self._rejected:
-                    return
-            except QuotaError:
-                self._outcomes[search.name] = OUT_OF_STEPS
-            except LimitError as limit:
-                self._outcomes[search.name] = f"stopped at {limit}"
-                if self.budget.expired:
-                    return
-            except (NoOutcomeError, SettingError) as error:
-                self._outcomes[search.name] = f"does not apply: {error}"
-            except CertificateError as error:
-                raise FaultError(f"{search.name} misused the kernel: {error}") from error
+        return self._in_rounds(lambda _search, finding, _share: finding)
 
     def solve(self) -> Answer:
         """The first finding that the kernel accepts; else unknown, with how each search ended."""
-        for search, (status, certificate, instance, notes, guess) in self.findings():
-            try:
+        for answer in self._in_rounds(self._judged):
+            return answer
+        return Answer(Judgement(self.question, "unknown"), self._what_was_tried())
+
+    def _in_rounds(self, accept: Acceptance[Accepted]) -> Iterator[Accepted]:
+        """Every turn until it ends by itself, the interrupted ones with ever larger shares."""
+        waiting: list[Turn] = []
+        given_up: list[Search] = []
+        for cost, effort in _ROUNDS:
+            share = widened(effort, self.question)
+            if cost is not None:
+                turns: Iterable[Turn] = self._turns_at(cost)
+            else:
+                turns, waiting = sorted(waiting, key=lambda turn: turn.quota.gives_up), []
+            for turn in turns:
+                # A search's later turn builds on its earlier one.
+                if turn.search in given_up:
+                    continue
+                if waiting and any(turn.search is earlier.search for earlier in waiting):
+                    waiting.append(turn)
+                    continue
+                ending = yield from self._take(turn, share, accept)
+                if ending is Ending.OF_ALL:
+                    return
+                if ending is Ending.INTERRUPTED:
+                    waiting.append(turn)
+                elif ending is Ending.GIVEN_UP:
+                    given_up.append(turn.search)
+
+    def _turns_at(self, cost: Cost) -> Iterator[Turn]:
+        setting = self.question.setting
+        for turn in self.plan.turns_at(cost):
+            search = turn.search
+            if setting.family not in search.families or (setting.causal and not search.causal):
+                continue
+            if search.sizes == (setting.sizes is not None):
+                yield turn
+
+    def _take(
+        self, turn: Turn, effort: float, accept: Acceptance[Accepted]
+    ) -> Generator[Accepted, None, Ending]:
+        """One turn, and how it ended."""
+        search, self.quota = turn
+        budget = self.budget
+        spent_before = budget.spent, budget.in_bulk
+        try:
+            if not search.applies(self):
+                return Ending.OF_THE_TURN
+            yield from self._run(search, Share(budget, effort), accept)
+            if search.whole and not self._rejected:
+                return Ending.OF_ALL
+        except InterruptedTurnError:
+            self._shared.clear()  # the turn may have left some of it half made
+            if turn.quota.gives_up and effort >= patience(self.question):
+                self._outcomes[search.name] = OUT_OF_STEPS
+                return Ending.GIVEN_UP
+            # Work that is to be done again is paid for once, so that the limit cuts no answer off.
+            budget.spent, budget.in_bulk = spent_before
+            return Ending.INTERRUPTED
+        except QuotaError:
+            self._outcomes[search.name] = OUT_OF_STEPS
+        except LimitError as limit:
+            self._outcomes[search.name] = f"stopped at {limit}"
+            if budget.expired:
+                return Ending.OF_ALL
+        except (NoOutcomeError, SettingError) as error:
+            self._outcomes[search.name] = f"does not apply: {error}"
+        except CertificateError as error:
+            raise FaultError(f"{search.name} misused the kernel: {error}") from error
+        return Ending.OF_THE_TURN
+
+    def _run(
+        self, search: Search, share: Share, accept: Acceptance[Accepted]
+    ) -> Iterator[Accepted]:
+        self._outcomes.setdefault(search.name, "")
+        self.budget.spend(0)
+        if self.plan.progress is not None:
+            self.plan.progress(search.name)
+        with share:
+            findings = iter(search.run(self))
+        while True:
+            with share:
+                finding = next(findings, None)
+            if finding is None:
+                return
+            if finding.status == "unknown":
+                self._outcomes[search.name] = " ".join(finding.notes).rstrip(".")
+            elif finding.status in self.plan.wanted and (result := accept(search, finding, share)):
+                yield result
+
+    def _judged(self, search: Search, finding: Finding, share: Share) -> Answer | None:
+        status, certificate, instance, notes, guess = finding
+        try:
+            # Trying a guess is part of the search. A sure finding is checked to the end.
+            with share if guess else nullcontext():
                 # Reading the rule back from plain data checks its fields' types, and that it saves.
                 judgement = judge(self.question, status, write(certificate), instance, self.budget)
-                return Answer(judgement, notes)
-            except LimitError as limit:
-                self._outcomes[search.name] = f"stopped at {limit}"
-                if self.budget.expired:
-                    break
-            except CertificateError as error:
-                # A search need not know which of its steps densities allow.
-                is_expected = guess or (
-                    isinstance(error, SettingError) and self.question.setting.continuous
-                )
-                if not is_expected or isinstance(error, MalformedError):
-                    raise FaultError(f"the kernel rejects {search.name}: {error}") from error
-                self._rejected = True
-                if status == "proved":
-                    self._outcomes[search.name] = f"gave no proof: {error}"
-        return Answer(Judgement(self.question, "unknown"), self._what_was_tried())
+            return Answer(judgement, notes)
+        except LimitError as limit:
+            if self.budget.expired:
+                raise
+            self._outcomes[search.name] = f"stopped at {limit}"
+        except CertificateError as error:
+            # A search need not know which of its steps densities allow.
+            is_expected = guess or (
+                isinstance(error, SettingError) and self.question.setting.continuous
+            )
+            if not is_expected or isinstance(error, MalformedError):
+                raise FaultError(f"the kernel rejects {search.name}: {error}") from error
+            self._rejected = True
+            if status == "proved":
+                self._outcomes[search.name] = f"gave no proof: {error}"
+        return None
 
     def _what_was_tried(self) -> tuple[str, ...]:
         """A sentence for each search that says how it ended, after a list if some say nothing."""

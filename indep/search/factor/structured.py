@@ -16,6 +16,7 @@ from indep.kernel.factor.structure import Coarsening, EachState, Structure, at_s
 from indep.kernel.factor.table_structure import exact_entries, ignores, restrict
 from indep.kernel.tables.elimination import Weights, observe
 from indep.search.core.scheduler import PROVES, Cost, Finding, Job, Quota, Search, proved
+from indep.search.core.shares import part_of
 from indep.search.core.walk import walk
 from indep.search.factor.samples import Sample, View, plainly_needs_each_parent, samples_of
 
@@ -212,11 +213,9 @@ def _structure(job: Job) -> Iterator[Finding]:
     # On numbers alone, computing a claim mostly costs less than a failed search through cases.
     numeric = len(model.fixed) == len(model.factors) and not model.symbols
     nested = 0 if numeric else _MOST_NESTED_CASES
-    share = job.budget.renewed((job.budget.work - job.budget.spent) // 8)  # leave room for others
-    try:
-        proof = structure_proof(model, _claim(job), share, nested)
-    finally:
-        job.budget.spend(share.spent)
+    work = (job.budget.work - job.budget.spent) // 8  # leave room for others
+    with part_of(job.budget, work) as part:
+        proof = structure_proof(model, _claim(job), part, nested)
     if proof:
         yield proved(proof, guess=bool(model.symbols))  # symbols were only sampled
 

@@ -1,6 +1,7 @@
 """The polynomial method: compute both sides in the entries of the tables."""
 
 from collections.abc import Iterator
+from itertools import islice
 from random import Random
 from typing import Any
 
@@ -31,6 +32,8 @@ from indep.search.factor.splitting import on_a_model
 from indep.search.instances.cells import failing_cell
 from indep.search.instances.parameters import Parameters
 
+_MOST_NAMES_TO_MEASURE = 20
+
 
 def differences(
     model: Model, claim: Independence | Equation, budget: Budget, shifted: bool = False
@@ -47,12 +50,27 @@ def has_fixed_states(model: Model, node: Node) -> bool:
     return all(model.states[name] for name in names)
 
 
+def _is_too_deep(model: Model, claim: Node, work: int) -> bool:
+    """Each ancestor that is summed out of free tables at least doubles the number of terms."""
+    named = dict(events_in(claim))
+    if not model.directed or len(model.states) - len(named) <= work.bit_length():
+        return False
+    for name in islice(named, _MOST_NAMES_TO_MEASURE):
+        above = ancestors(model.parents, [name])
+        summed = [n for n in above if n not in named and len(model.states[n] or ()) > 1]
+        if len(summed) > work.bit_length() and all(model.tables[n].rows is None for n in above):
+            return True
+    return False
+
+
 def _polynomial(job: Job) -> Iterator[Finding]:
     claim, model = job.question.claim, model_of(job.question)
     if any(isinstance(node, Applied) for node in nodes_in(claim)):
         yield undecided("does not apply: the claim has a declared function")
     elif not has_fixed_states(model, claim):
         yield undecided("does not apply: a variable has any number of states")
+    elif _is_too_deep(model, claim, job.budget.work):
+        yield undecided(f"would pass the work limit of {job.budget.work:,} steps")
     elif denied := denied_statement(claim):
         for cell in _failing_cells(job, model, denied):
             yield proved(Identity(cell))

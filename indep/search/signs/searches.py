@@ -18,11 +18,13 @@ from indep.search.core.scheduler import (
     refuted,
     undecided,
 )
+from indep.search.core.shares import part_of
 from indep.search.signs.counterexamples import instance_at, rounded
 from indep.search.signs.tables import MAX_ENTRIES, Choice, choices, is_polynomial
 from indep.search.signs.tree import Tree
 
 _FIRST_WORK, _THOROUGH_WORK = 1_000_000, 8_000_000  # for each choice of tables
+_PACE = 4  # most of the work is done inside FLINT
 
 
 class Attempts:
@@ -55,21 +57,21 @@ class Attempts:
     def _attempt(self, choice: Choice, work: int) -> Iterator[Finding]:
         job = self.job
         room = job.budget.work - job.budget.spent
-        budget = job.budget.renewed(min(room // 2, work))
         try:
-            space, sources = translated(choice.question, choice.premises, choice.blocks, budget)
-            if len(space.ring.labels) > MAX_ENTRIES + 20:
-                yield undecided(f"stopped at the limit of {MAX_ENTRIES} unknown entries.")
-                return
-            tree = Tree(space, list(sources), thorough=work >= _THOROUGH_WORK)
-            closed = tree.grow()
+            with part_of(job.budget, min(room // 2, work), _PACE) as part:
+                space, sources = translated(choice.question, choice.premises, choice.blocks, part)
+                is_too_large = len(space.ring.labels) > MAX_ENTRIES + 20
+                if not is_too_large:
+                    tree = Tree(space, list(sources), thorough=work >= _THOROUGH_WORK)
+                    closed = tree.grow()
         except (LimitError, OverflowError) as limit:
             self._open.append(choice)
-            job.budget.spend(budget.spent)
             cause = limit if isinstance(limit, LimitError) else "numbers too large for floats"
             yield undecided(f"stopped at {cause}.")
             return
-        job.budget.spend(budget.spent)
+        if is_too_large:
+            yield undecided(f"stopped at the limit of {MAX_ENTRIES} unknown entries.")
+            return
         space.budget = space.ring.budget = space.joint.budget = job.budget
         if closed is not None:
             if choice.proves:

@@ -173,7 +173,7 @@ def _from_leads(job: Job) -> Iterator[Instance]:
     leads = [question.claim] if is_logical(question.claim) else job.leads
     for lead in list(dict.fromkeys(leads))[:_MOST_LEADS]:
         child = job.child(question.about(lead), wanted=REFUTES, only="statements")
-        instances = (finding.instance for _, finding in child.findings() if finding.instance)
+        instances = (finding.instance for finding in child.findings() if finding.instance)
         yield from islice(instances, _MOST_FOR_EACH_LEAD)
 
 
@@ -219,13 +219,19 @@ STORED = _search(
     lambda job: job.shared(Distributions).stored(),
     _has_entropy,
 )
-COINS = _search("copies of a coin", Cost.QUICK, lambda job: job.shared(Distributions).coins())
+COINS = _search(
+    "copies of a coin",
+    (Quota(Cost.QUICK, gives_up=True),),
+    lambda job: job.shared(Distributions).coins(),
+)
 LEADS = _search("failures of the independences that the claim needs", Cost.LONG, _from_leads)
 NETWORKS = _search(
     "random networks",
-    (Quota(Cost.QUICK, 12), Quota(Cost.LONG, 150)),  # in networks
+    (Quota(Cost.QUICK, 12, gives_up=True), Quota(Cost.LONG, 150, gives_up=True)),  # in networks
     lambda job: job.shared(Distributions).networks(job.quota.steps),
 )
 SPARSE = _search(
-    "random sparse tables", Cost.LONG, lambda job: job.shared(Distributions).sparse(600)
+    "random sparse tables",
+    (Quota(Cost.LONG, gives_up=True),),
+    lambda job: job.shared(Distributions).sparse(600),
 )

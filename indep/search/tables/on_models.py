@@ -236,4 +236,5 @@ def _search(cost: Cost | tuple[Quota, ...], run: Callable[[Refuter], Iterator[Fi
 DENIAL = _search(Cost.QUICK, Refuter.denial)
 SIMPLE = _search(Cost.QUICK, Refuter.simple)
 ROOTS = _search(Cost.MODERATE, Refuter.roots)
-RANDOM = _search((Quota(Cost.QUICK, 6), Quota(Cost.LONG, 150)), Refuter.random)  # in instances
+_INSTANCES = Quota(Cost.QUICK, 6), Quota(Cost.LONG, 150, gives_up=True)
+RANDOM = _search(_INSTANCES, Refuter.random)
