@@ -6,6 +6,7 @@ PARTS = [
     ("scale", "main"),  # first, as a child process inherits its parent's peak memory
     ("checking", "main"),
     ("algebra", "main"),
+    ("scheduling", "main"),
     ("structure", "main"),
     ("inference", "main"),
     ("sensitivity", "main"),

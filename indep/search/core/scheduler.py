@@ -108,6 +108,7 @@ class Search(NamedTuple):
     causal: bool = False  # it knows what `do` means; no other search sees a causal question
     sizes: bool = False  # it takes questions about every size, and no other search sees those
     families: tuple[str, ...] = ("any", "positive")  # it is never run on a question about others
+    paced: bool = False  # its quotas bound each turn, so it needs no share and is never interrupted
 
     def quotas_at(self, cost: Cost) -> Sequence[Quota]:
         if isinstance(self.cost, tuple):
@@ -174,11 +175,13 @@ class Job:
     leads: list[Independence] = field(default_factory=list)
     quota: Quota = field(default=Quota(Cost.INSTANT), init=False)  # of the turn under way
     _shared: dict[object, Any] = field(default_factory=dict)
+    _used: set[object] = field(default_factory=set)  # of `_shared`, by the turn under way
     _outcomes: dict[str, str] = field(default_factory=dict)
     _rejected: bool = False
 
     def shared(self, make: Callable[[Job], Shared]) -> Shared:
         """What several searches work on, made when the first of them asks."""
+        self._used.add(make)
         if make not in self._shared:
             self._shared[make] = make(self)
         cached: Shared = self._shared[make]
@@ -243,15 +246,17 @@ class Job:
         """One turn, and how it ended."""
         search, self.quota = turn
         budget = self.budget
+        self._used.clear()
         spent_before = budget.spent, budget.in_bulk
         try:
             if not search.applies(self):
                 return Ending.OF_THE_TURN
-            yield from self._run(search, Share(budget, effort), accept)
+            yield from self._run(search, Share(budget, inf if search.paced else effort), accept)
             if search.whole and not self._rejected:
                 return Ending.OF_ALL
         except InterruptedTurnError:
-            self._shared.clear()  # the turn may have left some of it half made
+            for make in self._used:
+                self._shared.pop(make, None)  # the turn may have left it half changed
             if turn.quota.gives_up and effort >= patience(self.question):
                 self._outcomes[search.name] = OUT_OF_STEPS
                 return Ending.GIVEN_UP

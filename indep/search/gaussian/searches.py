@@ -133,7 +133,7 @@ def _search(name: str, method: Method, gives: frozenset[str], *quotas: Quota) ->
         # Premises with alternatives are taken case by case, but a proof may not need them.
         return not has_cases(question) or (gives == PROVES and job.quota.cost is INSTANT)
 
-    return Search(name, applies, quotas, method, gives, families=_FAMILIES)
+    return Search(name, applies, quotas, method, gives, families=_FAMILIES, paced=True)
 
 
 IN_THE_MATRIX = Search(

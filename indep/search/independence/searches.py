@@ -75,7 +75,7 @@ def _on_each_goal(
                 yield from implication.proofs()
         yield from implication.counterexamples()
 
-    return Search(name, open_goals, quotas, run, DECIDES, "statements")
+    return Search(name, open_goals, quotas, run, DECIDES, "statements", paced=True)
 
 
 def _reduced(method: Callable[[ReducedGoal, StepQuota], Settlement | None]) -> Method:

@@ -16,7 +16,7 @@ from indep.text.reading import parse_claim
 def guesses(premises, claim):
     question = Question(parse_claim(claim), tuple(map(parse_claim, premises)))
     findings = Job(question, Budget(), Plan([SMALL])).findings()
-    return question, [finding.instance for _, finding in islice(findings, 8)]
+    return question, [finding.instance for finding in islice(findings, 8)]
 
 
 @pytest.mark.parametrize(
