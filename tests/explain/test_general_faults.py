@@ -26,7 +26,7 @@ def columns(block):
 
 def is_fragment(before, text, after):
     """A sentence may run into a display, and go on after one."""
-    words, displays = plain(text.parts), Formulas | Grid
+    words, displays = plain(text.parts).strip(), Formulas | Grid
     starts = isinstance(text.parts[0], Math) or not words[0].islower()
     runs_on = isinstance(after, displays) and not words.endswith(".")
     return not (starts or isinstance(before, displays)) or not (runs_on or words[-1] in ".?")

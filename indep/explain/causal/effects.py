@@ -140,8 +140,10 @@ def wrong_adjustment(question: Question) -> list[Block]:
         return []
     criterion, blocks = tried.criterion, list[Block]()
     if barred := [name for name in tried.adjusted if name in criterion.forbidden]:
-        cause = "A valid adjustment has no variable on a causal path, nor a descendant of one. "
-        blocks.append(Text(cause, "This one has ", listed(barred, _MOST_NAMED), "."))
+        cause = (
+            ", but a valid adjustment has nothing that is on a causal path or descends from one."
+        )
+        blocks.append(Text("It adjusts for ", listed(barred, _MOST_NAMED), cause))
     if open_path := criterion.open_path(tried.adjusted):
         path, visible = open_path.path, graph_of(model_of(question)).nodes
         steps = [
