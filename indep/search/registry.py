@@ -22,7 +22,7 @@ from indep.search.signs import mixtures
 from indep.search.signs import searches as signs
 from indep.search.sizes import searches as sizes
 from indep.search.sums import factored
-from indep.search.tables import distributions, entropy_codes, on_models
+from indep.search.tables import distributions, entropy_codes, on_models, simplest
 
 SEARCHES = (
     sizes.BLOCKS,
@@ -75,6 +75,7 @@ SEARCHES = (
     distributions.SPARSE,
     on_models.ROOTS,
     signs.SIGNS,
+    simplest.SIMPLEST,
     graph_claims.MARKOV,
     graph_claims.POTENTIALS,
     graph_claims.MINIMAL,

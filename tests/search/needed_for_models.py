@@ -15,7 +15,7 @@ from indep.search.polynomials import expansion
 from indep.search.signs import mixtures
 from indep.search.signs import searches as signs
 from indep.search.sums import factored
-from indep.search.tables import distributions, on_models
+from indep.search.tables import distributions, on_models, simplest
 
 PRODUCT = ["function f(X, Z)", "function g(Y, Z)", "P(X, Y, Z) = f(X, Z) g(Y, Z)"]
 TIED_ROWS = "P(Y=0 | X=1) + P(Y=1 | Z) = 1"
@@ -81,6 +81,9 @@ NEEDED = {
     on_models.SIMPLE: on_network("A -> B <- C", "A _||_ C | B"),
     on_models.ROOTS: equal_rows_at_one_value,
     on_models.RANDOM: on_network("A -> B", "P(A | B) = P(B | A)"),
+    simplest.SIMPLEST: implying(
+        ["model Y -> X -> Z", "I(Z; X) = H(Z)", "I(Y; X) = H(Y)"], "Z _||_ X | Y"
+    ),
     distributions.STORED: implying(["binary A"], "I(A; B) <= I(A; B | C) + I(A; B | D) + I(C; D)"),
     distributions.COINS: implying(
         [f"P({a}=1 | {b}=1) = 1" for a, b in pairwise("ABCDA")], "P(A=1 | B=0) = P(A=1)"

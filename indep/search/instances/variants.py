@@ -11,7 +11,7 @@ from indep.kernel.core.model import Factor, Instance
 from indep.kernel.core.question import Question
 
 # A narrow box has a density above 1, and a wide one an entropy above that of its table.
-_WIDTHS = Fraction(1, 4), Fraction(4), Fraction(1, 64)
+WIDTHS = Fraction(1, 4), Fraction(4), Fraction(1, 64)
 _FEW_ROWS = 2
 _NUMBERS = ("-1", "1", "0"), ("2", "-3", "7")
 
@@ -27,8 +27,8 @@ def variants(question: Question, instance: Instance, rng: Random) -> Iterator[In
     continuous = question.setting.continuous
     if continuous and any(isinstance(node, Comparing) for c in claims for node in nodes_in(c)):
         asked = [name for name in dict(question.events) if name in continuous]
-        choices = [dict.fromkeys(asked, width) for width in _WIDTHS if asked]
-        choices += [{name: _WIDTHS[2]} for name in asked[:4] if len(asked) > 1]
+        choices = [dict.fromkeys(asked, width) for width in WIDTHS if asked]
+        choices += [{name: WIDTHS[2]} for name in asked[:4] if len(asked) > 1]
         # Plain tables get every choice. The many others take turns.
         size = sum(len(factor.rows or ()) for factor in instance.factors)
         if size > _FEW_ROWS and choices:
