@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from indep.api.every_size import ONLY_WHERE_UNDEFINED, as_meant
+from indep.api.counterexamples import ONLY_WHERE_UNDEFINED, as_meant, simplified
 from indep.api.follow_ups import SearchingFollowUps, has_no_instance
 from indep.api.presuppositions import also_refutes, presupposed
 from indep.api.progress import terminal_progress
@@ -13,9 +13,7 @@ from indep.kernel.core.errors import InputError
 from indep.kernel.core.question import Question
 from indep.kernel.judgement import Judgement
 from indep.kernel.wellformed import check_question
-from indep.search.calculus.deduction import has_comparison
 from indep.search.core.scheduler import Answer
-from indep.search.instances.shrinking import shrunk
 from indep.search.registry import decide
 from indep.text.reading import with_hints
 
@@ -46,8 +44,7 @@ def seek_counterexample(
         check_question(question, Budget())
     with terminal_progress(question.model is None) as progress:
         judgement, notes = _decide_as_meant(question, budget, method, progress)
-    if judgement.status == "refuted" and question.model is None and has_comparison(question):
-        judgement = shrunk(judgement, presupposed(question), budget)
+    judgement = simplified(judgement, budget)
     return Verdict(judgement, budget, notes + remarks, SearchingFollowUps(budget.timeout))
 
 

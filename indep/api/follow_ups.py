@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import partial
 from random import Random
 
+from indep.api.counterexamples import simplified
 from indep.api.presuppositions import presupposed
 from indep.api.rounding import remark_on_rounding
 from indep.explain.refutations import tables_of
@@ -145,6 +146,7 @@ def _true_value(refuted: Judgement, timeout: float | None) -> list[Block]:
     quantity = abridged(printed(asked), 100)
     if second.status == "proved":
         return [Text("The premises fix the value: ", quantity, " ", valued(first), ".")]
+    second = simplified(second, Budget(timeout))
     if (other := value(second)) is None:
         return []
     lead = "The premises leave the value open. In a second distribution that meets them, "

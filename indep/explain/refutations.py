@@ -1,6 +1,6 @@
 """A refutation: the active path, the tables, and the two numbers that should have been equal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from math import prod
 from typing import Any, cast
 
@@ -37,6 +37,7 @@ from indep.kernel.core.question import Question
 from indep.kernel.judgement import Judgement
 from indep.kernel.tables.evaluate import holds, mismatch
 from indep.kernel.tables.instances import joint_of
+from indep.models.states import BINARY
 from indep.render.blocks import Block, Formulas, Grid, Prose, Row, Text
 from indep.render.figures import number_style
 from indep.render.grids import grid
@@ -212,9 +213,8 @@ def _tables(
     if not factors and instance.factors and instance.parameters:
         return  # the claim is about the symbols alone, and their tables are not uniform
     if not factors:
-        yield Text(
-            f"{title}: let all variables be uniform and independent", *_on(question, instance)
-        )
+        states = _on(question, instance, dict(question.events))
+        yield Text(f"{title}: let all variables be uniform and independent", *states, ".")
         return
     numeric = model is not None and len(model.fixed) == len(model.factors)
     first_tables = factors[:_MOST_TABLES]
@@ -243,19 +243,23 @@ def _tables(
         remarks.append("states that are not listed have probability 0")
     yield Text(f"{opening}{'; ' if remarks else ''}{', and '.join(remarks)}:")
     yield from (table for table, _ in grids)
+    uniform = (name for name in dict(question.events) if name not in in_tables)
+    unusual = [name for name in uniform if {*instance.states.get(name, BINARY)} != {*BINARY}]
+    if states := _on(question, instance, unusual):  # a reader would take them for fair coins
+        yield Text("The others are uniform", *states, ".")
 
 
-def _on(question: Question, instance: Instance) -> Prose:
-    """The end of a sentence, with the states of the variables that the question leaves open."""
+def _on(question: Question, instance: Instance, variables: Iterable[str]) -> Prose:
+    """A clause with the states of those variables whose states the question leaves open."""
     alike: dict[tuple[str, ...], list[str]] = {}
-    for name in dict(question.events):
+    for name in variables:
         if not (question.setting.declared.get(name) or name in question.setting.continuous):
-            alike.setdefault(instance.states.get(name, ("0", "1")), []).append(name)
+            alike.setdefault(instance.states.get(name, BINARY), []).append(name)
     parts: list[str | Math] = []
     for states, names in alike.items():
         parts += " and " if parts else ", with ", listed(names, 6), " in "
         parts.append(math("{", listed(states, 6), "}"))
-    return *parts, "."
+    return tuple(parts)
 
 
 def _tables_that_matter(

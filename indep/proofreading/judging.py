@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from indep.api.counterexamples import simplified
 from indep.api.verdict import Verdict
 from indep.documents.parts import Directive
 from indep.kernel.core.budget import Budget
@@ -151,4 +152,4 @@ class SectionJudge:
 
 
 def _verdict(judgement: Judgement) -> Verdict:
-    return Verdict(judgement, Budget())
+    return Verdict(simplified(judgement, Budget()), Budget())

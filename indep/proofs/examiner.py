@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from indep.api.every_size import as_meant
-from indep.api.presuppositions import also_refutes, presupposed
+from indep.api.counterexamples import as_meant, simplified
+from indep.api.presuppositions import presupposed
 from indep.api.vacuity import remarks_on_divisors, why_vacuous
 from indep.checker.proof_state import MODEL, Evidence, Line, ProofState, StepStatus, Use
 from indep.derived import judge
@@ -20,7 +20,6 @@ from indep.kernel.core.schema import write
 from indep.kernel.independence.axioms import AXIOMS, Axiom, Axioms
 from indep.kernel.judgement import Judgement
 from indep.kernel.sums.rewriting import Substitution
-from indep.kernel.tables.counterexample import Counterexample
 from indep.proofs import hints
 from indep.proofs.repairs import repairs
 from indep.search.core.scheduler import PROVES, REFUTES, Cost, Job, Plan
@@ -100,7 +99,7 @@ class Examiner:
             reason = hints.for_false_step(proof_state, entry, whole)
             if entry.role != "ends" and refutation.instance is not None:
                 self._false.append((entry, refutation))
-            return Evidence(refutation=refutation), reason
+            return Evidence(refutation=simplified(refutation, self.clock)), reason
         needs = (
             None
             if proof_from_all is None
@@ -241,17 +240,12 @@ class Examiner:
     def _refute(self, question: Question) -> Judgement | None:
         """A counterexample counts only if each comparison that it needs true has a value in it."""
         plan = Plan(SEARCHES, REFUTES)
-        refutation = self._solve(question, plan)
-        if refutation is not None and refutation.at_size is not None:
-            return as_meant(refutation, lambda finite: self._solve(finite, plan), self.clock)
-        meant = presupposed(question) if refutation else question
-        if refutation is None or also_refutes(refutation, meant, self.clock.renewed()):
-            return refutation
-        if (better := self._solve(meant, plan)) is None:
-            self.limit = hints.for_undefined_terms(question, meant)
+        if (refutation := self._solve(question, plan)) is None:
             return None
-        budget = self.clock.renewed()
-        return Judgement(question, "refuted", Counterexample(), better.witness, budget)
+        better = as_meant(refutation, lambda meant: self._solve(meant, plan), self.clock)
+        if better is None and refutation.at_size is None:
+            self.limit = hints.for_undefined_terms(question, presupposed(question))
+        return better
 
     def _solve(self, question: Question, plan: Plan) -> Judgement | None:
         judgement, notes = Job(question, self.clock.renewed(), plan).solve()

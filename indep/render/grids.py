@@ -23,6 +23,9 @@ def grid(
     if conditional:
         *parents, child = scope
         states = list(dict.fromkeys(cell[-1] for cell in values))
+        first_row = {cell[-1] for cell in values if cell[:-1] == next(iter(values))[:-1]}
+        if len(first_row) < len(states) and all(map(str.isdecimal, states)):
+            states.sort(key=lambda state: (len(state), state))  # zeros have hidden their order
         header: list[str | Math] = [
             *parents,
             *(applied("P", events_of([(child, s)])) for s in states),

@@ -49,6 +49,12 @@ def with_functions(question: Question, instance: Instance, rng: Random, budget: 
         tables[name] = Factor(scope, {cell: Fraction(value) for cell, value in values if value})
     named = {name: states[name] for scope in setting.functions.values() for name in scope}
     instance = replace(instance, states={**named, **instance.states}, functions=tables)
+    return meeting_premises(question, instance, budget)
+
+
+def meeting_premises(question: Question, instance: Instance, budget: Budget) -> Instance:
+    """The distribution is made to follow the functions, or else one function to follow it."""
+    setting = question.setting
     for premise in chain.from_iterable(map(conjuncts, question.premises)):
         if isinstance(premise, Equation | Proportional):
             with suppress(NoOutcomeError):

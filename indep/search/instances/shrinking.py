@@ -1,162 +1,177 @@
 """A counterexample made small enough for a blackboard: by states, outcomes, then denominators."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import combinations, product
-from math import gcd, lcm, prod
+from math import lcm
 from random import Random
 from typing import NamedTuple
 
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import CertificateError, LimitError
-from indep.kernel.core.language import Names
-from indep.kernel.core.model import Cell, Factor, Instance
+from indep.kernel.core.language import (
+    GraphClaim,
+    Identifiable,
+    Independence,
+    Intervention,
+    Probability,
+    nodes_in,
+)
+from indep.kernel.core.model import Factor, Instance
 from indep.kernel.core.question import Question
+from indep.kernel.core.wellformed import has_information
 from indep.kernel.judgement import Judgement
-from indep.kernel.tables.instances import admit, joint_of
+from indep.kernel.tables.instances import admit
+from indep.search.calculus.deduction import has_comparison
 from indep.search.instances.cells import failure
+from indep.search.instances.rebuilding import refuted_again
+from indep.search.instances.smaller import Changes, numbers_in
 
-_WORK = 60_000
-_MOST_CELLS = 256
-_MOST_VARIABLES_TO_LIST = 4
-_FEW_OUTCOMES, _SMALL_DENOMINATOR = 4, 8
+_WORK = 120_000
+_FEWEST_TRIES = 12  # a counterexample that costs more than this share of the work is left alone
+_MOST_TABLES, _MOST_ENTRIES = 200, 1500
+_FEW_OUTCOMES = 4
+_FEW_OUTCOMES_OF_A_CODE = 16
+# Halves, thirds and quarters are all as easy to read, and so are the weights 1 and 2.
+_SMALL_DENOMINATOR, _SMALL_WEIGHT = 4, 2
 
 
-class _Table(NamedTuple):
-    """A joint distribution with whole weights. Its cells follow the order of `states`."""
+class _Size(NamedTuple):
+    """Of what is printed, which is factor by factor and without the uniform variables."""
 
-    states: dict[str, Names]
-    weights: dict[Cell, int]
+    states: int  # past two for each variable
+    constants: int  # a claim about the chances of a constant fails for a reason beside the point
+    outcomes: int
+    denominators: int
+    oddities: int  # states that are not numbered, and potentials that are not whole
 
-    def size(self) -> tuple[int, int, int]:
-        beyond_two = sum(max(len(states) - 2, 0) for states in self.states.values())
-        denominator = sum(self.weights.values()) // gcd(*self.weights.values())
-        return beyond_two, len(self.weights), denominator
 
-    def instance(self) -> Instance:
-        total = sum(self.weights.values())
-        rows = {cell: Fraction(weight, total) for cell, weight in sorted(self.weights.items())}
-        return Instance(self.states, (Factor(tuple(self.states), rows),))
+def is_worth_shrinking(refutation: Judgement) -> bool:
+    """Decided with no look at the model's own tables, so that a large question pays nothing."""
+    question, instance, model = refutation.question, refutation.instance, refutation.question.model
+    if instance is None or isinstance(question.claim, GraphClaim | Identifiable):
+        return False
+    if refutation.effort * _FEWEST_TRIES > _WORK or len(instance.factors) > _MOST_TABLES:
+        return False
+    if model is None:
+        # The searches among independences give their smallest table first.
+        has_been_shrunk = not has_comparison(question) or _is_code(question, instance)
+    else:
+        # Copies and parities along a shortest path.
+        is_plain = isinstance(question.claim, Independence) and not question.premises
+        has_been_shrunk = is_plain and not model.fixed and not question.setting.causal
+    chosen = _chosen_tables(question, instance)
+    return not has_been_shrunk and 0 < sum(len(t.rows or ()) for t in chosen) <= _MOST_ENTRIES
+
+
+def _is_code(question: Question, instance: Instance) -> bool:
+    """A few equally likely rows of bits, which is how a book refutes a claim about entropies."""
+    weights = [weight for table in instance.factors for weight in numbers_in(table).values()]
+    is_even = len(weights) <= _FEW_OUTCOMES_OF_A_CODE and len(set(weights)) == 1
+    is_binary = all(len(states) <= 2 for states in instance.states.values())
+    return is_even and is_binary and has_information(question.claim)
 
 
 def shrunk(refutation: Judgement, meant: Question, clock: Budget) -> Judgement:
-    """The same refutation, or one with a smaller table, which also refutes the question `meant`.
+    """The same refutation, or one with smaller tables, which also refutes the question `meant`.
 
     That one says where comparisons must have a value. Without it, the smallest table would often
     meet a premise only by leaving it undefined.
     """
-    question, instance, setting = refutation.question, refutation.instance, meant.setting
-    is_one_table = setting.model is None and not setting.functions and not setting.continuous
-    if instance is None or refutation.at_size or not is_one_table or not instance.factors:
-        return refutation
-    if prod(map(len, instance.states.values())) > _MOST_CELLS:
-        return refutation
-    budget, random = clock.renewed(_WORK), Random(0)
-
-    def refuting(asked: Question, table: _Table) -> Judgement | None:
-        candidate = table.instance()
-        with suppress(CertificateError):
-            if proof := failure(admit(asked, candidate, budget), asked.claim, random):
-                return Judgement(asked, "refuted", proof, candidate, budget)
-        return None
-
+    best = refutation.instance
+    assert best is not None
     with suppress(LimitError):
-        best = _joint_table(question, instance, budget)
-        if _is_small(best, instance):
-            return refutation
-        improved = True
-        while improved:
-            improved = False
-            for table in _candidates(question, best):
-                budget.spend(len(table.weights))
-                if table.size() >= best.size() or not refuting(meant, table):
-                    continue
-                if smaller := refuting(question, table):
-                    best, refutation, improved = table, smaller, True
-                    break
+        for smaller in _ever_smaller(meant, best, clock.renewed(_WORK)):
+            best = smaller
+    if best is not refutation.instance:
+        with suppress(LimitError):
+            return refuted_again(refutation, best, clock.renewed())
     return refutation
 
 
-def _joint_table(question: Question, instance: Instance, budget: Budget) -> _Table:
-    rows = joint_of(question.setting, instance, budget).weights(tuple(instance.states), {}).rows
-    return _Table(dict(instance.states), {cell: int(w) for cell, w in rows.items() if w})
+def _ever_smaller(question: Question, instance: Instance, budget: Budget) -> Iterator[Instance]:
+    subjects = _subjects(question)
+    size, tried = _size(question, instance, subjects), set[Hashable]()
+    if size.outcomes <= _FEW_OUTCOMES and not any(size._replace(outcomes=0)):
+        return
+    changes = Changes(question, subjects, budget)
+    candidates = changes.of(instance)
+    while (candidate := next(candidates, None)) is not None:
+        tables = _chosen_tables(question, candidate)
+        budget.spend(10 + 2 * sum(len(table.rows or ()) for table in tables))
+        if (new_size := _size(question, candidate, subjects)) >= size:
+            continue
+        key = _key(candidate, tables)
+        if key not in tried and _refutes(question, candidate, budget):
+            yield candidate
+            size, candidates = new_size, changes.of(candidate)
+        tried.add(key)
 
 
-def _is_small(table: _Table, instance: Instance) -> bool:
-    """As it is printed, which is factor by factor and without the uniform variables."""
-    rows = [factor.rows or {} for factor in instance.factors]
-    denominators = (w.denominator for row in rows for w in row.values() if isinstance(w, Fraction))
-    return (
-        table.size()[0] == 0
-        and sum(map(len, rows)) <= _FEW_OUTCOMES
-        and lcm(*denominators) <= _SMALL_DENOMINATOR
+def _refutes(question: Question, instance: Instance, budget: Budget) -> bool:
+    with suppress(CertificateError):
+        return failure(admit(question, instance, budget), question.claim, Random(0)) is not None
+    return False
+
+
+def _key(instance: Instance, tables: Iterable[Factor]) -> Hashable:
+    contents = ((table.scope, *numbers_in(table).items()) for table in tables)
+    return *instance.states.items(), *contents
+
+
+def _free_tables(question: Question, instance: Instance) -> Sequence[Factor]:
+    """All but the model's own."""
+    return instance.factors[len(question.model.fixed) if question.model else 0 :]
+
+
+def _chosen_tables(question: Question, instance: Instance) -> list[Factor]:
+    return [*_free_tables(question, instance), *(instance.functions or {}).values()]
+
+
+def _subjects(question: Question) -> list[str]:
+    """The variables whose chances the claim speaks of, as against those that are only given."""
+    names: list[str] = []
+    for node in nodes_in(question.claim):
+        if isinstance(node, Probability | Intervention):
+            names += [name for name, _ in node.events]
+        elif isinstance(node, Independence):
+            names += [*node.x, *node.y]
+    return [name for name in dict.fromkeys(names) if name not in question.setting.continuous]
+
+
+def _size(question: Question, instance: Instance, subjects: list[str]) -> _Size:
+    model, declared = question.model, question.setting.declared
+    open_states = [states for name, states in instance.states.items() if not declared.get(name)]
+    tables = [list(numbers_in(table).values()) for table in _chosen_tables(question, instance)]
+    if model is None and len(instance.factors) == 1:  # its weights are printed as probabilities
+        total = sum(tables[0])
+        tables[0] = [weight / total for weight in tables[0]]
+    are_potentials = model is not None and not model.directed
+    small = _SMALL_WEIGHT if are_potentials else _SMALL_DENOMINATOR
+    oddities = sum(state[:1].isalpha() for states in open_states for state in states)
+    if are_potentials:
+        oddities += sum(weight.denominator > 1 for table in tables for weight in table)
+    return _Size(
+        sum(max(len(states) - 2, 0) for states in open_states),
+        sum(_is_constant(name, question, instance) for name in subjects),
+        sum(map(len, tables)),
+        sum(max(_denominator(table) - small, 0) for table in tables),
+        oddities,
     )
 
 
-def _candidates(question: Question, table: _Table) -> Iterator[_Table]:
-    # A declared variable keeps all its states, and any other those that the question names.
-    kept = {
-        name: [s for s in states if name in question.setting.states or (name, s) in question.events]
-        for name, states in table.states.items()
-    }
-    yield from _parities(table, kept, question.positive)
-    yield from _with_a_state_fewer(table, kept)
-    yield from _with_an_outcome_fewer(table)
-    yield from _with_smaller_weights(table)
+def _is_constant(name: str, question: Question, instance: Instance) -> bool:
+    """As far as one table shows it."""
+    is_directed = question.model is not None and question.model.directed
+    for table in _free_tables(question, instance):
+        if name in (table.scope[-1:] if is_directed else table.scope):
+            place = table.scope.index(name)
+            if len({cell[place] for cell in numbers_in(table)}) == 1:
+                return True
+    return len(instance.states.get(name, ())) == 1
 
 
-def _parities(table: _Table, kept: dict[str, list[str]], positive: bool) -> Iterator[_Table]:
-    """Copies and parities of one or two fair coins.
-
-    An equation among the premises seldom survives a small change to a table, and these meet many.
-    """
-    if len(table.states) > _MOST_VARIABLES_TO_LIST:
-        return
-    states = {}
-    for name, present in table.states.items():
-        others = [state for state in present if state not in kept[name]]
-        chosen = kept[name] + others[: max(2 - len(kept[name]), 0)]
-        states[name] = tuple(state for state in present if state in chosen)
-
-    def cell(bits: int) -> Cell:
-        return tuple(both[-(bits >> place & 1)] for place, both in enumerate(states.values()))
-
-    flips = range(1, 2 ** len(states))
-    supports: list[tuple[int, ...]] = [(0, flip) for flip in flips]
-    supports += [(0, a, b, a ^ b) for a, b in combinations(flips, 2) if a ^ b > b]
-    everywhere = dict.fromkeys(product(*states.values()), 1) if positive else {}
-    for support in supports:
-        yield _Table(states, everywhere | dict.fromkeys(map(cell, support), 2))
-
-
-def _with_a_state_fewer(table: _Table, kept: dict[str, list[str]]) -> Iterator[_Table]:
-    """One state is merged into another, or its outcomes are left out."""
-    for place, (name, states) in enumerate(table.states.items()):
-        # Only the last can go, so that numbered states keep their numbers.
-        *staying, lost = states
-        if len(staying) < 2 or lost in kept[name]:
-            continue
-        fewer = table.states | {name: tuple(staying)}
-        for other in staying:
-            merged: Counter[Cell] = Counter()
-            for cell, weight in table.weights.items():
-                moved = (*cell[:place], other, *cell[place + 1 :])
-                merged[moved if cell[place] == lost else cell] += weight
-            yield _Table(fewer, merged)
-        if rest := {c: weight for c, weight in table.weights.items() if c[place] != lost}:
-            yield _Table(fewer, rest)
-
-
-def _with_an_outcome_fewer(table: _Table) -> Iterator[_Table]:
-    if len(table.weights) > 1:
-        for lost in reversed(table.weights):
-            yield _Table(table.states, {c: w for c, w in table.weights.items() if c != lost})
-
-
-def _with_smaller_weights(table: _Table) -> Iterator[_Table]:
-    heaviest = max(table.weights.values())
-    for top in range(1, 6):
-        scaled = {c: max(round(Fraction(w * top, heaviest)), 1) for c, w in table.weights.items()}
-        yield _Table(table.states, scaled)
+def _denominator(numbers: Iterable[Fraction]) -> int:
+    """Their common one; or of whole weights, the largest."""
+    pairs = [number.as_integer_ratio() for number in numbers]
+    return max([lcm(*(below for _, below in pairs)), *(above for above, _ in pairs)])

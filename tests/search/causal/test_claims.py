@@ -81,8 +81,7 @@ def test_a_do_makes_the_whole_question_positive():
 
 def test_a_counterexample_with_an_observed_zero_is_rejected():
     data = BayesNet("X -> Y").check("P(Y | do(X)) = P(Y)").to_dict()
-    table = next(factor for factor in data["counterexample"]["factors"] if factor["scope"] == ["X"])
-    table["rows"] = [[["0"], "1"]]
+    data["counterexample"]["factors"].append({"scope": ["X"], "rows": [[["0"], "1"]]})
     with pytest.raises(CertificateError, match="has a zero"):
         verify(data)
 
