@@ -22,7 +22,7 @@ from indep.kernel.core.question import Question
 from indep.kernel.core.wellformed import has_information
 from indep.kernel.judgement import Judgement
 from indep.kernel.tables.instances import admit
-from indep.search.calculus.deduction import has_comparison
+from indep.search.core.connectives import is_logical
 from indep.search.instances.cells import failure
 from indep.search.instances.rebuilding import refuted_again
 from indep.search.instances.smaller import Changes, numbers_in
@@ -55,7 +55,8 @@ def is_worth_shrinking(refutation: Judgement) -> bool:
         return False
     if model is None:
         # The searches among independences give their smallest table first.
-        has_been_shrunk = not has_comparison(question) or _is_code(question, instance)
+        has_no_formula = all(map(is_logical, (question.claim, *question.premises)))
+        has_been_shrunk = has_no_formula or _is_code(question, instance)
     else:
         # Copies and parities along a shortest path.
         is_plain = isinstance(question.claim, Independence) and not question.premises
