@@ -64,6 +64,7 @@ UNSOUND = [
     (XY + "p(x, c) p(y) <= p(x)", Dominated(), "one factor"),
     (XY + "(1 - p(y)) p(c) <= 1 - p(y)", Dominated(), "negative"),
     (XY + "p(x) <= 1", Discrete(GIVEN), "has a continuous"),
+    (XY + "p(x) >= 0 ;; not H(A) < 0", Discrete(GIVEN), "for want of a value"),
     (r"p(x) = \log 1 ;; p(x) p(y|x) = 1", Substitution(0, 0, False, GIVEN), "masks nothing"),
     (r"\log p(x) = \log p(y) + 1 ;; p(x) = p(y)", Exponential(0, GIVEN), "more than"),
     (r"\log p(x) = \ln p(y) ;; p(x) = p(y)", Exponential(0, GIVEN), "bases differ"),

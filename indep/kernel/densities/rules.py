@@ -15,15 +15,22 @@ from indep.kernel.core.language import (
     Event,
     Expression,
     Inequality,
+    Not,
     Probability,
     Product,
     events_in,
     has_logarithm,
+    nodes_in,
     rebuilt,
 )
 from indep.kernel.core.question import Question, Trait
 from indep.kernel.core.rule import DISCRETE, Outcome, Rule, expect_type
 from indep.kernel.core.wellformed import has_information
+
+
+def denies_logarithm(claim: Claim) -> bool:
+    """Whether it denies a comparison that may hold merely because some entropy is infinite."""
+    return any(isinstance(node, Not) and has_logarithm(node) for node in nodes_in(claim))
 
 
 def discrete_part(goal: Question) -> Question:
@@ -34,6 +41,7 @@ def discrete_part(goal: Question) -> Question:
         return continuous.isdisjoint(name for name, _ in events_in(claim))
 
     require(is_discrete(goal.claim), "the claim has a continuous variable")
+    require(not denies_logarithm(goal.claim), "what is denied may hold for want of a value")
     is_silent_too = isinstance(goal.claim, Comparing) and has_information(goal.claim)
     truism = Equation(Fraction(1), Fraction(1))
     premises = tuple(
@@ -57,7 +65,8 @@ class Discrete(Rule):
     Their marginal is a distribution on finitely many states that meets those premises, and it has
     no zero if the density has none. A premise with an entropy or a logarithm in it may hold of
     densities merely because some other entropy is infinite, so it is kept only if the claim is then
-    silent too. No other rule leaves the setting of densities.
+    silent too. For the same reason the claim may deny no such comparison. No other rule
+    leaves the setting of densities.
     """
 
     name, needs, allows = "discrete", Trait.DENSITIES, DISCRETE & ~Trait.INSTANCE

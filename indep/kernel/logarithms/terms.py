@@ -13,6 +13,7 @@ from indep.kernel.core.language import (
     Equation,
     Event,
     Expression,
+    Indexed,
     Inequality,
     Logarithm,
     Primed,
@@ -58,9 +59,16 @@ def product_of(factors: Iterable[Expression], divisors: Iterable[Expression] = (
 
 def _maskable(inner: Expression) -> Expression:
     """So that a zero factor beside it still masks its divisors."""
-    if isinstance(inner, Product) and not all(map(is_constant, inner.divisors)):
-        return Addition(((1, inner), (1, ZERO)))
-    return inner
+    return Addition(((1, inner), (1, ZERO))) if _may_divide(inner) else inner
+
+
+def _may_divide(node: Expression) -> bool:
+    """Whether it brings a divisor to a product round it, as a range does once it is written out."""
+    if isinstance(node, Indexed):
+        return _may_divide(node.body)
+    if isinstance(node, Product):
+        return not all(map(is_constant, node.divisors)) or any(map(_may_divide, node.factors))
+    return False
 
 
 def summed(slots: Iterable[Slot], body: Expression) -> Expression:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import filterfalse
 from typing import NamedTuple
 
 from indep.kernel.core.budget import Budget
+from indep.kernel.core.definedness import is_defined
 from indep.kernel.core.errors import require
 from indep.kernel.core.language import (
     Applied,
@@ -17,12 +19,13 @@ from indep.kernel.core.language import (
     Product,
     conjuncts,
     events_in,
+    nodes_in,
 )
 from indep.kernel.core.model import Model
 from indep.kernel.core.question import Question, Trait, pick
 from indep.kernel.core.rule import Outcome, Rule, expect_type
 from indep.kernel.core.sizes import Index, Sizes, Template
-from indep.kernel.core.wellformed import check_node
+from indep.kernel.core.wellformed import check_node, has_information
 from indep.kernel.sizes.cutting import Block, Cutting
 from indep.kernel.sizes.factorizations import Factorized, factorized
 from indep.kernel.sizes.graphs import condensed, field, network
@@ -168,10 +171,20 @@ def divide(goal: Question, division: Division, budget: Budget) -> Divided:
     question = Question(claim, tuple(premises), setting)
     for line in (claim, *premises):
         check_node(line, setting)
+        _check_no_entropy_masks(line, question, budget)
     return Divided(question, cutting.blocks, lines[1:], cutting.centre)
 
 
-def _model_of_template(cutting: Cutting, goal: Question) -> Model:
+def _check_no_entropy_masks(line: Claim, question: Question, budget: Budget) -> None:
+    """Written out, the entropy of no variables is the number 0. That of a block masks nothing."""
+    for node in nodes_in(line):
+        if isinstance(node, Product) and any(map(has_information, node.factors)):
+            others = filterfalse(has_information, node.factors)
+            defined = all(is_defined(factor, [], question.positive, budget) for factor in others)
+            require(defined, "an entropy that is zero may mask another factor")
+
+
+def _model_of_template(cutting: Cutting, goal: Question) -> Model | None:
     template = expect_type(cutting.sizes.template, Template, "there is no template")
     states = goal.setting.states
     names = [*template.others, *(block.name for block in cutting.blocks)]
@@ -183,7 +196,7 @@ def _model_of_template(cutting: Cutting, goal: Question) -> Model:
 
 def _model_of_factors(
     factors: Factorized, cutting: Cutting, others: Sequence[str], goal: Question
-) -> Model:
+) -> Model | None:
     """What the factorization leaves out comes last, and may depend on everything."""
     scalars = sorted(factors.covered - cutting.sizes.families.keys())
     covered = scalars + [b.name for b in cutting.blocks if b.stretch.stem in factors.covered]

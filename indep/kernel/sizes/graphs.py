@@ -23,8 +23,10 @@ def _parents(names: Iterable[str], edges: Iterable[Edge]) -> dict[str, list[str]
     return parents
 
 
-def network(names: Sequence[str], edges: Iterable[Edge], states: States) -> Model:
-    """The Bayesian network with these edges, which must have no cycle."""
+def network(names: Sequence[str], edges: Iterable[Edge], states: States) -> Model | None:
+    """The Bayesian network with these edges, which must have no cycle. No variables give none."""
+    if not names:
+        return None
     factors = (Factor((*above, name)) for name, above in _parents(names, edges).items())
     return Model("bayes", {name: states.get(name) for name in names}, tuple(factors))
 
@@ -44,8 +46,12 @@ def condensed(names: Sequence[str], edges: Collection[Edge], budget: Budget) -> 
         yield from ((other, name) for other in names if other in outside or other in earlier)
 
 
-def field(names: Sequence[str], edges: Iterable[Edge], states: States, budget: Budget) -> Model:
+def field(
+    names: Sequence[str], edges: Iterable[Edge], states: States, budget: Budget
+) -> Model | None:
     """The Markov network with a factor for each maximal clique, by Bron and Kerbosch's search."""
+    if not names:
+        return None
     neighbours: dict[str, set[str]] = {name: set() for name in names}
     for first, second in edges:
         if first != second:

@@ -40,6 +40,7 @@ from indep.kernel.core.language import (
     event_of,
     events_in,
     free_names,
+    has_logarithm,
     negation,
     nodes_in,
     slot_of,
@@ -163,9 +164,12 @@ def _with_names(node: Node, variables: Variables) -> Node:
 
 
 def _kept_apart(body: Expression) -> Expression:
-    """A zero beside a sum rescues it from a divisor that is zero, and must still do so."""
-    has_divisors = isinstance(body, Product) and body.divisors
-    return Addition(((1, body), (1, Fraction(0)))) if has_divisors else body
+    """A zero beside a sum masks its divisors, and a sum with a logarithm masks nothing.
+
+    Neither would be so of factors that merged with the product round them.
+    """
+    is_apart = isinstance(body, Product) and (body.divisors or has_logarithm(body))
+    return Addition(((1, body), (1, Fraction(0)))) if is_apart else body
 
 
 def substituted(root: Tree, values: Mapping[str, Index], sizes: Sizes) -> Tree:

@@ -7,6 +7,7 @@ from math import inf
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import OversizeError, well_formed
 from indep.kernel.core.language import (
+    Applied,
     Each,
     Indexed,
     Node,
@@ -165,6 +166,7 @@ def check_letters_of(goal: Question, budget: Budget) -> None:
             members = members_of(name, sizes)
             check_indices(indices_of(members) if members else (), letters)
             _check_not_like_member(name, sizes)
+            _check_argument(node, name, sizes)
         pending += ((operand, letters) for operand in operands(node))
 
 
@@ -176,6 +178,13 @@ def _check_not_like_member(name: str, sizes: Sizes) -> None:
             well_formed(not name.startswith(stem), like)
 
 
+def _check_argument(node: Node, name: str, sizes: Sizes) -> None:
+    """A function may stand at other variables than its own, but not at members of a family."""
+    if isinstance(node, Applied):
+        complaint = f"{name} is in a family of any size, so it has no functions; {_ONE_SIZE}"
+        well_formed(members_of(name, sizes) is None, complaint)
+
+
 def _check_within(
     node: Node, letters: tuple[str, ...], order: Order, sizes: Sizes, budget: Budget
 ) -> None:
@@ -185,6 +194,7 @@ def _check_within(
     for name in _names_held(node):
         budget.spend(100)
         _check_name(name, letters, order, sizes)
+        _check_argument(node, name, sizes)
     for operand in operands(node):
         _check_within(operand, letters, order, sizes, budget)
 

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from indep.kernel.core.language import Inequality, events_in
-from indep.kernel.densities.rules import Discrete, Dominated, discrete_part
+from indep.kernel.densities.rules import Discrete, Dominated, denies_logarithm, discrete_part
 from indep.search.core.scheduler import DECIDES, PROVES, Cost, Finding, Job, Quota, Search, proved
 
 
 def _is_discrete(job: Job) -> bool:
-    continuous = job.question.setting.continuous
-    return bool(continuous) and continuous.isdisjoint(dict(events_in(job.question.claim)))
+    claim, continuous = job.question.claim, job.question.setting.continuous
+    is_discrete = bool(continuous) and continuous.isdisjoint(dict(events_in(claim)))
+    return is_discrete and not denies_logarithm(claim)
 
 
 def _by_discrete_part(job: Job) -> Iterator[Finding]:
