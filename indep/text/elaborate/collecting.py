@@ -212,7 +212,7 @@ class Collector:
                 outcome = [name for events, _ in weights for name in events.every]
                 self.usage.whole.update(outcome)
                 self.usage.bound.update(outcome)
-                self._expression(node.body, reach)
+                self._expression(node.body, reach._replace(in_mean=False))
             case tree.Integral():
                 self._bind(node, reach, self.usage.integrated)
             case tree.Bracketed(inner=inner) | tree.Power(base=inner) | tree.Spanned(body=inner):
@@ -329,4 +329,6 @@ class Collector:
         kind.update(holders.get(name, name) for name in names)
         # A name in lower case may be a mere state, as k is in sum_k P(X=k).
         self.usage.mentions.update(name for name in names if name != lowered(name))
-        self._expression(node.body, reach._replace(summed=reach.summed.union(map(lowered, names))))
+        # The x of sum_x x p(x) is a state, also inside a mean, where a number is else a variable.
+        summed = reach.summed.union(map(lowered, names))
+        self._expression(node.body, reach._replace(summed=summed, in_mean=False))
