@@ -23,7 +23,7 @@ from unittest.mock import patch
 sys.path.pop(0)  # this script would hide tests/oracle
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 from support import corpus
-from trust.scenes import Scene
+from trust.subjects import scene_of
 from trust.trials import Forgeries, Trials
 
 # In processor time. One scene in a hundred gets longer, so that the slow searches are tried too.
@@ -61,7 +61,7 @@ def shard(command, folder, first, count):
         for seed in range(int(first), int(first) + int(count)):
             trials.timeout, began = TIMEOUT if seed % 100 else LONG_TIMEOUT, time.process_time()
             try:
-                trials.run(scene := Scene(seed))
+                trials.run(scene := scene_of(seed, evenly=command == "forge"))
                 if command == "ask":
                     trials.tally[scene.family, "seconds"] += time.process_time() - began
             except Exception:
@@ -83,7 +83,7 @@ def report(folder):
     rows, whole = defaultdict(Counter), Counter()
     for row, column, number in (entry for shard in shards for entry in shard["tally"]):
         rows[row][column] += number
-        if not row.startswith("changed:"):  # these count them again
+        if ": " not in row:  # these count them again
             whole[column] += number
     for cells in (["", *sorted(whole)], *(
         [row, *(f"{counts[column]:,.0f}" for column in sorted(whole))]

@@ -15,7 +15,8 @@ from math import prod
 from random import Random
 
 from oracle import definitions, minors
-from oracle.worlds import World, free, has, intervenes, named, nodes, states_at
+from oracle.densities import with_random_reals
+from oracle.worlds import World, free, has, intervenes, named, nodes, slot, states_at
 
 DISTRIBUTIONS, WITH_FUNCTIONS, ON_A_MODEL, ON_A_MODEL_WITH_PREMISES = 150, 40, 10, 36
 VALUES = [Fraction(text) for text in "0 1 1/2 1/2 1/3 2/3 1/4 3/4 2 -1/2".split()]  # noqa: SIM905
@@ -48,6 +49,17 @@ def variables(data):
     return idle | named([trees["claim"], trees["premises"]])
 
 
+def reals_of(trees):
+    """The continuous variables, whether entropies are in nats, and those that stand as numbers.
+
+    It is None for a question that tables alone can answer.
+    """
+    parts = nodes([trees["claim"], trees["premises"]])
+    numeric = sorted({slot(node["slot"])[0] for node in parts if node["kind"] == "numeric"})
+    reals = [sorted(trees.get("continuous") or ()), bool(trees.get("nats")), numeric]
+    return reals if any(reals) or any(node["kind"] == "logarithm" for node in parts) else None
+
+
 def is_in_family(world, data, causal):
     model = data["model"]
     if data["positive"]:
@@ -64,7 +76,10 @@ def instances(data, most=None, meeting=True):
     unusual = [pair for pair in unusual if pair[1] or not data["model"]]
     family = "gaussian" if data.get("gaussian") else data["positive"]
     setting = [family, is_causal(data), data["model"], unusual, trees["states"], trees["functions"]]
-    pool = _meeting(json.dumps(setting), json.dumps(trees["premises"]), meeting)
+    if reals := reals_of(trees):  # a state that is declared or named is the number that it says
+        fixed = trees["states"] | (data["model"] or {}).get("states", {})
+        reals[2] = [name for name in reals[2] if not mentioned[name] and not fixed.get(name)]
+    pool = _meeting(json.dumps([*setting, reals]), json.dumps(trees["premises"]), meeting)
     needed = [pair for pair in mentioned.items() if pair[1]]
     pool = (world for world in pool if all(s.issubset(world.states[name]) for name, s in needed))
     return list(islice(pool, most))
@@ -72,7 +87,7 @@ def instances(data, most=None, meeting=True):
 
 @_remembered(64)
 def _meeting(setting, premises, meeting):
-    family, causal, model, unusual, declared, scopes = json.loads(setting)
+    family, causal, model, unusual, declared, scopes, reals = json.loads(setting)
     premises, rng = json.loads(premises), Random(setting)
     count = ON_A_MODEL_WITH_PREMISES if premises else ON_A_MODEL
     if model is None and family == "gaussian":
@@ -85,6 +100,8 @@ def _meeting(setting, premises, meeting):
         pool = (_linear_model(rng, model) for _ in range(count))
     else:
         pool = _of_a_model(json.dumps([model, unusual]), family, causal, count)
+    if reals:
+        pool = (with_random_reals(rng, world, *reals) for world in pool)
     if scopes and (plain := list(islice(pool, WITH_FUNCTIONS))):
         guides = [premise for premise in premises if "left" in premise and has(premise, "applied")]
         pool = (
@@ -135,7 +152,7 @@ def _planted(rng, world, scopes, guides, from_functions, positive):
     if guides and from_functions:
         used = {node["name"] for node in nodes(guides[0]) if node.get("arguments")}
         factors = [(scopes[n], {c: v for c, v in values[n].items() if v}) for n in sorted(used)]
-        if (field := World(world.states, factors)).margin(()):
+        if (field := world.with_factors(factors)).margin(()):
             world = field
     world = world.with_functions(values)
     for guide in guides:
@@ -147,7 +164,7 @@ def _fit(rng, world, premise):
     """Rescale the entries of one function, if that makes the premise hold."""
     slots = free(premise)
     options = [n for n in nodes(premise) if n["kind"] == "applied" and free(n) <= slots]
-    if has(premise, "information") or world.holds(premise):
+    if has(premise, "information") or has(premise, "logarithm") or world.holds(premise):
         return
     sides = list(world.sides(premise))
     for node, power in rng.sample(list(product(options, (1, -1))), 2 * len(options)):

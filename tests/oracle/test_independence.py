@@ -10,9 +10,13 @@ TESTS = Path(__file__).parents[1]
 ORACLES = sorted(set(Path(__file__).parent.glob("*.py")) - {Path(__file__)})
 # These make the trees that the oracle reads, and their text.
 GENERATORS = [TESTS / "trust" / "claims.py", TESTS / "trust" / "spelling.py"]
+GENERATORS += [path for path in sorted(TESTS.glob("trust/*/*.py")) if path.name != "scenes.py"]
 LIBRARIES = {"flint", "mpmath", "networkx", "sympy", *sys.stdlib_module_names}
 # Any other helper of the tests might bring the package in with it.
-HELPERS = {"oracle", *(f"{path.parent.name}.{path.stem}" for path in ORACLES + GENERATORS)}
+HELPERS = {
+    "oracle",
+    *(".".join(path.relative_to(TESTS).with_suffix("").parts) for path in ORACLES + GENERATORS),
+}
 
 
 def imported_modules(path):

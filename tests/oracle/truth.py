@@ -2,20 +2,23 @@
 
 A counterexample is recomputed in full. A proved claim is tried on exact instances that meet its
 premises; if none is found, it is untested. Only the trees are read, and they may be the
-generator's own.
+generator's own. A claim about every size is tried at several, and refuted at the one that it names.
 """
 
 import json
 import re
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 from graphlib import TopologicalSorter
 from itertools import combinations
 from math import prod
+from random import Random
 from typing import NamedTuple
 
 import networkx
-from oracle import definitions, mixtures
+from oracle import definitions, mixtures, sizes
+from oracle.densities import NoExactIntegralError, on_boxes
 from oracle.instances import (
     fixed_tables,
     instances,
@@ -23,13 +26,16 @@ from oracle.instances import (
     is_in_family,
     matrix_of,
     parents_of,
+    reals_of,
     rows_sum_to_one,
     variables,
 )
-from oracle.worlds import World, free, intervenes, named, value_of
+from oracle.worlds import World, free, has, intervenes, named, nodes, value_of
 
 # The most instances on which a proved claim is tried.
 MOST_FOR_ARITHMETIC, MOST_FOR_INDEPENDENCES = 12, 40
+# The largest size that is tried, and the most variables at which a distribution is made for it.
+LARGEST_SIZE, MOST_VARIABLES = 6, 7
 
 
 class Finding(NamedTuple):
@@ -57,22 +63,91 @@ def examine(data, start=0, also=(), typed=False):
         return _identification(data)
     if "graph" in claim:
         return _about_a_graph(data)
+    try:
+        if data["question"].get("sizes"):
+            return _at_small_sizes(data, start, typed) if proved else _at_its_size(data, typed)
+        return _on_instances(data, start, also, typed) if proved else _recomputed(data, typed)
+    except NoExactIntegralError:
+        return Finding("untested")
 
-    def meets(world):
-        return not typed or all(value_of(world, p) > 0 for p in data["question"]["premises"])
 
-    def breaks(world):
-        return value_of(world, claim) < 0 if typed else not world.holds(claim)
+def _meets(world, data, typed):
+    return not typed or all(value_of(world, p) > 0 for p in data["question"]["premises"])
 
-    if not proved:
-        world = counterexample(data)
-        sound = world and meets(world) and breaks(world)
-        return Finding("true", 1, world) if sound else Finding("false")
+
+def _breaks(world, data, typed):
+    claim = data["question"]["claim"]
+    return value_of(world, claim) < 0 if typed else not world.holds(claim)
+
+
+def _recomputed(data, typed):
+    world = counterexample(data)
+    sound = world and _meets(world, data, typed) and _breaks(world, data, typed)
+    return Finding("true", 1, world) if sound else Finding("false")
+
+
+def _on_instances(data, start, also, typed):
+    claim = data["question"]["claim"]
     most = MOST_FOR_ARITHMETIC if "left" in json.dumps(claim) else MOST_FOR_INDEPENDENCES
     pool = instances(data, None if start else most)
     start %= len(pool) or 1
-    pool = list(filter(meets, (pool[start:] + pool[:start])[:most] + list(also)))
-    return _finding(not any(map(breaks, pool)), len(pool))
+    pool = (pool[start:] + pool[:start])[:most] + list(also)
+    pool = [world for world in pool if _meets(world, data, typed)]
+    return _finding(not any(_breaks(world, data, typed) for world in pool), len(pool))
+
+
+def _at_its_size(data, typed):
+    ranges, evidence = data["question"]["sizes"], data["certificate"]
+    if evidence["kind"] != "at_size" or not sizes.allows(ranges, evidence["values"]):
+        return Finding("false")
+    size = sizes.OneSize(ranges, evidence["values"], evidence["parents"])
+    if not size.has_its_dag():
+        return Finding("false")
+    return _recomputed(size.question(data), typed)._replace(world=None)  # it fits no other size
+
+
+def _at_small_sizes(data, start, typed):
+    ranges, checks, rng = data["question"]["sizes"], 0, Random(start % 4)
+    every = sizes.small_values(ranges, LARGEST_SIZE)
+    for values in rng.sample(every, min(len(every), 2 * LARGEST_SIZE)):
+        size = sizes.OneSize(ranges, values)
+        names = size.family(ranges["dag"]) if ranges["dag"] else None
+        for _ in range(min(len(names), 3) if names else 1):
+            size.parents = None if names is None else sizes.some_dag(rng, names)
+            with suppress(sizes.MeaninglessError):
+                finding = _at_one_size(size, size.question(data), typed)
+                if finding.truth == "false":
+                    return finding
+                checks += finding.checks
+    return _finding(True, checks)
+
+
+def _at_one_size(size, data, typed):
+    """Separation decides an independence on a graph with free tables, however large it is."""
+    trees, checks = data["question"], 0
+    premises, claimed = (
+        [node for node in nodes(part) if node["kind"] != "and"]
+        for part in (trees["premises"], trees["claim"])
+    )
+    plain = all(node["kind"] == "independence" for node in premises + claimed)
+    plain = plain and not trees["states"] and not any(n["context"] for n in premises + claimed)
+    if not plain and sum(map(len, size.families.values())) > MOST_VARIABLES:
+        return Finding("untested")
+    for backwards in (False, True):
+        model = data["model"] or sizes.likely_model(size, trees, backwards)
+        if plain and all(map(is_separated := sizes.separation_in(model), premises)):
+            return _finding(all(map(is_separated, claimed)), 1)
+        if (count := len(model["states"])) > MOST_VARIABLES:
+            break
+        pool = instances(data | {"model": model}, 6 if count < 4 else 2)
+        stride = 1 if count < 5 or has(trees["claim"], "not") else 2 * count - 7
+        for world in (world for world in pool if _meets(world, data, typed)):
+            if _breaks(world.sampled(stride), data, typed):
+                return Finding("false")
+            checks += 1
+        if data["model"] or checks:
+            break
+    return _finding(True, checks)
 
 
 def _finding(right, checks):
@@ -139,6 +214,8 @@ def _discrete(data, instance):
         and (model is None or _fits_the_model(world, model))
         and is_in_family(world, data, is_causal(data))
     )
+    if fits and (reals := reals_of(trees)):
+        return on_boxes(world, instance.get("widths") or {}, *reals)
     return world if fits else None
 
 
@@ -276,6 +353,7 @@ def steps_of(report):
     lines = report["lines"]
     premises = [line["claim"] for line in lines if line["role"] == "assume"]
     trees = {"premises": premises, "states": report["states"], "functions": report["functions"]}
+    trees |= {key: report.get(key) for key in ("sizes", "continuous", "nats")}
     asked = [line for line in lines if line["role"] != "assume"]
     asked.sort(key=lambda line: (line["line"], line["role"] != "ends"))
     header = {key: report.get(key) for key in ("positive", "gaussian", "model")}

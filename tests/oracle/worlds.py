@@ -5,9 +5,10 @@ a probability with `tests`, and a sum over `only` some states.
 """
 
 from collections import Counter, defaultdict
+from copy import copy
 from fractions import Fraction
 from functools import cache
-from itertools import product
+from itertools import islice, product
 from math import fsum, lcm, log2, prod
 from operator import itemgetter
 
@@ -29,7 +30,7 @@ def children(node):
             return node["factors"] + node["divisors"]
         case "addition":
             return [term for _, term in node["terms"]]
-    keys = ("left", "right", "body", "denied", "query")
+    keys = ("left", "right", "body", "argument", "denied", "query", "claim")
     return node.get("parts") or [node[key] for key in keys if key in node]
 
 
@@ -84,7 +85,7 @@ def named(trees):
     for node in nodes(trees):
         for name in (*node.get("x", ()), *node.get("y", ()), *node.get("z", ()), *_random_in(node)):
             states[name].update()
-        for summed in node.get("names", ()):
+        for summed in [node["slot"]] if "slot" in node else node.get("names", ()):
             states[slot(summed)[0]].update(node.get("only", ()))
         for name, state in (*events_of(node), *node.get("context", ())):
             states[name].update([state] if isinstance(state, str) else [])
@@ -96,8 +97,10 @@ def free(tree):
         return set().union(*map(free, tree))
     if isinstance(tree, str):
         return set()
-    if tree["kind"] == "sum":
+    if tree["kind"] in ("sum", "integral"):
         return free(tree["body"]) - set(map(slot, tree["names"]))
+    if tree["kind"] == "numeric":
+        return {slot(tree["slot"])}
     unfixed = {slot(event) for event in events_of(tree) if not isinstance(event[1], str)}
     return unfixed.union(*map(free, children(tree)))
 
@@ -126,14 +129,25 @@ class World:
     `functions` has each function's values by cell, and `parameters` each symbol's value.
     """
 
+    stride = 1  # a comparison is made at one cell in this many
+
     def __init__(self, states, factors, functions=None, parameters=None):
         self.states, self.factors = states, factors
         self.functions, self.parameters = functions or {}, parameters or {}
         self._joints, self._margins, self._known = {}, {}, {}
 
     def with_functions(self, functions):
-        other = World(self.states, self.factors, functions, self.parameters)
-        other._joints, other._margins, other._known = self._joints, self._margins, self._known
+        other = copy(self)
+        other.functions = functions
+        return other
+
+    def with_factors(self, factors):
+        return World(self.states, factors)
+
+    def sampled(self, stride):
+        """It may miss a cell at which a comparison fails, but what it finds is real."""
+        other = copy(self)
+        other.stride = stride
         return other
 
     def _joint(self, cut):
@@ -216,7 +230,7 @@ class World:
 
     def sides(self, claim):
         """Each cell where both sides are defined, with their values."""
-        for at in self.cells(sorted(free(claim))):
+        for at in islice(self.cells(sorted(free(claim))), 0, None, self.stride):
             left, right = self.value(claim["left"], at), self.value(claim["right"], at)
             if left is not None and right is not None:
                 yield at, left, right
@@ -233,7 +247,7 @@ class World:
                 return self._known[key]
             case "product":
                 return self._product(node, at)
-            case "sum":
+            case "sum" | "integral":
                 cells = self.cells(list(map(slot, node["names"])), node.get("only"))
                 terms = [(1, self.value(node["body"], at | cell)) for cell in cells]
             case "addition":
@@ -365,6 +379,7 @@ def value_of(world, claim):
             return -value_of(world, claim["denied"])
         case "or" | "and" as word:
             return (max if word == "or" else min)(value_of(world, part) for part in claim["parts"])
-    if "left" in claim and not has(claim, "information") and not any(world.sides(claim)):
+    always_defined = has(claim, "information") and not has(claim, "logarithm")
+    if "left" in claim and not always_defined and not any(world.sides(claim)):
         return 0
     return 1 if world.holds(claim) else -1

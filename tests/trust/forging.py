@@ -9,7 +9,7 @@ import re
 from collections import defaultdict
 from contextlib import suppress
 
-from trust.neighbours import MOVES
+from trust.neighbours import moves_for
 
 from indep import CertificateError, InputError
 from indep.kernel.core.budget import Budget
@@ -35,6 +35,9 @@ CURRENT_WRAPPERS = (
     {"kind": "observational", "positive": True},
     {"kind": "observational", "positive": False},
     {"kind": "summed", "premise": 0, "at": [], "times": [["X", None]], "over": ["X"]},
+    {"kind": "discrete"},
+    {"kind": "log_products"},
+    {"kind": "position", "earlier": "j"},
 )
 WRAPPERS = (
     {"kind": "context", "fixed": []},
@@ -69,6 +72,10 @@ REWRITINGS = (
     ("decomposition", "weak_union"),
     ("contraction", "intersection"),
     ("by a", "by b"),
+    ("continuous", "discrete"),
+    ("log", "ln"),
+    ("-1}", "-2}"),
+    ("pa(", "ch("),
 )
 _NAME = re.compile(rf"(?<![A-Za-z'])[{NAMES}](?![\w'])")
 
@@ -100,8 +107,11 @@ def _lines_from_text(data):
         data |= {"lines": write(script.entries), "model": write(setting.model)}
         data |= {"states": write(setting.states), "functions": write(setting.functions)}
         data["positive"] = setting.family == "positive"
-        data.pop("gaussian", None)
-        data |= {"gaussian": True} if setting.family == "gaussian" else {}
+        optional = {"gaussian": setting.family == "gaussian", "sizes": write(setting.sizes)}
+        optional |= {"continuous": sorted(setting.continuous), "nats": setting.nats}
+        for key, value in optional.items():
+            data.pop(key, None)
+            data |= {key: value} if value else {}
         steps = data["steps"] if isinstance(data["steps"], list) else []
         old = {str([s.get("line"), s.get("role")]): s for s in steps if isinstance(s, dict)}
         data["steps"] = [
@@ -128,13 +138,14 @@ class Forger:
     def forge(self, original=None):
         """A document that differs from its original in one to three places, named in `changes`."""
         rng, original = self.rng, original or self.rng.choice(self.originals)
+        fitting = moves_for(original)
         while True:
             data, count, self.changes = _copy(original), rng.choice((1, 1, 1, 2, 2, 3)), []
             moves = sum(rng.random() < 0.55 for _ in range(count))
             if "question" not in data:
                 moves = 0
             while len(self.changes) < moves:
-                (move,), before = rng.choices(list(MOVES), MOVES.values()), json.dumps(data)
+                (move,), before = rng.choices(list(fitting), fitting.values()), json.dumps(data)
                 move(rng, data)
                 if json.dumps(data) != before:
                     self.changes.append(move.__name__)

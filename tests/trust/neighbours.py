@@ -2,8 +2,10 @@
 
 import json
 
-from oracle.instances import is_causal, variables
+from oracle.instances import is_causal, reals_of, variables
 from trust.claims import Claims, denial
+from trust.reals import neighbours as of_reals
+from trust.sizes import neighbours as of_sizes
 
 
 def _graph(data):
@@ -121,3 +123,24 @@ def premise(rng, data):
 
 
 MOVES = {positivity: 2, family: 2, states: 3, hidden_size: 4, model: 6, claim: 8, premise: 5}
+EVERY_MOVE = MOVES | of_reals.MOVES | of_sizes.MOVES
+
+
+def subjects_of(data):
+    """Of those with moves of their own, the ones that a saved verdict or report has."""
+    trees = data.get("question") or data  # a report has these fields at its top
+    text = json.dumps(trees.get("lines") or data.get("question"))
+    present = {
+        "sizes": trees.get("sizes"),
+        "densities": trees.get("continuous"),
+        "logarithms and means": '"logarithm"' in text or '"numeric"' in text,
+    }
+    return [subject for subject in present if present[subject]]
+
+
+def moves_for(data):
+    """Any verdict may be passed off as one about densities."""
+    if "question" not in data:
+        return {}
+    moves = MOVES | (of_reals.MOVES if reals_of(data["question"]) else {of_reals.kind: 1})
+    return moves | of_sizes.MOVES if data["question"].get("sizes") else moves

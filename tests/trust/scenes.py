@@ -20,6 +20,7 @@ from trust.spelling import Speller, graph_text
 
 from indep import BayesNet, Distribution, MarkovNet, check_proof, construct, implies
 
+EVIDENCE = ("status", "certificate", "counterexample", "formula", "witnesses", "steps")
 ALGEBRA = "equation equation inequality proportion"
 ON_TABLES = "free hidden numbers tied structured confounded markov potentials"
 CAUSAL = "hidden hidden header free numbers tied confounded"
@@ -41,6 +42,7 @@ class Family(NamedTuple):
     claims: str
     uses: str = ""
     sizes: tuple = (3,)
+    patience: int = 1  # times the usual timeout, where the rules under test come late in the search
 
     @property
     def questions(self):
@@ -341,11 +343,14 @@ def built(model):
 
 
 class Scene:
-    def __init__(self, seed, family=None):
+    families, claims_class, speller_class = FAMILIES, Claims, Speller
+    plainly = None  # where the text has two readings, the call that asks the one that is meant
+
+    def __init__(self, seed, family=None, plan=None):
         self.rng = rng = Random(seed)
         self.family = rng.choices(_ORDER, _WEIGHTS)[0]
         self.family = family or self.family
-        plan = FAMILIES[self.family]
+        self.plan = plan = plan or self.families[self.family]
         self.kind, self.uses = rng.choice(plan.models.split()), set(plan.uses.split())
         self.kinds, premises = plan.claims.split(), plan.premises.split()
         if self.family == "proof files, other settings":
@@ -359,13 +364,16 @@ class Scene:
             self.uses = {"do", extra := rng.choice(("events", "moments", "functions"))}
             self.kinds = [kind for kind in self.kinds if kind != "moments" or extra == "moments"]
         count = rng.choice(plan.sizes)
-        self.names = [f"X_{n + 1}" if "indices" in self.uses else "ABCDE"[n] for n in range(count)]
+        self.names = self._variables(count)
         self.gaussian = "gaussian" in self.uses
         self.positive = not self.gaussian and rng.random() < (0.2 if premises else 0.02)
         self.positive &= self.kinds[0] not in ("query", "graph") and count < 5
         self._declare()
         self._suppose(premises)
         self._net = None
+
+    def _variables(self, count):
+        return [f"X_{n + 1}" if "indices" in self.uses else "ABCDE"[n] for n in range(count)]
 
     def _states(self):
         rng = self.rng
@@ -447,7 +455,7 @@ class Scene:
         nameable = self.kinds[0] not in ("query", "graph") and not self.sets
         if "U" in hidden and nameable and rng.random() < 0.3:
             states["U"] = model["states"]["U"]
-        self.claims = claims = Claims(rng, states, self.uses, hidden, self.functions, symbols)
+        self.claims = claims = self._new_claims(states, hidden, symbols)
         plain = [kind for kind in kinds if kind in ("statement", "dependence")]
         claims.atoms = [kind for kind in self.kinds if kind not in ("chain", "query", "graph")]
         claims.parents = parents_of(model) if model and model["kind"] == "bayes" else None
@@ -466,10 +474,14 @@ class Scene:
                     break
         self.pool = self._pool()
 
+    def _new_claims(self, states, hidden, symbols):
+        return self.claims_class(self.rng, states, self.uses, hidden, self.functions, symbols)
+
+    def _truism(self):
+        return compare("1", "=", "1")
+
     def _pool(self):
-        worlds = instances(
-            self.asked(compare("1", "=", "1")) | {"observed_positive": "do" in self.uses}
-        )
+        worlds = instances(self.asked(self._truism()) | {"observed_positive": "do" in self.uses})
         if self.gaussian:
             return worlds
         return [
@@ -526,7 +538,7 @@ class Scene:
             return claim
         return joined("and", *(shifted(claim, n) for n in range(shifts))) | {"shifts": shifts}
 
-    def _headers(self, keywords=False):
+    def headers(self, keywords=False):
         """With `keywords`, those that `implies` takes as arguments are left out."""
         lines = [f"model {graph_text(self.model)}"] if self.kind == "header" else []
         for name, labels in self.declared.items() if not keywords else ():
@@ -546,7 +558,7 @@ class Scene:
     def call(self, claim):
         """A public function that gives a verdict, with its arguments."""
         rng = self.rng
-        speller = Speller(rng, self, [claim, self.premises])
+        speller = self.speller_class(rng, self, [claim, self.premises])
         premises = list(map(speller.claim, self.premises))
         if self.kind in ("none", "header"):
             keywords = not self.events and rng.random() < 0.4
@@ -557,11 +569,11 @@ class Scene:
                 function, asked = _constructed, list(map(speller.claim, fails))
             else:
                 function, asked = implies, speller.claim(claim)
-            return function, (self._headers(keywords) + speller.lets + premises, asked), options
+            return function, (self.headers(keywords) + speller.lets + premises, asked), options
         if claim["kind"] == "identifiable":
             return self._identify, (speller.expression(claim["query"]),), {}
         text, method = speller.claim(claim), rng.choice([None] * 18 + ["factor", "polynomial"])
-        options = {"assume": self._headers() + speller.lets + premises}
+        options = {"assume": self.headers() + speller.lets + premises}
         return self._check, (text,), options | {"method": None if self.gaussian else method}
 
     def _built(self):
@@ -577,7 +589,7 @@ class Scene:
     def proof(self):
         """The question as a report saves it, and the call that checks its text."""
         rng, claims = self.rng, [self.claim() for _ in range(3)]
-        speller = Speller(rng, self, [claims, self.premises], chains=False)
+        speller = self.speller_class(rng, self, [claims, self.premises], chains=False)
         labels = [f"a{number}" for number in range(len(self.premises))]
         text = [
             f"assume {label}: {speller.claim(p)}"
@@ -601,17 +613,21 @@ class Scene:
             text.append(f"have s{number}: {speller.claim(claim)}" + (f"  by {by}" if by else ""))
             labels.append(f"s{number}")
         asked = self.asked(None) | {"states": self.declared, "functions": self.functions}
-        text = "\n".join(self._headers() + speller.lets + text)
+        text = "\n".join(self.headers() + speller.lets + text)
         return asked | {"lines": lines}, (check_proof, (text,), {})
 
     def questions(self, count=None):
         """Each as trees, with the call that asks it."""
-        count = count or FAMILIES[self.family].questions
+        count = count or self.plan.questions
         for _ in range(max(1, count // 4) if "proof" in self.uses else count):
             if "proof" in self.uses:
                 yield self.proof()
             else:
                 yield self.asked(claim := self.claim()), self.call(claim)
+
+    def evidence(self, saved):
+        """The parts of a saved answer that the oracle holds against the trees."""
+        return {key: saved[key] for key in EVIDENCE if key in saved}
 
 
 def _constructed(holds, fails, **options):

@@ -63,7 +63,8 @@ class Speller:
         # Where x and X are two entries of one probability, x is a variable of its own.
         entries = (mentions(node) for node in nodes(trees) if "events" in node or "bodies" in node)
         self.twice = {name for names in entries for name in names if names.count(name) > 1}
-        self.summed = {slot(n)[0] for node in nodes(trees) if "body" in node for n in node["names"]}
+        sums = (node for node in nodes(trees) if node["kind"] == "sum")
+        self.summed = {slot(name)[0] for node in sums for name in node["names"]}
         self.ranged, self.shifted, self.alone = set(), False, True
 
     def _sign(self, sign):

@@ -11,7 +11,7 @@ import pytest
 from oracle.truth import truth
 from support import corpus
 from trust.forging import Forger
-from trust.neighbours import MOVES
+from trust.neighbours import EVERY_MOVE
 from trust.scenes import Scene
 from trust.traps import trap
 from trust.trials import KINDS, Forgeries, released, verified
@@ -45,7 +45,7 @@ def tried():
     for seed in range(3):
         forgeries.run(Scene(seed), 3)
     for kind, documents in forgeries.originals.items():
-        for _ in range(200 if kind == "format 1" else 14):
+        for _ in range({"format 1": 200, "counterexample, densities": 80}.get(kind, 14)):
             forgeries.forge(kind, rng.choice(documents), rng)
     return forgeries
 
@@ -54,7 +54,7 @@ def test_what_is_accepted_is_true():
     assert not tried().faults
     tally = Counter()
     for (row, outcome), number in tried().tally.items():
-        if not row.startswith("changed"):
+        if ": " not in row:
             tally[outcome] += number
     # A forger whose work is all refused at sight, or all harmless, tests nothing.
     assert tally.total() / 20 < tally["true"] < tally.total() / 3
@@ -62,14 +62,8 @@ def test_what_is_accepted_is_true():
 
 
 def test_every_rule_is_forged_and_every_move_is_made():
-    tried_apart = "gathering exponential gibbs entropy surprisal discrete dominated log_products"
-    tried_apart += " exhaustion squares"  # in tests/densities, as this oracle knows only tables
-    # These are forged in tests/soundness/test_sizes.py, against the question at single sizes.
-    tried_apart += " summation at_size termwise position blocks compare telescope"
     rejected = {row for row, outcome in tried().tally if outcome == "rejected"}
-    assert rejected >= (KINDS - set(tried_apart.split())) | {
-        f"changed: {move.__name__}" for move in MOVES
-    }
+    assert rejected >= KINDS | {f"changed: {move.__name__}" for move in EVERY_MOVE}
 
 
 @pytest.mark.parametrize("version", [1, 2])

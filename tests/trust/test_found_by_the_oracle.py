@@ -58,3 +58,22 @@ def test_a_bare_event_is_ambiguous_in_a_sum_over_its_lower_case_value():
         implies(["event A, B"], "P(A) = sum_b P(A | b) P(B)")
     for clear in ("sum_B P(A | B) P(B)", "sum_b P(A | b) P(B=b)", "sum_b P(b) sum_B P(A, B)"):
         assert implies(["event A, B"], f"P(A) = {clear}").status == "proved"
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [r"E[Y \sum_x x p(x | Y)] = E[X Y]"],
+        ["binary X, Y", r"E[\sum_x x P(x | Y)] = E[X]"],
+        ["continuous X, Y", r"E[\int x p(x | Y) dx] = E[X]"],
+        ["E[E_{p(x | Y)}[x]] = E[X]"],
+    ],
+)
+def test_a_state_that_is_summed_inside_a_mean_is_no_new_variable(lines):
+    assert implies(lines[:-1], lines[-1]).status == "proved"
+
+
+@pytest.mark.parametrize("edge", ["->", "--"])
+def test_a_graph_may_have_no_variables_at_the_least_size(edge):
+    verdict = implies([f"model X_{{i-1}} {edge} X_i"], "X_{t+1} _||_ X_t for t = 1..N-2")
+    assert (verdict.status, verdict.sizes) == ("refuted", {"N": 3})

@@ -4,8 +4,8 @@ from collections import Counter
 
 import pytest
 from oracle.truth import examine
-from trust.scenes import FAMILIES, Scene
-from trust.trials import EVIDENCE, Trials
+from trust.scenes import EVIDENCE, FAMILIES, Scene
+from trust.trials import Trials
 
 TIMEOUT = 0.1  # what it cuts short is unknown, and no test counts on a slow search
 

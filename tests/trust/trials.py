@@ -6,10 +6,12 @@ from collections import Counter, defaultdict, deque
 from hashlib import blake2b
 from random import Random
 
-from oracle.instances import has_numbers_alone, is_causal, variables
+from oracle.instances import has_numbers_alone, is_causal, reals_of, variables
 from oracle.truth import examine, steps_of, truth
 from support import corpus
 from trust.forging import Forger
+from trust.neighbours import subjects_of
+from verification import save_fixtures
 
 from indep import BayesNet, CertificateError, Distribution, InputError, LimitError, implies, verify
 from indep.api.verdict import Verdict
@@ -18,12 +20,16 @@ from indep.kernel.core.budget import Budget
 from indep.kernel.core.schema import read
 from indep.saved.records import SavedVerdict
 
-EVIDENCE = ("status", "counterexample", "formula", "witnesses", "steps")
 KINDS = {rule.name for rule in SAVED_RULES}
+SUBJECTS = ("sizes", "densities", "logarithms")
+# The rules of these subjects are counted, since only some families can lead to them.
+COUNTED = {rule.name for rule in SAVED_RULES if rule.__module__.split(".")[2] in SUBJECTS}
+BY_SUBJECT = ("counterexample", "proof reports")
 # Their forgeries take twice as long or more to judge, so they get a third as many.
 COSTLY = {"back_door", "constraint", "context", "copy", "crossing", "each_state", "equation"}
 COSTLY |= {"inequality", "logarithms", "ordering", "orientation", "parts", "proof reports"}
 COSTLY |= {"responses", "signs", "substitution", "summed", "truncation", "unfolding"}
+COSTLY |= COUNTED
 
 
 def fingerprint(data):
@@ -39,13 +45,14 @@ class Trials:
 
     def answers(self, scene, count=None):
         """Each new question, with the saved answer to its text."""
+        timeout = self.timeout and self.timeout * scene.plan.patience
         for asked, (function, arguments, options) in scene.questions(count):
             if (key := fingerprint(asked)) in self.seen:
                 continue
             self.seen.add(key)
             self.typed = f"{function.__name__}{arguments} {options}"
             try:
-                yield asked, function(*arguments, **options, timeout=self.timeout).to_dict()
+                yield asked, function(*arguments, **options, timeout=timeout).to_dict()
             except InputError as error:
                 self.tally[scene.family, "refused"] += 1
                 self.refusals.append(f"{error} <- {self.typed}")
@@ -53,13 +60,25 @@ class Trials:
                 self._fault(scene, traceback.format_exc())
 
     def run(self, scene, count=None):
-        counterexamples = []  # they meet the scene's premises, so they are instances too
+        counterexamples = defaultdict(list)  # they meet the scene's premises, so are instances too
         for number, (asked, saved) in enumerate(self.answers(scene, count)):
-            data = asked | {key: saved[key] for key in EVIDENCE if key in saved}
+            data = asked | scene.evidence(saved)
+            if scene.plainly and data["status"] == "refuted":
+                data = self._with_its_own_counterexample(scene, data)
             for step in steps_of(data) if "steps" in data else [data]:
-                self._judge(
-                    scene, step, counterexamples, scene.rng.randrange(1000), number % 12 == 11
-                )
+                alike = counterexamples[str(reals_of(step["question"]))]
+                self._judge(scene, step, alike, scene.rng.randrange(1000), number % 12 == 11)
+
+    def _with_its_own_counterexample(self, scene, data):
+        """If two readings are refuted, the verdict shows one. The plain wording gives the other."""
+        if examine(data, typed=True).truth != "false":
+            return data
+        function, arguments, options = scene.plainly
+        self.typed += f"\nplainly {arguments}"
+        answer = function(*arguments, **options, timeout=self.timeout and 4 * self.timeout)
+        if answer.status == "proved":
+            self._fault(scene, "refuted, though what was meant is proved")
+        return data | scene.evidence(answer.to_dict())
 
     def _judge(self, scene, data, counterexamples, start, flipping):
         family, status = scene.family, data["status"]
@@ -67,6 +86,8 @@ class Trials:
             self.tally[family, "unknown"] += 1
             return
         self.tally[family, status] += 1
+        for rule in corpus.kinds_in(data["certificate"]) & COUNTED:
+            self.tally[f"rule: {rule}", status] += 1
         also = [world for world in counterexamples[-4:] if _may_stand(world, data)]
         finding = examine(data, start, also, typed=True)
         if finding.truth == "false":
@@ -75,8 +96,8 @@ class Trials:
             self.tally[family, f"{status}, untested"] += 1
         elif status == "proved":
             self.tally[family, "instances"] += finding.checks
-        elif finding.world:
-            counterexamples.append(finding.world)
+        elif finding.world or data["question"].get("sizes"):
+            counterexamples += [finding.world] if finding.world else []
             if flipping:  # would the oracle have noticed, had it been called proved?
                 flipped = examine(data | {"status": "proved"}, start, also, typed=True)
                 self.tally[family, "flipped"] += 1
@@ -143,6 +164,7 @@ class Forgeries(Trials):
             *corpus.saved(corpus.reports()).values(),
         ]
         fixed += [verdict.to_dict() for verdict in _with_rare_rules()]
+        fixed += filter(subjects_of, save_fixtures.saved().values())
         self.forgers = {1: Forger(released(), Random(0)), 2: Forger(fixed, Random(0))}
         self.originals = defaultdict(lambda: deque(maxlen=40))
         self.originals["format 1"] = self.forgers[1].originals
@@ -154,6 +176,8 @@ class Forgeries(Trials):
         kinds = (
             {"proof reports"} if "steps" in data else corpus.kinds_in(data["certificate"]) & KINDS
         )
+        for subject in subjects_of(data)[:1]:  # or these would be lost among the many about tables
+            kinds = {f"{kind}, {subject}" if kind in BY_SUBJECT else kind for kind in kinds}
         for kind in sorted(kinds):
             self.originals[kind].append(data)
 
@@ -162,7 +186,7 @@ class Forgeries(Trials):
             self._file(saved)
             if scene.rng.random() < 0.05:
                 self.forgers[2].learn(saved)
-        weights = [1 if kind in COSTLY else 3 for kind in self.originals]
+        weights = [1 if kind in COSTLY or "," in kind else 3 for kind in self.originals]
         for kind in scene.rng.choices(list(self.originals), weights, k=count or 12):
             original = scene.rng.choice(self.originals[kind])
             for _ in range(24):
@@ -181,13 +205,18 @@ class Forgeries(Trials):
             outcome = "faults"
         else:
             outcome = self._truth(accepted) if accepted else "rejected"
-        for row in (kind, *(f"changed: {change}" for change in set(forger.changes))):
+        rows = [f"changed: {change}" for change in set(forger.changes)]
+        rows += [f"subject: {subject}" for subject in subjects_of(original) or ["none of these"]]
+        for row in (kind, *rows):
             self.tally[row, outcome] += 1
 
     def _truth(self, data):
         if data["status"] == "unknown" and "steps" not in data:
             return "claims nothing"
-        if (key := fingerprint(data | {"certificate": None})) not in self._truths:
+        at_size = "sizes" in data.get("question", ()) and data["status"] == "refuted"
+        if (
+            key := fingerprint(data if at_size else data | {"certificate": None})
+        ) not in self._truths:
             try:
                 self._truths[key] = truth(data)
             except Exception:

@@ -64,6 +64,13 @@ def _every_size():
         "entropies_of_any_number": implies([], "H(X_{1:N}) <= sum_{i=1}^N H(X_i)"),
         "template": implies(["model X_t -- X_{t+1}"], "X_{t+1} _||_ X_{1:t-1} | X_t"),
         "at_one_size": implies(["dag X_{1:N}"], "P(X_{1:N}) = prod_i P(X_i | pa(X_i))"),
+        "termwise": implies(
+            [markov], "prod_{i=2}^N P(X_i | X_{1:i-1}) = prod_{i=2}^N P(X_i | X_{i-1})"
+        ),
+        "induction": implies(["H(X_i) <= H(X_{i+1}) for i = 1..N-1"], "H(X_1) <= H(X_N)"),
+        "blanket": implies(
+            ["dag X_{1:N}", "P(X_{1:N}) = prod_i P(X_i | pa(X_i))"], "X_i _||_ X_{-i} | mb(X_i)"
+        ),
         "any_dag_report": check_proof(
             EXAMPLES / "proofs" / "every_size" / "imap_to_factorization.proof"
         ),

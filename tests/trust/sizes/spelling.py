@@ -1,0 +1,82 @@
+"""Claims about every size as text: with dots, X_{<i} and X_{-i}, and with ranges left unsaid."""
+
+import re
+
+from oracle.sizes import parts_of
+from oracle.worlds import named
+from trust.reals.spelling import RealSpeller
+from trust.sizes.claims import LAST, ONE, index_text, widest_span
+
+
+def range_text(span):
+    return f"{span[0]} = {index_text(span[1])}..{index_text(span[2])}"
+
+
+class SizedSpeller(RealSpeller):
+    def __init__(self, rng, scene, trees, chains=True):
+        super().__init__(rng, scene, trees, chains)
+        self.known = set(named(trees))
+        self.lower = not scene.has_dag and "[1]" not in str(trees) and rng.random() < 0.4
+        self.has_ranges = bool(scene.template or scene.has_dag)  # from a header line
+
+    def _name(self, name, bare=False):
+        if not (parts := parts_of(name)):
+            return name
+        texts = [self._part(*part, bare or len(parts) > 1) for part in parts]
+        if len(parts) > 1 and parts[0][2:] == (ONE, LAST) and not parts[1][0]:
+            texts[:2] = [f"{parts[0][1]}{{-{index_text(parts[1][2])}}}"]
+        return (" ∖ ", " ∖ ", r" \setminus ")[self.style].join(texts)
+
+    def _part(self, kinship, stem, first, last, bare):
+        def member(index):
+            text = index_text(index)
+            return stem + (text if len(text) == 1 and self.rng.random() < 0.8 else f"{{{text}}}")
+
+        if first == last:
+            return f"{kinship}({member(first)})" if kinship else member(first)
+        roll = self.rng.random()
+        if roll < 0.2 and not bare and last[0] and first == ONE:
+            return ", ".join([member(first), r"\ldots" if self.style == 2 else "...", member(last)])
+        if roll < 0.4 and self.has_ranges and first == ONE and last in (("i", -1), ("t", -1)):
+            return f"{stem}{{<{last[0]}}}"
+        return f"{stem}{{{index_text(first)}:{index_text(last)}}}"
+
+    def _free(self, name, primes, bare=False):
+        if not parts_of(name):
+            return super()._free(name, primes, bare)
+        text = self._name(name, bare)
+        is_small = self.lower and self.alone and name not in self.averaged
+        return re.sub("[XY]_", lambda stem: stem[0].lower(), text) if is_small else text
+
+    def _entropy_at(self, node):
+        return None
+
+    def _factor(self, node, last=False):
+        text = super()._factor(node, last)
+        return f"({text})" if isinstance(node, dict) and "span" in node and not last else text
+
+    def expression(self, node):
+        if isinstance(node, str) or node["kind"] != "indexed":
+            return super().expression(node)
+        word = (
+            self._sign("sum") if node["operator"] == "sum" else ("prod", "∏", r"\prod")[self.style]
+        )
+        counter, first, last = node["span"]
+        ends = f"_{{{counter}={index_text(first)}}}^{{{index_text(last)}}}"
+        is_whole = (tuple(first), tuple(last)) == (ONE, LAST) and self.has_ranges
+        if is_whole and node["operator"] == "product" and self.rng.random() < 0.3:
+            ends = f"_{counter}"
+        return f"{word}{ends} {self._term(node['body'])}"
+
+    def claim(self, node):
+        spans = []
+        while node["kind"] == "each":
+            spans, node = [*spans, node["span"]], node["claim"]
+        spans = [[c, tuple(first), tuple(last)] for c, first, last in spans if c]
+        self.alone = node["kind"] not in ("or", "and", "not")
+        text = self._claim(node, -1)
+        # A letter that is only ever a bare subscript would be part of a name.
+        is_position = re.search(r"t[+-]|:t|\(X_", text) and self.has_ranges
+        if is_position and spans == [widest_span(node, "t")] and self.rng.random() < 0.5:
+            return text
+        return f"{text} for {', '.join(map(range_text, spans))}" if spans else text
