@@ -55,7 +55,7 @@ def test_a_premise_that_cannot_hold_is_named_as_the_cause():
 
 
 def test_a_proof_that_needs_no_zeros_says_so():
-    assert "as no probability is 0" in words(implies(["positive"], "P(A=0) > 0"))
+    assert "every outcome has a positive" in words(implies(["positive"], "P(A=0) > 0"))
 
 
 def test_an_overview_says_what_is_of_the_graph_alone():

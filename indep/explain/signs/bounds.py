@@ -262,14 +262,15 @@ def _why(terms: Sequence[Term], vocabulary: Vocabulary) -> Prose:
     others = [q for term in terms if term.signs != ZERO for q in term.above if not q.sides]
     strict = next((term for term in terms if 0 not in term.signs), Term(_ONE))
     positive = {q.shown: None for q in strict.above + strict.below if q.is_probability}
+    is_assumed = bool(positive) and vocabulary.step.goal.positive
     facts: list[Prose] = []
-    if positive:
-        is_assumed = vocabulary.step.goal.positive
-        facts.append(
-            ("no probability is 0" if is_assumed else math(joined(" ", positive), " > 0"),)
-        )
+    if is_assumed:
+        facts.append(("every outcome has a positive probability",))
+    elif positive:
+        facts.append((math(joined(" ", positive), " > 0"),))
     facts += dict.fromkeys(q.reason for q in others if q.shown not in positive)
-    if all(any(q.sides for q in term.above) for term in terms):  # the probabilities are weights
+    only_weights = all(any(q.sides for q in term.above) for term in terms)
+    if is_assumed or only_weights:
         facts = [fact for fact in facts if fact != NOT_NEGATIVE]
     since = [part for fact in facts for part in (" and ", *fact)][1:]
     if not premises:
