@@ -80,5 +80,5 @@ def _search(
 SHANNON = _search("information inequalities", Cost.QUICK, EntropyProgramme.by_shannon)
 LIKELIEST_COPIES = _search(
     "the copy step", Cost.QUICK, EntropyProgramme.by_likeliest_copies, _is_inequality
-)
+)._replace(paced=True)  # it solves three small programmes at most
 COPY = _search("the copy step", Cost.MODERATE, EntropyProgramme.by_copy)

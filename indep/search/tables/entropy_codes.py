@@ -69,5 +69,6 @@ SMALL = Search(
     _small_distributions,
     REFUTES,
     families=("any",),
+    paced=True,
 )
 CODES = Search("linear codes", _applies, Cost.MODERATE, _counterexamples, REFUTES)
