@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import islice, permutations, product
-from typing import cast
 
 from indep.kernel.core.budget import Budget
-from indep.kernel.core.errors import CertificateError, InputError, LimitError
+from indep.kernel.core.errors import LimitError
 from indep.kernel.core.language import (
     Addition,
     Comparing,
@@ -22,41 +22,28 @@ from indep.kernel.core.language import (
     Sum,
     event_of,
     events_in,
-    operands,
-    rebuilt,
     slot_of,
 )
-from indep.kernel.core.wellformed import check_node
 from indep.kernel.judgement import Judgement
-from indep.kernel.tables.evaluate import compare_all, holds
 from indep.kernel.tables.instances import joint_of
 from indep.proofreading.asking import WORK, proof_of
+from indep.proofs.edits import Edit, anywhere, is_small, may_be_true
 from indep.text.printing.printer import slots_of, write_claim
 
-Edit = tuple[Expression, str]  # a new expression, and what was changed
-
 _MOST_EDITS = 400
-_MOST_VARIABLES = 8
 _MOST_PROOFS = 5
 
 
 def mended(refuted: Judgement, clock: Budget, lead: str) -> str:
     """The first small change that is proved to make it true, in words; or nothing."""
     question, claim = refuted.question, refuted.question.claim
-    if refuted.instance is None or not isinstance(claim, Comparing):
-        return ""
-    if len(dict(events_in(claim))) > _MOST_VARIABLES:
+    if refuted.instance is None or not isinstance(claim, Comparing) or not is_small(claim):
         return ""
     joint = joint_of(question.setting, refuted.instance, clock.renewed(10 * WORK))
 
-    def is_likely(change: tuple[Comparing, str]) -> bool:
-        with suppress(InputError, CertificateError):
-            check_node(change[0], question.setting)
-            return holds(joint, change[0]) and any(compare_all(joint, change[0]))
-        return False
-
     with suppress(LimitError):
-        likely = filter(is_likely, islice(_changes(claim), _MOST_EDITS))
+        changes = islice(_changes(claim), _MOST_EDITS)
+        likely = (change for change in changes if may_be_true(change[0], question.setting, joint))
         for new, cause in islice(likely, _MOST_PROOFS):
             if proof_of(question.about(new), clock):
                 return f"{cause}. {lead}: {write_claim(new)}."
@@ -67,8 +54,9 @@ def _changes(claim: Comparing) -> Iterator[tuple[Comparing, str]]:
     if isinstance(claim, Inequality):
         yield replace(claim, left=claim.right, right=claim.left), "The inequality is turned round"
     events = list(dict.fromkeys(events_in(claim)))
+    editor = partial(_edits, events=events)
     # The left side is more often what was asked for, so the slip is sought on the right.
-    for right, cause in _anywhere(claim.right, events):
+    for right, cause in anywhere(claim.right, editor):
         if right != claim.left:
             yield replace(claim, right=right), cause
     yield replace(claim, right=Addition(((-1, claim.right),))), "A minus sign is lost"
@@ -76,22 +64,9 @@ def _changes(claim: Comparing) -> Iterator[tuple[Comparing, str]]:
         factor = Probability((event,))
         cause = f"The factor {write_claim(factor)} is dropped"
         yield replace(claim, right=Product((claim.right, factor))), cause
-    for left, cause in _anywhere(claim.left, events):
+    for left, cause in anywhere(claim.left, editor):
         if left != claim.right:
             yield replace(claim, left=left), cause
-
-
-def _anywhere(node: Expression, events: list[Event]) -> Iterator[Edit]:
-    yield from _edits(node, events)
-    parts = cast(tuple[Expression, ...], operands(node))
-    for place, operand in enumerate(parts):
-        for new, cause in _anywhere(operand, events):
-            yield _with_operands(node, [*parts[:place], new, *parts[place + 1 :]]), cause
-
-
-def _with_operands(node: Expression, parts: list[Expression]) -> Expression:
-    remaining = iter(parts)
-    return rebuilt(node, lambda _: next(remaining))
 
 
 def _edits(node: Expression, events: list[Event]) -> Iterator[Edit]:

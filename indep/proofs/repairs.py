@@ -1,11 +1,10 @@
 """What went wrong in a false step: small changes that would make it true, each proved."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from itertools import chain, combinations, islice, product
-from typing import cast
 
 from indep.checker import laws
 from indep.checker.moves import splits, tidy
@@ -13,7 +12,7 @@ from indep.checker.uninterpreted import Uninterpreted, chances_in
 from indep.graphs.paths import describe
 from indep.graphs.separation import separation_of
 from indep.kernel.core.budget import Budget
-from indep.kernel.core.errors import CertificateError, InputError, LimitError
+from indep.kernel.core.errors import CertificateError, LimitError
 from indep.kernel.core.language import (
     Claim,
     Equation,
@@ -36,29 +35,25 @@ from indep.kernel.core.language import (
     slot_of,
 )
 from indep.kernel.core.question import Question
-from indep.kernel.core.wellformed import check_node
 from indep.kernel.graphs.separation import elementary
 from indep.kernel.judgement import Judgement
-from indep.kernel.tables.evaluate import compare_all, holds
+from indep.kernel.tables.evaluate import holds
 from indep.kernel.tables.instances import joint_of
+from indep.proofs.edits import MOST_VARIABLES, Edit, anywhere, is_small, may_be_true
 from indep.search.core.scheduler import PROVES, REFUTES, Cost, Job, Plan
 from indep.search.registry import SEARCHES
 from indep.text.names import listing
 from indep.text.printing.printer import events_of, slots_of, write_claim
 
 _WORK, _WORK_ON_A_PROOF = 6_000_000, 400_000
-_MOST_VARIABLES = 8
 _OPPOSITE: dict[str, Sign] = {"=": "!=", "<": ">", "<=": ">", ">": "<", ">=": "<", "!=": "<"}
-
-Edit = tuple[Expression, str]  # a new expression, and what was wrong with the old one
-Editor = Callable[[Expression], Iterator[Edit]]
 
 
 def repairs(refuted: Judgement, clock: Budget) -> list[str]:
     """A change to the step, and an independence that it silently uses, where either is found."""
     remarks: list[str] = []
-    is_small = len(dict(events_in(refuted.question.claim))) <= _MOST_VARIABLES
-    if is_small and not refuted.question.setting.causal and refuted.at_size is None:
+    question = refuted.question
+    if is_small(question.claim) and not question.setting.causal and refuted.at_size is None:
         repairer = _Repairer(refuted, clock)
         for search in (repairer.changes, repairer.independences):
             repairer.budget = repairer.joint.budget = clock.renewed(_WORK)
@@ -69,15 +64,6 @@ def repairs(refuted: Judgement, clock: Budget) -> list[str]:
 
 def _this_is_true(claim: Claim) -> str:
     return f"This is true: {write_claim(claim)}."
-
-
-def _anywhere(node: Expression, editor: Editor) -> Iterator[Edit]:
-    """The expression with one of its parts edited."""
-    yield from editor(node)
-    for place, operand in enumerate(operands(node)):
-        for new, cause in _anywhere(cast(Expression, operand), editor):
-            parts = iter([*operands(node)[:place], new, *operands(node)[place + 1 :]])
-            yield rebuilt(node, lambda _, parts=parts: next(parts)), cause  # type: ignore[misc]
 
 
 def _pulled_out(node: Expression) -> Iterator[Edit]:
@@ -122,7 +108,7 @@ class _Repairer:
         self.names = [*dict(self.events), *dict.fromkeys(others)]
         observed = self.question.model.observed if self.question.model else ()
         self.names += [name for name in observed if name not in self.names]
-        del self.names[_MOST_VARIABLES:]
+        del self.names[MOST_VARIABLES:]
 
     def _is_proved(self, question: Question) -> bool:
         return self._status(question, PROVES) == "proved"
@@ -134,14 +120,8 @@ class _Repairer:
         return answer.status
 
     def _is_true(self, claim: Claim) -> bool:
-        """It must at least hold in the counterexample, which is far cheaper to test."""
-        try:
-            check_node(claim, self.question.setting)
-        except (InputError, CertificateError):
-            return False
-        if isinstance(claim, Equation) and next(compare_all(self.joint, claim), None) is None:
-            return False  # a change that leaves it undefined mends nothing
-        return holds(self.joint, claim) and self._is_proved(self.question.about(claim))
+        is_likely = may_be_true(claim, self.question.setting, self.joint)
+        return is_likely and self._is_proved(self.question.about(claim))
 
     def changes(self) -> Iterator[str]:
         claim = self.claim
@@ -153,7 +133,7 @@ class _Repairer:
         editors = _pulled_out, self._lost_condition, _swapped, self._lost_factor, self._spare_part
         # The left side is more often what was asked for, so the mistake is sought on the right.
         for side, editor in product(("right", "left"), (*editors, self._lost_throughout)):
-            for new, cause in _anywhere(getattr(claim, side), editor):
+            for new, cause in anywhere(getattr(claim, side), editor):
                 edited = tidy(new)
                 sides = (edited, claim.right) if side == "left" else (claim.left, edited)
                 mended = Equation(*sides)
