@@ -34,15 +34,8 @@ from indep.text.names import BARE_NAME, BEFORE_WORD, QUOTED_NAME, quote, unknown
 from indep.text.plain import plain_probability, plain_statements
 from indep.text.plain_entropies import plain_entropies
 from indep.text.sizes.checks import checked_in_general
-from indep.text.sizes.general import (
-    General,
-    Header,
-    Role,
-    Stated,
-    Ways,
-    all_readings,
-    read_in_general,
-)
+from indep.text.sizes.general import Ways, all_readings, read_in_general
+from indep.text.sizes.lines import General, Header, Role, Stated
 from indep.text.syntax import tree
 from indep.text.syntax.claims import parse_claim_text, parse_expression_text
 from indep.text.syntax.cursor import Cursor

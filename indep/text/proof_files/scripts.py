@@ -32,15 +32,8 @@ from indep.text.proof_files.citations import read_citation
 from indep.text.proof_files.lines import QUOTED, LineError, Source, grouped
 from indep.text.reading import syntax_of, with_hints
 from indep.text.sizes.checks import checked_in_general
-from indep.text.sizes.general import (
-    General,
-    Header,
-    Role,
-    Stated,
-    Ways,
-    all_readings,
-    read_in_general,
-)
+from indep.text.sizes.general import Ways, all_readings, read_in_general
+from indep.text.sizes.lines import General, Header, Role, Stated
 from indep.text.syntax import tree
 from indep.text.syntax.cursor import Cursor
 from indep.text.syntax.expressions import read_expression, read_links
