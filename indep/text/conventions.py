@@ -19,6 +19,9 @@ from indep.text.names import lowered, spelled_out
 # The states of a variable that can be an event: it fails, it occurs.
 TRUTH_VALUES = (("0", "1"), ("false", "true"), ("no", "yes"), ("f", "t"))
 LIKE_NOTHING = ("Ø", "ø", "phi", "φ", "ϕ", "0", "none", "nothing", "empty")  # as a condition
+DISTRIBUTIONS = frozenset("pq")  # in either case, as in the cross entropy H(p, q)
+# As the only state of its variable, as in P(Y=c), one of these may be meant as each state.
+STATE_LETTERS = frozenset("abcijkl")
 SURE_EVENTS = ("Ω", "Omega")
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
@@ -96,6 +99,11 @@ def is_generic_state(state: str, variable: str) -> bool:
     """As x_i is, in X = x_i."""
     stem, _, letter = state.rpartition("_")
     return stem == lowered(variable) and len(letter) == 1 and letter.islower()
+
+
+def indicated(name: str) -> str | None:
+    """A, for I_A."""
+    return name[2:] if name.startswith("I_") else None
 
 
 def looks_like_variable(state: str, variable: str) -> bool:

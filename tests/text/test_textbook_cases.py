@@ -46,7 +46,7 @@ def test_a_formula_that_is_not_read_is_refused_with_the_fix(number, fix):
     ("premises", "claim", "cause"),
     [
         ([], "P(X=x) = P(Y=x)", "any state of X, and cannot be one of Y"),
-        ([], r"P(C=k | x) \propto P(x | C=k)", "the factor could be anything"),
+        ([], r"P(C=1 | x) \propto P(x | C=1)", "the factor could be anything"),
         (["event A, B"], "P(A | B) ∝ P(B | A)", "the factor could be anything"),
         ([], r"P(A) = P(A) \quad P(B)", "after this break"),
         ([], r"P(A, B) = P(A | B) P(B) \qquad (2)", "equation's number"),

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 from typing import assert_never
 
 from indep.kernel.core import language
-from indep.text.conventions import MIRRORED, OneState, numbered
+from indep.text.conventions import DISTRIBUTIONS, MIRRORED, OneState, numbered
 from indep.text.elaborate.declarations import Declarations, Definition
 from indep.text.elaborate.entries import Entries, EntryCollector, Reach, Seen, bare_names
 from indep.text.elaborate.event_signs import note_comparison, note_number
@@ -52,6 +52,7 @@ class Collector:
     def line(self, node: tree.Claim | tree.Expression | language.Node, is_premise: bool) -> None:
         self._probabilities, self._is_premise = [], is_premise
         self._entries.under_set_signs = []
+        self.usage.has_premise |= is_premise
         if not isinstance(node, tree.Node):
             names = list(dict(language.events_in(node)))
             self.expansion.pay(1)
@@ -143,6 +144,7 @@ class Collector:
         numbers = list(map(arithmetic_value, sides))
         equal_since = 0  # the first of the sides that are equal to the present one
         for position, link in enumerate(node.links):
+            self.usage.relations.add(link.relation)
             if link.free_of is not None:
                 self._entries.entry(link.free_of, reach, Entries())
             left, right = numbers[position], numbers[position + 1]
@@ -196,8 +198,7 @@ class Collector:
             case tree.Call():
                 self._call(node, reach)
             case tree.Information():
-                self.usage.has_entropy = True
-                self._entries.whole([*node.sides, node.given], reach)
+                self._information(node, reach)
             case tree.Moment():
                 for part in node.parts:
                     self._expression(part, reach._replace(in_mean=True))
@@ -215,7 +216,11 @@ class Collector:
                 self._expression(node.body, reach._replace(in_mean=False))
             case tree.Integral():
                 self._bind(node, reach, self.usage.integrated)
-            case tree.Bracketed(inner=inner) | tree.Power(base=inner) | tree.Spanned(body=inner):
+            case tree.Power():
+                if reach.in_mean:
+                    self.usage.raised_in_means.add(type(node.base))
+                self._expression(node.base, reach)
+            case tree.Bracketed(inner=inner) | tree.Spanned(body=inner):
                 self._expression(inner, reach)
             case tree.Factors():
                 for _, factor in node.factors:
@@ -228,6 +233,12 @@ class Collector:
                 self._over(node, reach)
             case _:
                 assert_never(node)
+
+    def _information(self, node: tree.Information, reach: Reach) -> None:
+        self.usage.has_entropy = True
+        names = self._entries.whole([*node.sides, node.given], reach)
+        if len(node.sides) == 1 and {name.lower() for name in names} <= DISTRIBUTIONS:
+            self.usage.letters_in_entropies.update(dict.fromkeys(names, node.at))
 
     def _chance(self, node: tree.Chance, reach: Reach) -> None:
         if node.function is not None and is_function(node, self.declarations):
@@ -257,6 +268,7 @@ class Collector:
             numbers = list(name) if is_product else [name]
             self.usage.fix(numbers)
             self.usage.numeric.update(numbers)
+            self.usage.numeric_at.setdefault(name, node.at)
             self.usage.quoted_numbers.update(numbers if node.name.quoted else ())
             self.usage.whole.update(numbers)
             self.usage.exact.update(numbers)

@@ -22,7 +22,9 @@ def continuous_variables(context: Context) -> frozenset[str]:
     boxes. So two readings cover every mixture.
     """
     usage, declarations = context.usage, context.declarations
-    if not (usage.integrated or declarations.continuous):
+    # Books write f for a density or a mass function. Only an inequality can tell the two apart.
+    may_be_density = "f" in usage.conditioned_letters and not usage.has_only_equations
+    if not (usage.integrated or declarations.continuous or may_be_density):
         return frozenset()
     sizes = declarations.sizes
     known = _variables(
@@ -40,7 +42,8 @@ def continuous_variables(context: Context) -> frozenset[str]:
         for name in known
         if name not in continuous and name not in summed and not _has_states(context, name)
     ]
-    if not usage.integrated:  # `continuous X` beside X itself may or may not cover X_1
+    if not (usage.integrated or may_be_density):
+        # `continuous X` beside X itself may or may not cover X_1.
         doubtful = [
             n for n in doubtful if any(_is_named_after(n, c) for c in declarations.continuous)
         ]

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from fractions import Fraction
 
 from indep.text.conventions import OneState, beside_number
 from indep.text.elaborate.entries import Seen
 from indep.text.elaborate.numbers import arithmetic_value
 from indep.text.elaborate.usage import EventSign, NameUsage
+from indep.text.names import run_together
 from indep.text.syntax import tree
 from indep.text.syntax.source import Place
+
+_EVENT_LETTERS = "ABCDEFGH"
 
 
 def note_number(
@@ -60,6 +64,17 @@ def note_comparison(
         if events.bare:
             sign = EventSign(strength, tuple(events.bare), tuple(given.bare))
             usage.event_signs.append(sign)
+
+
+def note_run_together(usage: NameUsage, regrouped: Mapping[str, tuple[str, ...]]) -> None:
+    """P(ABC) is mostly of events, which as a premise says less than it would of variables."""
+    for name, parts in regrouped.items() if usage.has_premise else ():
+        is_early = all(part[0] in _EVENT_LETTERS for part in parts)
+        if not (run_together(name) and is_early):
+            continue
+        as_variables = (usage.variables, usage.whole, usage.with_state)
+        if all(names.isdisjoint(parts) for names in as_variables):
+            usage.event_signs.append(EventSign(OneState.PERHAPS, parts))
 
 
 def _is_alone(side: tree.Expression) -> bool:

@@ -13,6 +13,7 @@ from indep.text.elaborate.context import Context, Scope
 from indep.text.elaborate.logarithms import read_logarithm, read_weighted
 from indep.text.elaborate.moments import read_moment
 from indep.text.elaborate.numbers import exact_value
+from indep.text.elaborate.powers import with_power_moved
 from indep.text.elaborate.probabilities import read_chance, read_information
 from indep.text.elaborate.sums import read_over, read_ranged
 from indep.text.syntax import tree
@@ -69,6 +70,8 @@ def _number(context: Context, node: tree.Number) -> Expression:
 
 
 def _power(context: Context, node: tree.Power, scope: Scope) -> Expression:
+    if moved := with_power_moved(context, node, scope):
+        return read_expression(context, moved, scope)
     expansion = context.expansion
     power = expansion.integer(node.exponent, scope.indices, node.at)
     if abs(power) > _LARGEST_POWER:

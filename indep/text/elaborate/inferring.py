@@ -1,11 +1,12 @@
 """What a question leaves undeclared: which names are states in disguise."""
 
 import re
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 
 from indep.kernel.core.language import Primed
 from indep.text.conventions import (
+    STATE_LETTERS,
     OneState,
     is_generic_state,
     is_lower_case,
@@ -73,6 +74,7 @@ class Inference(EventInference):
             if is_generic_state(text, name) and is_open(name, text) and text not in usage.mentions
             if text[-1] not in usage.bound
         ]
+        lettered += (pair for pair in self._lone_letters() if is_open(*pair))
         if not (contexts or lettered):
             return
         pairs = contexts + lettered
@@ -87,6 +89,19 @@ class Inference(EventInference):
         for name, text in lettered:
             resolver.spare_primes = resolver.most_primes + 1
             resolver.stands_for[text] = name, Primed(resolver.spare_primes)
+
+    def _lone_letters(self) -> Iterator[tuple[str, str]]:
+        """As c is in P(Y=c | x). In a lone equation, one state is as good as each."""
+        usage = self.usage
+        if not usage.has_only_equations or not (usage.has_premise or "∝" in usage.relations):
+            return
+        uses = Counter(text for states in usage.states.values() for text in states)
+        names = set(map(lowered, usage.mentions))
+        for name, states in usage.states.items():
+            text = min(states, default="")
+            is_lone = len(states) == 1 and uses[text] == 1 and text not in names
+            if is_lone and text in STATE_LETTERS and (name, text) not in usage.measured:
+                yield name, text
 
     def read_numbered_states(self, may_declare: bool) -> None:
         """r_1 beside a binary R; x_1 beside X; B_1 and B_2 in a sum of total probability."""

@@ -14,6 +14,7 @@ from indep.text.elaborate.collecting import Collector
 from indep.text.elaborate.context import Context, Scope
 from indep.text.elaborate.continuous import continuous_variables
 from indep.text.elaborate.declarations import Declarations, Definition
+from indep.text.elaborate.event_signs import note_run_together
 from indep.text.elaborate.families import families_among
 from indep.text.elaborate.inferring import Inference
 from indep.text.elaborate.naming import Naming
@@ -100,6 +101,7 @@ class _Passes:
             roles = [(line.node, line.is_premise) for line in self.lines]
             self.plain_equations = declare_witnesses(declarations, roles)
         usage = self._regrouped_usage(naming)
+        note_run_together(usage, naming.regrouped)
         context = Context(declarations, naming, self._resolver(usage), self.choices)
         check_names(context)
         context.plain_equations = self.plain_equations

@@ -51,7 +51,8 @@ def free_number(context: Context, node: tree.Call, name: str, scope: Scope) -> E
     usage, resolver = context.usage, context.resolver
     variable = resolver.variable(name) or name
     given = {resolver.variable(text) or text for text in usage.given_in_means}
-    if variable not in usage.numeric or variable not in given or context.declared.get(variable):
+    numeric = {part for text in usage.numeric for part in factors_in_name(context, text)}
+    if variable not in numeric or variable not in given or context.declared.get(variable):
         return None
     event = free_event(context, Member(name, node.at), scope)
     return None if isinstance(event[1], str) else Numeric(slot_of(event))

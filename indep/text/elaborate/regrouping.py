@@ -102,7 +102,11 @@ class Regrouper:
             name, apart = names[0], listing(doubtful[names[0]])
             more = "" if is_few else ", and so on"
             whole = Option(f"{name} is one variable{more}", f"write `{in_quotes(name)}`")
-            if self.choices.pick(whole, Option(f"{name} is {apart}{more}", f"write `{apart}`")):
+            parted = Option(f"{name} is {apart}{more}", f"write `{apart}`")
+            # Where the readings agree, the verdict prints the first.
+            has_all_parts = all(map(self._is_known_in_either_case, doubtful[name]))
+            options = (parted, whole) if has_all_parts else (whole, parted)
+            if options[self.choices.pick(*options)] is parted:
                 regrouped |= {name: doubtful[name] for name in names}
         return regrouped
 

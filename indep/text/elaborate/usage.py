@@ -73,11 +73,20 @@ class NameUsage:
     quoted_numbers: set[str] = field(default_factory=set)
     given_in_means: set[str] = field(default_factory=set)
     outside_means: set[str] = field(default_factory=set)  # wherever a variable is no number
+    numeric_at: dict[str, Place] = field(default_factory=dict)
+    letters_in_entropies: dict[str, Place] = field(default_factory=dict)  # the p and q of H(p, q)
+    raised_in_means: set[type] = field(default_factory=set)  # the kinds of node with a power there
+    has_premise: bool = False
+    relations: set[str] = field(default_factory=set)
     has_entropy: bool = False
     has_natural_logarithm: bool = False
     needs_families: bool = False  # some range is that of a family
 
     located: dict[Source, Locator] = field(default_factory=dict)
+
+    @property
+    def has_only_equations(self) -> bool:
+        return self.relations <= {"=", "∝"}
 
     def refuse(self, at: Place, cause: str) -> NoReturn:
         """For a fault that shows only once the whole question has been seen."""

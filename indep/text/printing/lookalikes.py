@@ -25,13 +25,16 @@ from indep.kernel.core.language import (
     operands,
 )
 from indep.text.conventions import (
+    DISTRIBUTIONS,
     LIKE_NOTHING,
     MIRRORED,
+    STATE_LETTERS,
     SURE_EVENTS,
     as_typeset,
     beside_number,
     complemented,
     family_key,
+    indicated,
     is_generic_state,
     is_lower_case,
     looks_like_variable,
@@ -45,6 +48,7 @@ def like_other_names(nodes: Sequence[Node], declared: Mapping[str, Names | None]
     """Variables that look like several, or like states, and states that look like variables."""
     events = {event for node in nodes if not operands(node) for event in events_in(node)}
     names = {name for name, _ in events}
+    state_counts = Counter(name for name, state in events if isinstance(state, str))
     lookalikes = {
         state
         for name, state in events
@@ -56,6 +60,7 @@ def like_other_names(nodes: Sequence[Node], declared: Mapping[str, Names | None]
             or state == lowered(name) != name
             or looks_like_variable(state, name)
             or is_generic_state(state, name)
+            or (state in STATE_LETTERS and state_counts[name] == 1)
         )
     }
     if not all(isinstance(node, Independence | Not | And | Or) for node in nodes):
@@ -77,6 +82,8 @@ def like_other_names(nodes: Sequence[Node], declared: Mapping[str, Names | None]
             any(part.lower() in folded or letters[part] > 1 for part in parts)
             or is_word
             or name in SURE_EVENTS
+            or indicated(name) in known
+            or folded == DISTRIBUTIONS
             or (name in LIKE_NOTHING and not all(map(str.isdecimal, names)))
             or max(families[family_key(name.rstrip("'") + joint)] for joint in "_^") > 1
             or typeset[as_typeset(name)] > 1

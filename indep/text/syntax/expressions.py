@@ -20,7 +20,7 @@ from indep.text.syntax.cursor import Cursor
 from indep.text.syntax.dots import expressions_between, has_letter_index, terms_between
 from indep.text.syntax.entries import PROVISOS, Within, read_entries
 from indep.text.syntax.indexed import read_index, read_index_factor, read_name, read_span
-from indep.text.syntax.macros import FAMILIES, NO_FAMILIES
+from indep.text.syntax.macros import FAMILIES, NO_FAMILIES, NO_INDICATORS
 from indep.text.syntax.source import NEW_ROW, WIDE_GAP, Place
 from indep.text.syntax.tokens import CLOSING, RELATIONS
 
@@ -35,6 +35,7 @@ _BELOW = re.compile(r"_\s*")
 _SUM_AFTER_DOTS = re.compile(rf"(?:\.\.\.|[…⋯])\s*{_SUM}\s*_")
 _LETTER_BEFORE_CHANCE = re.compile(r"[a-zA-Zα](?=[pP]\()")
 _ALPHA = re.compile(r"α(?=[pP]\()")
+_INDICATOR = re.compile(r"[1𝟙](?:_(?!\|)|[(\[{]\s*[A-Z]\w*\s*[)\]}=<>≤≥∈])")
 _DIGIT = re.compile("[0-9]")
 _EXPONENT = re.compile(r"[0-9]+(?!\.?[0-9])|[^\W\d]")
 _SMALL_POWER = re.compile("[²³]")
@@ -183,6 +184,8 @@ def _atom(cursor: Cursor) -> tree.Expression:
     at = cursor.place
     if chance := read_chance(cursor):
         return chance
+    if cursor.sees_pattern(_INDICATOR):
+        raise at.error(NO_INDICATORS)
     if number := cursor.take_pattern(_NUMBER):
         return tree.Number(at, number[0], cursor.take("%") is not None)
     if bracket := cursor.take("(", "[", "{"):

@@ -119,6 +119,7 @@ MACROS: Macros = {
 }
 
 NO_FAMILIES = "a named family, such as the normal density, cannot be asked; write p(x | ...)"
+NO_INDICATORS = "an event is its own indicator: add the line `event A`, and write E[A] or E[X A]"
 FAMILIES = re.compile(
     r"[N𝒩]|(?i:norm(?:al)?|gauss(?:ian)?|ber(?:n(?:oulli)?)?|bin(?:om(?:ial)?)?|poi(?:ss?(?:on)?)?"
     r"|dir(?:ichlet)?|cat(?:egorical)?|mult(?:inomial)?|unif(?:orm)?|laplace)|Beta|Gam(?:ma)?"
