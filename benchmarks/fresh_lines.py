@@ -20,14 +20,10 @@ STATUS_OF_ANSWER = {"true": "proved", "false": "refuted"}
 
 
 def ask(case, timeout):
-    premises, graph = case["premises"], case.get("model")
-    options = {"gaussian": case.get("gaussian", False), "timeout": timeout}
-    if case.get("positive"):
-        premises = ["positive", *premises]
-    if graph is None:
-        return indep.implies(premises, case["claim"], **options)
-    model = indep.MarkovNet(graph) if "--" in graph else indep.BayesNet(graph)
-    return model.check(case["claim"], assume=premises, **options)
+    """A `model` line leaves the states open, as a book does. A BayesNet would make them binary."""
+    graph = [f"model {case['model']}"] if "model" in case else []
+    family = {word: case.get(word, False) for word in ("positive", "gaussian")}
+    return indep.implies(graph + case["premises"], case["claim"], timeout=timeout, **family)
 
 
 def outcome_of(case, timeout):

@@ -22,6 +22,7 @@ LIKE_NOTHING = ("Ø", "ø", "phi", "φ", "ϕ", "0", "none", "nothing", "empty") 
 DISTRIBUTIONS = frozenset("pq")  # in either case, as in the cross entropy H(p, q)
 # As the only state of its variable, as in P(Y=c), one of these may be meant as each state.
 STATE_LETTERS = frozenset("abcijkl")
+ADDED_CONSTANTS = ("const", "const.", "constant")  # as in log p(x) + const
 SURE_EVENTS = ("Ω", "Omega")
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 

@@ -35,7 +35,7 @@ KEYWORDS = (
 )
 # What LaTeX may put before the word that opens a line.
 BEFORE_WORD = r"\s*(?:(?:\$|\\\(|\\begin\{\w+\*?\}\s*+&?)\s*+)?(?:\\text\{)?"
-BUILT_IN = ("P", "p", "Pr", "Prob", "ℙ", "E", "𝔼", "Var", "Cov", "H", "I")
+BUILT_IN = ("P", "p", "Pr", "Prob", "ℙ", "E", "𝔼", "Var", "var", "Cov", "cov", "H", "I")
 
 _BARE = re.compile(BARE_NAME)
 _SUBSCRIPTED = re.compile(r"([^\W\d_]+)_([0-9]+|[a-z])")

@@ -33,6 +33,8 @@ from indep.text.graph_text import Graph, add_graph_text, open_model, parse_graph
 from indep.text.names import BARE_NAME, BEFORE_WORD, QUOTED_NAME, quote, unknown_name
 from indep.text.plain import plain_probability, plain_statements
 from indep.text.plain_entropies import plain_entropies
+from indep.text.shorthand.draft import Draft
+from indep.text.shorthand.opening import open_shorthand
 from indep.text.sizes.checks import checked_in_general
 from indep.text.sizes.general import Ways, all_readings, read_in_general
 from indep.text.sizes.lines import General, Header, Role, Stated
@@ -75,6 +77,7 @@ class QuestionText:
         self.clock = declarations.expansion.clock = ReadingClock(budget) if budget else None
         self.premises: list[tuple[str, tree.Claim | Node]] = []
         self.claims: list[tuple[str, tree.Claim | tree.Expression | Node]] = []
+        self._notes: tuple[str, ...] = ()
         self._is_plain = self._read_plain(premises, claims, expression)
         if self._is_plain:
             return
@@ -82,9 +85,8 @@ class QuestionText:
         for place, text in others:
             declarations.expansion.pay(1)
             with located(place):
-                self.premises += (
-                    (place, line) for line in _lines_of(syntax_of(_unlabelled(text), self.clock))
-                )
+                premise = syntax_of(_unlabelled(text), self.clock, is_premise=True)
+                self.premises += ((place, line) for line in _lines_of(premise))
         for place, text in claims:
             with located(place):
                 if expression:
@@ -95,6 +97,9 @@ class QuestionText:
                     claim = syntax_of(text, self.clock)
                     lines = _lines_of(claim) if parts_claims else [claim]
                     self.claims += ((place, line) for line in lines)
+        if declarations.allows_sizes and not expression:  # the claims then stay in their setting
+            open_shorthand(draft := Draft(self.premises, self.claims, headers, declarations))
+            self.premises, self._notes = draft.premises, tuple(draft.notes)
         self._headers = [
             Header(keyword, text, partial(located, place)) for place, keyword, text in headers
         ]
@@ -183,7 +188,7 @@ class QuestionText:
 
             return readings_of((general or self).declarations, written, elaborate)
 
-        return all_readings(ways, read)
+        return [replace(r, notes=self._notes + r.notes) for r in all_readings(ways, read)]
 
     def _without_notation(self, lines: Sequence[Written]) -> list[Any] | None:
         """The lines, if they are in the kernel's language and nothing else needs reading."""
@@ -257,7 +262,9 @@ def _unlabelled(text: object) -> object:
     return " " * label.end() + label.string[label.end() :] if label else text
 
 
-def syntax_of(claim: object, clock: Budget | None = None) -> tree.Claim | Claim:
+def syntax_of(
+    claim: object, clock: Budget | None = None, is_premise: bool = False
+) -> tree.Claim | Claim:
     if isinstance(claim, Independence):
         return Independence(claim.x, claim.y, claim.z, claim.context)
     if isinstance(claim, Claim | tree.Claim):
@@ -268,7 +275,7 @@ def syntax_of(claim: object, clock: Budget | None = None) -> tree.Claim | Claim:
         graph = parse_graph(" " * match.end() + claim[match.end() :], clock)
         relation = cast(GraphRelation, re.sub(_UNDERSCORE, "_", match[1]))
         return GraphClaim(relation, graph.bare_model())
-    return parse_claim_text(claim, clock)
+    return parse_claim_text(claim, clock, is_premise)
 
 
 def read_question(

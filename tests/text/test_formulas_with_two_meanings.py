@@ -8,6 +8,7 @@ COIN = ["states X: 0, 1", "P(X=0) = 1/2"]
 HMM = "model Z_t -> Z_{t+1}; Z_t -> X_t"
 STEPS = "p(z_t | z_{t-1}) p(x_t | z_t)"
 SAMPLE = r"p(x_{1:N}) = \prod_{i=1}^N p(x_i)"
+FROM_ONE = r"p(x_{1:T}) = \prod_{t=1}^T p(x_t | x_{t-1})"
 PAIR = "p(x_i, x_j) = p(x_i) p(x_j)"
 
 
@@ -59,6 +60,8 @@ PAIR = "p(x_i, x_j) = p(x_i) p(x_j)"
         (["P(X=a, Y=b) = P(X=a) P(Y=b) for all a, b", "X _||_ Y"], "proved"),
         (['P(X="a", Y="b") = P(X="a") P(Y="b")', "X _||_ Y"], "refuted"),
         (['H("p", "q") = H("q", "p")'], "proved"),
+        ([FROM_ONE, "x_{t+1} _||_ x_{t-1}"], "refuted"),
+        (["A ⊆ B", "B ⊆ C", "A ⊆ C"], "proved"),
         (["event A", "E[X A] = E[X | A] P(A)"], "proved"),
     ],
 )
@@ -94,6 +97,11 @@ def test_a_line_is_read_as_its_writer_means_it(lines, status):
         (["P(ABC) = P(A) P(B) P(C)", "P(AB) = P(A) P(B)"], "refuted where A, B, C are events"),
         (["Var(X + Y) = E(X + Y)^2 - (E(X) + E(Y))^2"], "proved where the power is inside"),
         (["P(X=a, Y=b) = P(X=a) P(Y=b)", "X _||_ Y"], "proved where a, b is each state"),
+        (["S ⊆ T", "H(X | T) <= H(X | S)"], "events, or sets of variables"),
+        (["G ⊆ H", "E[E[X | H] | G] = E[X | G]"], "events, or sets of variables"),
+        ([r"I(x; y) = \log (p(x | y) / p(x))"], "the average, or that at one state"),
+        ([SAMPLE, "x_{N+1} _||_ x_{1:N}"], "the premises end at x_N"),
+        ([r"p(x_{1:N}, x_{N+1}) = p(x_{N+1}) \prod_n p(x_n)"], "where n starts and ends"),
         (["H(p, q) = H(q, p)"], "looks like a distribution"),
         (["E[I_A] = P(A)"], "its own indicator"),
         (["E[1_A] = P(A)"], "its own indicator"),
@@ -103,3 +111,8 @@ def test_a_line_is_read_as_its_writer_means_it(lines, status):
 def test_a_line_with_no_one_meaning_gets_no_verdict(lines, cause):
     with pytest.raises(InputError, match=cause):
         implies(lines[:-1], lines[-1])
+
+
+def test_a_premise_that_looks_back_from_the_first_term_gives_the_claim_no_x_0():
+    verdict = implies([FROM_ONE], "x_{t+1} _||_ x_{t-1}")
+    assert str(verdict.claim).endswith("for t = 2..T-1")

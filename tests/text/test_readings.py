@@ -90,7 +90,7 @@ def test_a_claim_means(premises, text, printed):
     ("premises", "text", "place", "cause", "fix"),
     [
         ([], r"P(A \midd B) = 1", r"\midd", "is not known", r"did you mean \mid?"),
-        ([], r"p(\tilde x) = 1", r"\tilde", "is not known", "write x'"),
+        ([], r"p(\tilde x_1) = 1", r"\tilde", "is not known", "write x'"),
         (CHAIN, "X_i _||_ X_{i+2} for i = 1..3", "X_{i+2}", "at i = 3", "shorten the range"),
         ([], "P(X_{1:2n}) = P(Y)", "2n", "cannot be ordered", "give the size a number"),
         ([], "P(A, B) = f(A) P(B)", "f(A)", "f is not declared", "`function f`"),

@@ -1,19 +1,25 @@
 """Names that would become a new variable or distribution by accident."""
 
+from collections.abc import Iterable
+from itertools import combinations
+
 from indep.text.conventions import DISTRIBUTIONS, LIKE_NOTHING, indicated
 from indep.text.elaborate.calls import undeclared
 from indep.text.elaborate.context import Context
-from indep.text.names import in_quotes
+from indep.text.elaborate.usage import NameUsage, unprimed
+from indep.text.names import in_quotes, listing, lowered, quote
 from indep.text.syntax.macros import NO_INDICATORS
 
 
 def check_names(context: Context) -> None:
     _check_one_distribution(context)
+    _check_inclusions(context)
     if context.declarations.model is not None:  # it says which names there are
         return
     usage = context.usage
     _check_no_cross_entropy(context)
     _check_no_indicator(context)
+    _check_variants(context)
     for name, at in usage.numerals.items():
         if not (context.resolver.is_variable(name) or name in usage.with_state):
             cause = f"{name} is a number, and no variable; write X={name} for a state"
@@ -50,14 +56,43 @@ def _check_no_indicator(context: Context) -> None:
             )
 
 
+def _check_inclusions(context: Context) -> None:
+    """A ⊆ B is read of events, but books also write it of sets of variables and of σ-fields."""
+    usage = context.usage
+    for names, at in usage.inclusions:
+        as_events = usage.in_probabilities | context.declarations.events.keys()
+        as_sets = usage.whole | usage.given_in_means | usage.variables.difference(context.declared)
+        if as_events.isdisjoint(names) and not as_sets.isdisjoint(names):
+            usage.refuse(
+                at,
+                "these could be events, or sets of variables; add the line "
+                f"`event {listing(names)}`, or for sets write A ⊆ B as H(A | B) = 0",
+            )
+
+
+def _check_variants(context: Context) -> None:
+    """Beside y, the name ỹ is another variable if the two share a probability or a statement."""
+    usage = context.usage
+    for name, written in usage.variants.items():
+        letter = written.variant_of
+        plain = [other for other in usage.mentions if lowered(other) == lowered(letter)]
+        marked = [other for other in usage.mentions if lowered(other) == lowered(name)]
+        if plain and not usage.stand_together(plain, marked):
+            usage.refuse(
+                written.at,
+                f"this could be a second state of {quote(plain[0])}, or another variable; "
+                f"write {lowered(letter)}' for the first, or {letter}_new for the second",
+            )
+
+
 def _check_one_distribution(context: Context) -> None:
     """What is laid down of one letter is never used of another."""
     usage = context.usage
     for (letter, _), chance in usage.letters.items():
-        # Too common a name for a function to be taken for a probability without more ado.
-        if letter == "f" and chance.function and letter not in usage.conditioned_letters:
-            usage.refuse(chance.at, undeclared(context, chance.function, chance.function.name.text))
-    if len(usage.letters) < 2:
+        if letter == "f" and chance.function and not usage.has_density_f:
+            cause = undeclared(context, chance.function, chance.function.name.text)
+            usage.refuse(chance.at, f"{cause}, or write p for a density")
+    if len(usage.letters) < 2 or _are_parts_of_one_distribution(usage):
         return
     pair = sorted(usage.letters, key=lambda letter: letter != ("P", ""))[:2]
     first, second = (f"{letter}_{parameter}" if parameter else letter for letter, parameter in pair)
@@ -66,3 +101,22 @@ def _check_one_distribution(context: Context) -> None:
         fix += f", or add the line `function {second}`"
     cause = f"{first} and {second} may be two distributions, and a question is about one; {fix}"
     usage.refuse(usage.letters[pair[1]].at, cause)
+
+
+def _are_parts_of_one_distribution(usage: NameUsage) -> bool:
+    """As P(A | X=x) and f_X(x) are, or in one line the prior π(θ) and the likelihood f(x | θ)."""
+    letters = {letter for letter, _ in usage.letters}
+    if any(parameter for _, parameter in usage.letters) or not letters <= {"P", "f", "pi"}:
+        return False
+    if "f" not in usage.unnamed_letters and "pi" not in letters:
+        has_both = _stems(usage.outcomes["P"]) & _stems(usage.outcomes["f"])
+        return not has_both  # P(X=x) is not the density f_X(x)
+    return all(
+        usage.lines_of[first] & usage.lines_of[second]
+        and _stems(usage.outcomes[first]).isdisjoint(_stems(usage.outcomes[second]))
+        for first, second in combinations(letters, 2)
+    )
+
+
+def _stems(names: Iterable[str]) -> set[str]:
+    return {unprimed(name).partition("_")[0].lower() for name in names}

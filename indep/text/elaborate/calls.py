@@ -7,14 +7,15 @@ from fractions import Fraction
 from indep.kernel.core.errors import OversizeError
 from indep.kernel.core.language import Applied, Event, Expression, Numeric, Parameter
 from indep.kernel.core.schema import MAX_NESTING
+from indep.text.conventions import ADDED_CONSTANTS
 from indep.text.elaborate.building import signed, times
 from indep.text.elaborate.context import Context, ExpressionReader, Scope
 from indep.text.elaborate.declarations import Definition
-from indep.text.elaborate.reals import factors_in_name, free_number
+from indep.text.elaborate.reals import factors_here, free_number
 from indep.text.elaborate.sets import placed, plain_events, variables
 from indep.text.names import listing, lowered, quote, spelled_out
 from indep.text.syntax import tree
-from indep.text.syntax.macros import FAMILIES, INSTEAD, NO_FAMILIES
+from indep.text.syntax.macros import FAMILIES, INSTEAD, NAME_THE_WEIGHT, NO_FAMILIES
 
 
 def read_call(
@@ -52,7 +53,7 @@ def read_call(
 def _number(context: Context, node: tree.Call, name: str, scope: Scope) -> Expression | None:
     """A variable that stands as a number, or in a mean several that are run together."""
     factors: list[Expression] = []
-    for part in factors_in_name(context, name) if scope.averaging else [name]:
+    for part in factors_here(context, name, scope):
         if part in scope.numbers:
             factors.append(signed(scope.numbers[part]))
         elif part in scope.reals:
@@ -148,6 +149,14 @@ def _how_to_declare(context: Context, node: tree.Call, name: str) -> str:
         and name not in context.usage.mentions
     ):
         return f"{NO_FAMILIES}, or declare `function {quote(name)}`"
+    if name in ADDED_CONSTANTS:
+        return "write a proportion without logarithms, as in p(x, z) ∝_{z} p(z | x)"
+    if name.startswith("E_"):
+        return NAME_THE_WEIGHT
+    if name == "V" and node.arguments is not None:
+        return "write Var for a variance, or declare `function V`"
+    if name in ("p", "q", "P", "Q") and node.arguments is None:
+        return f"give a distribution its variables, as in {name}(x), or declare `constant {name}`"
     if re.match(r"(?i:sum$|sum_)|Σ", name):
         return "write a sum with an underscore, as in sum_Y P(X, Y)"
     if nearest := get_close_matches(name[:200], context.declarations.definitions, n=1):

@@ -29,7 +29,7 @@ from indep.text.elaborate.building import equation, signed, times
 from indep.text.elaborate.calls import defined_name
 from indep.text.elaborate.context import Context, Scope
 from indep.text.elaborate.expressions import read_expression
-from indep.text.elaborate.logarithms import check_divergences
+from indep.text.elaborate.logarithms import check_divergences, check_not_pointwise
 from indep.text.elaborate.sets import plain_events
 from indep.text.elaborate.stretches import uncounted
 from indep.text.syntax import tree
@@ -58,6 +58,8 @@ class ChainReader:
                 raise link.at.error("an undeclared α stands only in an equation; add `constant α`")
             link = replace(link, relation="∝")
         check_divergences(self.context, [left.value, right.value], link.at)
+        if self.context.usage.has_entropy:
+            check_not_pointwise(self.context, [left.value, right.value], link.at)
         self.last = right
         self.links.append(link)
         return self._related(left.value, link, right.value)

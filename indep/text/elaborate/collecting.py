@@ -200,6 +200,7 @@ class Collector:
             case tree.Information():
                 self._information(node, reach)
             case tree.Moment():
+                self.usage.has_mean = True
                 for part in node.parts:
                     self._expression(part, reach._replace(in_mean=True))
                 if node.given is not None:
@@ -207,7 +208,8 @@ class Collector:
                     self.usage.given_in_means.update(given.every)
             case tree.Logarithm():
                 self.usage.has_natural_logarithm |= node.natural
-                self._expression(node.argument, reach)
+                is_number = reach.in_mean and not isinstance(node.argument, tree.Chance)
+                self._expression(node.argument, reach._replace(in_mean=is_number))
             case tree.Weighted():
                 weights = self._probabilities_in(node.weight, reach)
                 outcome = [name for events, _ in weights for name in events.every]
@@ -237,6 +239,8 @@ class Collector:
     def _information(self, node: tree.Information, reach: Reach) -> None:
         self.usage.has_entropy = True
         names = self._entries.whole([*node.sides, node.given], reach)
+        if node.is_differential:
+            self.usage.integrated.update(self._entries.listed(node.sides[0], reach))
         if len(node.sides) == 1 and {name.lower() for name in names} <= DISTRIBUTIONS:
             self.usage.letters_in_entropies.update(dict.fromkeys(names, node.at))
 
@@ -244,15 +248,31 @@ class Collector:
         if node.function is not None and is_function(node, self.declarations):
             self._call(node.function, reach)
             return
-        self.usage.letters.setdefault((node.letter, node.parameter), node)
-        if node.given is not None or node.names_variables:
-            self.usage.conditioned_letters.add(node.letter)
         events, given = Entries(), Entries()
         self._entries.entry(node.events, reach, events, subtracts_events=True)
         if node.given is not None:
             self._entries.entry(node.given, reach, given)
+        self._letter(node, events.every)
+        if reach.in_mean:
+            self.usage.averaged_letters.add(node.letter)
+        if node.is_inclusion:
+            self.usage.inclusions.append((events.every, node.at))
+        else:
+            self.usage.in_probabilities.update(events.every, given.every)
         self.usage.side_by_side(events.every + given.every)
         self._probabilities.append(Seen(events, given))
+
+    def _letter(self, node: tree.Chance, outcome: list[str]) -> None:
+        usage, letter = self.usage, node.letter
+        usage.letters.setdefault((letter, node.parameter), node)
+        usage.outcomes[letter].update(outcome)
+        usage.lines_of[letter].add(node.at.source)
+        if node.given is not None or node.names_variables:
+            usage.conditioned_letters.add(letter)
+        if not node.names_variables:
+            usage.unnamed_letters.add(letter)
+        if letter == "f":
+            usage.widths_of_f.add(len(outcome))
 
     def _call(self, node: tree.Call, reach: Reach) -> None:
         name = self.naming.single(node.name, reach.indices)

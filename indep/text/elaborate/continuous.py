@@ -23,7 +23,7 @@ def continuous_variables(context: Context) -> frozenset[str]:
     """
     usage, declarations = context.usage, context.declarations
     # Books write f for a density or a mass function. Only an inequality can tell the two apart.
-    may_be_density = "f" in usage.conditioned_letters and not usage.has_only_equations
+    may_be_density = usage.has_density_f and not usage.has_only_equations
     if not (usage.integrated or declarations.continuous or may_be_density):
         return frozenset()
     sizes = declarations.sizes
@@ -37,6 +37,8 @@ def continuous_variables(context: Context) -> frozenset[str]:
     }
     continuous = {*_variables(context, usage.integrated), *_declared(context, known)}
     summed = _variables(context, usage.summed)
+    if "f" in usage.outcomes and "f" not in usage.unnamed_letters:
+        summed |= _variables(context, usage.outcomes.get("P", ()))  # beside f_X(x), P is no density
     doubtful = [
         name
         for name in known

@@ -76,6 +76,10 @@ class EntryCollector:
 
     def _names(self, node: tree.Name | tree.Row, reach: Reach) -> list[str]:
         usage = self.usage
+        if isinstance(node, tree.Image):
+            raise node.at.error(
+                "name this function of a variable: write U for g(X), with the premise H(U | X) = 0"
+            )
         if isinstance(node, tree.Name) and node.quoted and node.primes:
             usage.further.add(node.primes)
             node = tree.Name(node.at, node.stem, quoted=True)
@@ -90,6 +94,8 @@ class EntryCollector:
                 usage.quoted.update(names)
             elif node.stem[:1].isdecimal() and node.stem.replace(".", "").isdecimal():
                 usage.numerals.setdefault(node.stem, node.at)
+            if node.variant_of and len(names) == 1:
+                usage.variants.setdefault(names[0], node)
             if node.bold and len(names) == 1:
                 usage.bold.setdefault(names[0], node.at)
             if any(isinstance(below, tree.Others) for below in node.subscripts):

@@ -7,6 +7,7 @@ from indep.kernel.core.language import (
     Addition,
     Event,
     Expression,
+    Information,
     Logarithm,
     Names,
     Probability,
@@ -14,11 +15,12 @@ from indep.kernel.core.language import (
     free_names,
     slot_of,
 )
+from indep.text.conventions import is_lower_case
 from indep.text.elaborate.building import kept_apart, times
 from indep.text.elaborate.choices import Option
 from indep.text.elaborate.context import Context, ExpressionReader, Scope
 from indep.text.elaborate.continuous import over
-from indep.text.names import lowered
+from indep.text.names import in_quotes, lowered
 from indep.text.syntax import tree
 from indep.text.syntax.source import Place
 
@@ -84,6 +86,19 @@ def check_divergences(context: Context, sides: list[Expression], at: Place) -> N
             raise at.error(
                 f"a divergence given {state} may be at each {state}, or averaged over it; for the "
                 f"average write E_{{p({state})}}[D(...)], and for each {state} write out its sum"
+            )
+
+
+def check_not_pointwise(context: Context, sides: list[Expression], at: Place) -> None:
+    """Beside a bare log p(x), the H(x) or I(x; y) of some books is a value at one state."""
+    terms = [term for side in sides for term in _terms(side)]
+    entropic = {n for term in terms if isinstance(term, Information) for n in term.x + term.y}
+    logarithms = (term for term in terms if isinstance(term, Logarithm))
+    for name in (slot for term in logarithms for slot in free_names(term) if slot in entropic):
+        if isinstance(name, str) and is_lower_case(name) and name not in context.usage.quoted:
+            raise at.error(
+                f"the entropy or information of {name} may be the average, or that at one state; "
+                f"write {in_quotes(name)} for the first, or a logarithm for the second"
             )
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from indep.text.elaborate.choices import Option
 from indep.text.elaborate.context import Context, Scope
-from indep.text.elaborate.reals import factors_in_name
+from indep.text.elaborate.reals import factors_here, factors_in_name
 from indep.text.syntax import tree
 
 _OF_THE_MEAN = Option("the power is of the mean", "write it as in (E[X + Y])^2")
@@ -14,8 +14,8 @@ _IN_THE_MEAN = Option("the power is inside the mean", "write it as in E[(X + Y)^
 def with_power_moved(context: Context, node: tree.Power, scope: Scope) -> tree.Expression | None:
     """None if the power is of its whole base."""
     match node.base:
-        case tree.Call(arguments=None, name=name) if scope.averaging and not name.quoted:
-            *first, last = factors_in_name(context, context.naming.single(name, scope.indices))
+        case tree.Call(arguments=None, name=name) if not name.quoted:
+            *first, last = factors_here(context, context.naming.single(name, scope.indices), scope)
             if first:
                 factors: list[tree.Expression] = [_number(node, part) for part in first]
                 factors.append(replace(node, base=_number(node, last)))
@@ -41,7 +41,7 @@ def _is_power_inside(context: Context, body: tree.Expression) -> bool:
             return True  # or it would be a long way to write 0
         case tree.Terms():
             is_doubtful = tree.Bracketed not in raised
-        case tree.Factors():
+        case tree.Factors() | tree.Moment():
             is_doubtful = not raised
         case tree.Call(arguments=None, name=name):
             is_doubtful = not raised and len(factors_in_name(context, name.text)) > 1

@@ -26,6 +26,13 @@ def factors_in_name(context: Context, name: str) -> list[str]:
     return parts if len(parts) > 1 and all(known) else [name]
 
 
+def factors_here(context: Context, name: str, scope: Scope) -> list[str]:
+    """Outside a mean only constants run together, as in 2ab."""
+    parts = factors_in_name(context, name)
+    are_constants = all(context.functions.get(part) == () for part in parts)
+    return parts if scope.averaging or are_constants else [name]
+
+
 def check_is_variable(context: Context, name: str, at: Place) -> None:
     """A name that only means mention may well be a constant, or a product."""
     usage = context.usage

@@ -42,6 +42,7 @@ class NameUsage:
     general: set[str] = field(default_factory=set)  # after "for all"
     bound: set[str] = field(default_factory=set)  # by a sum, a range or "for all"
     with_state: set[str] = field(default_factory=set)  # as X is in X=1
+    variants: dict[str, tree.Name] = field(default_factory=dict)  # as ỹ is of y
     diminished: set[str] = field(default_factory=set)  # used as a set, as V is in V ∖ X
     together: set[frozenset[str]] = field(default_factory=set)  # in a probability or a statement
     paired: set[str] = field(default_factory=set)  # as x' is, where x is in the same probability
@@ -63,6 +64,10 @@ class NameUsage:
         default_factory=set
     )  # stem and index, of sum_k C_k
     letters: dict[tuple[str, str], tree.Chance] = field(default_factory=dict)  # with parameters
+    # By letter: what it has before the bar, and the lines in which it stands.
+    outcomes: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    lines_of: defaultdict[str, set[Source]] = field(default_factory=lambda: defaultdict(set))
+    unnamed_letters: set[str] = field(default_factory=set)  # somewhere not as in f_X(x)
     conditioned_letters: set[str] = field(default_factory=set)  # as f is, in f(y | x) or f_X(x)
     first_arguments: dict[str, tuple[tree.Group, Indices]] = field(default_factory=dict)
     closing: set[str] = field(default_factory=set)  # names that end a line with a dot
@@ -76,6 +81,11 @@ class NameUsage:
     numeric_at: dict[str, Place] = field(default_factory=dict)
     letters_in_entropies: dict[str, Place] = field(default_factory=dict)  # the p and q of H(p, q)
     raised_in_means: set[type] = field(default_factory=set)  # the kinds of node with a power there
+    averaged_letters: set[str] = field(default_factory=set)  # as in E[f(X)], with no logarithm
+    inclusions: list[tuple[list[str], Place]] = field(default_factory=list)  # as A ⊆ B
+    in_probabilities: set[str] = field(default_factory=set)
+    widths_of_f: set[int] = field(default_factory=set)  # how many variables it takes
+    has_mean: bool = False
     has_premise: bool = False
     relations: set[str] = field(default_factory=set)
     has_entropy: bool = False
@@ -83,6 +93,17 @@ class NameUsage:
     needs_families: bool = False  # some range is that of a family
 
     located: dict[Source, Locator] = field(default_factory=dict)
+
+    @property
+    def has_density_f(self) -> bool:
+        """Too common a name for a function to be taken for a probability without more ado."""
+        if "f" in self.conditioned_letters:
+            return True
+        if "f" in self.averaged_letters:
+            return False
+        weighs_mean = bool(self.integrated) and (self.has_mean or self.has_entropy)
+        has_margins = len(self.widths_of_f) > 1  # as in f(x, y) = f(x) f(y)
+        return self.outcomes.keys() == {"f"} and (weighs_mean or has_margins)
 
     @property
     def has_only_equations(self) -> bool:

@@ -31,7 +31,10 @@ def factors_of(node: tree.ForSome) -> tuple[tree.Chance, list[tree.Call]]:
     """The probability, and the functions and constants of the product."""
     chain, listed = node.claim, sorted(map(spelling_of, node.functions))
     link, *further = chain.links
-    is_turned = not isinstance(chain.first, tree.Chance) or chain.first.letter != "P"
+    first = chain.first
+    is_turned = not (
+        isinstance(first, tree.Chance) and (first.letter == "P" or first.names_variables)
+    )
     chance, product = (link.right, chain.first) if is_turned else (chain.first, link.right)
     is_plain = link.relation == "=" or (link.relation == "∝" and not link.free_of and not is_turned)
     if further or not is_plain or not isinstance(chance, tree.Chance):

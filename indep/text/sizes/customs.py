@@ -5,7 +5,7 @@ from itertools import pairwise, permutations
 
 from indep.kernel.core.sizes import Index, Span
 from indep.text.elaborate.choices import Choices, Option
-from indep.text.sizes.mentions import Mention, mentions_in
+from indep.text.sizes.mentions import Mention, looks_back, mentions_in
 from indep.text.sizes.roles import Roles
 from indep.text.sizes.surface import key_of
 from indep.text.syntax import tree
@@ -51,10 +51,20 @@ def check_first_terms(
             )
 
 
-def looks_back(mention: Mention) -> bool:
-    """As z_{t-1} does where t is counted."""
-    is_earlier = any(index.letter and index.offset < 0 for index in mention.written)
-    return mention.is_counted and not mention.is_range and is_earlier
+def check_next_member(premises: Sequence[Mention], claims: Sequence[Mention], roles: Roles) -> None:
+    """What a book supposes of x_{1:N} it mostly supposes at every N, and so of x_{N+1} too."""
+    for mention in claims:
+        last = mention.last
+        if last is None or last.letter not in roles.sizes or last.offset <= 0:
+            continue
+        ends = [other.last for other in premises if other.key == mention.key]
+        is_short = all(end and end.letter in ("", last.letter) and end < last for end in ends)
+        if Index(last.letter) in ends and is_short:
+            stem = mention.name.stem
+            raise mention.name.at.error(
+                f"the premises end at {stem}{last.letter}; if they hold of this one too, "
+                f"write them up to {last}; if not, add the premise P({stem}{{{last}}}) >= 0"
+            )
 
 
 def with_positions_apart(

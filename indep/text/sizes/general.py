@@ -14,6 +14,7 @@ from indep.text.elaborate.declarations import Declarations
 from indep.text.elaborate.passes import Reading
 from indep.text.sizes.lines import General, Header, Stated
 from indep.text.sizes.sized_text import SizedText, only_there
+from indep.text.sizes.states import shows_states
 from indep.text.syntax import tree
 
 Content = TypeVar("Content")
@@ -42,6 +43,8 @@ def read_in_general(
     text = SizedText(headers, lines, declarations)
     if not text.is_general and not text.has_positions:
         return [], ()
+    if shows_states([line.node for line in lines]) and (finite := text.as_sums_over_states()):
+        return [finite], None
     try:
         readings = each_reading(text.read)
     except OversizeError:

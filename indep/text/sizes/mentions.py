@@ -130,6 +130,12 @@ def _widest(index: Index | None, spans: dict[str, Span | None], end: str) -> Ind
     return span and Index(*getattr(span, end)).plus(index.offset)
 
 
+def looks_back(mention: Mention) -> bool:
+    """As z_{t-1} does where t is counted."""
+    is_earlier = any(index.letter and index.offset < 0 for index in mention.written)
+    return mention.is_counted and not mention.is_range and is_earlier
+
+
 def keys_with_overlap(mentions: Sequence[Mention]) -> set[str]:
     """The stems with no numbered member in which a name such as x_{<t} may hold part of another.
 

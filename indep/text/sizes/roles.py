@@ -6,11 +6,13 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from indep.kernel.core.sizes import AtMost, Index, Span
+from indep.text.conventions import family_key
 from indep.text.sizes.mentions import (
     LineMentions,
     Mention,
     keys_with_counted_others,
     keys_with_overlap,
+    looks_back,
 )
 from indep.text.sizes.surface import ONE_SIZE, NotGeneralError, unused_letter
 
@@ -153,6 +155,21 @@ class Roles:
             raise place.error(f"{capitals[0]} and {capitals[1]} differ only in case; rename one")
         return capitals[0]
 
+    def has_next_member(self, key: str) -> bool:
+        """As x_{N+1} is beside x_{1:N}, where no range takes it in."""
+        last = self.families[key].last
+        ends = {m.last for m in self._mentions if m.key == key and m.is_range}
+        return last.offset > 0 and Index(last.letter) in ends and last not in ends
+
+    def first_named(self, family: Family) -> Index:
+        """Beside z_{1:T}, a premise with z_{t-1} from t = 1 does not mean that there is a z_0."""
+        key = family_key(family.stem)
+        mentions = [m for m in self._mentions if m.key == key]
+        early = [m for m in mentions if m.first and not m.first.letter and m.first < _ONE]
+        is_unmeant = all(looks_back(m) and m in self._premises for m in early)
+        has_range = any(m.is_range and m.first == _ONE for m in mentions)
+        return _ONE if early and is_unmeant and has_range else family.first
+
     def positions_in(self, mentions: Iterable[Mention]) -> list[str]:
         ends = (end for m in mentions if m.key in self.keys for end in (m.first, m.last))
         letters = dict.fromkeys(end.letter for end in ends if end and end.letter)
@@ -165,7 +182,7 @@ class Roles:
             if position in mention.letters and mention.key in self.families:
                 families.append(family := self.families[mention.key])
                 if mention.first and mention.first.letter == position:
-                    lows.append(family.first.plus(-mention.first.offset))
+                    lows.append(self.first_named(family).plus(-mention.first.offset))
                 if mention.last and mention.last.letter == position:
                     highs.append(family.last.plus(-mention.last.offset))
         lows = lows or [family.first for family in families]

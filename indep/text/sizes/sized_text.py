@@ -15,13 +15,14 @@ from indep.kernel.sizes.wellformed import check_ranges
 from indep.text.elaborate.choices import Choices, Option
 from indep.text.elaborate.declarations import Declarations
 from indep.text.sizes.abbreviations import Abbreviations
-from indep.text.sizes.customs import check_first_terms, looks_back, with_positions_apart
+from indep.text.sizes.customs import check_first_terms, check_next_member, with_positions_apart
 from indep.text.sizes.dots import without_dots
 from indep.text.sizes.lines import General, Header, Located, Stated
 from indep.text.sizes.mentions import (
     LineMentions,
     keys_with_counted_others,
     keys_with_overlap,
+    looks_back,
     mentions_in,
     mentions_in_graph,
 )
@@ -140,6 +141,11 @@ class SizedText:
         claims = [line.mentions for line in self.lines if line.role != "premise"]
         with self.lines[0].located():
             roles = Roles(self.model, premises, claims)
+            if not roles.families:
+                raise NotGeneralError(
+                    "a size counts variables in P(...), H(...), I(...) or an independence, and "
+                    f"no numbers or states; {ONE_SIZE}"
+                )
         lines = self._with_positions_renamed(roles, choices)
         dag = self.dag and roles.families[key_of(self.dag[0])].stem
         translation = Translation(roles, choices, dag)
@@ -150,7 +156,7 @@ class SizedText:
                 template.add(line)
         translation.vectors = self._vectors(roles, template)
         self._check_families_are_in_model(roles)
-        self._check_first_terms(translation)
+        self._check_ends(translation)
         sizes = Sizes(
             tuple(roles.sizes),
             {stem: (first, last) for stem, first, last in roles.families.values()},
@@ -278,7 +284,8 @@ class SizedText:
                 vectors |= {n.stem.rstrip("'") for n in bare if key_of(n) + "_" in roles.families}
         return {name for name in vectors if name.lower() not in alone}
 
-    def _check_first_terms(self, translation: Translation) -> None:
+    def _check_ends(self, translation: Translation) -> None:
+        supposed = [m for x in self.lines if x.role == "premise" for m in x.mentions.mentions]
         known = [m for listed in self.model for m in listed.mentions if not looks_back(m)]
         for line in self.lines:
             known += (
@@ -287,6 +294,8 @@ class SizedText:
         for line in self.lines:
             with line.located():
                 check_first_terms(line.node, known, translation.vectors)
+                if line.role == "claim" and not self.graph:
+                    check_next_member(supposed, line.mentions.mentions, translation.roles)
 
     def _check_families_are_in_model(self, roles: Roles) -> None:
         known = {mention.key for listed in self.model for mention in listed.mentions}

@@ -24,7 +24,7 @@ from indep.text.sizes.surface import (
     written_index,
 )
 from indep.text.syntax import tree
-from indep.text.syntax.entries import KINSHIP_OF
+from indep.text.syntax.entries import KINSHIP_OF, NO_EVENTS
 
 
 def span_of(written: tree.Span) -> Span:
@@ -118,6 +118,8 @@ class Translation:
                 _refuse(node, f"do(...) cannot be asked of every size; {ONE_SIZE}")
             case tree.Relatives() | tree.SameSet():
                 _refuse(node, "with sizes, only the members of a `dag` have relatives; list them")
+            case tree.Intersection() if self._has_member(node):
+                _refuse(node, NO_EVENTS)
             case tree.Union(parts=parts) if self._has_member(node):
                 sets = tree.Relatives, tree.Group, tree.IndexRange, tree.Others
                 if not any(isinstance(part, sets) for part in tree.walk(parts)):
@@ -189,8 +191,11 @@ class Translation:
         listed.collect(node.body, {})
         named = [m for m in listed.mentions if letter in m.letters and m.key in self.roles.families]
         _, first, last = self.roles.span_of(letter, named)
-        if any(self.roles.families[m.key][1:] != (first, last) for m in named):
-            example = rf"\{node.operator[:4]}_{{{letter}={first}}}^{{{last}}}"
+        is_shorter = any(self.roles.families[m.key][1:] != (first, last) for m in named)
+        has_next = any(self.roles.has_next_member(m.key) for m in named)
+        if is_shorter or has_next:
+            end = Index(last.letter) if has_next else last
+            example = rf"\{node.operator[:4]}_{{{letter}={first}}}^{{{end}}}"
             _refuse(node, f"it is not plain where {letter} starts and ends; write {example}")
 
         def ranged(low: Index, high: Index) -> tree.Ranged:
@@ -267,6 +272,7 @@ class Translation:
                 return [Stretch(stem, ordered_index(low), ordered_index(high))]
             case (tree.Others(relation=relation, index=written),):
                 index = ordered_index(written)
+                first = self.roles.first_named(family)
                 before = Stretch(stem, first, index if relation == "<=" else index.plus(-1))
                 after = Stretch(stem, index if relation == ">=" else index.plus(1), last)
                 return (

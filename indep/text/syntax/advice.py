@@ -7,7 +7,16 @@ from indep.text.names import QUOTED_NAME
 _INDEPENDENCE = "write an independence as X _||_ Y | Z"
 # Tried in order on the text from the fault onwards, where the parser wanted the given thing.
 _AT_FAULT = [
+    ("=", r"->|→|<-|←", "give a graph in a `model` line"),
+    (
+        "",
+        r"(?i:(?:are\s+)?i\.?i\.?d\b)|distributed",
+        "that many variables have one law cannot be said; if it is not needed, write "
+        "`X_1, ..., X_n are independent`",
+    ),
     ("_||_", r"(?i:.{0,80}\bindependent\b)|\|\|", _INDEPENDENCE),
+    ("}", r"<|≤", r"give each index its ends, as in \sum_{j=2}^{4} \sum_{i=1}^{j-1}"),
+    ("P(...)", "∑|∏", r"say what it runs over, as in \sum_x"),
     ("", r"given\b", "write the bar | for `given`"),
     (")", "/", "the bar of a conditional is |, and not /"),
     ("", r"(?<=\))\.\s*[Pp(]", "write a product with a space or *"),

@@ -6,8 +6,10 @@ from collections.abc import Callable
 from indep.text.syntax import tree
 from indep.text.syntax.chances import read_chance
 from indep.text.syntax.cursor import Cursor
+from indep.text.syntax.entries import Within, read_entries
 from indep.text.syntax.indexed import read_name
 from indep.text.syntax.source import Place
+from indep.text.syntax.states import with_upper_index
 
 Parser = Callable[[Cursor], tree.Expression]
 
@@ -24,7 +26,10 @@ LOGARITHM = re.compile(
 )
 _DIVERGENCE = re.compile(r"(?:D(?:_\{?\s*(?:KL|kl)\s*\}?)?|KL)\s*(?=[(\[])")
 _DOUBLE_BAR = re.compile(r"[‖∥]|\|\s*\|")
-_MEAN_UNDER = re.compile(r"[E𝔼]_(?=\{\s*(?:Pr|[PpQq])(?:_\w+|_\{\w+\})?\s*\()")
+_LETTER = r"(?:Pr|[PpQq])(?:_\w+|_\{\s*\w+\})?"
+_DRAWN = r"(?:[\w\s,']|\{[^{}]*\})+[∼~]"  # the start of x ~ p(x)
+_MEAN_UNDER = re.compile(rf"[E𝔼]_(?=\{{(?:{_DRAWN})?\s*{_LETTER}\s*[(}}]|[pq](?!\w))")
+_DRAWN_FROM = re.compile(_DRAWN)
 
 
 def sees_differential(cursor: Cursor) -> bool:
@@ -102,7 +107,7 @@ def _differential(cursor: Cursor) -> tree.Name:
     cursor.take_pattern(_D)
     if letter := cursor.take_pattern(_RUN_TOGETHER):
         return tree.Name(at, letter[0])
-    return read_name(cursor)
+    return with_upper_index(cursor, read_name(cursor))
 
 
 def read_logarithm(cursor: Cursor, atom: Parser, product: Parser) -> tree.Logarithm | None:
@@ -143,13 +148,18 @@ def _may_end_early(argument: tree.Factors) -> bool:
     )
 
 
-def read_weighted(cursor: Cursor, expression: Parser) -> tree.Weighted | None:
+def read_weighted(cursor: Cursor, expression: Parser, product: Parser) -> tree.Weighted | None:
     """D(p(x) ‖ p(x | y)), or a mean with its distribution below it, as in E_{p(z | x)}[...]."""
     at, start = cursor.place, cursor.token
     if cursor.take_pattern(_MEAN_UNDER):
-        with cursor.nested(cursor.advance()):
-            if (weight := read_chance(cursor)) is None:
-                raise cursor.unexpected("a distribution, as in E_{p(z | x)}")
+        if brace := cursor.take("{"):
+            with cursor.nested(brace):
+                weight = _weight(cursor)
+        else:
+            weight = tree.Call(at, read_name(cursor))
+        if cursor.sees_pattern(LOGARITHM):
+            with cursor.nested():
+                return tree.Weighted(at, weight, product(cursor), is_divergence=False)
         with cursor.nested(cursor.take("[", "(", "{") or cursor.expect("[")):
             return tree.Weighted(at, weight, expression(cursor), is_divergence=False)
     if not cursor.take_pattern(_DIVERGENCE):
@@ -163,3 +173,21 @@ def read_weighted(cursor: Cursor, expression: Parser) -> tree.Weighted | None:
         if not cursor.take_pattern(_DOUBLE_BAR):
             raise cursor.unexpected("a double bar")
         return tree.Weighted(at, first, expression(cursor), is_divergence=True)
+
+
+def _weight(cursor: Cursor) -> tree.Expression:
+    """p(z | x), or z ~ p(z | x). A bare letter is a call, with the variables that are drawn."""
+    at, drawn = cursor.place, None
+    if cursor.sees_pattern(_DRAWN_FROM):
+        drawn = read_entries(cursor, Within.SET)
+        cursor.advance()
+    chance = read_chance(cursor)
+    if chance is None:
+        return tree.Call(at, read_name(cursor), drawn)
+    if drawn is not None and _letters(drawn) != _letters(chance.events):
+        raise at.error("what is drawn must stand before the bar, as in E_{z ~ p(z | x)}")
+    return chance
+
+
+def _letters(group: tree.Group) -> set[str]:
+    return {name.text.lower() for name in tree.walk(group) if isinstance(name, tree.Name)}

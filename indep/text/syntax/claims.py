@@ -9,12 +9,14 @@ from indep.text.syntax.cursor import Cursor
 from indep.text.syntax.entries import PROVISOS
 from indep.text.syntax.existence import read_for_some, read_there_are
 from indep.text.syntax.expressions import read_bound_names, read_expression, read_links
+from indep.text.syntax.extremes import read_bounds
 from indep.text.syntax.indexed import (
     read_further_spans,
     read_span,
     sees_quantifier,
     take_quantifier,
 )
+from indep.text.syntax.sequences import read_markov_chain
 from indep.text.syntax.source import WIDE_GAP, Place
 from indep.text.syntax.statements import (
     CONNECTIVES,
@@ -27,11 +29,19 @@ from indep.text.syntax.tokens import CLOSING
 
 _BINDING = {"(": 0, "[": 0, "<=>": 1, "=>": 2, "<=": 2, "or": 3, "and": 4, ",": 4, "not": 5}
 _SATISFIES = re.compile(r"[Pp]\s*[⊨⊧]")
+_FOR_DIFFERENT = re.compile(
+    r",?\s*(?:∀|for(?:\s+(?:all|each|every))?\s)\s*"
+    r"(?P<first>[ijkl])\s*(?P<sign>≠|!=|<)\s*(?P<second>[ijkl])\b(?!\s*[-+<≤≠])"
+)
 _INDEPENDENCES = re.compile(r"[Iℐ]\s*\(\s*[Pp]\s*\)")
 
 
-def parse_claim_text(text: str, clock: Budget | None = None) -> tree.Claim:
+def parse_claim_text(
+    text: str, clock: Budget | None = None, is_premise: bool = False
+) -> tree.Claim:
     cursor = Cursor(text, clock)
+    if chain := read_markov_chain(cursor, is_premise):
+        return chain
     cursor.take("=>", "∴")  # it follows from what the text said before
     at, claims = cursor.place, [_line(cursor)]
     while True:
@@ -60,7 +70,9 @@ def _line(cursor: Cursor) -> tree.Claim:
         cursor.take(":", ",", ".")
     claim = _Connectives(cursor).read()
     while True:
-        if sees_quantifier(cursor) and not _begins_next_line(cursor):
+        if apart := cursor.take_pattern(_FOR_DIFFERENT):
+            claim = _for_different(claim, apart)
+        elif sees_quantifier(cursor) and not _begins_next_line(cursor):
             _quantifier(cursor, spans, names)
         elif _take_proviso(cursor):
             claim = _with_conditions(cursor, claim)
@@ -69,6 +81,21 @@ def _line(cursor: Cursor) -> tree.Claim:
     if names:
         claim = tree.ForAll(claim.at, claim, tree.Group(names[0].at, tuple(names)))
     return tree.Repeated(claim.at, claim, tuple(spans)) if spans else claim
+
+
+def _for_different(claim: tree.Claim, written: re.Match[str]) -> tree.Claim:
+    """For all i ≠ j is for i < j, and for j < i."""
+    at = claim.at
+    first, second = (tree.Label(at, written[name]) for name in ("first", "second"))
+    orders = [(first, second)] if written["sign"] == "<" else [(first, second), (second, first)]
+    one = tree.Label(at, "1")
+    cases = (
+        tree.Repeated(
+            at, claim, (tree.Span(at, "", tree.IndexSum(at, ((1, low), (1, one))), high),)
+        )
+        for low, high in orders
+    )
+    return tree.Connected(at, "and", tuple(cases))
 
 
 def _begins_next_line(cursor: Cursor) -> bool:
@@ -184,6 +211,8 @@ class _Connectives:
         at, functions = cursor.place, read_there_are(cursor)
         if not functions and sees_statement(cursor):
             return read_statement(cursor)
+        if not functions and (bounds := read_bounds(cursor)):
+            return bounds
         chain = _comparison(cursor)
         functions = functions or read_for_some(cursor)
         return tree.ForSome(at, chain, functions) if functions else chain

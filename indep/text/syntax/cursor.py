@@ -15,6 +15,8 @@ from indep.text.syntax.source import NEW_ROW, WIDE_GAP, Place
 from indep.text.syntax.tokens import CLOSING, DEPENDENT, INDEPENDENT, RELATIONS, Token, token_at
 
 _MAKES_A_CLAIM = (*RELATIONS, INDEPENDENT, DEPENDENT, "⊆", "⊇")
+_RAISED = re.compile(r"\b([a-z])(?:_1|_\{1\})?\^(?:\{?[nm]\b|\{[ijk]\s*-)")
+_ONLY_LOWERED = re.compile(r"\b([a-z])_(?:[a-z]\b|\{[a-z][^{}]{0,8}\})(?!\^)")
 
 
 class Cursor:
@@ -120,6 +122,12 @@ class Cursor:
                 partners[opened.pop()] = token
             token = self.after(token)
         return partners
+
+    @cached_property
+    def has_upper_ends(self) -> bool:
+        """Whether one letter stands both as in X^n or X^{i-1}, and as in X_i."""
+        plain = self.source.plain.lower()
+        return not set(_RAISED.findall(plain)).isdisjoint(_ONLY_LOWERED.findall(plain))
 
     def past_bracket(self, opening: Token) -> Token:
         closing = self._partners.get(opening.start)

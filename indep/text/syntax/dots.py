@@ -24,11 +24,15 @@ def has_letter_index(root: object) -> bool:
     return any(isinstance(node, tree.Label) and node.text.isalpha() for node in below)
 
 
+def is_numbered_apart(first: tree.Node, last: tree.Node) -> bool:
+    return _distance(first, last) is not None
+
+
 def expressions_between(
     cursor: Cursor, before: Sequence[tree.Expression], last: tree.Expression, at: Place
 ) -> list[tree.Expression]:
     """Dots that run to a letter stay, until it is known what that letter is."""
-    if before and _distance(before[-1], last) is None and has_letter_index([before[-1], last]):
+    if before and not is_numbered_apart(before[-1], last) and has_letter_index([before[-1], last]):
         return [tree.Dots(at)]
     return terms_between(cursor, before, last, at)
 

@@ -10,7 +10,7 @@ from itertools import takewhile
 from indep.kernel.core.schema import MAX_NESTING
 from indep.text.syntax import tree
 from indep.text.syntax.cursor import Cursor
-from indep.text.syntax.dots import has_letter_index, terms_between
+from indep.text.syntax.dots import has_letter_index, is_numbered_apart, terms_between
 from indep.text.syntax.indexed import (
     read_index,
     read_index_factor,
@@ -41,7 +41,12 @@ _RELATIVES_BELOW = re.compile(rf"(?P<word>Pa|Parents|NonDescendants){_GRAPH_MARK
 _BIG_JOIN = re.compile(r"([⋃⋂∪∩])\s*_\s*\{\s*(?P<index>\w+)\s*=")
 _SIGNED_LETTER = re.compile(r"[-−+]\s*[^\W\d_]")
 _SIGN_AFTER = re.compile(r"(?:\^\s*(\{)?)?(?P<sign>[-−+⁺⁻])(?(1)\})(?=\s*[,|∣)∩∪])")  # as in T+
+_IMAGE = re.compile(r"[fgh]\(\s*[A-Z]\w*(?:\s*,\s*[A-Z]\w*)*\s*\)")
 _PLAIN_SIGNS = str.maketrans("−⁺⁻", "-+-")
+NO_EVENTS = (
+    "of any number of events only the intersection can be asked, in a claim with no premise; "
+    "give the size a number"
+)
 _MOST_FAMILIES = 4
 _MOST_JOINED = 100
 
@@ -178,7 +183,14 @@ def _joined(
         at = cursor.place
         dots = cursor.take("...") and cursor.expect(signs[0])
         last = read()
-        if dots:
+        start = parts[-1]
+        if dots and has_letter_index([start, last]) and not is_numbered_apart(start, last):
+            if signs[0] != "∩" or not (isinstance(start, tree.Name) and type(last) is tree.Name):
+                raise at.error(NO_EVENTS)
+            lead = parts[-2] if len(parts) > 1 and isinstance(parts[-2], tree.Name) else None
+            del parts[-2 if lead else -1 :]
+            last = tree.Intersection(at, (tree.Row(at, lead, start, last),))
+        elif dots:
             parts += terms_between(cursor, parts, last, at)
         parts.append(last)
     return parts
@@ -263,11 +275,18 @@ def _entry(cursor: Cursor, within: Within) -> tree.Entry:
 
 def _big_join(cursor: Cursor, within: Within, opening: re.Match[str]) -> tree.Entry:
     """The union or the intersection of A_i, from one number to another."""
-    at, first = cursor.place, whole_number(read_index(cursor))
+    at, start = cursor.place, read_index(cursor)
     cursor.expect("}")
     cursor.expect("^")
-    last = whole_number(read_index_factor(cursor))
-    if first is None or last is None or not 0 <= first <= last < first + _MOST_JOINED:
+    end = read_index_factor(cursor)
+    first, last = whole_number(start), whole_number(end)
+    if last is None:
+        member = _entry(cursor, within)
+        if opening[1] in "⋃∪" or type(member) is not tree.Name or member.label != opening["index"]:
+            raise at.error(NO_EVENTS)
+        members = replace(member, subscripts=(tree.IndexRange(at, start, end),))
+        return tree.Intersection(at, (members,))
+    if first is None or not 0 <= first <= last < first + _MOST_JOINED:
         raise at.error(
             rf"give two numbers less than {_MOST_JOINED} apart, as in \bigcup_{{i=1}}^{{3}}"
         )
@@ -295,7 +314,18 @@ def _unmarked(cursor: Cursor, within: Within) -> tree.Entry:
             return replace(read_entries(cursor, inner), at=at)
     if sees_relatives(cursor):
         return read_relatives(cursor)
+    if not within.is_probability and cursor.sees_pattern(_IMAGE):
+        return _image(cursor)
     return read_name(cursor)
+
+
+def _image(cursor: Cursor) -> tree.Image:
+    at, letter = cursor.place, cursor.advance().text
+    with cursor.nested(cursor.advance()):
+        arguments = [read_name(cursor)]
+        while cursor.take(","):
+            arguments.append(read_name(cursor))
+    return tree.Image(at, letter, arguments=tuple(arguments))
 
 
 def _kinship(cursor: Cursor) -> tuple[tree.Kinship, re.Pattern[str]] | None:

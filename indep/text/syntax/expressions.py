@@ -20,7 +20,7 @@ from indep.text.syntax.cursor import Cursor
 from indep.text.syntax.dots import expressions_between, has_letter_index, terms_between
 from indep.text.syntax.entries import PROVISOS, Within, read_entries
 from indep.text.syntax.indexed import read_index, read_index_factor, read_name, read_span
-from indep.text.syntax.macros import FAMILIES, NO_FAMILIES, NO_INDICATORS
+from indep.text.syntax.macros import FAMILIES, NAME_THE_WEIGHT, NO_FAMILIES, NO_INDICATORS
 from indep.text.syntax.source import NEW_ROW, WIDE_GAP, Place
 from indep.text.syntax.tokens import CLOSING, RELATIONS
 
@@ -42,7 +42,9 @@ _SMALL_POWER = re.compile("[²³]")
 _EQUATION_NUMBER = re.compile(r"\((?P<number>\d+(?:\.\d+)*[a-z]?)\)[\s.,]*$")
 _DOMAIN = re.compile(r"(?i:vals?|dom|range|supp)\s*\(\s*([\w.]+)\s*\)|([\w]+)")
 _NO_FACTOR = ("and", "or", "for", "by", "iff", "implies")
-_MOMENTS = {"E": "E", "𝔼": "E", "Var": "Var", "Cov": "Cov"}
+_MOMENTS = {"E": "E", "𝔼": "E", "Var": "Var", "var": "Var", "Cov": "Cov", "cov": "Cov"}
+_LETTER_BEFORE_MEAN = re.compile(r"[a-dU-Z](?=(?:E|Var|Cov)[(\[])")  # as in aE[X]
+_DIFFERENTIAL_ENTROPY = re.compile(r"h\s*\(\s*[A-Z][^()|∣]*[|∣]")
 
 
 def read_links(cursor: Cursor) -> tuple[tree.Link, ...]:
@@ -208,10 +210,12 @@ def _atom(cursor: Cursor) -> tree.Expression:
         return special
     if cursor.take_pattern(_ALPHA):
         return tree.Call(at, tree.Name(at, "α"))
+    if letter := cursor.take_pattern(_LETTER_BEFORE_MEAN):
+        return tree.Call(at, tree.Name(at, letter[0]))
     if cursor.following.text in ("(", "["):
         if cursor.token.text in _MOMENTS:
             return _moment(cursor)
-        if cursor.sees("H", "I"):
+        if cursor.sees("H", "I") or cursor.sees_pattern(_DIFFERENTIAL_ENTROPY):
             return _information(cursor)
     if not cursor.token.is_name or cursor.sees(*_NO_FACTOR) or cursor.sees_pattern(_DIGIT):
         raise cursor.unexpected("P(...) or a number or (")
@@ -223,7 +227,7 @@ def _calculus(cursor: Cursor) -> tree.Expression | None:
     return (
         read_integral(cursor, read_expression, _product, lambda: _sees_factor(cursor, one))
         or read_logarithm(cursor, _atom, lambda _: _product(cursor, in_logarithm=True))
-        or read_weighted(cursor, read_expression)
+        or read_weighted(cursor, read_expression, _product)
     )
 
 
@@ -250,6 +254,8 @@ def _call(cursor: Cursor) -> tree.Call:
             return tree.Call(at, name, arguments)
     if cursor.sees("|", ";", ")", "^") and FAMILIES.fullmatch(name.text):
         raise at.error(NO_FAMILIES)
+    if cursor.sees("|") and name.stem == "E_":
+        raise at.error(NAME_THE_WEIGHT)
     if cursor.sees("|", ";"):
         cause = f"the variables of {name.text} are separated by commas; for a probability, write P"
         raise at.error(cause)
@@ -277,9 +283,17 @@ def _information(cursor: Cursor) -> tree.Information:
         while cursor.take(";", ":"):
             sides.append(read_entries(cursor, Within.ARGUMENTS))
         given = read_entries(cursor, Within.ARGUMENTS) if cursor.take("|") else tree.Group(at)
-    if len(sides) != (1 if letter == "H" else 2):
+    if letter == "I" and len(sides) == 1 and _is_pair_of_capitals(sides[0]):
+        sides = [tree.Group(at, (entry,)) for entry in sides[0].entries]
+    if len(sides) != (2 if letter == "I" else 1):
         raise at.error("write an entropy as H(X, Y | Z), and an information as I(X; Y | Z)")
-    return tree.Information(at, tuple(sides), given)
+    return tree.Information(at, tuple(sides), given, is_differential=letter == "h")
+
+
+def _is_pair_of_capitals(group: tree.Group) -> bool:
+    """I(X, Y) can only be I(X; Y)."""
+    names = [entry for entry in group.entries if isinstance(entry, tree.Name)]
+    return len(names) == len(group.entries) == 2 and all(n.stem[:1].isupper() for n in names)
 
 
 def _big_operator(cursor: Cursor, at: Place, operator: Operator) -> tree.Expression:

@@ -1,6 +1,7 @@
 """Names with their subscripts, and the ranges of indices."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
 from indep.text.names import RESERVED, unquote
@@ -16,6 +17,10 @@ _PRIMES = re.compile("'+")
 _FRACTIONAL = re.compile(r"[0-9]*\.[0-9]")
 _DOTS = re.compile(r"(?:,\s*)?(?:\.\.\.?|[…⋯])(?:\s*,)?")
 _ALL_BUT = re.compile(r"[∖¬≠]|[-−](?=\s*\w+\s*\})")
+_LOWERED_STAR = re.compile(r"[*∗]|\{\s*[*∗]\s*\}")
+_RAISED_MARK = re.compile(
+    r"\^(\{)?\s*(?:[*∗]|(?P<word>new|old|rep|pred|test|train|obs|miss?)\b)(?(1)\s*\})(?!_)"
+)
 _AN_INDEX = "an index, which is an integer expression such as i+1"
 _EVERY = ("all", "each", "every", "any")
 
@@ -39,6 +44,8 @@ def read_name(cursor: Cursor, is_state: bool = False) -> tree.Name:
     text, bold = token.text, token.start in cursor.source.bold
     if text in RESERVED and not is_state:
         raise at.error(f'{text} is a word of the language; write "{text}"')
+    if variant := _variant(cursor, at, token):
+        return variant
     if text.endswith("_") and (brace := cursor.take_attached("{")):
         subscripts = _subscripts(cursor, brace)
         primes = None if cursor.token.gap else cursor.take_pattern(_PRIMES)
@@ -46,6 +53,19 @@ def read_name(cursor: Cursor, is_state: bool = False) -> tree.Name:
     if text.endswith(".") and (cursor.at_end or cursor.token.follows_break):
         return tree.Name(at, text, closing=True)
     return name_from_text(at, text, bold)
+
+
+def _variant(cursor: Cursor, at: Place, token: Token) -> tree.Name | None:
+    """ỹ, y^* or y^{new}, whose first token is taken already."""
+    if token.start in cursor.source.accented:
+        return tree.Name(at, token.text, variant_of=token.text[0])
+    letter = token.text.removesuffix("_")
+    if cursor.token.gap or not letter.isalpha():
+        return None
+    if mark := cursor.take_pattern(_RAISED_MARK if letter == token.text else _LOWERED_STAR):
+        word = mark.groupdict().get("word") or "star"
+        return replace(name_from_text(at, f"{letter}_{word}"), variant_of=letter)
+    return None
 
 
 def _subscripts(cursor: Cursor, brace: Token) -> tuple[tree.Subscript, ...]:

@@ -21,6 +21,7 @@ _KINDS = {
     "verbatim": r'\\mathord\{|\\texttt\{"\}',
     "edge": r"\\mathrel\{-\}",
     "row": r"\\\\(?:\[-?[\d.]+ ?[a-z]{2}\])?(?:\s*&)?",
+    "variance": r"\\mathbb\s*(?:\{V(?:ar)?\}|V)(?=\s*(?:[(\[]|\\left))",
     "double": r"\\\|",
     "wide": r"~~+",
     "blank": r"\s+|\$|\\[,;:!>\s()\[\]]|(?<!_)\{\}(?=\s*(?:\\cdot|[-+=&](?!>)))|\\(?:left|right)\."
@@ -46,8 +47,18 @@ _IS_RELATION = re.compile(rf"\s*{_RELATION}\s*")
 _SET_AS_TEXT = re.compile(r'\\text\{([^{}\\"]*)\}')
 _LONGEST_LITERAL = 60
 _ACCENTS = {"tilde": "\u0303", "widetilde": "\u0303", "hat": "\u0302", "widehat": "\u0302"}
-_CONSTANT = {"double": "‖", "edge": "--", "row": NEW_ROW, "wide": WIDE_GAP, "aligned": "= "}
+_CONSTANT = {
+    "double": "‖",
+    "edge": "--",
+    "row": NEW_ROW,
+    "wide": WIDE_GAP,
+    "aligned": "= ",
+    "variance": " Var",
+}
 _PIECES_FOR_EACH_CHARACTER = 50
+_PIECES_LOOKED_BACK = 30
+_BELOW_A_MEAN = re.compile(r"[E𝔼]_\{(?:[\w\s,']|\{[^{}]*\})+$")  # as in E_{x ~ p}
+_BEFORE_AN_EVENT = re.compile(r"[(|∩∪∧∨]\s*$|\([^()]*,\s*$")
 
 
 class _Piece(NamedTuple):
@@ -100,6 +111,7 @@ class _Expander:
         self.plain: list[str] = []
         self.offsets: list[int] = []
         self.bold: set[int] = set()
+        self.accented: set[int] = set()
         self.open_brackets = 0
 
     def run(self) -> Source:
@@ -112,12 +124,22 @@ class _Expander:
                 self._push(self._rest_of_group(piece), piece)
             elif piece.kind == "column":  # but in P(A & B) it joins events
                 self._write_for(piece, "&" if self.open_brackets > 0 else WIDE_GAP)
+            elif piece.kind == "tilde" and self._follows(_BELOW_A_MEAN):
+                self._write_for(piece, "∼")
             elif piece.kind == "tilde":
                 cause = "~ could be a space, a complement or `about`; write a space, ¬, ≈ or ∝"
                 raise self._error(piece, cause)
             else:
                 self._write(piece)
-        return Source(self.text, "".join(self.plain), [*self.offsets, len(self.text)], self.bold)
+        offsets = [*self.offsets, len(self.text)]
+        return Source(self.text, "".join(self.plain), offsets, self.bold, self.accented)
+
+    def _follows(self, pattern: re.Pattern[str]) -> bool:
+        return pattern.search("".join(self.plain[-_PIECES_LOOKED_BACK:])) is not None
+
+    def _precedes(self, *starts: str) -> bool:
+        upcoming = self._next_seen()
+        return upcoming is not None and upcoming.text.startswith(starts)
 
     def _error(self, piece: _Piece, cause: str) -> InputError:
         return point_at(self.text, piece.offset, cause)
@@ -158,6 +180,12 @@ class _Expander:
             self._stacked(command)
         elif name in _ACCENTS:
             self._accented(command, _ACCENTS[name])
+        elif name == "sim" and self._follows(_BELOW_A_MEAN):
+            self._write_for(command, "∼")
+        elif name == "sim" and self._follows(_BEFORE_AN_EVENT):
+            self._write_for(command, "¬")
+        elif name in ("min", "max") and self._precedes("(", "{", "\\left", "\\big", "\\Big"):
+            self._write_for(command, f" {name}")
         else:
             nearest = get_close_matches(name[:40], [*self.macros, "frac"], n=1, cutoff=0.75)
             fix = f"did you mean \\{nearest[0]}?" if nearest else "write out what it stands for"
@@ -233,15 +261,15 @@ class _Expander:
 
     def _accented(self, command: _Piece, mark: str) -> None:
         letter = "".join(piece.text for piece in self._argument(command)).strip()
-        upcoming = self._next_seen()
-        is_function = upcoming is not None and upcoming.text.startswith("(")
-        if not re.fullmatch("[a-zA-Z]" if is_function else "[A-Z]", letter):
+        if not re.fullmatch("[A-Z]" if self._precedes("_") else "[a-zA-Z]", letter):
             raise self._error(
                 command,
-                f"{command.text} is not known here; it may stand on a capital or a function; "
-                "for a second state, write x'",
+                f"{command.text} is not known here; for a second state write x', "
+                "and give another variable a name of its own",
             )
         self._begin_name(command)
+        if letter.islower():
+            self.accented.add(len(self.offsets))
         self._write_for(command, letter + mark)
 
 

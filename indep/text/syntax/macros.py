@@ -31,7 +31,7 @@ _SIGNS = {
     "∞": "infty",
     "∃": "exists",
     "‖": "Vert parallel lVert rVert",
-    "*": "cdot times ast",
+    "*": "cdot times ast star",
     "/": "div",
     "∅": "emptyset varnothing",
     "->": "to rightarrow longrightarrow",
@@ -120,6 +120,7 @@ MACROS: Macros = {
 
 NO_FAMILIES = "a named family, such as the normal density, cannot be asked; write p(x | ...)"
 NO_INDICATORS = "an event is its own indicator: add the line `event A`, and write E[A] or E[X A]"
+NAME_THE_WEIGHT = "name the distribution of this mean, as in E_{p(x | y)}[...], or write E[X | Y]"
 FAMILIES = re.compile(
     r"[N𝒩]|(?i:norm(?:al)?|gauss(?:ian)?|ber(?:n(?:oulli)?)?|bin(?:om(?:ial)?)?|poi(?:ss?(?:on)?)?"
     r"|dir(?:ichlet)?|cat(?:egorical)?|mult(?:inomial)?|unif(?:orm)?|laplace)|Beta|Gam(?:ma)?"

@@ -18,6 +18,7 @@ class Source:
     plain: str  # with each macro expanded
     offsets: Sequence[int] | None = None  # in the original, of each plain character and of the end
     bold: Set[int] = frozenset()  # where something that is set as a vector begins
+    accented: Set[int] = frozenset()  # where a small letter with a tilde or a hat begins
 
     @property
     def is_latex(self) -> bool:

@@ -13,6 +13,7 @@ from indep.text.syntax.entries import (
     relatives_by_subscript,
     sees_relatives,
 )
+from indep.text.syntax.sequences import independent_members
 from indep.text.syntax.tokens import CLOSING, DEPENDENT, INDEPENDENT, RELATIONS, Token
 
 CONNECTIVES: dict[str, tree.Connective] = {
@@ -96,18 +97,30 @@ def _in_words(cursor: Cursor, first: tree.Group) -> tree.Claim:
     else:
         entries = first.entries + (last.entries if last else ())
         sides = tuple(tree.Group(entry.at, (entry,)) for entry in entries)
-        if len(sides) < 2 or any(map(_is_several, entries)):
-            raise at.error("list the variables that are independent, or write X _||_ Y | Z")
     given = _conditions_in_words(cursor)
     if given is None and "conditionally" in words["manner"]:
         raise cursor.unexpected("`given` and the conditions")
     given = given or tree.Group(at)
-    claim: tree.Claim = tree.Statement(at, sides, given)
-    if "pairwise" in words["manner"]:
-        pairs = (tree.Statement(at, pair, given) for pair in combinations(sides, 2))
-        claim = tree.Connected(at, "and", tuple(pairs))
+    if words["preposition"]:
+        claim: tree.Claim = tree.Statement(at, sides, given)
+    else:
+        claim = _among(sides, given, in_pairs="pairwise" in words["manner"])
     is_denied = bool(words["denied"]) == (words["adjective"] == "independent")
     return tree.Denial(at, claim) if is_denied else claim
+
+
+def _among(sides: tuple[tree.Group, ...], given: tree.Group, in_pairs: bool) -> tree.Claim:
+    """Each side has one entry."""
+    at, entries = sides[0].at, [side.entries[0] for side in sides]
+    match entries:
+        case [tree.Row() as row] if claim := independent_members(row, given, in_pairs):
+            return claim
+    if len(sides) < 2 or any(map(_is_several, entries)):
+        raise at.error("list the variables that are independent, or write X _||_ Y | Z")
+    if not in_pairs:
+        return tree.Statement(at, sides, given)
+    pairs = (tree.Statement(at, pair, given) for pair in combinations(sides, 2))
+    return tree.Connected(at, "and", tuple(pairs))
 
 
 def _is_several(entry: tree.Entry) -> bool:
@@ -185,7 +198,7 @@ def read_event_relation(cursor: Cursor) -> tree.Chain | None:
     else:
         return None
     cursor.past_relation = True
-    chance = tree.Chance(at, "P", tree.Group(at, (impossible,)))
+    chance = tree.Chance(at, "P", tree.Group(at, (impossible,)), is_inclusion=sign.text in "⊆⊇")
     return tree.Chain(at, chance, (tree.Link(at, "=", tree.Number(at, "0")),))
 
 

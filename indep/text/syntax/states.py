@@ -11,6 +11,8 @@ _UPPER_MARK = re.compile(
     r"\^\s*(?:(?P<bare>[cC](?![a-z0-9])|[0-9]+)|\{\s*(?P<braced>[cC]|[0-9]+)\s*\})|[ᶜ⁰¹]"
 )
 _UPPER_INDEX = re.compile(r"\^\s*(?=\{\s*\(|\()")
+_UPPER_END = re.compile(r"\^(?:[nNmkijtT](?!\w)|\{\s*[nNmkijtT]\s*(?:[-+]\s*[0-9]\s*)?\}(?!_))")
+_SQUARED = re.compile(r"\^(?:2(?![0-9_])|\{2\}(?!_))")
 _RAISED_SIGNS = {"ᶜ": "c", "⁰": "0", "¹": "1"}
 _SIGNED_STATE = re.compile(r"[-−+](?:[^\W\d_]\w*|(?=\s*[,|∣)]))")
 _MOST_LISTED_STATES = 10_000
@@ -24,12 +26,26 @@ def take_upper_mark(cursor: Cursor) -> str | None:
 
 
 def with_upper_index(cursor: Cursor, name: tree.Name) -> tree.Name:
-    """x^{(1)} is the first of a family, like x_1 but not the same."""
+    """x^{(1)} is the first of a family, like x_1 but not the same. σ^2 is one variable."""
     if name.quoted or (name.subscripts and name.label is None):
         return name
+    if name.stem in ("sigma", "σ") and cursor.take_pattern(_SQUARED):
+        return tree.Name(name.at, "sigma2", variant_of=name.stem)
     if not cursor.take_pattern(_UPPER_INDEX):
-        return name
+        return _with_upper_end(cursor, name)
     return tree.Name(name.at, f"{name.text}^", (_upper_index(cursor),), bold=name.bold)
+
+
+def _with_upper_end(cursor: Cursor, name: tree.Name) -> tree.Name:
+    """X^n and X_1^n are X_{1:n}, in a line in which some such X stands as X_i too."""
+    if name.label not in (None, "1") or not cursor.sees_pattern(_UPPER_END):
+        return name
+    if not cursor.has_upper_ends:
+        return name
+    cursor.advance()
+    at, stem = name.at, name.stem.removesuffix("_")
+    members = tree.IndexRange(at, tree.Label(at, "1"), read_index_factor(cursor))
+    return tree.Name(at, f"{stem}_", (members,), bold=name.bold)
 
 
 def _upper_index(cursor: Cursor) -> tree.Subscript:

@@ -87,6 +87,7 @@ class Name(Node):
     quoted: bool = False
     closing: bool = False  # it ends a line with a dot, which may be a full stop
     bold: bool = field(default=False, compare=False)
+    variant_of: str = field(default="", compare=False)  # y, for \tilde y or y^*
 
     @property
     def label(self) -> str | None:
@@ -100,6 +101,13 @@ class Name(Node):
     def text(self) -> str:
         """As it is spelled with no index bound; the stem, if a subscript needs working out."""
         return self.stem if (label := self.label) is None else self.stem + label + self.primes
+
+
+@dataclass(frozen=True)
+class Image(Name):
+    """g(X), where a variable stands. The stem is g."""
+
+    arguments: tuple[Name, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -217,6 +225,7 @@ class Chance(Node):
     parameter: str = ""  # as in p_θ(x) or p(x; θ)
     function: Call | None = None  # the same text, read as a declared function
     names_variables: bool = False  # in a subscript, as in p_X(x)
+    is_inclusion: bool = False  # it is that of what A ⊆ B rules out
 
 
 @dataclass(frozen=True)
@@ -233,6 +242,7 @@ class Information(Node):
 
     sides: tuple[Group, ...]
     given: Group
+    is_differential: bool = False  # h(X), which shows that X is continuous
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,28 @@
+"""The steps that open shorthand, in their order."""
+
+from indep.text.shorthand import actions, distributions, entropies, means, products
+from indep.text.shorthand.draft import Draft
+from indep.text.syntax import tree
+
+_STEPS = (
+    actions.read_hats,
+    products.read_long_intersections,
+    products.read_factorizations,
+    products.read_added_constants,
+    entropies.read_differential_entropies,
+    entropies.read_functions_of_variables,
+    distributions.give_letters_their_variables,
+    distributions.read_second_distribution,
+    means.bracket_means,
+    means.put_in_definitions,
+    means.declare_constants_and_functions,
+)
+# Some steps look at the whole question for each of its parts. What books write is far smaller.
+_MOST_NODES = 1_000
+
+
+def open_shorthand(draft: Draft) -> None:
+    for step in _STEPS:
+        if len(draft.nodes(tree.Node)) > _MOST_NODES:
+            return
+        step(draft)

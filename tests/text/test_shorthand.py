@@ -1,0 +1,96 @@
+"""What books leave undeclared asks the same as the question with all of it written out."""
+
+import pytest
+
+from indep import InputError, implies
+from indep.api.arguments import numbered, text_without_model
+from indep.api.readings import question_in
+from indep.text.elaborate.ambiguity import likeliest
+
+P, Q = "P(x | law=p)", "P(x | law=q)"
+
+
+def questions(text):
+    *premises, claim = text.split(" ;; ")
+    readings = text_without_model(numbered(premises, "premise"), [("", claim)], False).readings()
+    return [repr(question_in(reading)) for reading in likeliest(readings)]
+
+
+@pytest.mark.parametrize(
+    ("short", "long"),
+    [
+        (r"KL(p \| q) >= 0", f"sum_x {P} log({P} / {Q}) >= 0"),
+        (r"D(q(x) \| p(x)) >= 0", f"sum_x {Q} log({Q} / {P}) >= 0"),
+        (r"H(p, q) = -\sum_x p(x) \log q(x)", f"-sum_x {P} log {Q} = -sum_x {P} log {Q}"),
+        (r"H(p) >= -\log p(y)", "-sum_y p(y) log p(y) >= -log p(y)"),
+        (
+            r"p(x) = q(x) ;; KL(p \| q) = 0",
+            f"{P} = {Q} ;; P(law=p) > 0 ;; P(law=q) > 0 ;; sum_x {P} log({P} / {Q}) = 0",
+        ),
+        (r"E_{z \sim p(z)}[p(x|z)] = p(x)", "E_{p(z)}[p(x|z)] = p(x)"),
+        (r"E_{z \sim q}[\log q(z|x)] <= 0", "E_{p(z|x)}[log p(z|x)] <= 0"),
+        ("Cov(X, Y) = EXY - EXEY", "Cov(X, Y) = E[X Y] - E[X] E[Y]"),
+        (r"\mathbb{V}(X) = EX^2 - (EX)^2", "Var(X) = E[X^2] - E[X]^2"),
+        (r"H(X) = -E \log p(X)", "H(X) = -E[log p(X)]"),
+        (r"\mu = E[X] ;; var[X] = E(X - \mu)^2", "Var(X) = E[(X - E[X])^2]"),
+        ("E[X] = m ;; E[Y] = m ;; E[X - Y] = 0", "E[X] = E[Y] ;; E[X - Y] = 0"),
+        ("Y = aX + b ;; E[Y] = aE[X] + b", "constant a, b ;; E[a X + b] = a * E[X] + b"),
+        ("Cov(aX, bY) = ab Cov(X, Y)", "constant a, b ;; Cov(a X, b Y) = a b Cov(X, Y)"),
+        (r"E[g(X)] = \int g(x) f(x) dx", r"function g ;; E[g(X)] = \int g(x) p(x) dx"),
+        ("h(X, Y) = h(X) + h(Y | X)", "continuous X, Y ;; H(X, Y) = H(X) + H(Y | X)"),
+        ("Y = g(X) ;; I(X, Y) = H(Y)", "H(Y | X) = 0 ;; I(X; Y) = H(Y)"),
+        ("H(g(X)) <= H(X)", 'H("g(X)" | X) = 0 ;; H("g(X)") <= H(X)'),
+        ("p(x, y, z) = g(x, z) h(y, z) ;; X _||_ Y", "X _||_ Y | z ;; X _||_ Y"),
+        ("log p(a | b) = log p(a, b) - log p(a) + const", "p(a | b) ∝ p(a, b) / p(a)"),
+        (r"model X -> Y ;; P(y | \hat x) = P(y)", "model X -> Y ;; P(y | do(x)) = P(y)"),
+        (r"P(\bigcap_{i=1}^n A_i) <= P(A_1)", "P(A_{1:n}) <= P(A_1)"),
+        (r"P(A_1 \cap A_2 \cap \dots \cap A_n) <= P(A_1)", "P(A_{1:n}) <= P(A_1)"),
+        ("W → X → Y → Z ;; W ⊥ Z", "W ⊥ Y | X and W, X ⊥ Z | Y ;; W ⊥ Z"),
+        ("X_1 -> ... -> X_n is a Markov chain", "X_{1:i-2} ⊥ X_i | X_{i-1} for i = 2..n"),
+        ("X_1, ..., X_n are independent given Z", "X_i ⊥ X_{1:i-1} | Z for i = 2..n"),
+        ("X_1, ..., X_3 are pairwise independent", "X_2 ⊥ X_1 and X_3 ⊥ X_1 and X_3 ⊥ X_2"),
+        ("H(X^n) >= H(X_i | X_1^{i-1})", "H(X_{1:n}) >= H(X_i | X_{1:i-1})"),
+        ("I(X; Y) <= min(H(X), H(Y))", "I(X; Y) <= H(X) and I(X; Y) <= H(Y)"),
+        (r"P(\sim A) = 1 - P(A)", "P(¬A) = 1 - P(A)"),
+        (r"p(x) = \sum_{k=1}^K p(x, z=k)", r"p(x) = \sum_k p(x, z=k)"),
+        (r"\pi(t | x) ∝ f(x | t) \pi(t)", "p(t | x) ∝ p(x | t) p(t)"),
+        (r"p(y^* | y, \sigma^2) = p(y_*)", "p(y_star | y, sigma2) = p(y_star)"),
+        (r"p(\tilde y | y) = p(\tilde{y})", "p(y\u0303 | y) = p(y\u0303)"),
+    ],
+)
+def test_shorthand_asks_what_it_stands_for(short, long):
+    assert questions(short) == questions(long)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (r"p(x) = q(x) / \sum_x q(x) ;; p(x) = q(x)", "two distributions"),
+        (r"E[X] = E_{q(x)}[x] + E_{p(x)}[x]", "two distributions"),
+        (r"p(x) = E_{q(z)}[p(x, z) / q(z)]", "add the line `positive`"),
+        (r"E_{q(z)}[\log p(x, z)] = KL(q \| p)", "give a distribution its variables"),
+        (r"E_{x \sim p(y)}[p(x)] = 1", "what is drawn"),
+        (r"\pi(y) = \sum_x p(y | x) \pi(x)", "two distributions"),
+        ("f_X(x) = P(X=x)", "two distributions"),
+        (r"E[f(X)] = \int f(x) dx", "f is not declared"),
+        ("E[g(X)] >= 0", "g is not declared"),
+        ("E[X + c] >= E[X]", "constant or a variable"),
+        ("E[X + c] = 0 ;; E[X] = E[X + c]", "constant or a variable"),
+        ("X ⊥ Y ;; g(X) ⊥ g(Y)", "name this function"),
+        ("Y = g(X) ;; h(Y) <= h(X)", "Y is not declared"),
+        ("log p(x, z) = log p(z | x) + const", "write a proportion"),
+        ("p(x^*) >= p(x)", "second state of x, or another variable"),
+        ("X -> Y -> Z", "is a Markov chain"),
+        ("X -> Y <- Z ;; X ⊥ Z", "`model` line"),
+        ("X_1, X_3, ..., X_n are independent", "list the variables"),
+        ("X_1, ..., X_n are i.i.d.", "one law"),
+        ("P(A ∪ B) <= max(P(A), P(B))", "a bound by each of its parts"),
+        (r"P(\bigcap_{i=1}^n A_i) = 0 ;; P(A_1) = 0", "in a claim with no premise"),
+        (r"P(\bigcup_{i=1}^n A_i) >= P(A_1)", "only the intersection"),
+        ("p(y^i | x^i) = p(y^i | x_j)", "expected"),
+    ],
+)
+def test_shorthand_that_could_mean_something_else_is_refused(text, cause):
+    *premises, claim = text.split(" ;; ")
+    with pytest.raises(InputError, match=cause):
+        implies(premises, claim)
