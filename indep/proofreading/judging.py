@@ -134,6 +134,9 @@ class SectionJudge:
 
     def _of_text(self, claimed: Claimed) -> Outcome:
         line, questions = self._read(claimed)
+        has_end = _COUNTED_SUM.search(f"{claimed.left} {claimed.right}")
+        if has_end and all(question.setting.sizes is None for question in questions):
+            raise InputError("the sum may be over some states, or over all")
         outcomes = [Decision(claimed, line, each, self.facts).outcome() for each in questions]
         if outcomes[0].status == "refuted" and line.has_defined_constant:
             line = self.notation.parse(claimed, abbreviate=False)  # Z may be another normaliser

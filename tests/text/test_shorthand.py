@@ -80,6 +80,7 @@ def test_shorthand_asks_what_it_stands_for(short, long):
         ("Y = g(X) ;; h(Y) <= h(X)", "Y is not declared"),
         ("log p(x, z) = log p(z | x) + const", "write a proportion"),
         ("p(x^*) >= p(x)", "second state of x, or another variable"),
+        (r"\sum_{k=1}^m P(X=k) = \sum_{k=1}^n P(X=k)", "give the size a number"),
         ("X -> Y -> Z", "is a Markov chain"),
         ("X -> Y <- Z ;; X ⊥ Z", "`model` line"),
         ("X_1, X_3, ..., X_n are independent", "list the variables"),

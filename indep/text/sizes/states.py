@@ -28,27 +28,35 @@ def _may_be_over_states(node: tree.Ranged) -> bool:
         return False
     parts = tree.walk(node.body, tree.Logarithm)
     chances, counter = [part for part in parts if isinstance(part, tree.Chance)], node.span.counter
-    return bool(indexed_by(chances, counter)) or _counts_states(chances, counter)
+    return bool(indexed_by(chances, counter) or _with_counted_state(chances, counter))
 
 
-def _counts_states(root: object, counter: str) -> bool:
-    """As k does in P(Z=k), and in P(X=x_k)."""
-    stated = (part for part in tree.walk(root) if isinstance(part, tree.Stated))
-    return any(
-        part.relation == "=" and not part.name.subscripts and uses_letter(part.state, counter)
-        for part in stated
-    )
+def _with_counted_state(root: object, counter: str) -> set[str]:
+    """Z for P(Z=k), and X for P(X=x_k)."""
+    return {
+        part.name.stem
+        for part in tree.walk(root)
+        if isinstance(part, tree.Stated) and part.relation == "=" and not part.name.subscripts
+        if uses_letter(part.state, counter)
+    }
 
 
 def shows_states(root: object) -> bool:
-    """Whether each sum with ends is plainly over states: by Z=k, or by x_k beside H(X) or E[X]."""
+    """Whether each sum with ends is plainly over states: by Z=k, or by x_k beside H(X) or E[X].
+
+    Of two sums over one variable that end at different letters, one leaves states out.
+    """
     nodes = list(tree.walk(root))
     wholes = [node for node in nodes if isinstance(node, tree.Information | tree.Moment)]
     names = (name for name in tree.walk(wholes) if isinstance(name, tree.Name))
-    values = {f"{name.stem.lower()}_" for name in names if name.stem.isupper()}
-
-    def is_plain(node: tree.Ranged) -> bool:
-        stems = {name.stem for name in indexed_by(node.body, node.span.counter)}
-        return stems <= values and (bool(stems) or _counts_states(node.body, node.span.counter))
-
-    return all(is_plain(node) for node in nodes if isinstance(node, tree.Ranged))
+    variable_of = {f"{name.stem.lower()}_": name.stem for name in names if name.stem.isupper()}
+    ends: dict[str, tree.Index] = {}
+    for ranged in (node for node in nodes if isinstance(node, tree.Ranged)):
+        counter, last = ranged.span.counter, ranged.span.last
+        stems = {name.stem for name in indexed_by(ranged.body, counter)}
+        if not stems <= variable_of.keys():
+            return False
+        variables = _with_counted_state(ranged.body, counter) | {variable_of[s] for s in stems}
+        if not variables or any(ends.setdefault(name, last) != last for name in variables):
+            return False
+    return True
