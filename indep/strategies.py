@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from itertools import combinations, product
 from operator import mul
 from string import ascii_uppercase
@@ -129,8 +130,7 @@ def statements(
 def equations(variables: _Variables) -> st.SearchStrategy[str]:
     """Equations as text: near misses of laws of probability, and arbitrary expressions."""
     states = _states_of(variables, least=1)
-    expression = _expression(states)
-    arbitrary = st.builds("{} = {}".format, expression, expression)
+    arbitrary = _arbitrary_equation(tuple((name, tuple(labels)) for name, labels in states.items()))
     model = variables._data if isinstance(variables, BaseModel) else None
 
     def has_a_value(text: str) -> bool:
@@ -352,6 +352,12 @@ def _statement(draw: st.DrawFn, states: _States, elementary: bool, contexts: boo
 
 def _probability(events: Sequence[Event], given: Sequence[Event] = ()) -> str:
     return f"P({write_events(events)}{' | ' if given else ''}{write_events(given)})"
+
+
+@lru_cache  # hypothesis takes longer to validate a recursive strategy than to draw from it
+def _arbitrary_equation(states: tuple[tuple[str, tuple[str, ...]], ...]) -> st.SearchStrategy[str]:
+    expression = _expression(dict(states))
+    return st.builds("{} = {}".format, expression, expression)
 
 
 def _expression(states: _States) -> st.SearchStrategy[str]:
