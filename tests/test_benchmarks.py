@@ -1,28 +1,40 @@
 """The benchmarks are too slow to run here, but each must still import."""
 
 import os
-import re
 import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
 ROOT = Path(__file__).parents[1]
-PEERS = ("pgmpy", "pyagrum")
+
+# Each has its own process, since some change the path or the clock as they are imported. The
+# processes are forks of one that has already imported what most of them need.
+IMPORT_EACH = """
+import multiprocessing, runpy, sys
+import networkx, pytest, sympy, indep.api, indep.search.registry
+
+def imported(path):
+    try:
+        runpy.run_path(path)
+    except ModuleNotFoundError as error:
+        if error.name not in ("pgmpy", "pyagrum"):  # the peers need not be installed
+            raise
+
+for path in sys.argv[1:]:
+    process = multiprocessing.get_context("fork").Process(target=imported, args=[path])
+    process.start()
+    process.join()
+    print(process.exitcode, flush=True)
+"""
 
 
-# Each has its own process, since some change the path or the clock as they are imported.
-@pytest.mark.parametrize("path", sorted(ROOT.glob("benchmarks/*.py")), ids=lambda path: path.stem)
-def test_a_benchmark_imports(path):
+def test_each_benchmark_imports():
+    paths = sorted(ROOT.glob("benchmarks/*.py"))
     finished = subprocess.run(
-        [sys.executable, "-c", "import runpy, sys; runpy.run_path(sys.argv[1])", path],
+        [sys.executable, "-c", IMPORT_EACH, *paths],
         cwd=ROOT / "benchmarks",
         env=os.environ | {"PYTHONPATH": str(ROOT)},
         capture_output=True,
         text=True,
     )
-    missing = re.search(r"No module named '(\w+)'", finished.stderr)
-    if missing and missing[1] in PEERS:
-        pytest.skip(f"{missing[1]} is not installed")
-    assert finished.returncode == 0, finished.stderr
+    assert paths and finished.stdout.split() == ["0"] * len(paths), finished.stderr

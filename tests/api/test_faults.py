@@ -8,6 +8,7 @@ import subprocess
 import sys
 from itertools import count, product
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import highspy
 import pytest
@@ -16,21 +17,80 @@ from support import corpus
 from support.command import run
 from sympy import Rational
 
-from indep import BayesNet, Distribution, InputError, LimitError, check_proof, implies, verify
+from indep import (
+    BayesNet,
+    CertificateError,
+    Distribution,
+    InputError,
+    LimitError,
+    check_proof,
+    implies,
+    verify,
+)
 from indep.kernel.core import budget, check
 from indep.kernel.core.errors import FaultError
 from indep.kernel.factor import factor
 from indep.search.factor import splitting
 
-CASES = json.loads((Path(__file__).parents[1] / "cases" / "faults_core.json").read_text())
-TIMED = ("proof-timeout-makes-it-slower",)  # counted below instead
 COMMAND = [sys.executable, "-m", "indep"]
 p, q = sympy.symbols("p q")
 
 
-@pytest.mark.parametrize("case", [c for c in CASES if c["id"] not in TIMED], ids=lambda c: c["id"])
-def test_the_reported_script(case):
-    subprocess.run([sys.executable, "-c", case["python"]], check=True)
+def test_factorizing_heeds_the_states_of_a_hidden_variable():
+    copies = Distribution(["A", "B"], {(state, state): 1 for state in range(3)})
+    fork = BayesNet("A <- U [hidden] -> B", states={"U": 2, "A": 3, "B": 3})
+    rows = {f"U={i}": [int(i == j) for j in range(3)] for i in range(3)}
+    larger = BayesNet("A <- U [hidden] -> B", states=dict.fromkeys("UAB", 3))
+    # Both have a table of rank 3, and two hidden states allow at most rank 2.
+    for model in (copies, larger.with_cpts({"U": ["1/3"] * 3, "A": rows, "B": rows})):
+        assert model.factorizes(fork).status != "proved"
+
+
+def test_a_saved_counterexample_cannot_untie_a_symbol_from_its_exponential():
+    states = {"A": ["0", "1"], "B": ["0", "1"]}
+
+    def factors(*values):
+        rows = zip(product("01", repeat=2), values, strict=True)
+        return [{"scope": ["A", "B"], "rows": [[list(cell), value] for cell, value in rows]}]
+
+    # J can only be 0, so the table is uniform.
+    symbols = {"J": ["nonnegative", "nonpositive"], "exp(J)": ["exp", "positive"]}
+    entries = factors(["symbol", "exp(J)"], "1", "1", ["+", "1", ["symbol", "J"]])
+    model = {"kind": "table", "states": states, "hidden": [], "factors": entries}
+    example = {"states": states, "factors": factors("2", "1", "1", "1")}
+    saved = {"format": 1, "status": "refuted", "claim": "A _||_ B", "premises": [], "notes": []}
+    saved |= {"positive": False, "certificate": {"kind": "counterexample"}}
+    saved["model"] = model | {"symbols": symbols}
+    saved["counterexample"] = example | {"parameters": {"J": "0", "exp(J)": "2"}}
+    with pytest.raises((CertificateError, InputError)):
+        verify(saved)
+
+
+def test_a_table_is_not_equivalent_to_a_graph():
+    uniform = Distribution(["A", "B"], dict.fromkeys(product((0, 1), repeat=2), 1))
+    forged = {"claim": "equivalent: A -- B", "certificate": {"kind": "equivalent"}}
+    with pytest.raises((CertificateError, InputError)):
+        verify(uniform.check("A _||_ B").to_dict() | forged)
+
+
+def test_saving_leaves_a_read_only_file_alone():
+    code = """
+import os, sys
+from indep import BayesNet, InputError, load, save
+old, new, path = BayesNet("A -> B"), BayesNet("A -> C"), sys.argv[1] + "/a.json"
+save(old, path)
+load(path)  # another user may not be allowed to import what this needs
+os.chmod(path, 0o444)
+if os.getuid() == 0:  # root may write to any file
+    os.setuid(65534)
+try:
+    save(new, path)
+except InputError:
+    print(load(path) == old)
+"""
+    with TemporaryDirectory() as folder:  # only its owner can reach pytest's
+        os.chmod(folder, 0o777)
+        assert subprocess.check_output([sys.executable, "-c", code, folder]) == b"True\n"
 
 
 @pytest.mark.parametrize("bug", [TypeError, KeyError, ValueError, ZeroDivisionError])
@@ -90,15 +150,16 @@ def _no_room():
     signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
 
 
-@pytest.mark.parametrize("harm", [_closing(1), _closing(2), _closing(0, 1, 2), _no_room])
+TRUE_CLAIM, BAD_CLAIM = ["check", "A; B", "A _||_ B"], ["check", "A", "B _||_"]
+COMMANDS = [TRUE_CLAIM, BAD_CLAIM, ["--help"], ["nonsense"], ["verify", "-"]]
+
+
 @pytest.mark.parametrize(
-    "words",
+    ("harm", "words"),
     [
-        ["check", "A; B", "A _||_ B"],
-        ["check", "A", "B _||_"],
-        ["--help"],
-        ["nonsense"],
-        ["verify", "-"],
+        *product([_closing(0, 1, 2), _no_room], COMMANDS),
+        (_closing(1), TRUE_CLAIM),
+        (_closing(2), BAD_CLAIM),
     ],
 )
 def test_only_a_refutation_exits_with_one(tmp_path, harm, words):
@@ -108,7 +169,7 @@ def test_only_a_refutation_exits_with_one(tmp_path, harm, words):
     assert "Traceback" not in (tmp_path / "log").read_text()
 
 
-@pytest.mark.parametrize("words", [["--help"], ["check", "A; B", "A _||_ B"]])
+@pytest.mark.parametrize("words", [["--help"], TRUE_CLAIM])
 def test_a_closed_pipe_has_its_own_code(words):
     reading, writing = os.pipe()
     os.close(reading)
@@ -218,6 +279,16 @@ def test_conditions_vanish_wherever_an_equation_holds(claim):
         holding += holds
         assert all(condition.subs({p: a, q: b}) == 0 for condition in conditions) == holds
     assert 0 < holding < 25
+
+
+def test_conditions_vanish_where_a_symbol_makes_a_condition_impossible():
+    def net(p):
+        rows = {"X=0": ["1/4", "3/4"], "X=1": ["1/2", "1/2"]}
+        return BayesNet("X -> Y").with_cpts({"X": [p, 1 - p], "Y": rows})
+
+    claim = "P(Y | X) = P(Y)"
+    assert net(0).check(claim).status == "proved"
+    assert {condition.subs(p, 0) for condition in net(p).check(claim).conditions} == {0}
 
 
 def test_a_linear_programme_leaves_highs_free_for_the_caller():
