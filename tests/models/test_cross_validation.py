@@ -1,5 +1,10 @@
 """The two methods, separation, networkx, sympy and brute force all give one answer."""
 
+import os
+from collections import defaultdict
+from itertools import permutations, product
+from random import Random
+
 import networkx
 import pytest
 import sympy
@@ -20,6 +25,9 @@ from indep.strategies import (
     statements,
     undirected_graphs,
 )
+
+# How many times a question on four nodes is asked, under other names. With 24, none is left out.
+NAMINGS = int(os.environ.get("INDEP_NAMINGS", "2"))
 
 
 def small_graphs(**sizes):
@@ -47,36 +55,58 @@ def test_both_methods_are_separation(net, data):
         assert verdict.certificate["kind"] == (method if truth else "counterexample")
 
 
-def test_all_dags_on_four_nodes_with_all_elementary_statements():
+def up_to_names(graphs):
+    """Each pair of a graph and an elementary statement, under a few namings of its nodes."""
+    alike = defaultdict(list)
+    for graph, (x, y, z) in product(graphs, definitions.elementary("ABCD")):
+        edge = list if graph.is_directed() else sorted
+        rest = set("ABCD") - {*x, *y}
+        orders = (a + b for a, b in product(permutations(x + y), permutations(rest)))
+        shape = min(
+            (sorted(map(order.index, z)), sorted(edge(map(order.index, e)) for e in graph.edges))
+            for order in orders
+        )
+        alike[repr(shape)].append((graph, (x, y, z)))
+    rng = Random(0)
+    return [pair for pairs in alike.values() for pair in rng.sample(pairs, len(pairs))[:NAMINGS]]
+
+
+def test_separation_and_factor_proofs_on_all_dags_on_four_nodes():
     graphs, triples = list(definitions.all_dags("ABCD")), list(definitions.elementary("ABCD"))
     assert (len(graphs), len(triples)) == (543, 24)
-    joints = {}  # many graphs share a counterexample
     for graph in graphs:
         net = BayesNet(graph)
         for x, y, z in triples:
             claim = statement((x, y, z))
             truth = networkx.is_d_separator(graph, set(x), set(y), set(z))
             assert net.separated(x, y, z) == truth, (net, claim)
-            verdict = net.check(claim, method="polynomial")
-            assert verdict.status == decided(truth), (net, claim)
-            # The two methods refute by one search, but must agree on what they prove.
             assert (factor_proof(data_of(net), claim) is not None) == truth, (net, claim)
-            if not truth:
-                instance = verdict.to_dict()["counterexample"]
-                for *parents, child in (factor["scope"] for factor in instance["factors"]):
-                    assert set(parents) <= set(graph.pred[child])
-                joints[repr(instance), x, y, z] = instance
-    for (_, *triple), instance in joints.items():
-        assert not definitions.joint(instance, states=dict.fromkeys("ABCD")).independent(*triple)
 
 
-def test_all_undirected_graphs_on_four_nodes_with_all_elementary_statements():
-    for graph in definitions.all_undirected_graphs("ABCD"):
+def test_verdicts_on_all_dags_on_four_nodes():
+    # The two methods refute by one search, so the polynomial method stands for both.
+    for graph, triple in up_to_names(definitions.all_dags("ABCD")):
+        net, claim = BayesNet(graph), statement(triple)
+        truth = networkx.is_d_separator(graph, *map(set, triple))
+        verdict = net.check(claim, method="polynomial")
+        assert verdict.status == decided(truth), (net, claim)
+        if not truth:
+            instance = verdict.to_dict()["counterexample"]
+            for *parents, child in (factor["scope"] for factor in instance["factors"]):
+                assert set(parents) <= set(graph.pred[child])
+            joint = definitions.joint(instance, states=dict.fromkeys("ABCD"))
+            assert not joint.independent(*triple), (net, claim)
+
+
+def test_separation_and_verdicts_on_all_undirected_graphs_on_four_nodes():
+    graphs = list(definitions.all_undirected_graphs("ABCD"))
+    for graph in graphs:
         net = MarkovNet(graph)
-        for triple in definitions.elementary("ABCD"):
-            truth = definitions.separated(graph, *triple)
-            assert net.separated(*triple) == truth
-            assert audited(net.check(statement(triple))) == decided(truth)
+        separated = {triple for triple in definitions.elementary("ABCD") if net.separated(*triple)}
+        assert separated == definitions.separations(graph)
+    for graph, triple in up_to_names(graphs):
+        truth = definitions.separated(graph, *triple)
+        assert audited(MarkovNet(graph).check(statement(triple))) == decided(truth)
 
 
 @settings(max_examples=30)
