@@ -15,7 +15,7 @@ import indep
 def imported_names(node):
     """Those within functions too, but not those that only the type checker reads."""
     match node:
-        case ast.If(test=ast.Name(id="TYPE_CHECKING")):
+        case ast.If(test=ast.Name(id="TYPE_CHECKING")) | ast.expr():
             return
         case ast.Import(names=aliases):
             yield from (alias.name for alias in aliases)

@@ -1,12 +1,14 @@
 """A variable is named for what it holds."""
 
 import ast
+import re
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parents[1]
 VAGUE = {"own", "found"}
+MENTION = re.compile(rf"\b({'|'.join(VAGUE)})\b")  # a file without one need not be parsed
 
 
 def bound_name(node):
@@ -28,7 +30,8 @@ def test_no_variable_has_a_vague_name(folder):
     places = [
         f"{path.relative_to(ROOT)}:{node.lineno}"
         for path in paths
-        for node in ast.walk(ast.parse(path.read_text("utf-8")))
+        if MENTION.search(source := path.read_text("utf-8"))
+        for node in ast.walk(ast.parse(source))
         if bound_name(node) in VAGUE
     ]
     assert not places

@@ -123,21 +123,31 @@ def refute(claim, witness, given="", proof=None, **setting):
 def document(claim, status, proof, witness=None, given="", *, model=None, positive=False):
     """A saved verdict, true or not. The model and the counterexample may be JSON already."""
     question = ask(claim, given)
+    data = evidence(status, proof, witness, model=model, positive=positive)
+    return data | stated(question.claim, question.premises, question.setting)
+
+
+def evidence(status, proof, witness=None, *, model=None, positive=False):
+    """The part of a saved verdict that `stated` lacks."""
     data = {"format": 2, "status": status, "positive": positive, "notes": []}
     data |= {"model": write(model), "certificate": spelled(proof), "counterexample": write(witness)}
-    return data | stated(question.claim, question.premises, question.setting)
+    return data
 
 
 def stated(claim, premises, setting=None):
     """The part of a saved verdict that has the question, as text and as trees."""
-    states, functions = (setting.states, setting.functions) if setting else ({}, {})
-    printed, headers = spelling([claim, *premises], states), headers_of(setting or Setting())
-    trees = {"claim": claim, "premises": premises, "states": states, "functions": functions}
+    setting = setting or Setting()
+    printed, headers = spelling([claim, *premises], setting.states), headers_of(setting)
     return {
         "claim": str(printed(claim)),
         "premises": list(map(str, [*headers, *map(printed, premises)])),
-        "question": write(trees),
+        "question": trees_of(claim, premises, setting),
     }
+
+
+def trees_of(claim, premises, setting):
+    declared = {"states": setting.states, "functions": setting.functions}
+    return write({"claim": claim, "premises": premises} | declared)
 
 
 def about(relation, graph):

@@ -5,12 +5,14 @@ Models and verdicts come in as their JSON, and claims as text in the plain ASCII
 
 import re
 from fractions import Fraction
+from functools import cache
 from itertools import chain, combinations, pairwise, product
 from math import prod
 
 import networkx
 import sympy
 
+ZERO = Fraction(0)
 ASSUMPTIONS = {
     "positive": lambda value: value > 0,
     "negative": lambda value: value < 0,
@@ -45,7 +47,7 @@ class Joint:
             for cell, value in self.table.items():
                 part = tuple(cell[place] for place in places)
                 marginal[part] = marginal.get(part, 0) + value
-        return Fraction(self._marginals[names].get(tuple(event[name] for name in names), 0))
+        return self._marginals[names].get(tuple(map(event.get, names)), ZERO)
 
     def independent(self, x, y, z=(), context=()):
         context, p = dict(context), self.probability
@@ -293,7 +295,15 @@ def separated(graph, x, y, z=()):
 
 
 def separations(graph, names=None):
-    return {s for s in elementary(names or graph.nodes) if separated(graph, *s)}
+    nodes, edges = frozenset(graph.nodes), frozenset(graph.edges())
+    return set(_separations(graph.is_directed(), nodes, edges, frozenset(names or nodes)))
+
+
+@cache
+def _separations(directed, nodes, edges, names):
+    graph = networkx.DiGraph() if directed else networkx.Graph()
+    graph.update(edges, nodes)
+    return [s for s in elementary(names) if separated(graph, *s)]
 
 
 def all_dags(names):

@@ -39,11 +39,13 @@ def separations(nodes, marks):
         for given in (z for size in range(len(others) + 1) for z in combinations(others, size)):
             steps = [(a, node) for node in near[a]]
             for before, node in steps:
+                if node == b:
+                    break
                 for after in near[node]:
                     collides = marks[before, node] == marks[after, node] == ">"
                     if collides == (node in given) and (node, after) not in steps:
                         steps.append((node, after))
-            if all(node != b for _, node in steps):
+            else:
                 apart.append((a, b, given))
     return frozenset(apart)
 

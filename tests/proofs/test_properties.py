@@ -3,7 +3,7 @@
 import random
 import re
 from functools import cache
-from itertools import product
+from itertools import islice, product
 from pathlib import Path
 
 import pytest
@@ -126,7 +126,7 @@ def test_after_one_token_is_changed_whatever_is_proved_is_true():
         joints = supply(
             names, model and model[1], bool(re.search("^positive", changed, re.MULTILINE))
         )
-        for joint in [j for j in joints if all(map(j.holds, assumed))][:12]:
+        for joint in islice((j for j in joints if all(map(j.holds, assumed))), 12):
             for step in (step for step in report.steps if step.status == "proved"):
                 assert joint.holds(step.claim), (changed, step.line)
                 tested += 1

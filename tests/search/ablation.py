@@ -12,8 +12,11 @@ class _OutOfWorkError(Exception):
     """No search catches it, as it would a LimitError."""
 
 
-def status_and_work(question, searches, most_work=float("inf")):
-    """Work is the steps paid to a budget or a quota, and the entries of the linear programmes."""
+def answer_and_work(question, searches, most_work=float("inf")):
+    """The answer is None if the work ran out.
+
+    Work is the steps paid to a budget or a quota, and the entries of the linear programmes.
+    """
     work = 0
 
     def counting(owner, name, measure):
@@ -35,6 +38,6 @@ def status_and_work(question, searches, most_work=float("inf")):
         counting(linear, "_simplex", lambda programme, *_: len(programme.a_matrix_.value_)),
     ):
         try:
-            return Job(question, Budget(), Plan(searches)).solve().status, work
+            return Job(question, Budget(), Plan(searches)).solve(), work
         except _OutOfWorkError:
-            return "unknown", work
+            return None, work

@@ -3,13 +3,15 @@
 import os
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
 from search import needed_for_densities, needed_for_models, needed_for_sizes, needed_for_statements
-from search.ablation import status_and_work
+from search.ablation import answer_and_work
 
 from indep.kernel.core.budget import Budget
+from indep.kernel.core.schema import write
 from indep.search.core.scheduler import PROVES, Cost, Job, Plan, Quota, Search
 from indep.search.gaussian import searches as gaussian
 from indep.search.independence import searches as independence
@@ -24,17 +26,23 @@ def name_of(search):
     return search.name
 
 
+@cache
+def by_all_searches(search):
+    """The answer to the question that needs this search, and the work that it took."""
+    return answer_and_work(NEEDED[search](), SEARCHES)
+
+
 def test_each_search_has_a_question_that_needs_it():
     assert [search.name for search in SEARCHES if search not in NEEDED] == []
 
 
 @pytest.mark.parametrize("search", NEEDED, ids=name_of)
 def test_without_the_search_twice_the_work_does_not_answer_its_question(search):
-    question = NEEDED[search]()
-    status, work = status_and_work(question, SEARCHES)
-    assert status != "unknown"
+    answer, work = by_all_searches(search)
+    assert answer.status != "unknown"
     others = [other for other in SEARCHES if other is not search]
-    assert status_and_work(question, others, 2 * work)[0] == "unknown"
+    without, _ = answer_and_work(NEEDED[search](), others, 2 * work)
+    assert without is None or without.status == "unknown"
 
 
 @pytest.mark.parametrize("search", ON_STATEMENTS, ids=name_of)
@@ -57,27 +65,24 @@ def test_each_quota_has_its_turn_in_its_class_of_cost(most, expected):
     assert answer.notes == ("Counting met the limit on effort.",)
 
 
-ANSWER_EACH = """
-import sys
-from indep.kernel.core.budget import Budget
-from indep.kernel.core.schema import write
-from indep.search.registry import decide
-from search.test_registry import NEEDED
+def evidence_for(search):
+    judgement = by_all_searches(search)[0].judgement
+    return f"{judgement.certificate} {write(judgement.witness)}"
 
-for number, question in list(enumerate(NEEDED.values()))[:: int(sys.argv[1])]:
-    judgement = decide(question(), Budget()).judgement
-    print(number, judgement.certificate, write(judgement.witness))
+
+ANSWER_BACKWARDS = """
+from search.test_registry import NEEDED, evidence_for
+
+for search in reversed(NEEDED):
+    print(evidence_for(search))
 """
 
 
 def test_answers_depend_neither_on_hashes_nor_on_what_was_asked_before():
-    def answers(hash_seed, direction):
-        tests = Path(__file__).parents[1]
-        path = os.pathsep.join(map(str, (tests, tests.parent)))
-        environment = os.environ | {"PYTHONHASHSEED": hash_seed, "PYTHONPATH": path}
-        command = [sys.executable, "-c", ANSWER_EACH, direction]
-        return subprocess.check_output(command, env=environment, text=True).splitlines()
-
-    forwards = answers("1", "1")
-    assert len(forwards) == len(NEEDED)
-    assert forwards == answers("2", "-1")[::-1]
+    tests = Path(__file__).parents[1]
+    path = os.pathsep.join(map(str, (tests, tests.parent)))
+    other_seed = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
+    environment = os.environ | {"PYTHONHASHSEED": other_seed, "PYTHONPATH": path}
+    command = [sys.executable, "-c", ANSWER_BACKWARDS]
+    backwards = subprocess.check_output(command, env=environment, text=True).splitlines()
+    assert backwards[::-1] == list(map(evidence_for, NEEDED))

@@ -13,7 +13,18 @@ from operator import or_
 from random import Random
 
 import pytest
-from kernel.building import PAIR, ask, bayes, document, instance, markov, rejected, stated
+from kernel.building import (
+    PAIR,
+    ask,
+    bayes,
+    document,
+    evidence,
+    instance,
+    markov,
+    rejected,
+    stated,
+    trees_of,
+)
 from oracle import worlds
 from oracle.instances import instances, saved
 from oracle.truth import truth
@@ -210,16 +221,19 @@ def placed(case, traits, rng):
     denies_a_graph = isinstance(goal.claim, Not) and isinstance(goal.claim.denied, GraphClaim)
     refuted = Trait.INSTANCE in traits or denies_a_graph
     claim, status = (negation(goal.claim), "refuted") if refuted else (goal.claim, "proved")
-    data = document("1 = 1", status, case.proof, model=model, positive=positive)
-    data = json.loads(json.dumps(data | stated(claim, goal.premises, goal.setting)))
-    if Trait.GRAPH not in traits:
+    data = json.loads(json.dumps(evidence(status, case.proof, model=model, positive=positive)))
+    if Trait.GRAPH in traits:
+        data |= stated(claim, goal.premises, goal.setting)
+    else:
+        data["question"] = trees_of(claim, goal.premises, goal.setting)
         data = declaring(data, traits, rng, rng.random() < (0.6 if traits & DECLARED else 0.15))
     if Trait.INSTANCE in traits:
         meets = rng.random() < 0.85  # else the kernel must notice
-        choices = [saved(world, data) for world in instances(data, 12, meets)]
-        if case.instance and (not choices or rng.random() < 0.5):
-            choices = [case.instance]
-        data["counterexample"] = rng.choice(choices) if choices else None
+        data["counterexample"] = case.instance
+        if not case.instance or rng.random() < 0.5:
+            place = rng.randrange(12)  # drawn first, so that no later instance need be sought
+            if choices := instances(data, place + 1, meets):
+                data["counterexample"] = saved(choices[place % len(choices)], data)
     return data
 
 

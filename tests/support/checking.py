@@ -6,6 +6,8 @@ import networkx
 from oracle import definitions
 
 from indep import Statement, verify
+from indep.api import data_of
+from indep.kernel.core.schema import write
 
 
 def audited(verdict):
@@ -31,7 +33,7 @@ def decided(truth):
 
 
 def json_of(model):
-    return model.check("1 = 1").to_dict()["model"]
+    return write(data_of(model))
 
 
 def joint_of(model):

@@ -2,8 +2,6 @@
 
 from random import Random
 
-import pytest
-
 from indep import InputError
 from indep.render.latex import formula
 from indep.text.elaborate.declarations import Declarations
@@ -68,8 +66,7 @@ def any_reading(random, premises, text):
     return [*reading.content.premises, *reading.content.claims], reading.setting
 
 
-@pytest.mark.parametrize("show", [str, formula], ids=["text", "latex"])
-def test_a_printed_question_reads_back(show):
+def test_a_printed_question_reads_back_from_text_and_from_latex():
     random, count = Random(0), 0
     for _ in range(300):
         try:
@@ -77,7 +74,8 @@ def test_a_printed_question_reads_back(show):
         except InputError:
             continue
         spelled = spelling(claims, setting.declared, setting.functions)
-        *premises, last = map(show, (*headers_of(setting, spelled), *map(spelled, claims)))
-        assert read(premises, last) == (claims, setting), (premises, last)
+        for show in (str, formula):
+            *premises, last = map(show, (*headers_of(setting, spelled), *map(spelled, claims)))
+            assert read(premises, last) == (claims, setting), (premises, last)
         count += 1
     assert count > 200

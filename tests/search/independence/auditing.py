@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from fractions import Fraction
+from functools import cache
 from itertools import product
 from pathlib import Path
 
@@ -29,6 +30,11 @@ def statements(names):
 
 
 def elementary(names):
+    return list(_elementary(tuple(names)))
+
+
+@cache
+def _elementary(names):
     return [s for s in statements(names) if len(s.x) == len(s.y) == 1]
 
 
