@@ -8,22 +8,36 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from itertools import product
 
+from indep.checker import laws
 from indep.checker.given_numbers import on_each_side, with_numbers
+from indep.checker.goals import value_in
 from indep.checker.moves import (
     bayes_in_full,
+    tidy,
     totals,
     with_sums_done,
     written_out,
 )
-from indep.checker.reasons import REASONS, holds_after_one, is_rearranging, restates
+from indep.checker.reasons import (
+    REASONS,
+    holds_after_one,
+    is_its_equation,
+    is_rearranging,
+    restates,
+)
 from indep.checker.uninterpreted import canonical_probability, chances_in
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.language import (
+    Addition,
     Claim,
     Equation,
     Expression,
+    Independence,
+    Probability,
     Product,
+    Proportional,
     Sum,
+    events_in,
     free_names,
 )
 from indep.kernel.core.question import Question, Setting
@@ -93,3 +107,67 @@ def _scales(claim: Equation, fact: Equation) -> Iterator[Expression]:
         condition = canonical_probability(given)
         yield condition
         yield Product((Fraction(1),), (condition,))
+
+
+def above_and_below(claim: Claim) -> list[Equation]:
+    """From a / b = c / d, the claims a = c and b = d. A conditional is a fraction too."""
+    if not isinstance(claim, Equation):
+        return []
+    left, right = _as_fraction(claim.left), _as_fraction(claim.right)
+    return [Equation(*pair) for pair in zip(left, right, strict=True)] if left and right else []
+
+
+def side_by_side(claim: Claim, fact: Claim) -> Iterator[tuple[Equation, Equation]]:
+    """What it takes to pass from a = b to c = d: that a = c and b = d, or the other way round."""
+    if isinstance(claim, Equation) and isinstance(fact, Equation):
+        yield Equation(fact.left, claim.left), Equation(fact.right, claim.right)
+        yield Equation(fact.left, claim.right), Equation(fact.right, claim.left)
+
+
+def _as_fraction(side: Expression) -> tuple[Expression, Expression] | None:
+    if isinstance(side, Probability) and side.given:
+        return canonical_probability(side.events + side.given), canonical_probability(side.given)
+    if isinstance(side, Product) and side.divisors:
+        return tidy(Product(side.factors)), tidy(Product(side.divisors))
+    return None
+
+
+def shows_independence(fact: Claim, claim: Claim, budget: Budget) -> bool:
+    """Whether the claim is X ⊥ Y | Z or its equation, and the fact shows it by its form.
+
+    P(X | Y, Z) may be free of Y, or the joint may have no factor that holds both X and Y.
+    """
+    if not isinstance(fact, Equation | Proportional):
+        return False
+    if isinstance(claim, Independence):
+        return _separates(fact, claim)
+    return any(
+        _separates(fact, statement) and is_its_equation(statement, claim, budget)
+        for statement in laws.suspected(chances_in(claim), budget)
+    )
+
+
+def _separates(fact: Equation | Proportional, statement: Independence) -> bool:
+    x, y = set(statement.x), set(statement.y)
+    whole = {(name, None) for name in (*x, *y, *statement.z)}
+    for term, other in ((fact.left, fact.right), (fact.right, fact.left)):
+        if isinstance(term, Probability) and {*term.events, *term.given} == whole:
+            other = tidy(other)
+            factors = other.factors + other.divisors if isinstance(other, Product) else (other,)
+            scopes = [set(dict(events_in(factor, free=True))) for factor in factors]
+            if all(x.isdisjoint(s) or y.isdisjoint(s) for s in (*scopes, set(dict(term.given)))):
+                return not statement.context and set().union(*scopes) <= set(dict(whole))
+    return False
+
+
+def solves(claim: Claim, fact: Claim, setting: Setting, budget: Budget) -> bool:
+    """Whether the claim gives the one unknown of the fact, as a probability is got from odds."""
+    if not isinstance(fact, Equation) or (value := value_in(claim)) is None:
+        return False
+    unknown, number = value
+
+    def fits(tried: Expression) -> bool:
+        return bool(numbers_used(fact, {"tried": Equation(unknown, tried)}, setting, budget))
+
+    # A fact that another number would fit as well does not give this one.
+    return fits(number) and not fits(Addition(((1, number), (1, Fraction(1, 997)))))

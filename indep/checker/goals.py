@@ -1,23 +1,114 @@
 """Whether a claim is the goal in another form. That it gives the goal is for the kernel to say."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import product
+from typing import cast
 
+from indep.checker.do_calculus import with_marks
+from indep.checker.every_size import alike_in_general
 from indep.checker.given_numbers import is_arithmetic, on_each_side
+from indep.checker.moves import with_sums_done
+from indep.checker.powers import powers_of
 from indep.checker.reasons import FACT, REASONS, is_its_equation, is_rearranging
-from indep.checker.uninterpreted import chances_in, put
+from indep.checker.uninterpreted import Uninterpreted, chances_in, put
 from indep.kernel.core.budget import Budget
+from indep.kernel.core.errors import CertificateError
 from indep.kernel.core.language import (
     Claim,
+    Comparing,
     Equation,
     Expression,
     Inequality,
     Probability,
+    Sign,
     conjuncts,
+    events_in,
     nodes_in,
 )
 from indep.kernel.core.question import Question, Setting
+
+_WORK = 5_000_000
+_MOST_EQUATIONS = 60
+_TABLES_IN_WORKING = 3  # the goal itself may have two, as P(A, B) = P(A) P(B) has
+_MIRRORED = str.maketrans("<>", "><")
+
+
+@dataclass
+class Goal:
+    claim: Claim
+    setting: Setting
+    clock: Budget
+
+    def is_among(self, claims: Sequence[Claim]) -> bool:
+        """Whether each part is one of these, or is what their equations say when joined up."""
+        parts = [part for claim in reversed(claims) for part in conjuncts(claim)]
+        return all(
+            any(self._is_alike(wanted, part) for part in parts)
+            or any(self._is_alike(wanted, ends) for ends in self._joined_up(parts, wanted))
+            for wanted in conjuncts(self.claim)
+        )
+
+    def resembles(self, claim: Claim) -> bool:
+        """Whether a part of it has the form of a part of the goal."""
+        pairs = product(conjuncts(self.claim), conjuncts(claim))
+        return any(self._is_alike(*pair) for pair in pairs)
+
+    def _joined_up(self, parts: Sequence[Claim], wanted: Claim) -> Iterator[Equation]:
+        """a = c from a = b and b = c, as when both sides of the goal are worked out apart."""
+        if self.setting.sizes is not None:
+            return
+        algebra, names = Uninterpreted(self.clock.renewed(_WORK)), dict(events_in(wanted)).keys()
+        classes: list[dict[object, Expression]] = []  # of equal sides, each by its value
+        for equation in [part for part in parts if isinstance(part, Equation)][:_MOST_EQUATIONS]:
+            with suppress(CertificateError):  # a divisor is formally zero
+                equal: dict[object, Expression] = {
+                    frozenset(algebra.value(side, {}).items()): side
+                    for side in (equation.left, equation.right)
+                }
+                for met in [sides for sides in classes if not equal.keys().isdisjoint(sides)]:
+                    classes.remove(met)
+                    equal |= met
+                classes.append(equal)
+        for sides in classes:
+            fitting = [side for side in sides.values() if dict(events_in(side)).keys() <= names]
+            for left, right in product(fitting, repeat=2):
+                if left is not right and dict(events_in(Equation(left, right))).keys() == names:
+                    yield Equation(left, right)
+
+    def _is_alike(self, wanted: Claim, claim: Claim) -> bool:
+        def is_same(first: Claim, second: Claim) -> bool:
+            return has_same_form(first, second, self.clock)
+
+        setting, budget = self.setting, self.clock.renewed(_WORK)
+        if setting.sizes is not None:
+            return alike_in_general(is_same, Question(wanted, (), setting), claim, budget)
+        if is_same(wanted, claim):
+            return True
+        if setting.causal:
+            claim, wanted = with_marks(claim), with_marks(wanted)
+        return says_as_much(claim, wanted, setting, budget)
+
+
+def has_same_form(wanted: Claim, claim: Claim, clock: Budget) -> bool:
+    """Whether the two differ at most by rearranging within their sides."""
+    if not (isinstance(wanted, Comparing) and isinstance(claim, Comparing)):
+        return wanted == claim
+    turned = replace(claim, left=claim.right, right=claim.left)
+    if isinstance(turned, Inequality):
+        turned = replace(turned, sign=cast(Sign, turned.sign.translate(_MIRRORED)))
+    algebra = Uninterpreted(clock.renewed(_WORK))
+    with suppress(CertificateError):  # a divisor is formally zero
+        return any(
+            replace(written, left=wanted.left, right=wanted.right) == wanted
+            and algebra.same(written.left, wanted.left)
+            and algebra.same(written.right, wanted.right)
+            for written in (claim, turned)
+        )
+    return False
 
 
 def says_as_much(claim: Claim, wanted: Claim, setting: Setting, budget: Budget) -> bool:
@@ -37,14 +128,14 @@ def says_as_much(claim: Claim, wanted: Claim, setting: Setting, budget: Budget) 
                 or is_rearranging(Question(bounds, (), setting), budget)
             )
         )
-    value = _value_in(claim)
+    value = value_in(claim)
     if value is None:
         return False
     filled = on_each_side(wanted, lambda side: put(side, *value))
     return filled != wanted and is_rearranging(Question(filled, (), setting), budget)
 
 
-def _value_in(claim: Claim) -> tuple[Probability, Expression] | None:
+def value_in(claim: Claim) -> tuple[Probability, Expression] | None:
     """Its two sides, if it says that a probability is a number."""
     if isinstance(claim, Equation):
         for term, number in ((claim.left, claim.right), (claim.right, claim.left)):
@@ -60,7 +151,7 @@ def leaps_to(
 
     A formula with the given numbers in it is not yet the answer: the arithmetic is still to do.
     """
-    if (value := _value_in(claim)) and _shows_working(value[1], granted):
+    if (value := value_in(claim)) and _shows_working(value[1], granted):
         return False
     return any(
         says_as_much(part, wanted, setting, budget)
@@ -71,6 +162,21 @@ def leaps_to(
         for wanted in conjuncts(goal)
         for part in conjuncts(claim)
     )
+
+
+def is_goal_in_disguise(goal: Claim, claim: Claim, setting: Setting) -> bool:
+    """Whether it is the goal in other conditionals and sums, and hardly shows the model's tables.
+
+    P(X, Y, Z) = P(X | Z) P(Y, Z) is no more an argument for X ⊥ Y | Z than the goal is.
+    """
+    model, wanted = setting.model, powers_of(goal)
+    if model is None or not model.directed or not wanted:
+        return False
+    tables = {(frozenset([name]), frozenset(parents)) for name, parents in model.parents.items()}
+    shown = {(frozenset(dict(t.events)), frozenset(dict(t.given))) for t in chances_in(claim)}
+    turned = {names: -power for names, power in wanted.items()}
+    is_goal = powers_of(on_each_side(claim, with_sums_done)) in (wanted, turned)
+    return is_goal and len(shown & tables) < _TABLES_IN_WORKING
 
 
 def _shows_working(number: Expression, granted: Iterable[Claim]) -> bool:

@@ -5,15 +5,22 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from indep.checker import compound
-from indep.checker.goals import leaps_to
-from indep.checker.reasons import FACT, is_rearranging, restates
+from indep.checker.goals import is_goal_in_disguise, leaps_to, value_in
+from indep.checker.reasons import FACT, REASONS, is_its_equation, is_rearranging, restates
 from indep.checker.several import Several, Uses
 from indep.kernel.core.budget import Budget
-from indep.kernel.core.language import Claim, Equation, conjuncts
+from indep.kernel.core.language import Claim, Equation, Independence, conjuncts
 from indep.kernel.core.question import Question, Setting
+from indep.kernel.independence.axioms import AXIOMS
 
 _WORK = 20_000_000
 _MOST_FACTS = 12
+# Books give these names to one another's formulas.
+_ALSO_CALLED = {
+    "definition": ("product_rule", "bayes"),
+    "product_rule": ("definition", "bayes", "factorization"),
+    "bayes": ("definition", "product_rule"),
+}
 
 
 @dataclass
@@ -45,18 +52,86 @@ class LargerStep:
                 return use
         return None
 
-    def several_uses(self, claim: Claim, most: int) -> Uses | None:
-        """None where only the exercise's own facts would take it to the goal."""
+    def several_uses(
+        self, claim: Claim, most: int, named: str | None = None, cited: Collection[str] = ()
+    ) -> Uses | None:
+        """A way that has the `named` reason and the `cited` facts, and is no longer than need be.
+
+        None where only the exercise's own facts would take it to the goal.
+        """
         if self.is_a_leap(claim):
             return None
+        ways, fewest = self._ways_to(claim, most), None
+        if self._leaps(claim) or self._is_disguised(claim):
+            working = self._working_for(claim)
+            ways = (way for way in ways if not working.isdisjoint(way.labels))
+        for way in ways:
+            fewest = len(way.rules) if fewest is None else fewest
+            if len(way.rules) > fewest:
+                return None
+            if _has_reason(way, named) and set(cited) <= set(way.labels):
+                return way
+        return None if fewest is not None else self._above_and_below(claim, most, named, cited)
+
+    def _ways_to(self, claim: Claim, most: int) -> Iterator[Uses]:
+        latest = list(self.facts.items())[-_MOST_FACTS:]
+        if "marginalize" in self.rules:
+            for label, fact in latest:
+                is_shown = compound.shows_independence(fact, claim, self.budget)
+                if is_shown and not self._is_factorization(fact):
+                    yield Uses(("marginalize", "definition"), (label,))
+        for label, fact in latest:
+            if compound.solves(claim, fact, self.setting, self.budget):
+                yield Uses((FACT, "algebra"), (label, *self.granted))
         search = Several(self.facts, self.rules, self.setting, self.budget, self._last_use)
-        ways = search.ways_to(claim, most)
-        if self._leaps(claim):
-            ways = (way for way in ways if not self._worked_out.isdisjoint(way.labels))
-        return next(ways, None)
+        yield from search.ways_to(claim, most)
+        for label, fact in reversed(latest[-2:]):
+            for links in compound.side_by_side(claim, fact):
+                first, second = (self._last_use(link) for link in links)
+                if first and second and most > 2:
+                    yield Uses((FACT,), (label,)).then(first).then(second)
+
+    def _is_factorization(self, fact: Claim) -> bool:
+        return REASONS["factorization"].fits(Question(fact, (), self.setting), self.budget)
+
+    def _above_and_below(
+        self, claim: Claim, most: int, named: str | None, cited: Collection[str]
+    ) -> Uses | None:
+        """A numerator and a denominator are worked on side by side, as two lines would be."""
+        if most < 3 or self._leaps(claim) or self._is_disguised(claim) or not self._may_divide:
+            return None
+        uses = Uses()
+        for part in compound.above_and_below(claim):
+            way = self._last_use(part) or self.several_uses(part, most)
+            if way is None:
+                return None
+            uses = uses.then(way)
+        fits = uses.rules and _has_reason(uses.then(Uses(("definition",))), named)
+        return uses if fits and set(cited) <= set(uses.labels) else None
+
+    @property
+    def _may_divide(self) -> bool:
+        return not {"definition", "product_rule"}.isdisjoint(self.rules)
 
     def is_a_leap(self, claim: Claim) -> bool:
-        return self._leaps(claim) and not self._worked_out
+        return (self._leaps(claim) or self._is_disguised(claim)) and not self._working_for(claim)
+
+    def _is_disguised(self, claim: Claim) -> bool:
+        """Where the graph may be read, a step need not show the tables."""
+        if self.goal is None or "d_separation" in self.rules:
+            return False
+        return is_goal_in_disguise(self.goal, claim, self.setting)
+
+    def _working_for(self, claim: Claim) -> set[str]:
+        """To spell out what is given, and then name the goal, is no working either."""
+        if not isinstance(claim, Independence):
+            return self._worked_out
+        return {label for label in self._worked_out if not self._spells_out(self.facts[label])}
+
+    def _spells_out(self, fact: Claim) -> bool:
+        granted = (part for assumption in self.granted.values() for part in conjuncts(assumption))
+        is_defining = any(is_its_equation(part, fact, self.budget) for part in granted)
+        return is_defining or self._is_factorization(fact)
 
     @cached_property
     def _worked_out(self) -> set[str]:
@@ -85,7 +160,7 @@ class LargerStep:
 
     def _on_both_sides(self, claim: Claim) -> Iterator[Uses]:
         dividing = next(filter(self._may_be, ("definition", "product_rule", "algebra")), None)
-        may_divide = dividing and not {"definition", "product_rule"}.isdisjoint(self.rules)
+        may_divide = dividing and self._may_divide
         equations = [(n, fact) for n, fact in self.facts.items() if isinstance(fact, Equation)]
         for label, fact in reversed(equations[-_MOST_FACTS:]):
             if self._may_be("marginalize") and compound.sums_both_sides(claim, fact, self.budget):
@@ -99,10 +174,23 @@ class LargerStep:
         )
 
     def _is_given(self, fact: Claim) -> bool:
-        """Whether it only repeats assumptions, or says nothing."""
+        """Whether it only repeats assumptions, or takes the complement of one, or says nothing."""
         granted = [part for assumption in self.granted.values() for part in conjuncts(assumption)]
         return all(
             is_rearranging(Question(part, (), self.setting), self.budget)
             or any(restates(part, other, self.budget) for other in granted)
+            or self._is_complement(part)
             for part in conjuncts(fact)
         )
+
+    def _is_complement(self, fact: Claim) -> bool:
+        numbers = compound.numbers_used(fact, self.granted, self.setting, self.budget)
+        return value_in(fact) is not None and numbers is not None
+
+
+def _has_reason(way: Uses, named: str | None) -> bool:
+    if named in (None, FACT):
+        return True
+    if named == "algebra":  # as "simplifying" is, but it is no name for an appeal to the model
+        return not any(REASONS[rule].of_model or rule in AXIOMS for rule in way.rules)
+    return not {named, *_ALSO_CALLED.get(named or "", ())}.isdisjoint(way.rules)

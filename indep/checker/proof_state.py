@@ -4,27 +4,23 @@ Checking a proof and rechecking its saved report both pass through here.
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import combinations, product
-from typing import Literal, NamedTuple, cast
+from typing import Literal, NamedTuple
 
 from indep.checker.do_calculus import with_marks
-from indep.checker.every_size import alike_in_general, fits_in_general
-from indep.checker.goals import says_as_much
+from indep.checker.every_size import fits_in_general
+from indep.checker.goals import Goal, has_same_form
 from indep.checker.larger_steps import LargerStep
 from indep.checker.reasons import FACT, REASONS
 from indep.checker.several import MOST_USES, Uses
-from indep.checker.uninterpreted import Uninterpreted
 from indep.kernel.core.budget import Budget
-from indep.kernel.core.errors import CertificateError, LimitError, require
+from indep.kernel.core.errors import LimitError, require
 from indep.kernel.core.language import (
     And,
     Claim,
-    Comparing,
     Equation,
     Inequality,
-    Sign,
     conjuncts,
     events_in,
     intervenes,
@@ -36,7 +32,6 @@ from indep.kernel.judgement import Judgement
 
 MODEL = "model"  # the label under which a step cites the model
 _WORK_ON_A_REASON = 5_000_000
-_MIRRORED = str.maketrans("<>", "><")
 
 StepStatus = Literal["proved", "refuted", "unjustified", "unknown"]
 
@@ -259,15 +254,18 @@ class ProofState:
         return _as_use(uses)
 
     def _several_uses(self, line: Line, _: Sequence[str]) -> Use | None:
-        """A law that takes no fact, named together with one, is two uses."""
+        """A reason that the line names must be among them, and so must a fact that it cites."""
         if self.task is None or self.task.steps is None:
             return None
-        if line.rule is not None:
-            names_two = line.cites and REASONS[line.rule].facts == (0,)
-            if not (names_two and line.rule in self.task.allow):
-                return None
-        step = self._larger_step(line, None)
-        return _as_use(step.several_uses(self._marked(line.claim), self.task.steps))
+        if line.rule not in (None, FACT, *self.task.allow):
+            return None
+        claim, most = self._marked(line.claim), self.task.steps
+        cited = [label for label in line.cites or () if label != MODEL]
+        uses = self._larger_step(line, None).several_uses(claim, most, line.rule)
+        if uses is None and cited:
+            step = self._larger_step(replace(line, cites=None), None)
+            uses = step.several_uses(claim, most, line.rule, cited)
+        return _as_use(uses)
 
     def _larger_step(self, line: Line, rule: str | None) -> LargerStep:
         allowed = [FACT, *self.task.allow] if self.task else list(REASONS)
@@ -305,49 +303,18 @@ class ProofState:
         return line.role != "assume"
 
     def reaches_goal(self, claims: Sequence[Claim]) -> bool:
-        """Whether each part of the goal is among these, rearranged at most within its sides.
+        """A test of form. Whether they give the goal is for `entailment.entails` to say."""
+        return self.task is None or self._goal(self.task).is_among(claims)
 
-        That is a test of form. Whether they give the goal is for `entailment.entails` to say.
-        """
-        parts = [part for claim in reversed(claims) for part in conjuncts(claim)]
-        goal = conjuncts(self.task.goal) if self.task else ()
-        return all(any(self._is_alike(wanted, part) for part in parts) for wanted in goal)
+    def resembles_goal(self, claim: Claim) -> bool:
+        return self.task is not None and self._goal(self.task).resembles(claim)
+
+    def _goal(self, task: Task) -> Goal:
+        return Goal(task.goal, self.setting, self.clock)
 
     def is_stated(self, claim: Claim) -> bool:
         """Whether it is a fact, rearranged at most within its sides."""
-        return any(self._has_same_form(claim, fact) for fact in self.facts.values())
-
-    def resembles_goal(self, claim: Claim) -> bool:
-        """Whether a part of it has the form of a part of the goal."""
-        goal = conjuncts(self.task.goal) if self.task else ()
-        return any(self._is_alike(*pair) for pair in product(goal, conjuncts(claim)))
-
-    def _is_alike(self, wanted: Claim, claim: Claim) -> bool:
-        if self.setting.sizes is None:
-            budget = self.clock.renewed(_WORK_ON_A_REASON)
-            return self._has_same_form(wanted, claim) or says_as_much(
-                self._marked(claim), self._marked(wanted), self.setting, budget
-            )
-        budget = self.clock.renewed(_WORK_ON_A_REASON)
-        return alike_in_general(
-            self._has_same_form, Question(wanted, (), self.setting), claim, budget
-        )
-
-    def _has_same_form(self, wanted: Claim, claim: Claim) -> bool:
-        if not (isinstance(wanted, Comparing) and isinstance(claim, Comparing)):
-            return wanted == claim
-        turned = replace(claim, left=claim.right, right=claim.left)
-        if isinstance(turned, Inequality):
-            turned = replace(turned, sign=cast(Sign, turned.sign.translate(_MIRRORED)))
-        algebra = Uninterpreted(self.clock.renewed(_WORK_ON_A_REASON))
-        with suppress(CertificateError):  # a divisor is formally zero
-            return any(
-                replace(written, left=wanted.left, right=wanted.right) == wanted
-                and algebra.same(written.left, wanted.left)
-                and algebra.same(written.right, wanted.right)
-                for written in (claim, turned)
-            )
-        return False
+        return any(has_same_form(claim, fact, self.clock) for fact in self.facts.values())
 
     def _status(self, line: Line, evidence: Evidence) -> StepStatus:
         """Raises CertificateError if the evidence is about another question than the step's."""

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from indep.documents.macros import Stream
@@ -18,9 +19,10 @@ _UNSEEN = re.compile(
     r"\\(?:nonumber|notag|displaystyle|textstyle|qedhere|allowbreak|displaybreak|protect|pause"
     r"|xspace|hfill|mathstrut|bullet|left|right|middle|[bB]igg?[lrm]?|[,;:!>\s])"
 )
-_UNSEEN_WITH_ARGUMENT = re.compile(r"\\(?:[hvm]space|[hv]?phantom|color)")
+_UNSEEN_WITH_ARGUMENT = re.compile(r"\\(?:[hvm]space|[hv]?phantom|color|footnote)")
 _WRAPPER = re.compile(
-    r"\\(?:boxed|lefteqn|ensuremath|shoveleft|shoveright|mathrel|mathbin|mathclap|smash|textcolor)"
+    r"\\(?:boxed|lefteqn|ensuremath|shoveleft|shoveright|mathrel|mathbin|mathclap|smash|textcolor"
+    r"|cancelto|Aboxed)"
 )
 _WORDS = re.compile(r"\\(?:text(?:rm|it|bf|sf|normal)?|[mh]box)")
 _RELATION = re.compile(
@@ -61,7 +63,7 @@ def rows_of(mathematics: Mathematics) -> list[Row]:
     layout = _Layout(mathematics)
     for token in layout.stream:
         layout.add(token)
-    return [_without_left_remark(row) for row in layout.rows if row.pieces]
+    return [_without_inner_remarks(_without_left_remark(row)) for row in layout.rows if row.pieces]
 
 
 def _without_left_remark(row: Row) -> Row:
@@ -69,6 +71,16 @@ def _without_left_remark(row: Row) -> Row:
     first = next((piece for piece in row.pieces if piece.kind not in ("blank", "gap")), None)
     if first and first.kind == "words" and re.fullmatch(r"\(.*\)", first.remark):
         row.remark, row.pieces = first.remark[1:-1], row.pieces[row.pieces.index(first) + 1 :]
+    return row
+
+
+def _without_inner_remarks(row: Row) -> Row:
+    """Or between two links, as in a = b (by definition) = c."""
+    seen = [piece for piece in row.pieces if piece.kind not in ("blank", "gap")]
+    for piece, following in pairwise(seen[1:]):
+        is_remark = piece.kind == "words" and re.fullmatch(r"\(.*\)|by .*", piece.remark)
+        if is_remark and following.kind == "relation":
+            row.pieces.remove(piece)
     return row
 
 
@@ -173,9 +185,11 @@ class _Layout:
             stream.argument()
             self._put("gap" if name in ("\\hspace", "\\phantom") else "blank", " ", token)
         elif _WRAPPER.fullmatch(name):
-            if name == "\\textcolor":
+            if name in ("\\textcolor", "\\cancelto"):
                 stream.argument()
             stream.put_back(stream.argument())
+        elif name in ("\\cancel", "\\bcancel", "\\xcancel"):
+            self._struck_out(token)
         elif name in ("\\stackrel", "\\overset", "\\underset"):
             self._stacked(token)
         elif _WORDS.fullmatch(name) and not (self.braces or self.brackets):
@@ -197,6 +211,14 @@ class _Layout:
             self._put("other", "\\\\ ", token)
         else:
             self.rows.append(Row(is_in_brackets=self.brackets > 0))
+
+    def _struck_out(self, token: Token) -> None:
+        """A factor that cancels still stands there. A stroke through a sign denies it."""
+        content = self.stream.argument()
+        if re.search(r"\(|^[\w.]+$", written_out(content)):
+            self.stream.put_back(content)
+        else:
+            self._put("other", f"{token.text}{{{written_out(content)}}}", token)
 
     def _stacked(self, token: Token) -> None:
         remark, below = (written_out(self.stream.argument()).strip() for _ in range(2))

@@ -61,6 +61,9 @@ def statements_in(mathematics: Mathematics) -> list[Statement]:
     drafts: list[_Draft] = []
     for row, following in pairwise([*rows, Row()]):
         for position, clause in enumerate(_clauses(row)):
+            if position and _is_beside_chain(clause, row, following):
+                drafts[-1].annotate(_unbracketed(joined(clause.pieces)), [])
+                continue
             goes_on = position == 0 and _goes_on(drafts, clause, row, following, is_one_line)
             if not goes_on:
                 drafts.append(_Draft())
@@ -84,6 +87,13 @@ def _seen(pieces: list[Piece]) -> list[Piece]:
 
 def _claims(pieces: list[Piece]) -> bool:
     return any(piece.kind == "relation" or INDEPENDENCE.match(piece.text) for piece in pieces)
+
+
+def _is_beside_chain(clause: _Clause, row: Row, following: Row) -> bool:
+    """An independence beside a row of a chain is its reason."""
+    firsts = (piece for each in (row, following) for piece in _seen(each.pieces)[:1])
+    is_statement = any(INDEPENDENCE.match(piece.text) for piece in clause.pieces)
+    return is_statement and not clause.lead and any(piece.kind == "relation" for piece in firsts)
 
 
 def _goes_on(

@@ -1,36 +1,29 @@
 """An exercise that no answer could pass is refused. Where that is not certain, it is let be."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from fractions import Fraction
 
 from indep.api.follow_ups import status_of
+from indep.checker.powers import Powers, powers_of, powers_of_factorization
 from indep.checker.reasons import REASONS, is_rearranging
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import InputError
 from indep.kernel.core.language import (
-    Claim,
     Comparing,
     Equation,
     Independence,
     Information,
     Not,
     Or,
-    Probability,
-    Product,
     conjuncts,
     nodes_in,
 )
-from indep.kernel.core.model import Factor, Model
+from indep.kernel.core.model import Factor
 from indep.kernel.core.question import Question
 from indep.kernel.independence.axioms import AXIOMS
 from indep.proofs.conclusions import question_of
 from indep.text.printing.printer import write_claim
 from indep.text.proof_files.exercises import Exercise
-
-# The logarithm of a product of probabilities, as the power of each marginal in it.
-Powers = dict[frozenset[str], Fraction]
 
 # With these alone, each step multiplies and divides equations, and no variable is ever lost.
 _MULTIPLYING = {"algebra", "definition", "product_rule", "bayes", "symmetry", "contraction"}
@@ -78,10 +71,10 @@ def _obstacles(question: Question, allowed: set[str]) -> Iterator[tuple[str, Que
             if all(isinstance(part, Independence) for part in (question.claim, *granted)):
                 yield cause, replace(question, setting=replace(setting, family="positive"))
         return
-    known = list(map(_powers, granted))
+    known = list(map(powers_of, granted))
     if "factorization" in allowed and model is not None and model.directed:
-        known.append(_of_factorization(model))
-    goal, stated = _powers(question.claim), [powers for powers in known if powers is not None]
+        known.append(powers_of_factorization(model))
+    goal, stated = powers_of(question.claim), [powers for powers in known if powers is not None]
     if goal is None or len(stated) < len(known):
         return
     if allowed - {"factorization"} <= _MULTIPLYING and not _is_combination(goal, stated):
@@ -109,39 +102,6 @@ def _beyond_the_reasons(part: Question, allowed: set[str]) -> str:
     if isinstance(claim, Comparing) and has_entropy and not is_granted(Information):
         return "" if is_rearranging(part, Budget()) else "entropies"
     return ""
-
-
-def _powers(claim: Claim) -> Powers | None:
-    """None unless it is an independence, or equates two products of probabilities."""
-    powers: Counter[frozenset[str]] = Counter()
-    if isinstance(claim, Independence) and not claim.context:
-        powers.update(map(frozenset, (claim.x + claim.y + claim.z, claim.z)))
-        powers.subtract(map(frozenset, (claim.x + claim.z, claim.y + claim.z)))
-        return _nonzero(powers)
-    if not isinstance(claim, Equation):
-        return None
-    pending = [(claim.left, 1), (claim.right, -1)]
-    while pending:
-        node, sign = pending.pop()
-        if isinstance(node, Product):
-            pending += [(f, sign) for f in node.factors] + [(d, -sign) for d in node.divisors]
-        elif isinstance(node, Probability) and not any(s for _, s in node.events + node.given):
-            powers[frozenset(dict(node.events + node.given))] += sign
-            powers[frozenset(dict(node.given))] -= sign
-        else:
-            return None
-    return _nonzero(powers)
-
-
-def _of_factorization(model: Model) -> Powers:
-    powers = Counter([frozenset(model.states)])
-    powers.subtract(frozenset(factor.scope) for factor in model.factors)
-    powers.update(frozenset(factor.scope[:-1]) for factor in model.factors)
-    return _nonzero(powers)
-
-
-def _nonzero(powers: Counter[frozenset[str]]) -> Powers:
-    return {names: Fraction(power) for names, power in powers.items() if names and power}
 
 
 def _is_combination(goal: Powers, known: Sequence[Powers]) -> bool:

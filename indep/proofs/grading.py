@@ -5,20 +5,22 @@ from functools import partial
 from pathlib import Path
 
 from indep.api.follow_ups import contradict, status_of
-from indep.checker.proof_state import ProofState
+from indep.checker.proof_state import ProofState, Steps
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import InputError
-from indep.kernel.core.language import Claim
+from indep.kernel.core.language import Claim, events_in
 from indep.proofs.answerable import require_answerable
 from indep.proofs.checking import model_file
 from indep.proofs.concluding import conclude
 from indep.proofs.conclusions import question_of
 from indep.proofs.examiner import Examiner
 from indep.proofs.grades import Grade
+from indep.proofs.homework.notation import variables_of
 from indep.proofs.readings import check_one_reading
-from indep.proofs.submissions import read_submission, unreadable
-from indep.text.names import printable
+from indep.proofs.submissions import Findings, read_submission, unreadable, with_asides
+from indep.text.names import listing, printable
 from indep.text.proof_files.exercises import Exercise
+from indep.text.proof_files.scripts import Script
 
 Source = str | os.PathLike[str]
 
@@ -79,14 +81,41 @@ def grade_one(exercise: Exercise, submission: Source, timeout: float | None) -> 
             raise
         name = printable(os.fspath(submission))
         return unreadable(exercise, name, "", str(error).removeprefix(f"{name}: "))
-    script = read_submission(exercise, name, text, clock, partial(_is_rounded, exercise, clock))
+
+    def is_goal_false() -> bool:
+        return status_of(question_of(exercise), clock.timeout) == "refuted"
+
+    findings = Findings(partial(_is_rounded, exercise, clock), is_goal_false)
+    script = read_submission(exercise, name, text, clock, findings)
     if isinstance(script, Grade):  # it has no steps to examine
         return script
+    graded, steps = _examined(exercise, name, text, script, clock)
+    if graded.status != "invalid":
+        return graded
+    faults = [(line, status) for line, status, _ in steps if status != "proved"]
+    if faults and (strangers := set(dict(events_in(faults[0][0].claim))) - variables_of(exercise)):
+        cause = f"line {faults[0][0].line}: the exercise has no {listing(sorted(strangers), 6)}"
+        return unreadable(exercise, name, text, cause)
+    # A line may only say where the proof is going. Then the rest passes without it.
+    unargued = [
+        line.label
+        for line, status in faults
+        if (line.role, line.rule, status) == ("step", None, "unjustified")
+    ]
+    if 0 < len(unargued) == len(faults) < len(steps):
+        again, _ = _examined(exercise, name, text, with_asides(script, unargued), clock)
+        return again if again.accepted else graded
+    return graded
+
+
+def _examined(
+    exercise: Exercise, name: str, text: str, script: Script, clock: Budget
+) -> tuple[Grade, Steps]:
     proof_state = ProofState(script.entries, script.setting, exercise.task, clock)
     examiner = Examiner(proof_state, clock)
     steps = examiner.walk()
     checked, conclusion = (script, proof_state, steps), conclude(exercise, proof_state, steps)
-    return Grade(name, text, exercise, checked, examiner.reasons, conclusion=conclusion)
+    return Grade(name, text, exercise, checked, examiner.reasons, conclusion=conclusion), steps
 
 
 def _is_rounded(exercise: Exercise, clock: Budget, exact: Claim, rounded: Claim) -> bool:

@@ -94,7 +94,7 @@ def for_false_step(proof_state: ProofState, entry: Line, links_hold: bool) -> st
 
 def for_rounded_value(proof_state: ProofState, entry: Line) -> str:
     """A step that computes with a number that was rounded before is false, but may be fair."""
-    if proof_state.task is None or entry.role == "ends":
+    if proof_state.task is None:
         return ""
     for fact in filter(is_rounding, proof_state.facts.values()):
         bounds = [operands(bound)[1] for bound in conjuncts(fact)]

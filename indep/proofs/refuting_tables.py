@@ -24,6 +24,8 @@ from indep.kernel.tables.evaluate import holds
 from indep.kernel.tables.instances import complete
 from indep.kernel.tables.joint import Joint
 from indep.proofs.conclusions import question_of
+from indep.proofs.homework.layouts import number_in
+from indep.proofs.homework.notation import without_subscript
 from indep.proofs.homework.tables import Table
 from indep.proofs.potentials import (
     failing_separation,
@@ -124,9 +126,11 @@ def _variables_of(question: Question) -> list[str]:
 def _in_exercise_names(table: Table, question: Question) -> Table:
     """A column may be headed x for X, and may say true and false of an event."""
     wanted = _variables_of(question)
-    spelled = {name.casefold(): name for name in wanted if name not in table.header}
+    absent = (name for name in wanted if name not in table.header)
+    spelled = {without_subscript(name).casefold(): name for name in absent}
     header = [
-        cell if cell in wanted else spelled.get(cell.casefold(), cell) for cell in table.header
+        cell if cell in wanted else spelled.get(without_subscript(cell).casefold(), cell)
+        for cell in table.header
     ]
     is_event = [question.setting.declared.get(name) == ("0", "1") for name in header]
     rows = [
@@ -156,6 +160,11 @@ def _require_distribution(table: Table, question: Question) -> None:
             raise RejectedError(f"line {number}: a probability is negative")
     if all(re.fullmatch(r"[0.]+", weight) for _, weight in weights):
         raise RejectedError("all the probabilities in the table are 0")
+    chances = [number_in(weight) for _, weight in weights]
+    total = sum(chance or 0 for chance in chances)
+    # Less than 1 may come of a row that was not read, and a little more of rounding.
+    if all(chance is not None and chance < 1 for chance in chances) and total > Fraction(21, 20):
+        raise RejectedError(f"the probabilities in the table sum to {float(total):g}, and not to 1")
 
 
 def _fitted(table: Model, question: Question) -> Instance:

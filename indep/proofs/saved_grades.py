@@ -26,7 +26,7 @@ from indep.proofs.grades import EarlierGrade, Grade
 from indep.proofs.refuting_tables import at_some_size
 from indep.proofs.report import GOAL_NOT_COMPARED, NOT_COMPARED, NOT_REGRADED
 from indep.proofs.saving import require_same_printing, saved_model, script_of_trees
-from indep.proofs.submissions import HEADING, read_submission
+from indep.proofs.submissions import HEADING, Findings, read_submission, with_asides
 from indep.saved.records import READING, SavedGrade
 from indep.text.names import printable
 from indep.text.proof_files.exercises import Exercise
@@ -90,7 +90,11 @@ def _reread_submission(saved: SavedGrade, exercise: Exercise, clock: Budget) -> 
     def is_rounded(exact: Claim, rounded: Claim) -> bool:
         return rounded in claims and exact not in claims
 
-    return read_submission(exercise, printable(saved.file), saved.text, clock, is_rounded)
+    findings = Findings(is_rounded, is_goal_false=lambda: False)
+    submission = read_submission(exercise, printable(saved.file), saved.text, clock, findings)
+    if isinstance(submission, Grade):
+        return submission
+    return with_asides(submission, {line.label for line in saved.lines if line.role == "aside"})
 
 
 def _reread_exercise(saved: SavedGrade, clock: Budget) -> Exercise:

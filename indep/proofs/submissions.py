@@ -1,15 +1,22 @@
 """Read a submission. One that has no steps is graded at once, with no search."""
 
 import re
+from collections.abc import Callable, Collection
 from dataclasses import replace
+from typing import NamedTuple
 
 from indep.api.verdict import Verdict
+from indep.checker.given_numbers import on_each_side
+from indep.checker.proof_state import Line
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import InputError, LimitError, OversizeError
+from indep.kernel.core.language import Expression, Product, Sum, free_names, rebuilt
 from indep.proofs.grades import Grade
+from indep.proofs.homework.headers import headers_in
+from indep.proofs.homework.notation import names_in, variables_of
 from indep.proofs.homework.passages import Passages, passages_of
 from indep.proofs.homework.rounding import IsRounded, as_meant, with_approximations
-from indep.proofs.homework.steps import headers_in, names_in, steps_in
+from indep.proofs.homework.steps import steps_in
 from indep.proofs.homework.tables import Table, tables_in
 from indep.proofs.refuting_tables import judge_table
 from indep.text.proof_files.exercises import Exercise, RejectedError
@@ -21,13 +28,27 @@ HEADING = re.compile(
     r"^[^\w\n]{0,20}counter[- ]?example[ \t:,;*]*(?:#.*)?\r?$", re.IGNORECASE | re.MULTILINE
 )
 
+_NO_TABLE = "no table was found, with a column for each variable and a probability"
 _DISPUTES = re.compile(
     r"counter[- ]?example|is (?:false|not true)|(?:does not|doesn.t) (?:hold|follow)", re.IGNORECASE
 )
+_ROW = re.compile(r"\d[./]\d|\d ?%|frac|[¼-¾⅐-⅞]")
+_MAY_DISPUTE = re.compile(
+    r"\b(?:false|fails?|wrong|incorrect|untrue|dispro[vo]|refut|dependent|no[.,!]"
+    r"|not (?:true|in general|necessarily|always|imply|(?:conditionally )?independent))",
+    re.IGNORECASE,
+)
+
+
+class Findings(NamedTuple):
+    """What only a search can say, or else a saved grade."""
+
+    is_rounded: IsRounded
+    is_goal_false: Callable[[], bool]
 
 
 def read_submission(
-    exercise: Exercise, name: str, text: str, clock: Budget, is_rounded: IsRounded
+    exercise: Exercise, name: str, text: str, clock: Budget, findings: Findings
 ) -> Script | Grade:
     """Its steps; or the grade of a counterexample, or of text that has none or cannot be read."""
     try:
@@ -35,7 +56,7 @@ def read_submission(
             text = text[: MAX_CHARACTERS + 1]
             raise OversizeError(f"it is longer than the limit of {MAX_CHARACTERS:,} characters")
         refuse_file_name(text)
-        answer = _answer_in(passages_of(text), exercise, clock, is_rounded)
+        answer = _answer_in(passages_of(text), exercise, clock, findings)
         if isinstance(answer, Script):
             return answer
         return Grade(name, text, exercise, status="valid", answer=answer)
@@ -47,6 +68,15 @@ def read_submission(
         return unreadable(exercise, name, text, str(error))
 
 
+def with_asides(script: Script, labels: Collection[str]) -> Script:
+    """These steps need only be true, and give nothing to later ones unless they would pass."""
+    entries = [
+        replace(line, role="aside") if line.role == "step" and line.label in labels else line
+        for line in script.entries
+    ]
+    return replace(script, entries=entries)
+
+
 def unreadable(exercise: Exercise, name: str, text: str, cause: str) -> Grade:
     first, *pointer = cause.split("\n")
     problem = "\n".join(
@@ -56,32 +86,37 @@ def unreadable(exercise: Exercise, name: str, text: str, cause: str) -> Grade:
 
 
 def _answer_in(
-    passages: Passages, exercise: Exercise, clock: Budget, is_rounded: IsRounded
+    passages: Passages, exercise: Exercise, clock: Budget, findings: Findings
 ) -> Script | Verdict:
     sizes = exercise.script.setting.sizes
     families = {stem[:-1].casefold() for stem in (sizes.families if sizes else ())}
     tables = tables_in(passages.verbatim, names_in(exercise) | families)
+    may_dispute = bool(_MAY_DISPUTE.search(passages.verbatim))
     disputes = bool(_DISPUTES.search(passages.verbatim))
     fault: InputError | None = None
     if tables:
         try:
             return _refutation(tables[0], passages, exercise, clock)
         except InputError as error:
-            if disputes:
-                raise
-            fault = error  # it may be a table of the given numbers, in a proof
+            is_joint = len(tables[0].header) > len(variables_of(exercise))
+            is_in_parts = len(tables) > 1 and not is_joint
+            fault = InputError("no one table has every variable") if is_in_parts else error
+            if disputes or (may_dispute and is_joint):
+                raise fault from None
+            # Otherwise it may be a table of the given numbers, in a proof.
     if HEADING.search(passages.verbatim) or (disputes and "counter" in passages.verbatim.lower()):
         exercise.read(headers_in(passages, exercise), clock)
         is_described = len(passages.verbatim.split()) > 2 or passages.is_incomplete
-        raise (InputError if is_described else RejectedError)(
-            "no table was found, with a column for each variable and a probability"
-        )
+        raise (InputError if is_described else RejectedError)(_NO_TABLE)
+    if (disputes or may_dispute) and findings.is_goal_false():
+        raise InputError(_NO_TABLE)
     written = steps_in(passages, exercise, clock)
     script = exercise.read(written.groups, clock)
     if all(line.role == "assume" for line in script.entries):
         if fault is not None:
             raise fault
-        if disputes or passages.is_incomplete:
+        has_rows = _ROW.search(passages.verbatim) and findings.is_goal_false()
+        if disputes or has_rows or passages.is_incomplete:
             raise InputError("the proof has no steps in text, and no table")
         raise RejectedError(
             "the proof has no steps; write one claim on each line, "
@@ -89,8 +124,25 @@ def _answer_in(
         )
     loosened = with_approximations(written.groups)
     loose = script if loosened == written.groups else exercise.read(loosened, clock)
-    lines = as_meant(script.entries, loose.entries, is_rounded, written.asides)
-    return replace(script, entries=lines)
+    lines = as_meant(script.entries, loose.entries, findings.is_rounded, written.asides)
+    return replace(script, entries=list(map(_with_divisors_outside, lines)))
+
+
+def _with_divisors_outside(line: Line) -> Line:
+    """In a sum_C b / P(B), the student divides the whole, so that it has no value if P(B) is 0."""
+
+    def moved(node: Expression) -> Expression:
+        node = rebuilt(node, moved)
+        match node:
+            case Product((*before, Sum(names, Product(factors, divisors))), ()) if (
+                before and divisors
+            ):
+                if set(names).isdisjoint(free_names(Product(divisors))):
+                    inner = Product(factors) if len(factors) > 1 else factors[0]
+                    return Product((*before, Sum(names, inner)), divisors)
+        return node
+
+    return line if line.role == "assume" else replace(line, claim=on_each_side(line.claim, moved))
 
 
 def _refutation(table: Table, passages: Passages, exercise: Exercise, clock: Budget) -> Verdict:

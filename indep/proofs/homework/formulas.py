@@ -14,7 +14,7 @@ _WORD = re.compile(
     r"[(\[*_]*(?P<word>i\.e|e\.g|[^\W\d_](?:[^\W\d_]|['’]|-(?=[^\W\d_]{2}))*)[)\]*_.,:;!?]*"
 )
 _SEPARATOR = re.compile(
-    r"[.,;:!?∴∵•—–]+|//|[\[\]]|<?==?>|[⇒⟹⇔⟺]"
+    r"[.,;:!?∴∵•—–]+|//|[\[\]]|<?==?>|[⇒⟹⇔⟺→]|->"
     r"|\\(?:implies|iff|therefore|because|(?:Longright|Right|Leftright|Longleftright)arrow)"
 )
 _OPERATORS = ("sum", "prod", "log", "ln", "exp", "pr", "prob", "do")
@@ -41,16 +41,19 @@ _ABOUT_GRAPH = re.compile(r"[\s\\]*(?:(?:mathrm|text|operatorname)\{)?(?:pa|pare
 _OF_SETS = re.compile(r"[∩∪∅]|\\(?:(?:big)?c[au]p|setminus|emptyset)")
 _COMMAND = re.compile(r"\\[a-zA-Z]+")
 _TEXT = re.compile(r"\\(?:text[a-z]*|mbox)\s*\{[^{}]*\}")
-_PROBABILITY = re.compile(r"(?<![a-zA-Z])(?:[Pp]|Pr)\}?\s*[(\[]")
+CHANCE = re.compile(
+    r"(?:\\[a-z]+\{(?:P|Pr)\}|(?<![a-zA-Z])\\?(?:Pr|[Pp])) ?[(\[](?P<events>[^()\[\]]{0,300})[)\]]"
+)
+PROBABILITY = re.compile(r"(?<![a-zA-Z])(?:[Pp]|Pr)\}?\s*[(\[]")
 
 
 def is_claim(formula: str) -> bool:
     """A formula such as x = 1, or X -> Y, says nothing about probabilities."""
     if INDEPENDENCE.search(formula) or is_link(formula):
         return True
-    if not RELATION.search(formula) or _ABOUT_GRAPH.match(formula):
+    if not RELATION.search(CHANCE.sub("", formula)) or _ABOUT_GRAPH.match(formula):
         return False
-    if _OF_SETS.search(formula) and not _PROBABILITY.search(formula):
+    if _OF_SETS.search(formula) and not PROBABILITY.search(formula):
         return False
     is_arithmetic = not re.search(r"[^\W\d_]", _COMMAND.sub("", formula))
     return is_arithmetic or bool(_APPLIED.search(formula))
@@ -79,7 +82,8 @@ def _which_are_words(line: str, tokens: list[re.Match[str]], names: Collection[s
     depth, has_words = 0, False
     for place, text in enumerate(texts):
         before, after = texts[place - 1] if place else "", "".join(texts[place + 1 : place + 2])
-        is_reason = text == "[" and bool(MARK.match(before) or _WORD.fullmatch(after))
+        is_apart = line.endswith("  ", 0, tokens[place].start()) and line.endswith(" ]")
+        is_reason = text == "[" and bool(MARK.match(before) or _WORD.fullmatch(after) or is_apart)
         if is_reason or (depth == 0 and text != "[" and _SEPARATOR.fullmatch(text)):
             is_word.append(True)
             continue
@@ -100,17 +104,19 @@ def _which_are_words(line: str, tokens: list[re.Match[str]], names: Collection[s
             is_word.append(word is not None and _is_word(text, before, after, names))
         has_words = has_words or is_word[-1]
         if not is_word[-1]:
-            depth = max(0, depth + sum(map(text.count, "([{")) - sum(map(text.count, ")]}")))
+            depth = max(0, depth + _depth(text))
     return is_word
 
 
 def _is_word(text: str, before: str, after: str, names: Collection[str]) -> bool:
     match = _WORD.fullmatch(text)
+    if match and match["word"].lower() == "sum" and (after.isalpha() and len(after) > 1):
+        return before != "="  # as in "sum out C"
     if match is None or match["word"].casefold() in (*names, *_OPERATORS):
         return False
     if len(match["word"].rstrip("'’")) == 1:
         return match["word"] in "aAI" and len(text) == 1 and _is_word(after, "", "", names)
-    is_operand = INDEPENDENCE.fullmatch(before) or _SIGN.fullmatch(before)
+    is_operand = INDEPENDENCE.fullmatch(before) or _SIGN.fullmatch(before) or before == "="
     return not (is_operand or (text.isalpha() and INDEPENDENCE.fullmatch(after)))
 
 
@@ -119,7 +125,7 @@ def _formulas_in(line: str, tokens: list[re.Match[str]], before: str) -> Iterato
     start, depth = tokens[0].start(), 0
     for place, token in enumerate(tokens):
         text, so_far = token[0], line[start : token.end()]
-        depth += sum(map(text.count, "([{")) - sum(map(text.count, ")]}"))
+        depth += _depth(text)
         following = tokens[place + 1] if place + 1 < len(tokens) else None
         if following is not None and not (MARK.match(text) or MARK.match(following[0])):
             rest = line[following.start() : tokens[-1].end()]
@@ -137,14 +143,46 @@ def _ends_formula(so_far: str, rest: str, before: str) -> bool:
     if not so_far.endswith(",") or _RANGE.search(so_far):
         return False
     if INDEPENDENCE.search(so_far):
-        return bool(_PROBABILITY.match(rest))
-    if RELATION.search(so_far) or _PROBABILITY.match(rest) or not re.search(r"[^\W\d]", so_far):
+        return bool(PROBABILITY.match(rest))
+    if RELATION.search(so_far) or PROBABILITY.match(rest) or not re.search(r"[^\W\d]", so_far):
         return True
     return before in _PREPOSITIONS
 
 
+def parted(formula: str, sign: re.Pattern[str]) -> list[str]:
+    """The parts between the signs that stand outside all brackets."""
+    parts, start, depth, counted = [], 0, 0, 0
+    for match in sign.finditer(formula):
+        depth, counted = depth + _depth(formula[counted : match.start()]), match.start()
+        if depth == 0:
+            parts.append(formula[start : match.start()])
+            start = match.end()
+    return [*parts, formula[start:]]
+
+
+def _depth(text: str) -> int:
+    return sum(map(text.count, "([{")) - sum(map(text.count, ")]}"))
+
+
 def labels_on_braces(formula: str) -> Iterator[str]:
     """What each label claims of what it stands under. One that only names it claims nothing."""
+    for content, label in _braces(formula):
+        value = RELATION.sub("", label, count=1).strip() if is_link(label) else label
+        is_number = re.fullmatch(r"(?:\\[dt]?frac|[\d./{}\s])+", value)
+        if INDEPENDENCE.search(label):
+            yield label
+        elif is_number or PROBABILITY.search(value):
+            yield f"{content} {'' if is_link(label) else '='} {label}"
+
+
+def names_on_braces(formula: str) -> Iterator[tuple[str, str]]:
+    """What stands over each brace, and its label as it would be a name."""
+    for content, label in _braces(formula):
+        yield content, re.sub(r"^(?::?=:?|\\equiv|\\triangleq)", "", label)
+
+
+def _braces(formula: str) -> Iterator[tuple[str, str]]:
+    """The content of each, and its label without words."""
     if "brace" not in formula:
         return
     from indep.documents.macros import Stream
@@ -159,10 +197,5 @@ def labels_on_braces(formula: str) -> Iterator[str]:
             label = written_out(stream.argument())
             label = re.sub(r"\\(?:text[a-z]*|mbox)\s*\{([\s\d.=/]*)\}", r"\1", label)
             label = re.sub(r"\(\s*\)|\\[,;: !]|\\q?quad", " ", _TEXT.sub("", label)).strip(" ,")
-            value = RELATION.sub("", label, count=1).strip() if is_link(label) else label
-            is_number = re.fullmatch(r"(?:\\[dt]?frac|[\d./{}\s])+", value)
-            if INDEPENDENCE.search(label):
-                yield label
-            elif is_number or _PROBABILITY.search(value):
-                yield f"{written_out(content)} {'' if is_link(label) else '='} {label}"
+            yield written_out(content), label
         stream.put_back(content)

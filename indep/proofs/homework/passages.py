@@ -82,6 +82,7 @@ def passages_of(text: str) -> Passages:
         return Passages(lines, verbatim=text, is_incomplete=has_unread)
     if format == "markdown":  # or a rule under a proof would make a heading of it
         text = re.sub(r"(?m)^(?:-{3,}|={3,})[ \t]*$", "", text)
+        text = _with_plain_blocks_as_prose(text)
     document = read_document(text, format)
     passages = Passages(is_document=True, is_incomplete=has_unread or bool(document.warnings))
     cell, above, verbatim, height = None, 0, [], 1
@@ -102,6 +103,21 @@ def passages_of(text: str) -> Passages:
     # Markdown's code, which is no part of the document, may hold a table.
     passages.verbatim = text if format == "markdown" else "".join(verbatim)
     return passages
+
+
+def _with_plain_blocks_as_prose(markdown: str) -> str:
+    """Formulas are often typed in a fence with no language, or indented, to keep them in line."""
+    lines, language = [], None
+    for line in markdown.split("\n"):
+        fence = re.fullmatch(r"\s*```\s*(\S*)\s*", line)
+        closes = fence is not None and language is not None
+        if fence and not closes:
+            language = fence[1]
+        is_plain = language in (None, "", "text", "txt", "plain")
+        lines.append(line if not is_plain else "" if fence else line.lstrip())
+        if closes:
+            language = None
+    return "\n".join(lines)
 
 
 def _add_prose(passages: Passages, text: str, number: int) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping
+from itertools import takewhile
 from typing import Literal
 
 from indep.kernel.core.errors import InputError
@@ -19,7 +20,9 @@ _ANNOUNCES = re.compile(
     rf"\b(?:{_SHOW}|(?:to|will|must) check|want|(?:we|i) (?:need|claim)|(?:goal|aim|claim) is)"
     r"(?: is)?(?: that)?(?: the following)?[ :,]*$"
 )
-_DONE = re.compile(rf"\b(?:can|could|easy to|easily|these|they|which|equations|steps) {_SHOW}")
+_DONE = re.compile(
+    rf"\b(?:can|could|easy to|easily|these|they|which|equations|steps|us(?: to)?) {_SHOW}"
+)
 _ASSUMES = re.compile(
     r"\b(?:assum(?:e|ing)|suppos(?:e|ing)|let)(?: also| further)?(?: that)?[ :]*$"
 )
@@ -27,7 +30,11 @@ _CONDITION = re.compile(
     r"(?<!and only )\b(?:if|when(?:ever)?|provided|unless|whether|as long as|such that"
     r"|for (?:all|any|every|each)\b.*\b(?:with|where))(?: that)?[ :]*$"
 )
-_DENIES = re.compile(r"\b(?:not(?! hard| difficult)|cannot|never|false|wrong)\b|n['’]t\b")
+_DEFINING = re.compile(r"\b(?:recall|reminder|remember|definition|in general|we (?:say|write))\b")
+_DENIES = re.compile(
+    r"\b(?:not(?! hard| difficult)|cannot|never|false|wrong|would|might)\b|n['’]t\b"
+)
+_NEW_CLAUSE = re.compile(r"[,;]|\b(?:so|but|hence|thus|therefore|instead|we (?:get|have|obtain))\b")
 _REMARKS = re.compile(
     r"(?:\b(?:since|because|as|where|with|given|from|by|us(?:e|ed|ing)|recall(?:ing)?"
     r"|not(?:e|ing)|know|means|iff|and only if|equivalent to|substituting|assumption|fact)"
@@ -45,6 +52,11 @@ _REASON = re.compile(
     r"|(?:by|from|using|//)(?![\w'])(?P<plain>.*?))[\s.,;]*(?:(?<=\.)\s.*|\b(?:since|because|as)\s*)?",
     re.IGNORECASE,
 )
+_EQUALS = re.compile(
+    r"(?i)\b(?:this|which|it|that|expression|sum) (?:then |in turn )?"
+    r"(?:equals|is equal to|(?:simplifies|reduces) to|becomes)[\s:]*$"
+)
+_QUOTES_LAW = re.compile(r"\b(?:says|states|reads|axiom|property|rule|is)(?: that)?[ :]*$")
 _AND_A_FACT = re.compile(
     r"(?:\band|\bthen|[,+]) (?:the |our )?(?:assumption|independence|given|hypothesis|model)", re.I
 )
@@ -65,14 +77,36 @@ def role_of(before: str, after: str, previous: Role | None) -> Role:
         return previous
     if _HEADING.search(before) or (_ANNOUNCES.search(lead) and not _DONE.search(lead)):
         return "announced"
-    is_denied = _DENIES.search(lead.rpartition(",")[2]) and not before.rstrip(" ").endswith("\n")
-    if _CONDITION.search(lead) or is_denied:
+    is_denied = _DENIES.search(_NEW_CLAUSE.split(lead)[-1]) and not before.rstrip(" ").endswith(
+        "\n"
+    )
+    defines = _DEFINING.search(lead) and _EXPLAINED.match(after.lower())
+    if _CONDITION.search(lead) or is_denied or defines:
         return "supposed"
     if _ASSUMES.search(lead):
         return "assumed"
     if _REMARKS.search(lead) or _EXPLAINED.match(after.lower()) or re.search(rf"\b{_SHOW}\b", lead):
         return "aside"
     return "step"
+
+
+def condition_in(after: str, names: Collection[str]) -> str:
+    """The bar and what stands behind it, for X ⊥ Y that is followed by "given Z"."""
+    words = re.match(r"\s*(?:given|condition(?:al|ed) on)\s+(\w+(?:\s*(?:,|and)\s*\w+)*)", after)
+    listed = re.findall(r"\b(?!and\b)\w+", words[1]) if words else []
+    given = list(takewhile(lambda name: name.casefold() in names, listed))
+    return f" | {', '.join(given)}" if given else ""
+
+
+def says_equal(before: str) -> bool:
+    """Whether the expression after these words goes on from the last equation."""
+    return bool(_EQUALS.search(before))
+
+
+def quotes_law(before: str) -> bool:
+    """As in "weak union says" or "Contraction:"."""
+    lead = last_sentence(before)
+    return bool(_QUOTES_LAW.search(lead) or (lead.endswith(":") and reason_in(lead)[0]))
 
 
 def reason_after(words: str) -> str | None:

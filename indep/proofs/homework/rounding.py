@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import takewhile
+from typing import cast
 
 from indep.checker.given_numbers import is_arithmetic
 from indep.checker.proof_state import Line
@@ -38,6 +40,8 @@ def as_meant(
     for line, other in zip(exact, loose, strict=True):
         if line.role == "ends":
             line, links = replace(line, claim=_rounded_ends(links) or line.claim), []
+            if line.label not in asides:
+                line = _after_exact_part(lines, line)
         elif line.claim != other.claim and is_rounded(line.claim, other.claim):
             line = other
         if line.role == "link":
@@ -47,6 +51,20 @@ def as_meant(
         elif line.role != "link":
             lines.append(replace(line, role="aside"))
     return lines
+
+
+def _after_exact_part(lines: list[Line], ends: Line) -> Line:
+    """In a = b ≈ 0.8, a = b is a fact too. So the chain that `lines` end in is cut before the ≈."""
+    start = next(place for place, line in enumerate(lines) if line.label == ends.label)
+    links = (link.claim for link in lines[start:])
+    exact = cast(list[Equation], list(takewhile(lambda link: isinstance(link, Equation), links)))
+    cut = start + len(exact)
+    if not exact or cut == len(lines) or not is_rounding(lines[cut].claim):
+        return ends
+    label = f"#{lines[cut].line}.0{cut}"
+    exact_ends = replace(ends, claim=Equation(exact[0].left, exact[-1].right))
+    lines[cut:] = [exact_ends, *(replace(link, label=label) for link in lines[cut:])]
+    return replace(ends, label=label, cites=None)
 
 
 def is_rounding(claim: Claim) -> bool:

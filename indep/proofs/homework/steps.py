@@ -2,39 +2,59 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from indep.checker.proof_state import MODEL
 from indep.kernel.core.budget import Budget
-from indep.kernel.core.language import Independence, events_in
+from indep.kernel.core.language import Independence, Inequality
 from indep.proofs.homework import phrases
-from indep.proofs.homework.formulas import is_claim, is_link, labels_on_braces, spans_in
+from indep.proofs.homework.abbreviations import Abbreviations
+from indep.proofs.homework.formulas import (
+    CHANCE,
+    is_claim,
+    is_link,
+    labels_on_braces,
+    names_on_braces,
+    parted,
+    spans_in,
+)
+from indep.proofs.homework.headers import LABEL, header_in
+from indep.proofs.homework.notation import (
+    DECIMAL_FIRST,
+    Notation,
+    names_in,
+    variables_of,
+    with_remark_apart,
+)
 from indep.proofs.homework.passages import INDEPENDENCE, MARK, RELATION, Passages, check_length
 from indep.proofs.homework.phrases import Role
-from indep.text.names import BARE_NAME, KEYWORDS
 from indep.text.proof_files.citations import CircleError, reason_in
 from indep.text.proof_files.exercises import Exercise, RejectedError
-from indep.text.proof_files.lines import LineError, Source, grouped, without_comment
+from indep.text.proof_files.lines import LineError, Source, without_comment
 
 _END_MARK = re.compile(
     r"(?:[∎□■]|\\(?:qed|(?:black)?square|Box)|\bq\.?e\.?d\b\.?)\s*$", re.IGNORECASE
 )
 _BULLET = re.compile(r"\s*(?:[-–*•]\s+|have\s+(?!been|shown))")
-_LABEL = re.compile(
-    rf"\s*(?:(?:step\s*)?\(?(\d+)[.):]\s+(?![-+*/=])|\(?([a-z]|[ivx]+)\)\s+(?![-+*/=])"
-    rf"|({BARE_NAME})\s*[:：](?!=))",
-    re.IGNORECASE,
-)
 _EQUATION_NUMBER = re.compile(r"(?:\s{2,}|\t|\s*\.{3,}\s*)\((\d{1,2}|[a-z*]|[ivx]+)\)\s*$")
 _UNFINISHED = re.compile(r"(?:(?<![<>!])=|[+×·/]|(?<!\*)\*|\s-)$")
 _NAMES_A_VALUE = re.compile(
     r"\b(?!(?:so|and|which|this|that|it|is|get|gives|have|then|thus|hence)\b)[^\W\d]{2,} *$", re.I
 )
 _FURTHER_TERM = re.compile(r"\s*[-+*×·/]\s*(?:[Pp]r?\s*[(\[]|[\d(]|sum_)")
-_KEYWORD = re.compile(r"\s*([a-zA-Z]+)(?![\w.'(])\s*:?(.*)")
-_MODEL = re.compile(r"[^,.]*(?:->|<-|--|[→←]).*|\s*(?:\"+|\S+\.\w+)\s*")
-_POSITIVE = re.compile(r"(?:\\?[Pp]r?\s*\([^()]*\)[\s,]*)+(?:>|!=|≠|\\neq?|\\gt)\s*0\s*")
+_IN_REMARK = re.compile(r"[(\[][^()\[\]]*$")
+_NOT_ZERO = re.compile(r"\s*(?:>|!=|≠|\\neq?|\\gt)\s*0\s*")
+_POSITIVE = re.compile(rf"(?:{CHANCE.pattern}[\s,]*)+{_NOT_ZERO.pattern}")
+_NULL = re.compile(rf"\s*{CHANCE.pattern}\s*=\s*0\s*")
+_DEPENDENCE = re.compile(
+    r"\\not\b|\\n(?:perp|indep|ci)|\\notindep|\u0338|\)\s*(?:!=|≠|\\neq?\b)\s*[^\s\d]"
+)
+_OF_ANY_NETWORK = re.compile(r"\^\{?[nNdDK]\b|_\{?[nN]\b")
+_GOES_BACK = re.compile(r"\b(?:this is|above|continu|substitut|plug)", re.IGNORECASE)
+_IFF = re.compile(r"<=>|[⇔⟺]|\\(?:iff|(?:long)?leftrightarrow)\b", re.IGNORECASE)
+_ARROW = re.compile(rf"{_IFF.pattern}|=>|[⇒⟹]|\\(?:implies|(?:long)?rightarrow)\b", re.IGNORECASE)
+_AND = re.compile(r"\\text\{,? ?and ?\}|\\(?:land|wedge)\b|∧")
 _QUOTED_LAW = re.compile(r"\\(?:mid|frac|perp|sum|cdot|cap|Pr)|\bsum|_\|\|_|\bPr?\b|\bp\b")
 
 
@@ -44,6 +64,7 @@ class Draft:
     sources: list[Source]
     is_remark: bool = False  # on the step that stands before it in its sentence
     is_bare: bool = False  # no words stand before it
+    is_equivalent: bool = False  # to the one before it, by ⇔
 
 
 @dataclass
@@ -54,33 +75,22 @@ class Written:
     asides: set[str] = field(default_factory=set)  # their labels
 
 
-def _variables_of(exercise: Exercise) -> set[str]:
-    claims = [exercise.task.goal, *(entry.claim for entry in exercise.script.entries)]
-    names = {name for claim in claims for name, _ in events_in(claim)}
-    return names | set(exercise.script.setting.declared)
-
-
-def names_in(exercise: Exercise) -> set[str]:
-    """Its variables and functions, in lower case."""
-    names = *_variables_of(exercise), *exercise.script.setting.functions
-    return {name.casefold() for name in names}
-
-
-def headers_in(passages: Passages, exercise: Exercise) -> list[list[Source]]:
-    """For an answer that is a table, whose other mathematics is taken for remarks."""
-    names = names_in(exercise)
-    lines = (_header(number, line, passages, names) for number, line in passages.lines)
-    return [[line] for line in lines if line]
-
-
 def steps_in(passages: Passages, exercise: Exercise, clock: Budget) -> Written:
     if passages.problem:
         raise passages.problem
-    reader = _Reader(passages, exercise)
-    for number, line in _with_broken_lines_joined(passages.lines):
-        clock.renewed().spend()  # which watches the time
-        reader.read(number, line)
-    return reader.written()
+    functions = exercise.script.setting.functions
+    abbreviations = Abbreviations([*variables_of(exercise), *functions], functions)
+
+    def read() -> _Reader:
+        reader = _Reader(passages, exercise, abbreviations)
+        for number, line in _with_broken_lines_joined(passages.lines):
+            clock.renewed().spend()  # which watches the time
+            reader.read(number, line)
+        return reader
+
+    reader = read()
+    # A name may be used before it is given, as in "... = g(b), where g(b) = ...".
+    return (read() if abbreviations.meanings else reader).written()
 
 
 def _with_broken_lines_joined(lines: list[tuple[int, str]]) -> Iterator[tuple[int, str]]:
@@ -108,46 +118,12 @@ def _with_broken_lines_joined(lines: list[tuple[int, str]]) -> Iterator[tuple[in
     return iter(joined)
 
 
-def _header(number: int, line: str, passages: Passages, names: set[str]) -> Source | None:
-    """A line such as "Model answer" only begins like one."""
-    line = MARK.sub(lambda mark: passages.formula(mark[0]), line)
-    match = _KEYWORD.fullmatch(without_comment(line))
-    if match is None:
-        return None
-    word, rest = match[1].lower(), match[2]
-    is_keyword = word in KEYWORDS or word.removesuffix("s") in KEYWORDS
-    if not is_keyword and word not in ("allow", "steps", "assume", "goal"):
-        return None
-    check_length(number, line)
-    in_formulas = "".join(rest[start:end] for start, end in spans_in(rest, names))
-    is_bare = not re.search(r"[^\W\d]{2}", rest) or len(in_formulas) >= len(rest.strip(" .")) - 1
-    if word == MODEL:
-        is_header = bool(_MODEL.fullmatch(rest)) and not passages.is_document
-    elif word in ("positive", "gaussian"):
-        is_header = not rest.strip()
-    elif word == "allow":
-        is_header = reason_in(rest)[0] is not None
-    elif word == "steps":
-        is_header = rest.strip().isdecimal()
-    elif word in ("assume", "goal"):
-        is_labelled = (
-            word == "assume" and _LABEL.match(rest) and not rest.strip().startswith("that")
-        )
-        is_header = is_claim(rest) and bool(is_labelled or (is_bare and match[1] == "goal"))
-    else:
-        is_definition = word == "let" and re.match(r"\s*[^\WPp]\w*(?:\(.*?\))?\s*:?=.*[(\[]", rest)
-        is_declared = word != "let" and is_bare and bool(rest.strip())
-        is_header = match[1] == word and bool(is_definition or is_declared)
-    if not is_header:
-        return None
-    ((source,),) = grouped("\n" * (number - 1) + line, "exercise")
-    return source
-
-
 class _Reader:
-    def __init__(self, passages: Passages, exercise: Exercise) -> None:
+    def __init__(
+        self, passages: Passages, exercise: Exercise, abbreviations: Abbreviations
+    ) -> None:
         self.passages, self.exercise, self.names = passages, exercise, names_in(exercise)
-        self.variables = _variables_of(exercise)
+        self.notation, self.abbreviations = Notation(exercise, passages.verbatim), abbreviations
         self.drafts: list[Draft] = []
         self.labels = dict.fromkeys(exercise.labels, 0)
         self.words = ""  # since the last formula
@@ -155,18 +131,19 @@ class _Reader:
         self.opening: Source | None = None  # an expression that a chain may go on from
 
     def read(self, number: int, whole: str) -> None:
-        if header := _header(number, whole, self.passages, self.names):
+        if header := header_in(number, whole, self.passages, self.names):
             self.drafts.append(Draft("step", [header]))
             if header.label:
                 self.labels.setdefault(header.label, number)
             return
+        whole = with_remark_apart(self.notation.respelled(whole))
         line = "" if whole.lstrip().startswith("%") else without_comment(whole)
         line = _END_MARK.sub("", line).rstrip()
         if not line.strip():
             self.words += "\n\n" if not whole else ""
             return
         line, label = self._without_label(number, line)
-        if label and not label.isdecimal() and re.match(rf"\s*{label}\s*:", whole):
+        if label and not label.isdecimal() and re.match(rf"\s*{re.escape(label)}\s*:", whole):
             self.words += f"{label}: "
         formulas = [
             (start, end, self._text(whole, line, start, end))
@@ -178,7 +155,7 @@ class _Reader:
             return
         self._note_words(number, line[: claims[0][0]])
         for (_, end, text), (following, *_) in pairwise([*claims, (len(line), 0, "")]):
-            self._add(Source(number, "have", label, text, None), line[end:following])
+            self._add_each(Source(number, "have", label, text, None), line[end:following])
             self._note_words(number, line[end:following])
             label = ""
         self._end_line()
@@ -195,7 +172,7 @@ class _Reader:
                 cause = "the dash could be a bullet or a minus; remove it, or the space after it"
                 raise LineError(number, cause)
             line = " " * bullet.end() + line[bullet.end() :]
-        if match := _LABEL.match(line):
+        if match := LABEL.match(line):
             return " " * match.end() + line[match.end() :], match[1] or match[2] or match[3]
         if match := _EQUATION_NUMBER.search(line):
             return line[: match.start()], match[1]
@@ -203,24 +180,27 @@ class _Reader:
 
     def _text(self, whole: str, line: str, start: int, end: int) -> str:
         if MARK.fullmatch(line[start:end]):
-            return self._in_exercise_case(
-                _END_MARK.sub("", self.passages.formula(line[start:end])).rstrip(" .")
-            )
-        formula = re.sub(r"(?<=\d )x(?= [\d(])", "*", whole[start:end])
-        if formula.startswith("=") and _NAMES_A_VALUE.search(line[:start]):
-            formula = f" {formula[1:]}"  # as in "Numerator = ...", which continues no chain
-        return " " * start + self._in_exercise_case(formula)
-
-    def _in_exercise_case(self, formula: str) -> str:
-        """Who writes p(x, y) for P(X, Y) also writes x ⊥ y."""
-        if not INDEPENDENCE.search(formula) or RELATION.search(formula):
-            return formula
-
-        def spelled(name: re.Match[str]) -> str:
-            is_other_case = name[0] not in self.variables and name[0].upper() in self.variables
-            return name[0].upper() if is_other_case else name[0]
-
-        return re.sub(r"(?<![\\\w])[a-z](?:_\d+)?(?![\w(])", spelled, formula)
+            formula = _END_MARK.sub("", self.passages.formula(line[start:end])).rstrip(" .")
+            formula = self.notation.respelled(formula)
+        else:
+            formula = whole[start:end]
+            if formula.startswith("=") and (word := _NAMES_A_VALUE.search(line[:start])):
+                formula = f" {formula[1:]}"  # as in "Numerator = ...", which continues no chain
+                self.abbreviations.name_in_words(word[0], formula)
+            formula = " " * start + formula
+        lead = (self.words + line[:start])[-100:]
+        if not is_claim(formula) and CHANCE.search(formula) and phrases.says_equal(lead):
+            formula = f"= {formula}"
+        elif _NOT_ZERO.fullmatch(formula) and line[:start].strip():  # as in "which is > 0"
+            return ""
+        if INDEPENDENCE.search(formula) and not re.search(r"\|(?!\|?_)|∣|\\mid", formula):
+            formula += phrases.condition_in(line[end:], self.names)
+        formula = self.notation.with_events(self.notation.with_whole_names(formula))
+        if INDEPENDENCE.search(formula) and not RELATION.search(formula):
+            return self.notation.with_variables(formula)
+        for content, name in names_on_braces(formula):
+            self.abbreviations.define(name, content)
+        return self.abbreviations.written_out(self.abbreviations.without_definition(formula))
 
     def _read_without_claim(
         self, number: int, line: str, label: str, formulas: list[tuple[int, int, str]]
@@ -263,11 +243,29 @@ class _Reader:
         self.labels[label] = number
         return Source(number, "have", label, body, None)
 
+    def _add_each(self, source: Source, after: str) -> None:
+        """In a step, ⇒ is "so". In a remark it may quote a law, whose premise is not claimed."""
+        parts = parted(source.body, _ARROW)
+        role = phrases.role_of(self.words, after, self.last.role if self.last else None)
+        is_law = phrases.quotes_law(self.words) or self._is_quoted_law(source.body)
+        if len(parts) == 1 or role != "step" or is_law:
+            self._add(source, after)
+            return
+        arrows = ["", *_ARROW.findall(source.body)]
+        for place, (arrow, part) in enumerate(zip(arrows, parts, strict=False), 1):
+            self.words += f" {arrow}"
+            is_last = place == len(parts)
+            claims = [part] if is_last else map(_without_brackets, parted(part, _AND))
+            for claim in filter(is_claim, claims):
+                body = self.notation.with_variables(claim) if INDEPENDENCE.search(claim) else claim
+                self._add(replace(source, body=body), after if is_last else "")
+
     def _add(self, source: Source, after: str) -> None:
         if is_link(source.body):
             draft = self._continued(source)
             source.keyword = "="
             draft.sources.append(source)
+            _put_fraction_first(draft.sources)
         else:
             source = self._labelled(source.number, source.label, source.body)
             draft = self._begin(source, after)
@@ -279,18 +277,21 @@ class _Reader:
     def _begin(self, source: Source, after: str) -> Draft:
         last, lead = self.last, phrases.last_sentence(self.words)
         role = phrases.role_of(self.words, after, last.role if last else None)
-        if role != "step" and _POSITIVE.fullmatch(source.body.strip()):
+        is_to_be_shown = role == "step" and isinstance(self.exercise.task.goal, Inequality)
+        if not is_to_be_shown and _POSITIVE.fullmatch(source.body.strip()):
             # An equation is only about the states at which it is defined, so this adds nothing.
             self.drafts.append(Draft("announced", [source]))
             return Draft("aside", [source], is_remark=True)
+        if last and last.sources[-1].number == source.number and _IN_REMARK.search(self.words):
+            role = "aside" if role == "step" else role
         is_first = all(draft.role != "step" or not draft.is_bare for draft in self.drafts)
-        if lead and self._is_quoted_law(source.body):
+        if lead and (self._is_quoted_law(source.body) or _is_beside_the_point(lead, source.body)):
             role = "supposed"
         elif role == "step" and is_first and re.search(r"\b(?:problem|exercise|question)\b", lead):
             role = "aside"
         elif role in ("announced", "aside") and _is_chain(source.body):
             role = "step"
-        draft = Draft(role, [source], is_bare=not lead)
+        draft = Draft(role, [source], is_bare=not lead, is_equivalent=bool(_IFF.fullmatch(lead)))
         if (
             role == "aside"
             and last in self.drafts
@@ -309,7 +310,8 @@ class _Reader:
         letters = re.findall(r"\\?[^\W\d_]+", _QUOTED_LAW.sub(" ", formula))
         initials = {name[:1] for name in self.names}
         is_foreign = all(len(name) == 1 and name.casefold() not in initials for name in letters)
-        return bool(letters) and is_foreign and self.exercise.script.setting.sizes is None
+        is_general = (letters and is_foreign) or _OF_ANY_NETWORK.search(formula)
+        return bool(is_general) and self.exercise.script.setting.sizes is None
 
     def _continued(self, link: Source) -> Draft:
         if self.opening is not None:
@@ -320,16 +322,31 @@ class _Reader:
         if last and not last.is_remark and not re.search(r"\w", self.words):
             last.role = "step"
             return last
-        for draft in reversed(self.drafts):
-            if draft.role == "step" and draft.sources[0].keyword == "have":
-                return draft
+        steps = [d for d in self.drafts if d.role == "step" and d.sources[0].keyword == "have"]
+        if _GOES_BACK.search(self.words):  # past a fact that the sentence has brought in
+            steps = [draft for draft in steps if draft.is_bare or draft.sources[1:]] or steps
+        if steps:
+            return steps[-1]
         raise LineError(
             link.number, "a line that begins with = continues a step, and there is none"
         )
 
+    def _with_equivalences_reversed(self) -> Iterator[Draft]:
+        """Who works back from the goal by ⇔ has proved it if the lines pass in the other order."""
+        run: list[Source] = []
+        for draft, following in pairwise([*self.drafts, Draft("step", [])]):
+            yield draft
+            is_plain = draft.role in ("step", "aside") and len(draft.sources) == 1
+            if following.is_equivalent and is_plain:
+                run.append(draft.sources[0])
+                continue
+            while run:
+                source = run.pop()
+                yield Draft("aside", [self._labelled(source.number, "", source.body)])
+
     def written(self) -> Written:
         written = Written()
-        for draft in self.drafts:
+        for draft in self._with_equivalences_reversed():
             first = draft.sources[0]
             if draft.role in ("announced", "supposed"):
                 del self.labels[first.label]
@@ -353,6 +370,24 @@ class _Reader:
             )
         except CircleError as error:
             raise RejectedError(f"line {source.number}: {error}") from None
+
+
+def _put_fraction_first(chain: list[Source]) -> None:
+    """In = 0.67 = 2/3, it is the fraction that goes on from the side before."""
+    before, last = chain[-2:]
+    if sides := DECIMAL_FIRST.fullmatch(f"{before.body.strip()} {last.body.strip()}"):
+        before.body, last.body = f"= {sides['fraction']}", sides["decimal"]
+
+
+def _without_brackets(claim: str) -> str:
+    enclosed = re.fullmatch(r"\s*\(((?:[^()]|\([^()]*\))*)\)\s*", claim)
+    return enclosed[1] if enclosed else claim
+
+
+def _is_beside_the_point(lead: str, formula: str) -> bool:
+    """A case with no probability, or a dependence, which is meant to hold only in general."""
+    is_case = re.search(r"\b(?:case|either|for|suppose|assume)\b", lead)
+    return bool(_DEPENDENCE.search(formula) or (is_case and _NULL.fullmatch(formula)))
 
 
 def _is_chain(formula: str) -> bool:

@@ -6,10 +6,12 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from indep.proofs.homework.layouts import WEIGHTS, Rows, listed_in, one_row_each
 from indep.text.proof_files.lines import without_comment
 
 _TABULAR = re.compile(
-    r"\\begin\{(?P<name>tabular|array|longtable)\}\s*(?:\[\w\])?\s*\{(?:[^{}]|\{[^{}]*\})*\}"
+    r"\\begin\{(?P<name>tabular[x*]?|array|longtable)\}(?:(?<=[x*]\})\{[^{}]*\})?"
+    r"\s*(?:\[\w\])?\s*\{(?:[^{}]|\{[^{}]*\})*\}"
     r"(?P<rows>(?:(?!\\begin\{(?P=name)\}).)*?)\\end\{(?P=name)\}",
     re.DOTALL,
 )
@@ -21,15 +23,17 @@ _MARKUP = re.compile(
     r"|[$`{}*\\]"
 )
 _RULE = re.compile(r"[-|:+=`_ ]*")
-_WEIGHTS = re.compile(r"(?:joint )?(?:p|pr|prob|probability)\.?\s*(?:[(\[].*[)\]])?", re.IGNORECASE)
 _SENTENCE = re.compile(r"[^\W\d]{2,},? [^\W\d]{2,}")
+_BOX = str.maketrans("│┃║─━═┌┬┐├┼┤└┴┘", "|||---+++++++++")
+_NUMBER_SIGN = re.compile(r"(?<=\| )#(?= +\|)")
+_COMMENT = re.compile(r"(?<=\d )\s*(?:<-|←|//|\([a-zA-Z]{2}).*")
 _DELIMITERS = (r"\|", "\t", ";", ",", r"\s+")
 
 
 class Table(NamedTuple):
     """The first row is the header."""
 
-    rows: list[tuple[int, list[str]]]  # each with its line
+    rows: Rows
 
     @property
     def header(self) -> list[str]:
@@ -49,7 +53,10 @@ class Table(NamedTuple):
 
 def tables_in(text: str, names: Collection[str]) -> list[Table]:
     """Those whose header has one of these names, which are in lower case. The widest are first."""
-    tables = [*_tabulars(text), *_in_lines(text.split("\n"), names)]
+    lines = _NUMBER_SIGN.sub("no", text.translate(_BOX)).split("\n")
+    laid_out = (*_tabulars(text), *_in_lines(lines, names))
+    tables = [Table(one_row_each(table.rows, names)) for table in laid_out]
+    tables.append(Table(listed_in([_plain(line.replace("&", "")) for line in lines], names)))
     named = [table for table in tables if len(table.rows) > 1 and _is_header(table.header, names)]
     headed = (_with_weights_named(table, names) for table in named)
     return sorted(headed, key=lambda table: -len(table.header))
@@ -57,7 +64,7 @@ def tables_in(text: str, names: Collection[str]) -> list[Table]:
 
 def _with_weights_named(table: Table, names: Collection[str]) -> Table:
     header = [
-        "probability" if _WEIGHTS.fullmatch(cell) and not _is_variable(cell, table, names) else cell
+        "probability" if WEIGHTS.fullmatch(cell) and not _is_variable(cell, table, names) else cell
         for cell in table.header
     ]
     return Table([(table.rows[0][0], header), *table.rows[1:]])
@@ -66,15 +73,26 @@ def _with_weights_named(table: Table, names: Collection[str]) -> Table:
 def _is_variable(cell: str, table: Table, names: Collection[str]) -> bool:
     """A variable may be called P. The weights are then under another heading."""
     others = (other for other in table.header if other != cell)
-    return cell.casefold() in names and any(map(_WEIGHTS.fullmatch, others))
+    return cell.casefold() in names and any(map(WEIGHTS.fullmatch, others))
+
+
+def _begins_table(cells: list[str], names: Collection[str]) -> bool:
+    """The first row of a table on its side, or of a grid, is no header."""
+    first, *rest = (re.findall(r"\w+", cell.casefold()) for cell in cells)
+    is_on_side = first and set(first) <= set(names) and all(len(r) == len(first) for r in rest)
+    is_grid = all(re.fullmatch(r"(?:\w+ ?= ?\w+,? ?)+", cell) for cell in cells[1:])
+    return _is_header(cells, names) or (len(rest) > 1 and bool(is_on_side or is_grid))
 
 
 def _is_header(cells: list[str], names: Collection[str]) -> bool:
+    cells = [cell for cell in cells if "|" not in cell]  # a conditional's column says nothing
     stems = [re.sub(r"_?\d+$", "", cell.casefold()) for cell in cells]
     known = sum(
         cell.casefold() in names or stem in names for cell, stem in zip(cells, stems, strict=True)
     )
-    is_weighed = any(map(_WEIGHTS.fullmatch, cells)) and all(" " not in cell for cell in cells[:-1])
+    is_weighed = any(map(WEIGHTS.fullmatch, cells)) and all(
+        " " not in cell.replace(", ", ",") for cell in cells[:-1]
+    )
     return len(cells) > 1 and (2 * known >= len(cells) or is_weighed)
 
 
@@ -88,7 +106,8 @@ def _tabulars(text: str) -> Iterator[Table]:
         number, rows = 1 + text.count("\n", 0, match.start("rows")), []
         for row in _ROW_END.split(match["rows"]):
             number += row.count("\n")
-            if any(cells := [_plain(cell) for cell in row.split("&")]):
+            cells = [_plain(cell) for cell in row.split("&")]
+            if any(cells) and "\\multicolumn" not in row:  # which is a title, or a total
                 rows.append((number, cells))
         yield Table(rows)
 
@@ -104,7 +123,7 @@ def _in_lines(lines: list[str], names: Collection[str]) -> Iterator[Table]:
     while place < len(lines):
         line, place = lines[place], place + 1
         fitting = (
-            d for d in _DELIMITERS if 2 < len(line) < 1000 and _is_header(_cells(line, d), names)
+            d for d in _DELIMITERS if 2 < len(line) < 1000 and _begins_table(_cells(line, d), names)
         )
         if (delimiter := next(fitting, None)) is None:
             continue
@@ -113,14 +132,13 @@ def _in_lines(lines: list[str], names: Collection[str]) -> Iterator[Table]:
             if _RULE.fullmatch(without_comment(lines[number])):
                 after_gap = len(rows) > 1
                 continue
-            cells = _cells(lines[number], delimiter)
+            cells = _cells(_COMMENT.sub("", lines[number]), delimiter)
             fits = len(cells) == len(rows[0][1])
-            is_row = fits and bool(re.search(r"\d", "".join(cells))) and "(" not in cells[0]
+            is_row = fits and bool(re.search(r"\d", "".join(cells))) and ")" not in cells[0][:-1]
             # A damaged row is kept, to be reported: without it the table would be another.
             is_damaged = len(cells) > 1 and not (after_gap or delimiter == r"\s+")
-            is_prose = (
-                _SENTENCE.search(cells[0] if fits else " ".join(cells)) or "=" in lines[number]
-            )
+            is_equation = "=" in "".join(cells) and not (fits and delimiter == r"\|")
+            is_prose = _SENTENCE.search(cells[0] if fits else " ".join(cells)) or is_equation
             if is_prose or not (is_row or is_damaged):
                 break
             rows.append((number + 1, cells))

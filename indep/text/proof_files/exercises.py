@@ -1,18 +1,31 @@
 """An exercise, and a submission read under the exercise's own header lines."""
 
+from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 
+from indep.checker.goals import value_in
 from indep.checker.proof_state import MODEL, Task
 from indep.checker.reasons import REASONS, is_its_equation, restates
 from indep.checker.several import MOST_USES
+from indep.checker.uninterpreted import Uninterpreted
 from indep.kernel.core.budget import Budget
-from indep.kernel.core.errors import InputError
-from indep.kernel.core.language import Claim, Equation, conjuncts
+from indep.kernel.core.errors import CertificateError, InputError
+from indep.kernel.core.language import (
+    Claim,
+    Equation,
+    Expression,
+    Probability,
+    conjuncts,
+    events_in,
+)
 from indep.kernel.core.model import Model
 from indep.kernel.core.question import Question
 from indep.kernel.core.schema import write
 from indep.text.elaborate.ambiguity import likeliest, only_reading
+from indep.text.elaborate.passes import Reading
 from indep.text.graph_text import Graph, open_model, parse_graph
+from indep.text.names import quote
 from indep.text.proof_files.citations import NAMED, read_allowed
 from indep.text.proof_files.lines import QUOTED, LineError, Source, grouped
 from indep.text.proof_files.scripts import Loader, ProofText, Script, on_line
@@ -48,6 +61,36 @@ def _size_of_step(lines: list[Source]) -> int | None:
     return size if size > 1 else None
 
 
+def _understood_states(script: Script) -> list[str]:
+    """The named states of a variable are all that it has, if their given probabilities come to 1.
+
+    So are 0 and 1, if it names no other, and gives the probability of just one of them.
+    """
+    named: dict[str, dict[str, Fraction]] = {}  # with the probability of each, or 0
+    for entry in script.entries if script.setting.sizes is None else ():
+        for part in conjuncts(entry.claim):
+            term, number = value_in(part) or (None, None)
+            for name, state in events_in(part):
+                if isinstance(state, str) and not script.setting.declared.get(name):
+                    is_given = entry.label and term == Probability(((name, state),), ())
+                    chances = named.setdefault(name, {})
+                    chances[state] = (
+                        _exactly(number) if is_given else chances.get(state, Fraction())
+                    )
+    return [
+        f"{quote(name)}: {', '.join(map(quote, sorted(chances)))}"
+        for name, chances in named.items()
+        if len(chances) > 1 and (total := sum(chances.values()))
+        if total == 1 or (chances.keys() == {"0", "1"} and not all(chances.values()))
+    ]
+
+
+def _exactly(number: Expression | None) -> Fraction:
+    with suppress(CertificateError):  # it divides by zero
+        return sum(Uninterpreted(Budget()).value(number or Fraction(), {}).values(), Fraction())
+    return Fraction()
+
+
 class Exercise:
     """Nothing but the exercise's own `model` line can make it open a file."""
 
@@ -79,10 +122,17 @@ class Exercise:
             for line in self._lines
             if line.keyword not in ("allow", "steps")
         ]
-        alone = ProofText(
-            self._groups, lambda name: self._models.setdefault(name, load(name)), clock=clock
-        )
-        self.readings = likeliest(alone.readings())
+
+        def read_alone() -> list[Reading[Script]]:
+            alone = ProofText(
+                self._groups, lambda name: self._models.setdefault(name, load(name)), clock=clock
+            )
+            return likeliest(alone.readings())
+
+        self.readings = read_alone()
+        if understood := _understood_states(self.readings[0].content):
+            self._groups += [[Source(goals[0].number, "states", "", s, None)] for s in understood]
+            self.readings = read_alone()
         script = self.readings[0].content
         (goal,) = (entry.claim for entry in script.entries if not entry.label)
         self.script = replace(script, entries=[entry for entry in script.entries if entry.label])

@@ -1,0 +1,237 @@
+"""What students type, respelled as the language and the exercise have it."""
+
+import re
+from decimal import ROUND_HALF_UP, Context
+from unicodedata import normalize
+
+from indep.kernel.core.language import Equation, events_in, free_names
+from indep.proofs.homework.formulas import CHANCE
+from indep.text.printing.printer import write_claim
+from indep.text.proof_files.exercises import Exercise
+
+_LOWERED_DIGITS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
+_NUMBERED = re.compile(
+    r"(?<![\\a-zA-Z0-9])(?P<stem>[a-zA-Z]+)(?:_?\d+|_\{\d+\}|[₀-₉]+)(?![a-zA-Z0-9])"
+)
+_PRODUCT = re.compile(
+    r"(?:\\?prod|[∏Π])_(?:\{?(?P<index>[ijk])(?: ?= ?(?P<first>\d)\}?\^\{?(?P<last>\d))?\}?) ?"
+    + CHANCE.pattern
+)
+_RANGE = re.compile(r"\b(?P<stem>[a-zA-Z])_\{(?P<first>\d):(?P<last>\d)\}")
+_CAPITAL = re.compile(r"(?<![\\a-zA-Z])(?<!\\mathbb\{)[A-Z](?![\w(\[])")
+_LOWER_CASE = re.compile(r"(?<![\\\w])[a-z](?:_?\d+)?(?![\w(])")
+
+_VARIABLE = r"[^\W\d_](?:_?\d+)?'?"
+_VARIABLES = rf"{_VARIABLE}(?:(?: ?, ?| and ){_VARIABLE}){{0,20}}"
+_SUM = r"(?:(?<![\\\w])(?:sum|Sum|SUM)|[Σ∑])"
+_SUMMAND = r"(?= {0,3}(?:(?:[Ppfg]|Pr) ?[(\[]|[(\[{Σ∑]|(?i:sum)))"
+_SUMS = [
+    re.compile(pattern + _SUMMAND)
+    for pattern in (
+        rf"{_SUM} over (?:all )?(?P<over>{_VARIABLES}) of",
+        rf"(?:(?<=[=)*/}}] )|(?<=[(\[])){_SUM} over (?:all )?(?P<over>{_VARIABLES})",
+        rf"{_SUM}_?[(\[{{](?:over )?(?P<over>{_VARIABLES})[)\]}}]",
+        rf"(?:{_SUM}_|[Σ∑] ?)(?P<over>{_VARIABLE}(?:,{_VARIABLE}){{0,20}})(?= )",
+        r"[Σ∑](?P<over>[a-oq-zA-OQ-Z]\d?)(?=[PpΣ∑]|sum_)",
+    )
+]
+_OVER_A_SET = re.compile(
+    r"(?<=_\{)(?P<name>[\w']+) ?(?:\\in|∈| in) ?(?:\\?\{(?P<states>\d(?:, ?\d)+)\\?\}"
+    r"|(?:\\math(?:cal|scr) ?|\\Omega ?_)\{?\w\}?(?:_\w)?|[A-Z]\w?"
+    r"|(?:\\(?:text|mathrm|operatorname)\{)?(?i:val|dom|range|supp)\}?\(\w+\)) ?\}"
+)
+
+_OPERAND = r"(?= +(?:[\d(\[]|\.\d|(?:Pr?|p|\\mathbb\{P\}) ?\(|\\(?:sum|d?frac|Pr)|sum_))"
+_SIGNS = [
+    (re.compile(pattern), sign)
+    for pattern, sign in {
+        r"[✓✔☐`]|\\checkmark\b|= *\?+|(?<=sum_\{)\\text\{ ?all ?\}": "",
+        # As it is spaced, a / bc is a over both, and 1/b c is c over b.
+        r"(?<= / )((?:(?:Pr?|p)\([^()]*\)){2,})(?= *(?:$|[=.,]|  ))": r"(\1)",
+        r"(?<=[=(] )(1 ?/ ?(?:[A-Z]|(?:Pr?|p)\([^()]*\)))(?= (?:[^\W\d]+[(_]|[Σ∑]))": r"(\1)",
+        rf"(?<=[\d%)\]] )(?:x|times){_OPERAND}|(?<=\.\d)x(?=[\d.])|(?<=\.\d\d)x(?=[\d.])": "*",
+        rf"(?<=[\d)\]] )plus{_OPERAND}": "+",
+        rf"(?<=[\d)\]] )minus{_OPERAND}": "-",
+        rf"(?<=[\d)\]] )divided by{_OPERAND}": "/",
+        rf"(?<=[)\]]) {{1,3}}(?:equals|is equal to|==){_OPERAND}": " =",
+        r"(?:= ?~|~=|(?<=[\d)}] )(?:~|\\sim)|[≃≅]|\\(?:simeq|cong))(?= ?\d*\.?\d)": "≈",
+        r"(?<=[(|,&∩∧]) ?(?:~|!|\\sim ) ?(?=[A-Z])|(?<=and) [~!](?=[A-Z])": " ¬",
+        r"(?<=\S  ) *(?:%|--|\.\.\.|<-+|←)(?= +[^\W\d])|(?<=\) )(?:--|<-+|←)(?= [a-z]{2})": ";",
+        r"^ *(?:-+>|→)|={2,}>|-{2,}>": " ⇒",
+        r"\\xRightarrow(?:\{(?:[^{}]|\{[^{}]*\})*\})?": "⇒",
+    }.items()
+]
+_REMARK = re.compile(r"(?<=[\w)\]] ) +[({](?P<words>(?:[^()]|\([^()]*\))*)[)}][. ]*$")
+_NO_FACTOR = re.compile(r"[a-zA-Z]{3}(?<!sum)|[⊥⫫⟂=]|_\|\|_")
+_SIDE = r"(?:\\(?:text|mathrm) ?\{([LR])HS\}|\b([LR])\.?H\.?S\b\.?)"
+_SIDES = re.compile(rf"{_SIDE}(?= *&?=)|(?<==) *{_SIDE}|^ *{_SIDE} *$", re.IGNORECASE)
+
+_VULGAR = re.compile(r"(?<!\d)[¼-¾⅐-⅞]")
+_RECURRING = re.compile(r"\b0\.(?P<once>\d{0,9})\\(?:overline|bar|dot) ?\{(?P<again>\d{1,9})\}")
+_CUT_SHORT = re.compile(r"(?P<digits>\b0\.0{0,9}[1-9]\d{1,20}) ?(?:\.\.\.|…|\\[lc]?dots\b)")
+DECIMAL_FIRST = re.compile(
+    r"(?P<decimal>(?:[=≈]|\\approx) *\d*\.\d+) *(?:[=≈]|\\approx)"
+    r" *(?P<fraction>\d+ ?/ ?\d+|\\[dt]?frac ?(?:\{\d+\}|\d){2})(?=[ .]*$)"
+)
+_DECIMAL_COMMA = re.compile(r"(?<![\w,.{\[])0(?:,|\{,\})(?P<digits>\d+)(?![\d,])")
+
+_CONJUNCTION = re.compile(r"(\||\\mid\b)|,|[∩∧&]|\band\b|\\(?:cap|wedge|land)\b")
+_LITERAL = re.compile(
+    r" *(?P<before>(?:[¬~!]|not |\\(?:neg|lnot|sim|bar|overline)\b) *)?\{?(?P<name>\w+)\}? *"
+    r"(?P<after>'|ᶜ|\^\{?(?:\\\w+ ?\{)?(?:[cC]|\\complement) ?\}*)?"
+    r"(?: *= *(?:\\\w+\{)?(?P<truth>(?i:true|false|t|f|yes|no))\}?)? *"
+)
+
+
+def variables_of(exercise: Exercise) -> set[str]:
+    claims = [exercise.task.goal, *(entry.claim for entry in exercise.script.entries)]
+    names = {name for claim in claims for name, _ in events_in(claim)}
+    return names | set(exercise.script.setting.declared)
+
+
+def names_in(exercise: Exercise) -> set[str]:
+    """Its variables and functions, in lower case."""
+    names = *variables_of(exercise), *exercise.script.setting.functions
+    return {name.casefold() for name in names}
+
+
+def without_subscript(name: str) -> str:
+    """X_1, X_{1} and X₁ are X1."""
+    return re.sub(r"[_{}]", "", name).translate(_LOWERED_DIGITS)
+
+
+class Notation:
+    """Some habits show only in the whole `submission`."""
+
+    def __init__(self, exercise: Exercise, submission: str) -> None:
+        self.variables, self.goal = variables_of(exercise), exercise.task.goal
+        self.names = self.variables | set(exercise.script.setting.functions)
+        declared = {} if free_names(self.goal) else exercise.script.setting.declared
+        self.events = {n.casefold(): n for n, states in declared.items() if states == ("0", "1")}
+        literals = (self._literals(chance["events"]) for chance in CHANCE.finditer(submission))
+        self.has_complements = any(state == "0" for listed in literals for _, state, _ in listed)
+        after_comma = (number["digits"] for number in _DECIMAL_COMMA.finditer(submission))
+        has_point = re.search(r"\b0\.\d", submission)
+        self.has_decimal_comma = not has_point and any(
+            int(digits[:9]) > 2 for digits in after_comma
+        )
+
+    def respelled(self, text: str) -> str:
+        """A line of words and mathematics, or one formula."""
+        text = _NUMBERED.sub(self._numbered, _PRODUCT.sub(self._multiplied_out, text))
+        if self.has_decimal_comma:
+            text = _DECIMAL_COMMA.sub(r"0.\g<digits>", text)
+        for pattern in _SUMS:
+            text = pattern.sub(_with_underscore, text)
+        text = _VULGAR.sub(lambda sign: f"({normalize('NFKC', sign[0]).replace('⁄', '/')})", text)
+        text = _RANGE.sub(self._listed, text)
+        for pattern, sign in _SIGNS:
+            text = pattern.sub(sign, text)
+        text = _CUT_SHORT.sub(_rounded, _RECURRING.sub(_as_fraction, text))
+        text = _OVER_A_SET.sub(_over_states, DECIMAL_FIRST.sub(r"= \g<fraction> \g<decimal>", text))
+        return _SIDES.sub(self._side_of_goal, text)
+
+    def _multiplied_out(self, product: re.Match[str]) -> str:
+        """The language puts an index in X_i, but knows no X1 for it."""
+        indexed = re.compile(rf"([a-zA-Z])_?(?:{product['index']}\b|\{{{product['index']}\}})")
+        stems = tuple(stem.upper() for stem in indexed.findall(product["events"]))
+        numbers = sorted(n[1:] for n in self.variables if n[:1] in stems and n[1:].isdecimal())
+        if product["first"]:
+            numbers = [
+                n for n in numbers if int(product["first"]) <= int(n) <= int(product["last"])
+            ]
+        factors = (indexed.sub(rf"\g<1>{number}", product["events"]) for number in numbers)
+        return " ".join(f"P({events})" for events in factors) or product[0]
+
+    def _listed(self, span: re.Match[str]) -> str:
+        numbers = range(int(span["first"]), int(span["last"]) + 1)
+        names = [f"{span['stem']}{number}" for number in numbers]
+        return ",".join(names) if names and names[0].upper() in self.variables else span[0]
+
+    def with_whole_names(self, formula: str) -> str:
+        """R is Rain, if nothing else in the exercise begins so."""
+
+        def in_full(initial: re.Match[str]) -> str:
+            fitting = [name for name in self.names if name.startswith(initial[0])]
+            return fitting[0] if len(fitting) == 1 and fitting[0].isalpha() else initial[0]
+
+        return _CAPITAL.sub(in_full, formula)
+
+    def _numbered(self, written: re.Match[str]) -> str:
+        """Its letters keep their case, since x_1 is a state of X_1."""
+        wanted = without_subscript(written[0]).casefold()
+        alike = [name for name in self.variables if without_subscript(name).casefold() == wanted]
+        return written["stem"] + alike[0][len(written["stem"]) :] if len(alike) == 1 else written[0]
+
+    def _side_of_goal(self, written: re.Match[str]) -> str:
+        if not isinstance(self.goal, Equation):
+            return written[0]
+        is_left = "".join(filter(None, written.groups())).upper() == "L"
+        return f" {write_claim(self.goal.left if is_left else self.goal.right)}"
+
+    def with_variables(self, independence: str) -> str:
+        """Who writes p(x, y) for P(X, Y) also writes x ⊥ y."""
+
+        def spelled(name: re.Match[str]) -> str:
+            is_other_case = name[0] not in self.variables and name[0].upper() in self.variables
+            return name[0].upper() if is_other_case else name[0]
+
+        return _LOWER_CASE.sub(spelled, independence)
+
+    def with_events(self, formula: str) -> str:
+        """Who writes ¬D, d' or D=false for D=0 writes D for D=1, unless a sum ranges over it."""
+        if not self.has_complements or re.search(r"sum|[Σ∑]", formula):
+            return formula
+
+        def stated(chance: re.Match[str]) -> str:
+            literals = self._literals(chance["events"])
+            events = "".join(f"{name}={state}{sign}" for name, state, sign in literals)
+            return f"P({events})" if events else chance[0]
+
+        return CHANCE.sub(stated, formula)
+
+    def _literals(self, events: str) -> list[tuple[str, str, str]]:
+        """Each event's name and state, and the sign after it. None unless that is all there is."""
+        parts, literals = _CONJUNCTION.split(events), []
+        signs = [" | " if bar else ", " for bar in parts[1::2]]
+        for part, sign in zip(parts[::2], [*signs, ""], strict=True):
+            literal = _LITERAL.fullmatch(part)
+            if literal is None or literal["name"].casefold() not in self.events:
+                return []
+            is_false = literal["truth"] and literal["truth"][0] in "fFnN"
+            denials = sum(map(bool, (literal["before"], literal["after"], is_false)))
+            literals.append((self.events[literal["name"].casefold()], str(1 - denials % 2), sign))
+        return literals
+
+
+def with_remark_apart(line: str) -> str:
+    """A remark in brackets, after a gap, is set as a document's reason is."""
+    remark = _REMARK.search(line)
+    if remark is None or not _NO_FACTOR.search(CHANCE.sub("", remark["words"])):
+        return line
+    return f"{line[: remark.start()]} [ {remark['words']} ]"
+
+
+def _with_underscore(summation: re.Match[str]) -> str:
+    over = re.sub(" and |, ?", ",", summation["over"])
+    is_glued = summation.string[: summation.start()][-1:].isalnum()
+    return f"{' ' if is_glued else ''}sum_{{{over}}}"
+
+
+def _over_states(written: re.Match[str]) -> str:
+    states = sorted(map(int, written["states"].split(","))) if written["states"] else []
+    if not states:
+        return f"{written['name']}}}"
+    is_range = states == list(range(states[0], states[-1] + 1))
+    return f"{written['name']}={states[0]}}}^{{{states[-1]}}}" if is_range else written[0]
+
+
+def _as_fraction(decimal: re.Match[str]) -> str:
+    once, again = decimal["once"], decimal["again"]
+    return f"{int(once + again) - int(once or 0)}/{'9' * len(again)}{'0' * len(once)}"
+
+
+def _rounded(decimal: re.Match[str]) -> str:
+    """Whatever digits follow, all round alike to one digit fewer."""
+    digits = len(decimal["digits"].lstrip("0.")) - 1
+    return f"{Context(digits, ROUND_HALF_UP).create_decimal(decimal['digits']):f}"
