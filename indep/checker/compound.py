@@ -1,10 +1,11 @@
 """What a teacher counts as one use, though it is several of a law or of a fact.
 
 That is total probability, a sum over several variables, putting in the given numbers, and doing one
-thing to both sides of a fact.
+thing to both sides of a fact. After those come the usual moves of two or three uses.
 """
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 
@@ -29,16 +30,21 @@ from indep.checker.uninterpreted import canonical_probability, chances_in
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.language import (
     Addition,
+    And,
     Claim,
     Equation,
     Expression,
     Independence,
+    Inequality,
     Probability,
     Product,
     Proportional,
     Sum,
+    conjuncts,
     events_in,
     free_names,
+    operands,
+    rebuilt,
 )
 from indep.kernel.core.question import Question, Setting
 
@@ -171,3 +177,56 @@ def solves(claim: Claim, fact: Claim, setting: Setting, budget: Budget) -> bool:
 
     # A fact that another number would fit as well does not give this one.
     return fits(number) and not fits(Addition(((1, number), (1, Fraction(1, 997)))))
+
+
+def normalises(claim: Claim, fact: Claim, budget: Budget) -> bool:
+    """Whether it is a = b / sum b, and the fact is a ∝ b."""
+    if not (isinstance(claim, Equation) and isinstance(fact, Proportional)):
+        return False
+    normalised = Product((fact.right,), (Sum(fact.names, fact.right),))
+    return restates(claim, Equation(fact.left, normalised), budget)
+
+
+def defines_each(step: Question, budget: Budget) -> bool:
+    """Whether one side is the other with each conditional written as its ratio, uncancelled."""
+    if not isinstance(step.claim, Equation):
+        return False
+    ratios = on_each_side(step.claim, _as_ratios)
+    left, right = (set(chances_in(side)) for side in operands(ratios))
+    is_shown = any(not any(t.given for t in chances_in(side)) for side in operands(step.claim))
+    return is_shown and left == right and is_rearranging(step.about(ratios), budget)
+
+
+def _as_ratios(node: Expression) -> Expression:
+    if isinstance(node, Probability) and (fraction := _as_fraction(node)):
+        return Product((fraction[0],), (fraction[1],))
+    return rebuilt(node, _as_ratios)
+
+
+def ratio_of_facts(step: Question, facts: Mapping[str, Claim], budget: Budget) -> tuple[str, ...]:
+    """The labels of a numerator and a denominator, worked out before, that give a conditional."""
+
+    def values(marginal: Expression) -> Iterator[tuple[str, Expression]]:
+        for label, fact in facts.items():
+            rewrites = laws.of_fact(fact, chances_in(marginal), budget)
+            yield from ((label, new) for old, new in rewrites if old == marginal)
+
+    for term in chances_in(step.claim):
+        parts = _as_fraction(term)
+        for (first, above), (second, below) in product(*map(values, parts)) if parts else ():
+            if holds_after_one(step, [laws.Rewrite(term, Product((above,), (below,)))], budget):
+                return first, second
+    return ()
+
+
+def link_from(last: Equation, claim: Claim) -> Claim | None:
+    """b = c, for a = c after a = b."""
+    links: list[Claim] = []
+    for part in conjuncts(claim):  # a rounded value is two inequalities
+        if isinstance(part, Equation | Inequality) and part.left == last.left:
+            links.append(replace(part, left=last.right))
+        elif isinstance(part, Equation) and part.right == last.right:
+            links.append(replace(part, right=last.left))
+        else:
+            return None
+    return And(tuple(links)) if len(links) > 1 else links[0]

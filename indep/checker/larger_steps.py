@@ -80,11 +80,19 @@ class LargerStep:
                 is_shown = compound.shows_independence(fact, claim, self.budget)
                 if is_shown and not self._is_factorization(fact):
                     yield Uses(("marginalize", "definition"), (label,))
+        step = Question(claim, (), self.setting)
+        if "definition" in self.rules and compound.defines_each(step, self.budget):
+            yield Uses(("definition", "definition"))
         for label, fact in latest:
+            if "marginalize" in self.rules and compound.normalises(claim, fact, self.budget):
+                yield Uses(("marginalize", "algebra"), (label,))
             if compound.solves(claim, fact, self.setting, self.budget):
                 yield Uses((FACT, "algebra"), (label, *self.granted))
         search = Several(self.facts, self.rules, self.setting, self.budget, self._last_use)
         yield from search.ways_to(claim, most)
+        if most > 2 and self._may_divide:
+            if labels := compound.ratio_of_facts(step, dict(latest), self.budget):
+                yield Uses(("definition", FACT, FACT), labels)
         for label, fact in reversed(latest[-2:]):
             for links in compound.side_by_side(claim, fact):
                 first, second = (self._last_use(link) for link in links)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from itertools import combinations, product
 from typing import Literal, NamedTuple
 
+from indep.checker.compound import link_from
 from indep.checker.do_calculus import with_marks
 from indep.checker.every_size import fits_in_general
 from indep.checker.goals import Goal, has_same_form
@@ -17,11 +18,9 @@ from indep.checker.several import MOST_USES, Uses
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import LimitError, require
 from indep.kernel.core.language import (
-    And,
     Claim,
     Equation,
-    Inequality,
-    conjuncts,
+    Proportional,
     events_in,
     intervenes,
 )
@@ -140,7 +139,8 @@ class ProofState:
         """
         if self.task is None or not self.needs_reason(line) or self.use_of(line) is None:
             return False
-        return any(isinstance(self.facts.get(n), Equation) for n in self.cited_facts(line))
+        cited = map(self.facts.get, self.cited_facts(line))
+        return any(isinstance(fact, Equation | Proportional) for fact in cited)
 
     def unproved_citations(self, line: Line) -> list[str]:
         """The ends of a chain cite nothing themselves; they may use what the links may."""
@@ -230,16 +230,9 @@ class ProofState:
         last = self.last_step
         if not (self.task and last and isinstance(last.claim, Equation)):
             return None
-        links: list[Claim] = []
-        for part in conjuncts(line.claim):  # a rounded value is two inequalities
-            if isinstance(part, Equation | Inequality) and part.left == last.claim.left:
-                links.append(replace(part, left=last.claim.right))
-            elif isinstance(part, Equation) and part.right == last.claim.right:
-                links.append(replace(part, right=last.claim.left))
-            else:
-                return None
+        link = link_from(last.claim, line.claim)
         cites = tuple(label for label in line.cites or () if label != last.label) or None
-        return replace(line, claim=And(tuple(links)) if len(links) > 1 else links[0], cites=cites)
+        return link and replace(line, claim=link, cites=cites)
 
     def _plain_use(self, line: Line, rules: Sequence[str]) -> Use | None:
         return self.find_use(line, rules, line.cites)

@@ -59,8 +59,15 @@ def statements_in(mathematics: Mathematics) -> list[Statement]:
     rows = rows_of(mathematics)
     is_one_line = mathematics.environment == "multline" or "{multline" in mathematics.latex
     drafts: list[_Draft] = []
+    is_in_two_columns = False
     for row, following in pairwise([*rows, Row()]):
-        for position, clause in enumerate(_clauses(row)):
+        clauses, columns = _clauses(row), _two_links(row)
+        if columns and is_in_two_columns and len(drafts) > 1:
+            for draft, column in zip(drafts[-2:], columns, strict=True):
+                draft.add(_clause(column))
+            continue
+        is_in_two_columns = len(clauses) == 2 and all(_is_equation(c.pieces) for c in clauses)
+        for position, clause in enumerate(clauses):
             if position and _is_beside_chain(clause, row, following):
                 drafts[-1].annotate(_unbracketed(joined(clause.pieces)), [])
                 continue
@@ -87,6 +94,23 @@ def _seen(pieces: list[Piece]) -> list[Piece]:
 
 def _claims(pieces: list[Piece]) -> bool:
     return any(piece.kind == "relation" or INDEPENDENCE.match(piece.text) for piece in pieces)
+
+
+def _is_equation(pieces: list[Piece]) -> bool:
+    return any(piece.kind == "relation" for piece in _seen(pieces)[1:])
+
+
+def _two_links(row: Row) -> list[list[Piece]]:
+    """The halves of a row such as &= a & &= b, which goes on with two chains."""
+    pieces = [piece for piece in row.pieces if piece.kind != "blank"]
+    kinds = [piece.kind for piece in pieces]
+    cuts = [
+        at for at in range(3, len(kinds)) if kinds[at - 2 : at + 1] == ["gap", "gap", "relation"]
+    ]
+    if len(cuts) != 1 or _seen(pieces)[0].kind != "relation":
+        return []
+    cut = next(at for at, piece in enumerate(row.pieces) if piece is pieces[cuts[0]])
+    return [row.pieces[:cut], row.pieces[cut:]]
 
 
 def _is_beside_chain(clause: _Clause, row: Row, following: Row) -> bool:

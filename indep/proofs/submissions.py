@@ -148,7 +148,8 @@ def _with_divisors_outside(line: Line) -> Line:
 def _refutation(table: Table, passages: Passages, exercise: Exercise, clock: Budget) -> Verdict:
     """The words and formulas round a table are remarks."""
     exercise.read(headers_in(passages, exercise), clock)
-    for number, line in passages.lines:
+    is_decided = _MAY_DISPUTE.search(passages.verbatim)  # then the goal is only quoted
+    for number, line in () if is_decided else passages.lines:
         if exercise.is_goal_line(line):
             raise RejectedError(
                 f"line {number}: an answer is a proof or a counterexample, and not both"

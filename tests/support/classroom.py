@@ -16,4 +16,5 @@ def cases_in(text):
 
 
 CASES = cases_in(TEXT)
+STUDY_GROUP = cases_in((FOLDER / "study_group.txt").read_text("utf-8"))
 SEMINAR = cases_in((FOLDER / "seminar.txt").read_text("utf-8"))

@@ -9,6 +9,8 @@ from indep.proofs.homework.formulas import PROBABILITY, parted
 from indep.proofs.homework.passages import INDEPENDENCE, MAX_LINE, RELATION
 from indep.text.names import spelled_out
 
+_DEEPEST = 20
+_GLUED = re.compile(r"(?<=\b[a-z])(?=P\()")
 _GREEK = (
     "alpha|beta|gamma|delta|epsilon|eta|theta|kappa|lambda|mu|nu|xi|rho|sigma|tau"
     "|phi|varphi|chi|psi|omega|Phi|Psi"
@@ -82,7 +84,9 @@ class Abbreviations:
     def written_out(self, formula: str, within: tuple[str, ...] = ()) -> str:
         if not self.meanings or INDEPENDENCE.search(formula):
             return formula
-        formula = _PIECE.sub(lambda piece: self._piece(piece, within), formula)
+        if len(within) > _DEEPEST:
+            raise OversizeError(f"abbreviations nest deeper than the limit of {_DEEPEST}")
+        formula = _PIECE.sub(lambda piece: self._piece(piece, within), _GLUED.sub(" ", formula))
         if len(formula) > MAX_LINE:
             raise OversizeError(f"an abbreviation grows past the limit of {MAX_LINE:,} characters")
         return formula
@@ -98,10 +102,11 @@ class Abbreviations:
             return piece[0]
         body = self.written_out(meaning.body, (*within, _key(name)))
         if meaning.parameters:
-            body = _at_arguments(body, meaning.parameters, _listed(arguments))
-            return piece[0] if body is None else f"[{body}]"
+            applied = _at_arguments(body, meaning.parameters, _listed(arguments))
+            return piece[0] if applied is None else f"[{applied}]"
         factor = "" if arguments is None else f" ({self.written_out(arguments, within)})"
-        return f" [{body}]{factor}"
+        is_denominator = re.search(r"frac ?\d$", piece.string[: piece.start()][-7:])  # \frac1Z
+        return f"{{{body}}}{factor}" if is_denominator else f" [{body}]{factor}"
 
     def _meaning(self, use: re.Match[str]) -> _Meaning | None:
         """That of q_1 may come from q_i."""

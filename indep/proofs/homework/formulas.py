@@ -82,7 +82,7 @@ def _which_are_words(line: str, tokens: list[re.Match[str]], names: Collection[s
     depth, has_words = 0, False
     for place, text in enumerate(texts):
         before, after = texts[place - 1] if place else "", "".join(texts[place + 1 : place + 2])
-        is_apart = line.endswith("  ", 0, tokens[place].start()) and line.endswith(" ]")
+        is_apart = line.endswith("  ", 0, tokens[place].start()) and before[-1:] not in "=*/+-"
         is_reason = text == "[" and bool(MARK.match(before) or _WORD.fullmatch(after) or is_apart)
         if is_reason or (depth == 0 and text != "[" and _SEPARATOR.fullmatch(text)):
             is_word.append(True)

@@ -13,10 +13,13 @@ WEIGHTS = re.compile(
     re.IGNORECASE,
 )
 _SUMMARY = re.compile(r"(?i:total|sum|Σ|(?:all |any )?(?:other\w*|else|rest)(?: \w+)?)[:.]?")
+_NOTES = re.compile(r"(?i:note|comment|remark|reason|description|calculation|working)s?")
 _ASSIGNED = re.compile(r"(\w+) ?= ?(-?\w+)")
 _NUMBER = r"\d*\.?\d+(?: ?/ ?\d+| ?%)?"
 _LISTED = re.compile(rf"(?:(?:{CHANCE.pattern}) ?= ?){{1,64}}(?P<weight>{_NUMBER})(?! ?[-+*/×·\d])")
-_OUTCOME = re.compile(r"^[- ]*\(?([\w=, ]+,[\w=, ]+?)\)? ?(?::|->|→|with probability|w\.p\.) ?")
+_OUTCOME = re.compile(
+    r"^[- ]*\(?([\w= ]{1,40},[\w=, ]{1,200}?)\)? ?(?::|->|→|with probability|w\.p\.) ?"
+)
 _ORDER = re.compile(r"\((\w+(?:, ?\w+)+)\)")
 
 
@@ -71,7 +74,7 @@ def _states_in(text: str, names: Collection[str]) -> dict[str, str]:
 
 def _from_outcomes(outcomes: list[tuple[int, dict[str, str], str]]) -> Rows:
     """Those that name the most variables. The others are marginals."""
-    header = list(max((states for _, states, _ in outcomes), key=len))
+    header = max((list(states) for _, states, _ in outcomes), key=len)
     rows = [
         (number, [*map(states.__getitem__, header), weight])
         for number, states, weight in outcomes
@@ -110,6 +113,7 @@ def _with_joint_alone(rows: Rows) -> Rows:
     joints = [place for place in weighed if not re.search(r"\||mid", header[place])]
     joint = max(joints, key=lambda place: header[place].count(","), default=None)
     factors = set(weighed) - {joint} if joint is not None else set()
+    factors |= {place for place, cell in enumerate(header) if _NOTES.fullmatch(cell)}
     body = [(n, [cell.rpartition("=")[2].strip() for cell in cells]) for n, cells in rows[1:]]
     return [
         (number, [cell for place, cell in enumerate(cells) if place not in factors])

@@ -18,6 +18,7 @@ _PRODUCT = re.compile(
     + CHANCE.pattern
 )
 _RANGE = re.compile(r"\b(?P<stem>[a-zA-Z])_\{(?P<first>\d):(?P<last>\d)\}")
+_PRIMED = re.compile(r"(?<![a-zA-Z])[A-Z](?=['′](?![a-z]))")
 _CAPITAL = re.compile(r"(?<![\\a-zA-Z])(?<!\\mathbb\{)[A-Z](?![\w(\[])")
 _LOWER_CASE = re.compile(r"(?<![\\\w])[a-z](?:_?\d+)?(?![\w(])")
 
@@ -45,6 +46,11 @@ _OPERAND = r"(?= +(?:[\d(\[]|\.\d|(?:Pr?|p|\\mathbb\{P\}) ?\(|\\(?:sum|d?frac|Pr
 _SIGNS = [
     (re.compile(pattern), sign)
     for pattern, sign in {
+        r"(?<![\w)])\*\*([^*]+)\*\*": r"\1",
+        r"= *(?:\.\.\.|…|\\[lc]?dots|\(\d\) ?/ ?\(\d\)) *(?==)": "",
+        r"(?<=\) )\.(?= Pr?\(| p\()": "*",
+        r"(?<=[A-Z\d)] )indep\.?(?: of)?(?= [A-Z(])": "⊥",
+        r"\\(?:tilde|hat) ?(?:\{([a-z])\}|([a-z])\b)(?!\()": r"\1\2'",
         r"[✓✔☐`]|\\checkmark\b|= *\?+|(?<=sum_\{)\\text\{ ?all ?\}": "",
         # As it is spaced, a / bc is a over both, and 1/b c is c over b.
         r"(?<= / )((?:(?:Pr?|p)\([^()]*\)){2,})(?= *(?:$|[=.,]|  ))": r"(\1)",
@@ -61,8 +67,6 @@ _SIGNS = [
         r"\\xRightarrow(?:\{(?:[^{}]|\{[^{}]*\})*\})?": "⇒",
     }.items()
 ]
-_REMARK = re.compile(r"(?<=[\w)\]] ) +[({](?P<words>(?:[^()]|\([^()]*\))*)[)}][. ]*$")
-_NO_FACTOR = re.compile(r"[a-zA-Z]{3}(?<!sum)|[⊥⫫⟂=]|_\|\|_")
 _SIDE = r"(?:\\(?:text|mathrm) ?\{([LR])HS\}|\b([LR])\.?H\.?S\b\.?)"
 _SIDES = re.compile(rf"{_SIDE}(?= *&?=)|(?<==) *{_SIDE}|^ *{_SIDE} *$", re.IGNORECASE)
 
@@ -124,7 +128,7 @@ class Notation:
         for pattern in _SUMS:
             text = pattern.sub(_with_underscore, text)
         text = _VULGAR.sub(lambda sign: f"({normalize('NFKC', sign[0]).replace('⁄', '/')})", text)
-        text = _RANGE.sub(self._listed, text)
+        text = _PRIMED.sub(self._second_state, _RANGE.sub(self._listed, text))
         for pattern, sign in _SIGNS:
             text = pattern.sub(sign, text)
         text = _CUT_SHORT.sub(_rounded, _RECURRING.sub(_as_fraction, text))
@@ -142,6 +146,10 @@ class Notation:
             ]
         factors = (indexed.sub(rf"\g<1>{number}", product["events"]) for number in numbers)
         return " ".join(f"P({events})" for events in factors) or product[0]
+
+    def _second_state(self, name: re.Match[str]) -> str:
+        is_variable = name[0] in self.variables and name[0].casefold() not in self.events
+        return name[0].lower() if is_variable else name[0]
 
     def _listed(self, span: re.Match[str]) -> str:
         numbers = range(int(span["first"]), int(span["last"]) + 1)
@@ -202,14 +210,6 @@ class Notation:
             denials = sum(map(bool, (literal["before"], literal["after"], is_false)))
             literals.append((self.events[literal["name"].casefold()], str(1 - denials % 2), sign))
         return literals
-
-
-def with_remark_apart(line: str) -> str:
-    """A remark in brackets, after a gap, is set as a document's reason is."""
-    remark = _REMARK.search(line)
-    if remark is None or not _NO_FACTOR.search(CHANCE.sub("", remark["words"])):
-        return line
-    return f"{line[: remark.start()]} [ {remark['words']} ]"
 
 
 def _with_underscore(summation: re.Match[str]) -> str:

@@ -32,7 +32,7 @@ _CONDITION = re.compile(
 )
 _DEFINING = re.compile(r"\b(?:recall|reminder|remember|definition|in general|we (?:say|write))\b")
 _DENIES = re.compile(
-    r"\b(?:not(?! hard| difficult)|cannot|never|false|wrong|would|might)\b|n['’]t\b"
+    r"\b(?:not(?! hard| difficult)|cannot|never|false|wrong|would|might|tempting)\b|n['’]t\b"
 )
 _NEW_CLAUSE = re.compile(r"[,;]|\b(?:so|but|hence|thus|therefore|instead|we (?:get|have|obtain))\b")
 _REMARKS = re.compile(
@@ -134,6 +134,8 @@ def is_understood(
 
 def independences_in(words: str, names: Collection[str], needs_condition: bool) -> list[str]:
     """Those that its sentences conclude, as in "so X and Y are independent given Z"."""
+    words = re.sub(r"\bcond\. (?=independent)", "", words)
+    words = re.sub(r"\bd-separated( from [\w, ]+?)? (?:by|given)", r"independent\1 given", words)
     if "independent" not in words or not names:
         return []
     name = rf"(?i:{'|'.join(map(re.escape, sorted(names, key=len, reverse=True)))})\b"

@@ -25,10 +25,10 @@ from indep.proofs.homework.notation import (
     Notation,
     names_in,
     variables_of,
-    with_remark_apart,
 )
-from indep.proofs.homework.passages import INDEPENDENCE, MARK, RELATION, Passages, check_length
+from indep.proofs.homework.passages import INDEPENDENCE, MARK, RELATION, Passages
 from indep.proofs.homework.phrases import Role
+from indep.proofs.homework.typed_lines import with_broken_lines_joined, with_remarks_apart
 from indep.text.proof_files.citations import CircleError, reason_in
 from indep.text.proof_files.exercises import Exercise, RejectedError
 from indep.text.proof_files.lines import LineError, Source, without_comment
@@ -38,11 +38,9 @@ _END_MARK = re.compile(
 )
 _BULLET = re.compile(r"\s*(?:[-–*•]\s+|have\s+(?!been|shown))")
 _EQUATION_NUMBER = re.compile(r"(?:\s{2,}|\t|\s*\.{3,}\s*)\((\d{1,2}|[a-z*]|[ivx]+)\)\s*$")
-_UNFINISHED = re.compile(r"(?:(?<![<>!])=|[+×·/]|(?<!\*)\*|\s-)$")
 _NAMES_A_VALUE = re.compile(
     r"\b(?!(?:so|and|which|this|that|it|is|get|gives|have|then|thus|hence)\b)[^\W\d]{2,} *$", re.I
 )
-_FURTHER_TERM = re.compile(r"\s*[-+*×·/]\s*(?:[Pp]r?\s*[(\[]|[\d(]|sum_)")
 _IN_REMARK = re.compile(r"[(\[][^()\[\]]*$")
 _NOT_ZERO = re.compile(r"\s*(?:>|!=|≠|\\neq?|\\gt)\s*0\s*")
 _POSITIVE = re.compile(rf"(?:{CHANCE.pattern}[\s,]*)+{_NOT_ZERO.pattern}")
@@ -83,7 +81,7 @@ def steps_in(passages: Passages, exercise: Exercise, clock: Budget) -> Written:
 
     def read() -> _Reader:
         reader = _Reader(passages, exercise, abbreviations)
-        for number, line in _with_broken_lines_joined(passages.lines):
+        for number, line in with_broken_lines_joined(passages.lines):
             clock.renewed().spend()  # which watches the time
             reader.read(number, line)
         return reader
@@ -93,37 +91,14 @@ def steps_in(passages: Passages, exercise: Exercise, clock: Budget) -> Written:
     return (read() if abbreviations.meanings else reader).written()
 
 
-def _with_broken_lines_joined(lines: list[tuple[int, str]]) -> Iterator[tuple[int, str]]:
-    """A line may end in a sign, or the next may begin with one."""
-    joined: list[tuple[int, str]] = []
-    sign = ""
-    for number, line in lines:
-        check_length(number, line)
-        masked = without_comment(line)
-        if not masked.strip() and sign:
-            continue
-        before = joined[-1][1] if joined else ""
-        check_length(joined[-1][0] if joined else number, before)
-        is_open = RELATION.search(before) and not RELATION.search(masked) and "#" not in before
-        if is_open and (_UNFINISHED.search(before.rstrip()) or _FURTHER_TERM.match(masked)):
-            joined[-1] = joined[-1][0], f"{before} {line}"
-        elif re.search(r"[)\]\d]\s*=$", masked):
-            joined.append((number, sign + line[: len(masked) - 1]))
-            sign = "="
-        else:
-            joined.append((number, line if is_link(masked) else sign + line))
-            sign = ""
-    if sign:
-        raise LineError(joined[-1][0], "nothing follows the =")
-    return iter(joined)
-
-
 class _Reader:
     def __init__(
         self, passages: Passages, exercise: Exercise, abbreviations: Abbreviations
     ) -> None:
         self.passages, self.exercise, self.names = passages, exercise, names_in(exercise)
         self.notation, self.abbreviations = Notation(exercise, passages.verbatim), abbreviations
+        chances = CHANCE.finditer(passages.verbatim)
+        self.uses_names = not all(self._is_quoted_law(chance[0]) for chance in chances)
         self.drafts: list[Draft] = []
         self.labels = dict.fromkeys(exercise.labels, 0)
         self.words = ""  # since the last formula
@@ -136,7 +111,7 @@ class _Reader:
             if header.label:
                 self.labels.setdefault(header.label, number)
             return
-        whole = with_remark_apart(self.notation.respelled(whole))
+        whole = with_remarks_apart(self.notation.respelled(whole))
         line = "" if whole.lstrip().startswith("%") else without_comment(whole)
         line = _END_MARK.sub("", line).rstrip()
         if not line.strip():
@@ -285,7 +260,8 @@ class _Reader:
         if last and last.sources[-1].number == source.number and _IN_REMARK.search(self.words):
             role = "aside" if role == "step" else role
         is_first = all(draft.role != "step" or not draft.is_bare for draft in self.drafts)
-        if lead and (self._is_quoted_law(source.body) or _is_beside_the_point(lead, source.body)):
+        is_law = (lead or self.uses_names) and self._is_quoted_law(source.body)
+        if is_law or (lead and _is_beside_the_point(lead, source.body)):
             role = "supposed"
         elif role == "step" and is_first and re.search(r"\b(?:problem|exercise|question)\b", lead):
             role = "aside"

@@ -10,8 +10,8 @@ from indep.proofs.homework.layouts import WEIGHTS, Rows, listed_in, one_row_each
 from indep.text.proof_files.lines import without_comment
 
 _TABULAR = re.compile(
-    r"\\begin\{(?P<name>tabular[x*]?|array|longtable)\}(?:(?<=[x*]\})\{[^{}]*\})?"
-    r"\s*(?:\[\w\])?\s*\{(?:[^{}]|\{[^{}]*\})*\}"
+    r"\\begin\{(?P<name>tabular[x*]?|array|longtable|[pb]?matrix)\}(?:(?<=[x*]\})\{[^{}]*\})?"
+    r"\s*(?:\[\w\])?\s*(?:\{(?:[^{}]|\{[^{}]*\})*\})?"
     r"(?P<rows>(?:(?!\\begin\{(?P=name)\}).)*?)\\end\{(?P=name)\}",
     re.DOTALL,
 )
@@ -25,6 +25,8 @@ _MARKUP = re.compile(
 _RULE = re.compile(r"[-|:+=`_ ]*")
 _SENTENCE = re.compile(r"[^\W\d]{2,},? [^\W\d]{2,}")
 _BOX = str.maketrans("│┃║─━═┌┬┐├┼┤└┴┘", "|||---+++++++++")
+_HTML_CELL = re.compile(r"</t[dh]> *<t[dh]>|</?t[dh]>")
+_HTML_ROW = re.compile(r"</?t(?:r|able|head|body)>")
 _NUMBER_SIGN = re.compile(r"(?<=\| )#(?= +\|)")
 _COMMENT = re.compile(r"(?<=\d )\s*(?:<-|←|//|\([a-zA-Z]{2}).*")
 _DELIMITERS = (r"\|", "\t", ";", ",", r"\s+")
@@ -53,7 +55,8 @@ class Table(NamedTuple):
 
 def tables_in(text: str, names: Collection[str]) -> list[Table]:
     """Those whose header has one of these names, which are in lower case. The widest are first."""
-    lines = _NUMBER_SIGN.sub("no", text.translate(_BOX)).split("\n")
+    plain = _HTML_ROW.sub("", _HTML_CELL.sub("|", text.translate(_BOX)))
+    lines = _NUMBER_SIGN.sub("no", plain).split("\n")
     laid_out = (*_tabulars(text), *_in_lines(lines, names))
     tables = [Table(one_row_each(table.rows, names)) for table in laid_out]
     tables.append(Table(listed_in([_plain(line.replace("&", "")) for line in lines], names)))

@@ -1,0 +1,37 @@
+"""One submission for each habit that the grader must follow, or must not be fooled by."""
+
+import json
+from functools import cache
+
+import pytest
+from support.classroom import STUDY_GROUP
+
+from indep import grade, verify
+from indep.proofs import examiner, hints
+from indep.proofs.grading import grade_one, read_exercise
+
+STATUS = {"accept": "valid", "reject": "invalid", "unknown": "unknown"}
+exercise_of = cache(read_exercise)
+
+
+@pytest.mark.parametrize(
+    ("exercise", "title", "text"), STUDY_GROUP, ids=[c[1] for c in STUDY_GROUP]
+)
+def test_a_habit_is_marked_as_labelled(exercise, title, text, monkeypatch):
+    monkeypatch.setattr(hints, "single_steps", lambda *_: None)  # no mark depends on advice
+    monkeypatch.setattr(examiner, "repairs", lambda *_: [])
+    graded = grade_one(exercise_of(exercise), text, None)
+    assert graded.status == STATUS[title.split()[0]], graded.why
+
+
+def test_a_grade_with_a_line_that_only_announces_is_verified():
+    exercise = "assume X _||_ Y, W\ngoal X _||_ Y\nallow definition, marginalize"
+    proof = "X _||_ Y\nP(X,Y) = sum_W P(X,Y,W) = sum_W P(X) P(Y,W) = P(X) P(Y)"
+    assert verify(json.loads(json.dumps(grade(exercise, proof).to_dict()))).accepted
+
+
+@pytest.mark.parametrize("body", ["q_{N} + q_{N}", "q_{N}"])
+def test_abbreviations_are_bounded(body):
+    lines = [f"$q_{{{n + 1}}} = {body.replace('N', str(n))}$." for n in range(60)]
+    graded = grade("goal P(A) = P(A)", "\n".join(["$q_{0} = P(A)$.", *lines]))
+    assert graded.status == "unknown" and "limit" in graded.why
