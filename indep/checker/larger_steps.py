@@ -90,13 +90,16 @@ class LargerStep:
                 yield Uses((FACT, "algebra"), (label, *self.granted))
         search = Several(self.facts, self.rules, self.setting, self.budget, self._last_use)
         yield from search.ways_to(claim, most)
-        if most > 2 and self._may_divide:
-            if labels := compound.ratio_of_facts(step, dict(latest), self.budget):
-                yield Uses(("definition", FACT, FACT), labels)
+        if most < 3:
+            return
+        if self._may_divide and (
+            labels := compound.ratio_of_facts(step, dict(latest), self.budget)
+        ):
+            yield Uses(("definition", FACT, FACT), labels)
         for label, fact in reversed(latest[-2:]):
             for links in compound.side_by_side(claim, fact):
                 first, second = (self._last_use(link) for link in links)
-                if first and second and most > 2:
+                if first and second:
                     yield Uses((FACT,), (label,)).then(first).then(second)
 
     def _is_factorization(self, fact: Claim) -> bool:

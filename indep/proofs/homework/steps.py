@@ -43,7 +43,9 @@ _NAMES_A_VALUE = re.compile(
 )
 _IN_REMARK = re.compile(r"[(\[][^()\[\]]*$")
 _NOT_ZERO = re.compile(r"\s*(?:>|!=|≠|\\neq?|\\gt)\s*0\s*")
-_POSITIVE = re.compile(rf"(?:{CHANCE.pattern}[\s,]*)+{_NOT_ZERO.pattern}")
+_POSITIVE = re.compile(
+    rf"(0\s*<\s*)?(?:{CHANCE.pattern}[\s,]*)+(?(1)(?:<\s*1)?|(?:{_NOT_ZERO.pattern}|<\s*1))"
+)
 _NULL = re.compile(rf"\s*{CHANCE.pattern}\s*=\s*0\s*")
 _DEPENDENCE = re.compile(
     r"\\not\b|\\n(?:perp|indep|ci)|\\notindep|\u0338|\)\s*(?:!=|≠|\\neq?\b)\s*[^\s\d]"
@@ -99,6 +101,7 @@ class _Reader:
         self.notation, self.abbreviations = Notation(exercise, passages.verbatim), abbreviations
         chances = CHANCE.finditer(passages.verbatim)
         self.uses_names = not all(self._is_quoted_law(chance[0]) for chance in chances)
+        self.after_names: set[str] = set()  # as b = c is in "let a = b = c", which assumes nothing
         self.drafts: list[Draft] = []
         self.labels = dict.fromkeys(exercise.labels, 0)
         self.words = ""  # since the last formula
@@ -175,7 +178,11 @@ class _Reader:
             return self.notation.with_variables(formula)
         for content, name in names_on_braces(formula):
             self.abbreviations.define(name, content)
-        return self.abbreviations.written_out(self.abbreviations.without_definition(formula))
+        rest = self.abbreviations.without_definition(formula)
+        claim = self.abbreviations.written_out(rest)
+        if rest != formula:
+            self.after_names.add(claim)
+        return claim
 
     def _read_without_claim(
         self, number: int, line: str, label: str, formulas: list[tuple[int, int, str]]
@@ -266,6 +273,8 @@ class _Reader:
         elif role == "step" and is_first and re.search(r"\b(?:problem|exercise|question)\b", lead):
             role = "aside"
         elif role in ("announced", "aside") and _is_chain(source.body):
+            role = "step"
+        elif role == "assumed" and source.body in self.after_names:
             role = "step"
         draft = Draft(role, [source], is_bare=not lead, is_equivalent=bool(_IFF.fullmatch(lead)))
         if (
