@@ -32,6 +32,7 @@ _NO_TABLE = "no table was found, with a column for each variable and a probabili
 _DISPUTES = re.compile(
     r"counter[- ]?example|is (?:false|not true)|(?:does not|doesn.t) (?:hold|follow)", re.IGNORECASE
 )
+_DECLARE = re.compile(r"declare it, as in `[^`]*`")  # which a submission may not do
 _ROW = re.compile(r"\d[./]\d|\d ?%|frac|[¼-¾⅐-⅞]")
 _MAY_DISPUTE = re.compile(
     r"\b(?:false|fails?|wrong|incorrect|untrue|dispro[vo]|refut|dependent|no[.,!]"
@@ -79,9 +80,9 @@ def with_asides(script: Script, labels: Collection[str]) -> Script:
 
 def unreadable(exercise: Exercise, name: str, text: str, cause: str) -> Grade:
     first, *pointer = cause.split("\n")
-    problem = "\n".join(
-        [f"{first.rstrip('.')}. It could not be read: a person must mark it.", *pointer]
-    )
+    first = _DECLARE.sub("say what it stands for, as in `let q = P(A)`", first).rstrip(".")
+    stop = "" if first.endswith("?") else "."
+    problem = "\n".join([f"{first}{stop} It could not be read: a person must mark it.", *pointer])
     return Grade(name, text, exercise, problem=problem, status="unknown")
 
 

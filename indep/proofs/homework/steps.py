@@ -274,7 +274,7 @@ class _Reader:
             role = "aside"
         elif role in ("announced", "aside") and _is_chain(source.body):
             role = "step"
-        elif role == "assumed" and source.body in self.after_names:
+        if role == "assumed" and source.body in self.after_names:
             role = "step"
         draft = Draft(role, [source], is_bare=not lead, is_equivalent=bool(_IFF.fullmatch(lead)))
         if (
@@ -349,6 +349,8 @@ class _Reader:
 
     def _understands(self, source: Source, first: Source) -> bool:
         has_model = self.exercise.script.setting.has_model
+        if "markov" in (source.by or "").lower() and "d_separation" not in self.exercise.task.allow:
+            return False  # the factorization goes by that name too
         try:
             return phrases.is_understood(
                 source.by or "", self.labels, first.label, first.number, has_model
