@@ -99,6 +99,8 @@ def _check_one_distribution(context: Context) -> None:
     fix = f"write {first} for both if they are the same"
     if second in ("q", "Q", "pi"):
         fix += f", or add the line `function {second}`"
+    if second in ("q", "Q") and (usage.has_entropy or usage.has_mean):
+        fix += "; for two, say which each entropy and mean is of, as in E_{p(x)}[...]"
     cause = f"{first} and {second} may be two distributions, and a question is about one; {fix}"
     usage.refuse(usage.letters[pair[1]].at, cause)
 

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from indep.kernel.core.errors import InputError
 from indep.text.conventions import as_typeset
 from indep.text.elaborate.declarations import Declarations
+from indep.text.names import quote
 from indep.text.syntax import tree
 from indep.text.syntax.latex import source_of
 
@@ -58,6 +59,15 @@ class Draft:
         self.premises = premises
         self.__dict__.pop("_nodes", None)
 
+    def put_in(self, head: tree.Expression, body: tree.Expression) -> None:
+        self.rewrite(lambda node: tree.Bracketed(node.at, body) if node == head else None)
+        name = quote(next(nodes_of(head, tree.Name)).text)
+        self.notes.append(f"Read the premise on {name} as its definition, and put it in.")
+
+    def add_header(self, place: str, keyword: str, text: str) -> None:
+        self.headers.append((place, keyword, text))
+        self.__dict__.pop("_declared", None)
+
     def has_header(self, *keywords: str) -> bool:
         return any(keyword in keywords for _, keyword, _ in self.headers)
 
@@ -77,6 +87,10 @@ class Draft:
     def variables(self) -> set[str]:
         """The names that stand where a variable or a state does."""
         return {name.text for name in nodes_of(self.nodes(tree.Group), tree.Name)}
+
+    def probabilities(self) -> list[tree.Chance]:
+        """Without f(x), which beside p or q is a function."""
+        return [chance for chance in self.nodes(tree.Chance) if call_in(chance) is None]
 
     def is_free(self, name: str) -> bool:
         """Whether it can be given a meaning."""

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from indep.text.names import quote
 from indep.text.shorthand.draft import Draft, bare_name, call_in, nodes_of
 from indep.text.syntax import tree
 from indep.text.syntax.indexed import name_from_text
@@ -94,8 +93,7 @@ def _put_in(draft: Draft, place: int, head: tree.Expression, body: tree.Expressi
     if head in inside or len(inside) * len(uses) > _MOST_PUT_IN:
         return False
     draft.set_premises(draft.premises[:place] + draft.premises[place + 1 :])
-    draft.rewrite(lambda node: tree.Bracketed(node.at, body) if node == head else None)
-    draft.notes.append(f"Read the premise on {quote(name)} as its definition, and put it in.")
+    draft.put_in(head, body)
     return True
 
 
@@ -117,10 +115,10 @@ def declare_constants_and_functions(draft: Draft) -> None:
         if draft.is_declared(name):
             continue
         if name in _FUNCTIONS and name not in _scalars(divisors) and _is_function(draft, name):
-            draft.headers.append(("", "function", name))
+            draft.add_header("", "function", name)
             draft.notes.append(f"Read {name} as any function.")
         elif name not in _FUNCTIONS and _is_constant(draft, name, bodies):
-            draft.headers.append(("", "constant", name))
+            draft.add_header("", "constant", name)
             draft.notes.append(f"Read {name} as any constant.")
 
 

@@ -1,17 +1,26 @@
 """The steps that open shorthand, in their order."""
 
-from indep.text.shorthand import actions, distributions, entropies, means, products
+from indep.text.shorthand import (
+    actions,
+    bare_letters,
+    definitions,
+    distributions,
+    entropies,
+    means,
+    products,
+)
 from indep.text.shorthand.draft import Draft
 from indep.text.syntax import tree
 
 _STEPS = (
     actions.read_hats,
+    definitions.read_definitions,
     products.read_long_intersections,
     products.read_factorizations,
     products.read_added_constants,
     entropies.read_differential_entropies,
     entropies.read_functions_of_variables,
-    distributions.give_letters_their_variables,
+    bare_letters.give_letters_their_variables,
     distributions.read_second_distribution,
     means.bracket_means,
     means.put_in_definitions,

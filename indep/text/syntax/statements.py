@@ -25,10 +25,11 @@ CONNECTIVES: dict[str, tree.Connective] = {
 }
 
 _IN_WORDS = re.compile(
-    r"(?P<verb>is|are)\s+(?P<denied>not\s+)?"
+    r"(?:(?:is|are)\s+(?P<denied>not\s+)?)?"
     r"(?P<manner>(?:(?:conditionally|marginally|mutually|pairwise|statistically)\s+)*)"
     r"(?P<adjective>(?:in)?dependent)\b(?:\s+(?P<preposition>of|on|from)\b)?"
 )
+_FIRST_WORDS = ("is", "are", "independent", "conditionally", "mutually", "pairwise")
 _DISJOINT = re.compile(r"are\s+(?:pairwise\s+)?(?:disjoint|mutually\s+exclusive)\b")
 _MOST_DISJOINT = 12
 _GIVEN = re.compile(r"(?:,\s*)?(?:given|condition(?:al|ed)\s+on)\b|[|∣]")
@@ -51,12 +52,12 @@ def sees_statement(cursor: Cursor) -> bool:
 
 
 def _begins_words(cursor: Cursor, token: Token) -> bool:
-    return token.text in ("is", "are") and bool(_IN_WORDS.match(cursor.source.plain, token.start))
+    return token.text in _FIRST_WORDS and bool(_IN_WORDS.match(cursor.source.plain, token.start))
 
 
 def read_statement(cursor: Cursor) -> tree.Claim:
     at, first = cursor.place, read_entries(cursor, Within.SET)
-    if cursor.sees("and", "is", "are"):
+    if cursor.sees("and", *_FIRST_WORDS):
         return _in_words(cursor, first)
     sign = cursor.take(DEPENDENT) or cursor.expect(INDEPENDENT)
     has_subscript = not cursor.token.gap and cursor.token.text.startswith("_")
