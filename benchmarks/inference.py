@@ -1,6 +1,6 @@
 """Exact posteriors beside pyAgrum's floats: `python benchmarks/inference.py [NETWORK...]`.
 
-The code was tuned on seeds 1 to 3. Keep the default seeds for reporting, and tune with `--seeds`.
+The default seeds are for reporting only. To tune, choose others with `--seeds`.
 """
 
 import gzip
@@ -15,7 +15,7 @@ from time import process_time
 from measuring import network, network_file
 
 NETWORKS = ("alarm", "hepar2", "andes", "pigs", "munin", "link")
-SEEDS = (101, 102, 103, 104, 105)
+SEEDS = (201, 202, 203, 204, 205)
 QUERIES = 100
 
 

@@ -18,6 +18,7 @@ from indep.kernel.tables.elimination import Weights
 _FEW_CELLS = 4096  # so small a table is worth listing, however many zeros it has
 _MOST_CELLS_FOR_EACH_WEIGHT = 16
 _CELLS_IN_A_STEP = 3
+_CELLS_IN_AN_ENTRY = 4  # they take about the memory of one entry of a dict
 _MOST_BITS_TO_SIMPLIFY = 100  # longer weights come from tables with no pattern to find
 _MOST_CELLS_TO_REDUCE = 256  # past this, dividing takes longer than the shorter integers save
 _FIXED = -1  # in the place of an axis, for a variable that has one state
@@ -79,7 +80,7 @@ def eliminate_dense(
 def _cells(lengths: Iterable[int], budget: Budget, cost: int = 1) -> int:
     """The size of a table, which is paid for."""
     cells = prod(lengths)
-    check_size(cells)
+    check_size(cells // _CELLS_IN_AN_ENTRY)
     budget.spend(1 + cells * cost // _CELLS_IN_A_STEP)
     return cells
 

@@ -49,7 +49,7 @@ class LongInteger(_Long, sympy.Integer):  # type: ignore[misc]
 
 def rational(value: Fraction) -> Any:
     if bit_length(value) <= _PRINTABLE_BITS:
-        return sympy.Rational(value.numerator, value.denominator)
+        return sympy.Rational.from_coprime_ints(value.numerator, value.denominator)
     if value.denominator == 1:
         return LongInteger(value.numerator)
     return LongRational(value.numerator, value.denominator)
