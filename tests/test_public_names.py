@@ -2,7 +2,6 @@
 
 import inspect
 import re
-from dataclasses import fields, is_dataclass
 from pathlib import Path
 
 import typer
@@ -23,7 +22,8 @@ def signature(function):
 def members(kind):
     bases = [base for base in kind.__mro__ if base.__module__.startswith("indep")]
     names = {name for base in bases for name in vars(base)}
-    names.update(field.name for field in (fields(kind) if is_dataclass(kind) else ()))
+    # An attribute that only the constructor sets is known to the class by its annotation.
+    names.update(name for base in bases for name in inspect.get_annotations(base))
     for name in sorted(name for name in names if not name.startswith("_")):
         member = getattr(kind, name, None)
         yield f"{kind.__name__}.{name}{signature(member) if callable(member) else ''}"
