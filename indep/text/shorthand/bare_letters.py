@@ -9,7 +9,7 @@ _LETTERS = {"p": "P", "P": "P", "q": "q", "Q": "Q"}  # as a probability has them
 
 def give_letters_their_variables(draft: Draft) -> None:
     """A bare letter is the one probability that the question writes with it."""
-    if not (draft.nodes(tree.Weighted) or draft.nodes(tree.Information)):
+    if not draft.nodes(tree.Weighted) and not draft.nodes(tree.Information):
         return
     letters = _BareLetters(draft)
     has_bare_p = letters.chances and "p" in draft.variables()  # as in H(p) beside p(x)
