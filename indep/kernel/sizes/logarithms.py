@@ -3,11 +3,19 @@
 from dataclasses import dataclass, replace
 
 from indep.kernel.core.budget import Budget
-from indep.kernel.core.language import Expression, Indexed, Logarithm, Product, is_constant, rebuilt
+from indep.kernel.core.language import (
+    Expression,
+    Indexed,
+    Logarithm,
+    Product,
+    is_constant,
+    nodes_in,
+    rebuilt,
+)
 from indep.kernel.core.question import Question, Trait
 from indep.kernel.core.rule import Outcome, Rule
 from indep.kernel.logarithms.rules import comparison_of
-from indep.kernel.sizes.order import order_of
+from indep.kernel.sizes.order import Order, order_of
 from indep.kernel.sizes.positions import AT_EACH_SIZE
 from indep.kernel.sizes.rewriting import plus
 from indep.kernel.sizes.telescoping import terms_of
@@ -15,7 +23,10 @@ from indep.kernel.sizes.written_out import sizes_of
 
 
 def with_products(goal: Question, budget: Budget) -> Question:
-    order = order_of(sizes_of(goal))
+    claim, sizes = comparison_of(goal), sizes_of(goal)
+    counters = {node.span.counter for node in nodes_in(claim) if isinstance(node, Indexed)}
+    # In a lemma a counter may be spelled like a letter, and what is known of that is not of it.
+    order = order_of(sizes) if counters.isdisjoint(sizes.free) else Order()
 
     def change(node: Expression, may_mask: bool = False) -> Expression:
         budget.spend(20)
@@ -35,7 +46,6 @@ def with_products(goal: Question, budget: Budget) -> Question:
         ]
         return plus(logarithms) if len(logarithms) == len(terms) else node
 
-    claim = comparison_of(goal)
     return goal.about(replace(claim, left=change(claim.left), right=change(claim.right)))
 
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import CertificateError, require
-from indep.kernel.core.language import Claim, Names
+from indep.kernel.core.language import Claim, Equation, Names, Probability
 from indep.kernel.core.model import Model, ancestors
-from indep.kernel.core.question import Question, Trait
+from indep.kernel.core.question import Question, Trait, names_new_state
 from indep.kernel.core.rule import Outcome, Rule, expect_type
 from indep.kernel.core.sizes import Index, Sizes
 from indep.kernel.sizes.graphs import edges_at, field, network
@@ -63,11 +63,15 @@ def written_out(
     premises = [size.claim(premise) for premise in question.premises]
     members = (name for stem in sizes.families for name in size.family(stem))
     continuous = continuous_among(members, setting)
-    return Question(
+    finite = Question(
         size.claim(question.claim),
         tuple(premise for premise in premises if not says_nothing(premise)),
         replace(setting, sizes=None, model=size.model(setting.states), continuous=continuous),
     )
+    # A named state exists at each size, as the rules suppose, even if only an empty range has it.
+    chances = (Probability((event,)) for event in question.events)
+    truisms = (Equation(chance, chance) for chance in chances)
+    return finite.about(finite.claim, (t for t in truisms if names_new_state(t, finite)))
 
 
 class OneSize:
