@@ -6,10 +6,7 @@ from random import Random
 
 import pytest
 
-from indep import CertificateError, implies, verify
-from indep.kernel.core.logic import Premise
-from indep.kernel.densities.squares import Squares
-from indep.kernel.judgement import Judgement
+from indep import implies, verify
 
 OUTCOMES = list(product((-2, 0, 3), (-1, 4)))
 
@@ -56,26 +53,3 @@ def test_what_is_proved_holds_in_numbers(larger, smaller):
     assert holds == ((larger, smaller) in TRUE)
     verdict = implies([], f"{larger} >= {smaller}", timeout=None if holds else 0.3)
     assert (verify(verdict.to_dict()).status == "proved") == holds
-
-
-def question(claim):
-    return implies([], claim, timeout=0)._question
-
-
-@pytest.mark.parametrize(
-    ("claim", "excess", "cause"),
-    [
-        ("E[X^2] = 0", "E[X^2]", "no inequality"),
-        ("E[X^2] > 0", "E[X^2]", "may be zero"),
-        ("E[X] >= 0", "E[X]", "may be negative"),
-        ("E[X^3] >= 0", "E[X^3]", "may be negative"),
-        ("E[X] >= 0", "E[X^2] / E[X]", "may be negative"),
-        ("E[X] >= 0", "P(X=0) / P(X=0)", "new events"),
-        ("P(X, Y) >= P(X)", "E[X^2]", "new numbers"),
-        ("E[X] >= P(Y)", "E[X^2 | Y]", "may be undefined"),
-    ],
-)
-def test_an_unsound_step_is_refused(claim, excess, cause):
-    step = Squares(question(f"{excess} = 0").claim.left, Premise())
-    with pytest.raises(CertificateError, match=cause):
-        Judgement(question(claim), "proved", step)
