@@ -1,6 +1,6 @@
 """Values for declared functions, and the distribution that a premise makes of them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -13,6 +13,7 @@ from indep.kernel.core.budget import Budget, check_size
 from indep.kernel.core.language import (
     Applied,
     Equation,
+    Names,
     Probability,
     Product,
     Proportional,
@@ -35,32 +36,51 @@ def with_functions(question: Question, instance: Instance, rng: Random, budget: 
     setting, zeros = question.setting, rng.random() < 0.25
     if not setting.functions:
         return instance
-    states = joint_of(setting, instance, budget).states
     palette = (0, 0, 1, 1, 2) if zeros else (1, 1, 2, 3)
-    tables = {}
-    for name, scope in setting.functions.items():
-        size = prod(len(states[variable]) for variable in scope)
-        check_size(size)
-        budget.spend(10 * size)
-        values = (
-            (cell, rng.choice(palette if scope else (1, 2, 3)))
-            for cell in product(*map(states.__getitem__, scope))
-        )
-        tables[name] = Factor(scope, {cell: Fraction(value) for cell, value in values if value})
-    named = {name: states[name] for scope in setting.functions.values() for name in scope}
-    instance = replace(instance, states={**named, **instance.states}, functions=tables)
-    return meeting_premises(question, instance, budget)
+
+    def value(scope: Names) -> int:
+        return rng.choice(palette if scope else (1, 2, 3))
+
+    return meeting_premises(question, _with_values(setting, instance, value, budget), budget)
+
+
+def with_fitted_functions(question: Question, instance: Instance, budget: Budget) -> Instance:
+    """The distribution stays. Each function is 1, but for one that is solved for in a premise."""
+    instance = _with_values(question.setting, instance, lambda _: 1, budget)
+    for premise in _equations(question):
+        instance = _solved(premise, question.setting, instance, budget)
+    return instance
 
 
 def meeting_premises(question: Question, instance: Instance, budget: Budget) -> Instance:
     """The distribution is made to follow the functions, or else one function to follow it."""
     setting = question.setting
-    for premise in chain.from_iterable(map(conjuncts, question.premises)):
-        if isinstance(premise, Equation | Proportional):
-            with suppress(NoOutcomeError):
-                instance = _distribution(premise, setting, instance, budget)
-                instance = _solved(premise, setting, instance, budget)
+    for premise in _equations(question):
+        with suppress(NoOutcomeError):
+            instance = _distribution(premise, setting, instance, budget)
+            instance = _solved(premise, setting, instance, budget)
     return instance
+
+
+def _equations(question: Question) -> list[Equation | Proportional]:
+    parts = chain.from_iterable(map(conjuncts, question.premises))
+    return [part for part in parts if isinstance(part, Equation | Proportional)]
+
+
+def _with_values(
+    setting: Setting, instance: Instance, value: Callable[[Names], int], budget: Budget
+) -> Instance:
+    """`value` is asked for each entry, and is told the function's variables."""
+    states = joint_of(setting, instance, budget).states
+    tables = {}
+    for name, scope in setting.functions.items():
+        size = prod(len(states[variable]) for variable in scope)
+        check_size(size)
+        budget.spend(10 * size)
+        values = ((cell, value(scope)) for cell in product(*map(states.__getitem__, scope)))
+        tables[name] = Factor(scope, {cell: Fraction(entry) for cell, entry in values if entry})
+    named = {name: states[name] for scope in setting.functions.values() for name in scope}
+    return replace(instance, states={**named, **instance.states}, functions=tables)
 
 
 def _distribution(

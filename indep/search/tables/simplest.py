@@ -33,7 +33,7 @@ from indep.search.core.scheduler import REFUTES, Cost, Finding, Job, Quota, Sear
 from indep.search.instances import gates
 from indep.search.instances.cells import failure
 from indep.search.instances.fillings import path_scopes, states_with
-from indep.search.instances.functions import with_functions
+from indep.search.instances.functions import with_fitted_functions, with_functions
 from indep.search.instances.gates import Gate, must_be_positive
 from indep.search.instances.parameters import Parameters, Point
 from indep.search.instances.stated import Stated, stated_numbers, with_numbers
@@ -142,8 +142,14 @@ class _Walk:
             instance = complete(self.model, tables, all_states, self.point, self.budget)
         if widths := {name: c.width for name, c in network.items() if c.width != 1}:
             instance = replace(instance, widths=widths)
+        return self._with_functions(instance) if self.setting.functions else instance
+
+    def _with_functions(self, instance: Instance) -> Instance:
+        """Either they follow the distribution, or it follows them."""
         with suppress(CertificateError):
-            instance = with_functions(self.question, instance, self.rng, self.budget)
+            if self.rng.random() < 0.5:
+                return with_fitted_functions(self.question, instance, self.budget)
+            return with_functions(self.question, instance, self.rng, self.budget)
         return instance
 
     def _unmet(self, instance: Instance, most: int) -> list[_Requirement] | None:
