@@ -95,18 +95,25 @@ def _ever_smaller(question: Question, instance: Instance, budget: Budget) -> Ite
     size, tried = _size(question, instance, subjects), set[Hashable]()
     if size.outcomes <= _FEW_OUTCOMES and not any(size._replace(outcomes=0)):
         return
-    changes = Changes(question, subjects, budget)
-    candidates = changes.of(instance)
-    while (candidate := next(candidates, None)) is not None:
+
+    def is_better(candidate: Instance) -> bool:
         tables = _chosen_tables(question, candidate)
         budget.spend(10 + 2 * sum(len(table.rows or ()) for table in tables))
-        if (new_size := _size(question, candidate, subjects)) >= size:
-            continue
-        key = _key(candidate, tables)
-        if key not in tried and _refutes(question, candidate, budget):
-            yield candidate
-            size, candidates = new_size, changes.of(candidate)
+        if (
+            _size(question, candidate, subjects) >= size
+            or (key := _key(candidate, tables)) in tried
+        ):
+            return False
         tried.add(key)
+        return _refutes(question, candidate, budget)
+
+    stages, before = Changes(question, subjects, budget).stages(), None
+    while instance is not before:
+        before = instance
+        for stage in stages:
+            while smaller := next(filter(is_better, stage(instance)), None):
+                instance, size = smaller, _size(question, smaller, subjects)
+                yield instance
 
 
 def _refutes(question: Question, instance: Instance, budget: Budget) -> bool:

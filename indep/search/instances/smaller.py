@@ -21,6 +21,8 @@ from indep.search.instances.fillings import parity_table
 from indep.search.instances.functions import meeting_premises
 
 Numbers = Mapping[Cell, Fraction]
+Stage = Callable[[Instance], Iterator[Instance]]
+TableEdit = Callable[[Factor, States], Iterable[Factor]]  # a table with no scope is dropped
 
 _MOST_CELLS_IN_ONE_TABLE = 256
 _MOST_VARIABLES_TO_LIST = 4
@@ -42,29 +44,33 @@ class Changes:
         self.is_directed = model is not None and model.directed
         self.named = set(question.events)
 
-    def of(self, instance: Instance) -> Iterator[Instance]:
-        if self.model is None:
-            instance = self._in_one_table(instance)
-        return map(self._normalised, self._changed(instance))
+    def stages(self) -> list[Stage]:
+        """Weights are rounded early too, so that they are small wherever the work runs out."""
+        edits: list[TableEdit] = [_dropped, self._without_an_input, self._with_rounded_rows]
+        if not self.is_directed:
+            edits[1:] = self._with_smaller_weights, self._with_fewer_outcomes
+        stages: list[Stage] = [self._afresh, self._with_fewer_states, self._with_smaller_functions]
+        stages += [partial(self._in_each_table, edit) for edit in edits]
+        return [partial(self._as_printed, stage) for stage in stages]
 
-    def _changed(self, instance: Instance) -> Iterator[Instance]:
+    def _as_printed(self, stage: Stage, instance: Instance) -> Iterator[Instance]:
+        return map(
+            self._normalised, stage(instance if self.model else self._in_one_table(instance))
+        )
+
+    def _afresh(self, instance: Instance) -> Iterator[Instance]:
         yield instance
         yield self._with_numbered_states(instance)
         yield replace(instance, factors=instance.factors[: self.fixed])
         if self.model is None:
             yield from self._parities(instance)
-        yield from self._with_fewer_states(instance)
-        yield from self._with_smaller_functions(instance)
-        if self.is_directed:
-            stages = self._without_an_input, self._with_rounded_rows
-        else:
-            stages = self._with_fewer_outcomes, self._with_smaller_weights
-        for stage in (_dropped, *stages):
-            for place in range(self.fixed, len(instance.factors)):
-                before, after = instance.factors[:place], instance.factors[place + 1 :]
-                for table in stage(instance.factors[place], instance.states):
-                    kept = [table] if table.scope else []
-                    yield replace(instance, factors=(*before, *kept, *after))
+
+    def _in_each_table(self, edit: TableEdit, instance: Instance) -> Iterator[Instance]:
+        for place in range(self.fixed, len(instance.factors)):
+            before, after = instance.factors[:place], instance.factors[place + 1 :]
+            for table in edit(instance.factors[place], instance.states):
+                kept = [table] if table.scope else []
+                yield replace(instance, factors=(*before, *kept, *after))
 
     def _with_smaller_functions(self, instance: Instance) -> Iterator[Instance]:
         """A premise may tie the distribution to them, and then it follows."""
@@ -200,6 +206,9 @@ class Changes:
                     other = (*cell[:place], state, *cell[place + 1 :])
                     yield Factor(scope, {**rows, other: rows[cell]})
                     yield Factor(scope, {**rows, other: 2 * rows[cell]})
+        by_weight = sorted(rows, key=rows.__getitem__)
+        for half in (by_weight[len(rows) // 2 :], by_weight[::2]) if len(rows) > 3 else ():
+            yield Factor(scope, {cell: rows[cell] for cell in half})
         for lost in reversed(list(rows)) if len(rows) > 1 else ():
             yield Factor(scope, {cell: weight for cell, weight in rows.items() if cell != lost})
 

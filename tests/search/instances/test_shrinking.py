@@ -98,3 +98,9 @@ def test_a_variable_with_no_table_has_its_states_named_unless_it_is_a_fair_coin(
     verdict = implies(["model X -- Y; Z -- W", "Var(X) = 1"], "Cov(Z, W) = 0")
     assert "The others are uniform, with X in {" in str(verdict)
     assert "The others" not in str(implies(["model X -- Y; Z -- W", "X _||_ Y"], "Z _||_ W"))
+
+
+def test_a_random_table_of_many_rows_comes_down_within_the_budget():
+    verdict = implies(["Cov(Z, X) > 0"], "X _||_ Y | Z")
+    assert len(outcomes(verdict)) <= 4
+    assert max(value.denominator for value in outcomes(verdict)) <= 8

@@ -27,6 +27,10 @@ FALSE = {
     "one state, positive": (["model Y -> X -> Z", "positive", "Z _||_ Y"], "H(X) > 0"),
     "moments": (["model Y -> X -> Z", "Cov(Y,Z) > 0", "Var(Z) = Var(Y)"], "Cov(Z,X) = 0"),
     "do": (["model X -> Y <- W; X -> Z", "W _||_ X | Y"], "P(Z=1|do(X=1)) = P(Z=1|do(X=0))"),
+    "functions": (
+        ["function f(A, B), g(B)", "P(B|A) ∝ f(A, B) g(B)"],
+        "P(A) ∝ sum_B f(A, B) g(B)",
+    ),
     "no model": (["Y _||_ Z | X", "P(Y=1|W=1) = 1"], "P(Z|Y) = P(Z)"),
 }
 
