@@ -1,13 +1,17 @@
 """A counterexample fit to be shown: as its writer meant the question, and small."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from indep.api.presuppositions import also_refutes, presupposed
 from indep.kernel.core.budget import Budget
+from indep.kernel.core.model import Instance
 from indep.kernel.core.question import Question
 from indep.kernel.judgement import Judgement
+from indep.search.core.scheduler import REFUTES, Cost, Job, Plan
 from indep.search.instances.rebuilding import refuted_again
 from indep.search.instances.shrinking import is_worth_shrinking, shrunk
+from indep.search.instances.stated import stated_numbers
+from indep.search.tables.simplest import SIMPLEST
 
 ONLY_WHERE_UNDEFINED = "It was seen to fail only where a comparison that it needs has no value."
 
@@ -31,4 +35,14 @@ def simplified(judgement: Judgement, clock: Budget) -> Judgement:
     finite = judgement.at_size or judgement
     if not is_worth_shrinking(finite):
         return judgement
-    return shrunk(judgement, presupposed(finite.question), clock)
+    meant = presupposed(finite.question)
+    return shrunk(judgement, meant, _made_of_coins(meant, clock), clock)
+
+
+def _made_of_coins(question: Question, clock: Budget) -> Iterator[Instance]:
+    """A small change seldom keeps an equation true. A stated number stays in any case."""
+    if question.premises and not stated_numbers(question.premises):
+        plan = Plan([SIMPLEST], REFUTES, Cost.MODERATE)
+        for finding in Job(question, clock.renewed(), plan).findings():
+            if isinstance(finding.instance, Instance):
+                yield finding.instance

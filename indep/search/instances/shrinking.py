@@ -73,16 +73,19 @@ def _is_code(question: Question, instance: Instance) -> bool:
     return is_even and is_binary and has_information(question.claim)
 
 
-def shrunk(refutation: Judgement, meant: Question, clock: Budget) -> Judgement:
+def shrunk(
+    refutation: Judgement, meant: Question, others: Iterable[Instance], clock: Budget
+) -> Judgement:
     """The same refutation, or one with smaller tables, which also refutes the question `meant`.
 
     That one says where comparisons must have a value. Without it, the smallest table would often
-    meet a premise only by leaving it undefined.
+    meet a premise only by leaving it undefined. `others` are counterexamples to start from instead,
+    and are drawn only if this one has many states or long fractions.
     """
     best = refutation.instance
     assert best is not None
     with suppress(LimitError):
-        for smaller in _ever_smaller(meant, best, clock.renewed(_WORK)):
+        for smaller in _ever_smaller(meant, best, others, clock.renewed(_WORK)):
             best = smaller
     if best is not refutation.instance:
         with suppress(LimitError):
@@ -90,7 +93,9 @@ def shrunk(refutation: Judgement, meant: Question, clock: Budget) -> Judgement:
     return refutation
 
 
-def _ever_smaller(question: Question, instance: Instance, budget: Budget) -> Iterator[Instance]:
+def _ever_smaller(
+    question: Question, instance: Instance, others: Iterable[Instance], budget: Budget
+) -> Iterator[Instance]:
     subjects = _subjects(question)
     size, tried = _size(question, instance, subjects), set[Hashable]()
     if size.outcomes <= _FEW_OUTCOMES and not any(size._replace(outcomes=0)):
@@ -107,6 +112,10 @@ def _ever_smaller(question: Question, instance: Instance, budget: Budget) -> Ite
         tried.add(key)
         return _refutes(question, candidate, budget)
 
+    is_ugly = size.states or size.denominators > _SMALL_DENOMINATOR
+    if is_ugly and (other := next(filter(is_better, others), None)):
+        instance, size = other, _size(question, other, subjects)
+        yield instance
     stages, before = Changes(question, subjects, budget).stages(), None
     while instance is not before:
         before = instance

@@ -104,3 +104,8 @@ def test_a_random_table_of_many_rows_comes_down_within_the_budget():
     verdict = implies(["Cov(Z, X) > 0"], "X _||_ Y | Z")
     assert len(outcomes(verdict)) <= 4
     assert max(value.denominator for value in outcomes(verdict)) <= 8
+
+
+def test_where_no_small_change_keeps_an_independence_it_starts_again_from_coins():
+    verdict = implies(["X _||_ Z | Y", "P(Z=1 | X=1) > P(Z=1)"], "P(Y=1 | Z=1) = 1")
+    assert max(value.denominator for value in outcomes(verdict)) <= 8
