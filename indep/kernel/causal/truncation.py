@@ -19,6 +19,7 @@ from indep.kernel.core.language import (
     intervenes,
     is_constant,
     nodes_in,
+    parameters_in,
 )
 from indep.kernel.core.question import Question, Setting, Trait, pick
 from indep.kernel.core.rule import DISCRETE, ON_A_NETWORK, Outcome, Rule, expect_type, model_of
@@ -106,6 +107,8 @@ def observational(goal: Question, positive: bool) -> Question:
     hidden = model.hidden if positive else frozenset()
 
     def fits(claim: Claim) -> bool:
+        if positive and parameters_in(claim):  # its symbols go with the model
+            return False
         return not intervenes(claim) and hidden.isdisjoint(dict(events_in(claim)))
 
     require(fits(goal.claim), "the claim is not about what is observed")

@@ -9,6 +9,7 @@ from random import Random
 import pytest
 import sympy
 from oracle.interventions import World, random_graph, random_query, written
+from sympy import Symbol
 
 from indep import (
     BayesNet,
@@ -164,3 +165,10 @@ def test_bad_input_is_refused_with_the_cause(call, cause):
 
 def test_do_is_still_a_name():
     assert BayesNet("do -> Y").check("P(Y | do(do)) = P(Y | do)")
+
+
+def test_a_premise_about_a_symbol_may_stand_beside_one_with_do():
+    p = Symbol("p")
+    net = BayesNet("A -> B <- C").with_cpts({"A": [p, 1 - p]})
+    premises = ["p > 1/4", "P(B | do(A, C)) = P(B | do(A))"]
+    assert net.check("A _||_ B", assume=premises).status == "refuted"
