@@ -29,6 +29,7 @@ from indep.kernel.core.language import (
     events_in,
     nodes_in,
 )
+from indep.kernel.core.model import Model
 from indep.kernel.core.question import Question, Setting
 
 _WORK = 5_000_000
@@ -153,7 +154,7 @@ def leaps_to(
     """
     if (value := value_in(claim)) and _shows_working(value[1], granted):
         return False
-    return any(
+    return not shows_factorization(goal, claim, setting) and any(
         says_as_much(part, wanted, setting, budget)
         or any(
             REASONS[FACT].fits(Question(first, (second,), setting), budget)
@@ -172,11 +173,23 @@ def is_goal_in_disguise(goal: Claim, claim: Claim, setting: Setting) -> bool:
     model, wanted = setting.model, powers_of(goal)
     if model is None or not model.directed or not wanted:
         return False
-    tables = {(frozenset([name]), frozenset(parents)) for name, parents in model.parents.items()}
-    shown = {(frozenset(dict(t.events)), frozenset(dict(t.given))) for t in chances_in(claim)}
     turned = {names: -power for names, power in wanted.items()}
     is_goal = powers_of(on_each_side(claim, with_sums_done)) in (wanted, turned)
-    return is_goal and len(shown & tables) < _TABLES_IN_WORKING
+    return is_goal and _tables_in(claim, model) < _TABLES_IN_WORKING
+
+
+def shows_factorization(goal: Claim, claim: Claim, setting: Setting) -> bool:
+    """P(X, Y | Z) = P(Z) P(X | Z) P(Y | Z) / P(Z) is working, though it cancels to the goal."""
+    model = setting.model
+    if model is None or not model.directed or len(model.parents) < _TABLES_IN_WORKING:
+        return False
+    return _tables_in(goal, model) < _tables_in(claim, model) == len(model.parents)
+
+
+def _tables_in(claim: Claim, model: Model) -> int:
+    tables = {(frozenset([name]), frozenset(parents)) for name, parents in model.parents.items()}
+    shown = {(frozenset(dict(t.events)), frozenset(dict(t.given))) for t in chances_in(claim)}
+    return len(shown & tables)
 
 
 def _shows_working(number: Expression, granted: Iterable[Claim]) -> bool:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from fractions import Fraction
 from itertools import chain, combinations
 
 from indep.checker.proof_state import MODEL, Line, ProofState, Use
@@ -22,7 +21,7 @@ from indep.kernel.core.language import (
 from indep.kernel.core.question import Question
 from indep.kernel.independence.axioms import AXIOMS, is_instance
 from indep.kernel.judgement import Judgement
-from indep.proofs.homework.rounding import is_rounding
+from indep.proofs.homework.rounding import decimal_in
 from indep.proofs.recipes import Single
 from indep.proofs.stepping import single_steps
 from indep.text.printing.printer import write_claim
@@ -96,10 +95,10 @@ def for_rounded_value(proof_state: ProofState, entry: Line) -> str:
     """A step that computes with a number that was rounded before is false, but may be fair."""
     if proof_state.task is None:
         return ""
-    for fact in filter(is_rounding, proof_state.facts.values()):
-        bounds = [operands(bound)[1] for bound in conjuncts(fact)]
-        middle = sum(bound for bound in bounds if isinstance(bound, Fraction)) / Fraction(2)
-        sides = (side for part in conjuncts(entry.claim) for side in operands(part))
+    chain = [line.claim for line in proof_state.lines if line.label == entry.label]
+    claims = chain if entry.role == "ends" else [entry.claim]
+    sides = [side for claim in claims for part in conjuncts(claim) for side in operands(part)]
+    for middle in filter(None, map(decimal_in, proof_state.facts.values())):
         if any(side != middle and middle in nodes_in(side) for side in sides):
             return (
                 f"It computes with the rounded {write_claim(middle)}, and so is not exact. "

@@ -151,7 +151,9 @@ def test_some_things_are_one_use_whatever_steps_says(exercise, text):
 
 
 def test_a_rounded_number_is_no_exact_fact():
-    graded = grade(ALARM, "P(A) = 0.95*0.002 + 0.03*0.998 = 0.032\nP(F|A) = 0.0019/0.032 ≈ 0.06")
+    working = "P(A) = 0.95*0.002 + 0.03*0.998 = 0.032\nP(F|A) = 0.0019/0.032"
+    assert verify(saved(grade(ALARM, f"{working} ≈ 0.06"))).accepted
+    graded = grade(ALARM, f"{working} ≈ 0.0594")  # the true value is 0.0597
     assert graded.status == "unknown" and "the rounded 0.032" in graded.why
 
 

@@ -2,6 +2,7 @@
 
 import re
 from decimal import ROUND_HALF_UP, Context
+from fractions import Fraction
 from unicodedata import normalize
 
 from indep.kernel.core.language import Equation, events_in, free_names
@@ -51,6 +52,10 @@ _SIGNS = [
         r"(?<=\) )\.(?= Pr?\(| p\()": "*",
         r"(?<=[A-Z\d)] )indep\.?(?: of)?(?= [A-Z(])": "⊥",
         r"\\(?:tilde|hat) ?(?:\{([a-z])\}|([a-z])\b)(?!\()": r"\1\2'",
+        r"^ *(?:≜|\\triangleq)": "=",
+        r"│": "|",
+        r"(?<=\) ) *\|(?= [a-zA-Z][a-z]{3})": ";",
+        r"\((?:to )?\d ?(?:s\.? ?f|d\.? ?p|sig\.? figs?)\.?\)": "",
         r"[✓✔☐`]|\\checkmark\b|= *\?+|(?<=sum_\{)\\text\{ ?all ?\}": "",
         # As it is spaced, a / bc is a over both, and 1/b c is c over b.
         r"(?<= / )((?:(?:Pr?|p)\([^()]*\)){2,})(?= *(?:$|[=.,]|  ))": r"(\1)",
@@ -60,7 +65,7 @@ _SIGNS = [
         rf"(?<=[\d)\]] )minus{_OPERAND}": "-",
         rf"(?<=[\d)\]] )divided by{_OPERAND}": "/",
         rf"(?<=[)\]]) {{1,3}}(?:equals|is equal to|==){_OPERAND}": " =",
-        r"(?:= ?~|~=|(?<=[\d)}] )(?:~|\\sim)|[≃≅]|\\(?:simeq|cong))(?= ?\d*\.?\d)": "≈",
+        r"(?:= ?~|~=|(?<=[\d)}] )(?:~|\\sim)|[≃≅≐]|\\(?:simeq|cong|doteq))(?= ?\d*\.?\d)": "≈",
         r"(?<=[(|,&∩∧]) ?(?:~|!|\\sim ) ?(?=[A-Z])|(?<=and) [~!](?=[A-Z])": " ¬",
         r"(?<=\S  ) *(?:%|--|\.\.\.|<-+|←)(?= +[^\W\d])|(?<=\) )(?:--|<-+|←)(?= [a-z]{2})": ";",
         r"^ *(?:-+>|→)|={2,}>|-{2,}>": " ⇒",
@@ -70,18 +75,19 @@ _SIGNS = [
 _SIDE = r"(?:\\(?:text|mathrm) ?\{([LR])HS\}|\b([LR])\.?H\.?S\b\.?)"
 _SIDES = re.compile(rf"{_SIDE}(?= *&?=)|(?<==) *{_SIDE}|^ *{_SIDE} *$", re.IGNORECASE)
 
+_STYLED = re.compile("[\U0001d400-\U0001d7ffℎℙ]")  # as a word processor sets mathematics
 _VULGAR = re.compile(r"(?<!\d)[¼-¾⅐-⅞]")
 _RECURRING = re.compile(r"\b0\.(?P<once>\d{0,9})\\(?:overline|bar|dot) ?\{(?P<again>\d{1,9})\}")
 _CUT_SHORT = re.compile(r"(?P<digits>\b0\.0{0,9}[1-9]\d{1,20}) ?(?:\.\.\.|…|\\[lc]?dots\b)")
-DECIMAL_FIRST = re.compile(
-    r"(?P<decimal>(?:[=≈]|\\approx) *\d*\.\d+) *(?:[=≈]|\\approx)"
+_DECIMAL_FIRST = re.compile(
+    r"(?P<decimal>(?:[=≈]|\\approx) *(?P<digits>\d{0,9}\.\d{1,20})) *(?P<sign>[=≈]|\\approx)"
     r" *(?P<fraction>\d+ ?/ ?\d+|\\[dt]?frac ?(?:\{\d+\}|\d){2})(?=[ .]*$)"
 )
 _DECIMAL_COMMA = re.compile(r"(?<![\w,.{\[])0(?:,|\{,\})(?P<digits>\d+)(?![\d,])")
 
 _CONJUNCTION = re.compile(r"(\||\\mid\b)|,|[∩∧&]|\band\b|\\(?:cap|wedge|land)\b")
 _LITERAL = re.compile(
-    r" *(?P<before>(?:[¬~!]|not |\\(?:neg|lnot|sim|bar|overline)\b) *)?\{?(?P<name>\w+)\}? *"
+    r" *(?P<before>(?:[¬~!]|not |\\(?:neg|lnot|sim|bar|overline)\b) *)?\{?(?P<name>[^\Wᶜ]+)\}? *"
     r"(?P<after>'|ᶜ|\^\{?(?:\\\w+ ?\{)?(?:[cC]|\\complement) ?\}*)?"
     r"(?: *= *(?:\\\w+\{)?(?P<truth>(?i:true|false|t|f|yes|no))\}?)? *"
 )
@@ -122,6 +128,7 @@ class Notation:
 
     def respelled(self, text: str) -> str:
         """A line of words and mathematics, or one formula."""
+        text = _STYLED.sub(lambda letter: normalize("NFKC", letter[0]), text)
         text = _NUMBERED.sub(self._numbered, _PRODUCT.sub(self._multiplied_out, text))
         if self.has_decimal_comma:
             text = _DECIMAL_COMMA.sub(r"0.\g<digits>", text)
@@ -132,7 +139,7 @@ class Notation:
         for pattern, sign in _SIGNS:
             text = pattern.sub(sign, text)
         text = _CUT_SHORT.sub(_rounded, _RECURRING.sub(_as_fraction, text))
-        text = _OVER_A_SET.sub(_over_states, DECIMAL_FIRST.sub(r"= \g<fraction> \g<decimal>", text))
+        text = _OVER_A_SET.sub(_over_states, _DECIMAL_FIRST.sub(self._joined_in_order, text))
         return _SIDES.sub(self._side_of_goal, text)
 
     def _multiplied_out(self, product: re.Match[str]) -> str:
@@ -146,6 +153,20 @@ class Notation:
             ]
         factors = (indexed.sub(rf"\g<1>{number}", product["events"]) for number in numbers)
         return " ".join(f"P({events})" for events in factors) or product[0]
+
+    def fraction_first(self, links: str) -> tuple[str, str] | None:
+        """In = 0.67 = 2/3 the fraction is the exact side. In ≈ 0.02 ≈ 1/50 it is not."""
+        sides = _DECIMAL_FIRST.fullmatch(links)
+        numbers = re.findall(r"\d+", sides["fraction"]) if sides else []
+        if not sides or len(numbers) != 2 or len(links) > 100:
+            return None
+        is_equal = Fraction(sides["digits"]) * int(numbers[1]) == int(numbers[0])
+        is_goal = write_claim(self.goal).endswith("= " + " / ".join(numbers))
+        is_exact = not is_equal and (sides["sign"] == "=" or is_goal)
+        return (f"= {sides['fraction']}", sides["decimal"]) if is_exact else None
+
+    def _joined_in_order(self, links: re.Match[str]) -> str:
+        return " ".join(self.fraction_first(links[0]) or [links[0]])
 
     def _second_state(self, name: re.Match[str]) -> str:
         is_variable = name[0] in self.variables and name[0].casefold() not in self.events

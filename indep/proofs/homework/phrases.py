@@ -30,6 +30,7 @@ _CONDITION = re.compile(
     r"(?<!and only )\b(?:if|when(?:ever)?|provided|unless|whether|as long as|such that"
     r"|for (?:all|any|every|each)\b.*\b(?:with|where))(?: that)?[ :]*$"
 )
+_EXAMPLE = re.compile(r"\b(?:sanity check|numerical example)\b")
 _DEFINING = re.compile(r"\b(?:recall|reminder|remember|definition|in general|we (?:say|write))\b")
 _DENIES = re.compile(
     r"\b(?:not(?! hard| difficult)|cannot|never|false|wrong|would|might|tempting)\b|n['’]t\b"
@@ -81,7 +82,7 @@ def role_of(before: str, after: str, previous: Role | None) -> Role:
         "\n"
     )
     defines = _DEFINING.search(lead) and _EXPLAINED.match(after.lower())
-    if _CONDITION.search(lead) or is_denied or defines:
+    if _CONDITION.search(lead) or is_denied or defines or _EXAMPLE.search(lead):
         return "supposed"
     if _ASSUMES.search(lead):
         return "assumed"

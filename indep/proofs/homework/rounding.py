@@ -1,15 +1,24 @@
 """A decimal after `=` that is the true value rounded is read with ≈, and never as an exact fact."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import takewhile
 from typing import cast
 
-from indep.checker.given_numbers import is_arithmetic
+from indep.checker.given_numbers import is_arithmetic, rewritten
+from indep.checker.laws import Rewrite
 from indep.checker.proof_state import Line
-from indep.kernel.core.language import And, Claim, Equation, Inequality, conjuncts
+from indep.kernel.core.language import (
+    And,
+    Claim,
+    Equation,
+    Expression,
+    Inequality,
+    conjuncts,
+    operands,
+)
 from indep.text.proof_files.lines import Source
 
 # Whether a line is meant as the second claim, which has ≈, and not as the first.
@@ -37,6 +46,7 @@ def as_meant(
     """Each line of `exact`, or its like in `loose`. An aside that is a chain is its two ends."""
     lines: list[Line] = []
     links: list[Claim] = []
+    rounded: dict[Fraction, Expression] = {}  # each decimal so far, with what it stands for
     for line, other in zip(exact, loose, strict=True):
         if line.role == "ends":
             line, links = replace(line, claim=_rounded_ends(links) or line.claim), []
@@ -44,6 +54,10 @@ def as_meant(
                 line = _after_exact_part(lines, line)
         elif line.claim != other.claim and is_rounded(line.claim, other.claim):
             line = other
+        elif meant := _with_exact_values(line.claim, other.claim, rounded, is_rounded):
+            line = replace(line, claim=meant)
+        if line.role != "assume" and (shown := decimal_in(line.claim)) is not None:
+            rounded.setdefault(shown, operands(conjuncts(line.claim)[0])[0])
         if line.role == "link":
             links.append(line.claim)
         if line.label not in asides:
@@ -51,6 +65,27 @@ def as_meant(
         elif line.role != "link":
             lines.append(replace(line, role="aside"))
     return lines
+
+
+def _with_exact_values(
+    exact: Claim, loose: Claim, rounded: Mapping[Fraction, Expression], is_rounded: IsRounded
+) -> Claim | None:
+    """A later step that computes with a rounded number means the value that was rounded."""
+    for claim in dict.fromkeys((exact, loose)):
+        meant = claim
+        for decimal, value in rounded.items():
+            meant = rewritten(meant, Rewrite(decimal, value))
+        if meant != claim and is_rounded(exact, meant):
+            return meant
+    return None
+
+
+def decimal_in(claim: Claim) -> Fraction | None:
+    """The number after the ≈, if the claim is a rounding."""
+    if not is_rounding(claim):
+        return None
+    bounds = (operands(bound)[1] for bound in conjuncts(claim))
+    return sum((bound for bound in bounds if isinstance(bound, Fraction)), Fraction()) / 2
 
 
 def _after_exact_part(lines: list[Line], ends: Line) -> Line:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 
 from indep.checker.proof_state import MODEL
 from indep.kernel.core.budget import Budget
@@ -21,7 +21,6 @@ from indep.proofs.homework.formulas import (
 )
 from indep.proofs.homework.headers import LABEL, header_in
 from indep.proofs.homework.notation import (
-    DECIMAL_FIRST,
     Notation,
     names_in,
     variables_of,
@@ -247,13 +246,17 @@ class _Reader:
             draft = self._continued(source)
             source.keyword = "="
             draft.sources.append(source)
-            _put_fraction_first(draft.sources)
+            before = draft.sources[-2]
+            if links := self.notation.fraction_first(
+                f"{before.body.strip()} {source.body.strip()}"
+            ):
+                before.body, source.body = links
         else:
             source = self._labelled(source.number, source.label, source.body)
             draft = self._begin(source, after)
         source.by = phrases.reason_after(after)
         self.last, self.words, self.opening = draft, "", None
-        for claim in labels_on_braces(source.body):
+        for claim in filterfalse(_POSITIVE.fullmatch, labels_on_braces(source.body)):
             self.drafts.append(Draft("aside", [self._labelled(source.number, "", claim)], True))
 
     def _begin(self, source: Source, after: str) -> Draft:
@@ -357,13 +360,6 @@ class _Reader:
             )
         except CircleError as error:
             raise RejectedError(f"line {source.number}: {error}") from None
-
-
-def _put_fraction_first(chain: list[Source]) -> None:
-    """In = 0.67 = 2/3, it is the fraction that goes on from the side before."""
-    before, last = chain[-2:]
-    if sides := DECIMAL_FIRST.fullmatch(f"{before.body.strip()} {last.body.strip()}"):
-        before.body, last.body = f"= {sides['fraction']}", sides["decimal"]
 
 
 def _without_brackets(claim: str) -> str:
