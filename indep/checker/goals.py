@@ -165,6 +165,27 @@ def leaps_to(
     )
 
 
+def ends_in_answer(goal: Claim, claim: Claim, granted: Iterable[Claim]) -> bool:
+    """Whether it goes from probabilities to the goal's number, or to one that rounds to it."""
+    wanted, given = _numbers_in(goal), _numbers_in(claim)
+    if not (wanted and given and chances_in(claim)) or _shows_working(given[0], granted):
+        return False
+    algebra = Uninterpreted(Budget())
+    with suppress(CertificateError):  # it divides by zero
+        bounds, values = (
+            [sum(algebra.value(number, {}).values(), Fraction()) for number in numbers]
+            for numbers in (wanted, given)
+        )
+        return min(bounds) <= max(values) and min(values) <= max(bounds)
+    return False
+
+
+def _numbers_in(claim: Claim) -> list[Expression]:
+    """Its right side, if that is a number. A rounded one has two."""
+    parts = (part for part in conjuncts(claim) if isinstance(part, Equation | Inequality))
+    return [part.right for part in parts if is_arithmetic(part.right)]
+
+
 def is_goal_in_disguise(goal: Claim, claim: Claim, setting: Setting) -> bool:
     """Whether it is the goal in other conditionals and sums, and hardly shows the model's tables.
 

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 
 from indep.checker import compound
-from indep.checker.goals import is_goal_in_disguise, leaps_to, value_in
+from indep.checker.goals import ends_in_answer, is_goal_in_disguise, leaps_to, value_in
 from indep.checker.reasons import FACT, REASONS, is_its_equation, is_rearranging, restates
 from indep.checker.several import Several, Uses
 from indep.kernel.core.budget import Budget
-from indep.kernel.core.language import Claim, Equation, Independence, conjuncts
+from indep.kernel.core.language import Claim, Equation, Independence, conjuncts, nodes_in
 from indep.kernel.core.question import Question, Setting
 from indep.kernel.independence.axioms import AXIOMS
 
@@ -65,6 +66,8 @@ class LargerStep:
         if self._leaps(claim) or self._is_disguised(claim):
             working = self._working_for(claim)
             ways = (way for way in ways if not working.isdisjoint(way.labels))
+        if self.goal is not None and ends_in_answer(self.goal, claim, self.granted.values()):
+            ways = filter(self._shows_a_calculation, ways)
         for way in ways:
             fewest = len(way.rules) if fewest is None else fewest
             if len(way.rules) > fewest:
@@ -72,6 +75,12 @@ class LargerStep:
             if _has_reason(way, named) and set(cited) <= set(way.labels):
                 return way
         return None if fewest is not None else self._above_and_below(claim, most, named, cited)
+
+    def _shows_a_calculation(self, way: Uses) -> bool:
+        """The answer is in the exercise, so to quote a law and then the answer shows nothing."""
+        used = (self.facts[label] for label in self._worked_out.intersection(way.labels))
+        has_number = any(isinstance(node, Fraction) for fact in used for node in nodes_in(fact))
+        return has_number or set(way.rules) <= {FACT, "algebra"}
 
     def _ways_to(self, claim: Claim, most: int) -> Iterator[Uses]:
         latest = list(self.facts.items())[-_MOST_FACTS:]

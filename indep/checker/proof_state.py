@@ -232,7 +232,7 @@ class ProofState:
             return None
         link = link_from(last.claim, line.claim)
         cites = tuple(label for label in line.cites or () if label != last.label) or None
-        return link and replace(line, claim=link, cites=cites)
+        return None if link is None else replace(line, claim=link, cites=cites)
 
     def _plain_use(self, line: Line, rules: Sequence[str]) -> Use | None:
         return self.find_use(line, rules, line.cites)

@@ -57,7 +57,7 @@ def as_meant(
         elif meant := _with_exact_values(line.claim, other.claim, rounded, is_rounded):
             line = replace(line, claim=meant)
         if line.role != "assume" and (shown := decimal_in(line.claim)) is not None:
-            rounded.setdefault(shown, operands(conjuncts(line.claim)[0])[0])
+            rounded.setdefault(shown, cast(Inequality, conjuncts(line.claim)[0]).left)
         if line.role == "link":
             links.append(line.claim)
         if line.label not in asides:
