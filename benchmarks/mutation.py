@@ -343,10 +343,13 @@ class Campaign:
             digest(test.nodeid + digest(texts[test.path])): test for test in session.items
         }
         self.names = {item.nodeid for item in session.items}
+        gc.unfreeze()  # what conftest.py froze is not listed
         for function in gc.get_objects():
             if type(function) is FunctionType:
                 self.functions[place(function.__code__)].append(function)
         self.survey()
+        if not self.reaching:
+            pytest.exit("no test is seen to reach the kernel, so no mutant would be tried", 2)
         gc.freeze()
         self.report()
         return True
