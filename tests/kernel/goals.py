@@ -3,6 +3,7 @@
 from kernel.building import at_each_state
 
 from indep.kernel.core.budget import Budget
+from indep.kernel.core.language import Addition, nodes_in
 from indep.kernel.core.question import Question
 from indep.text.elaborate.declarations import Declarations
 from indep.text.printing.printer import write_claim
@@ -22,8 +23,15 @@ def expression(text):
     return question(f"{text} = 0").claim.left
 
 
+def printed(root):
+    """The printer would hide a sign that is neither 1 nor -1."""
+    additions = (node for node in nodes_in(root) if isinstance(node, Addition))
+    assert all(sign in (1, -1) for addition in additions for sign, _ in addition.terms)
+    return write_claim(root)
+
+
 def claims_of(goals):
-    return [write_claim(goal.claim) for goal in goals]
+    return [printed(goal.claim) for goal in goals]
 
 
 def left_by(rule, goal):

@@ -97,8 +97,7 @@ def _terms(node: Expression, in_use: frozenset[Event], budget: Budget) -> Iterat
         for event in map(event_of, node.names):
             states = ((event[0], Primed(primes) if primes else None) for primes in count())
             new[event] = next(s for s in states if s not in in_use and s not in new.values())
-        moved = {old: event for old, event in new.items() if old != event}
-        body = at_states(node.body, moved, budget)
+        body = at_states(node.body, new, budget)
         for term in _terms(body, in_use.union(new.values()), budget):
             yield term._replace(bound=(*map(slot_of, new.values()), *term.bound))
     elif isinstance(node, Product):

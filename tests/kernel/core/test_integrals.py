@@ -33,6 +33,8 @@ X, OTHER_X, C, OTHER_C = ("X", None), ("X", Primed(1)), ("C", None), ("C", Prime
         "sum_{X, C} P(X) / P(C)",
         "sum_C P(X) / P(X, C)",
         "P(X) sum_X P(X)",
+        "sum_X P(X) (1 + sum_X P(X))",
+        "sum_C P(C) sum_C P(C, X)",
     ],
 )
 def test_a_product_of_conditionals_with_no_circle_converges(text):

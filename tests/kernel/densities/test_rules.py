@@ -4,12 +4,11 @@ from dataclasses import replace
 
 import pytest
 from kernel.building import rejected
-from kernel.goals import claims_of, left_by, question
+from kernel.goals import claims_of, left_by, printed, question
 
 from indep.kernel.core.logic import Premise
 from indep.kernel.densities.rules import Discrete, Dominated, Exhaustion
 from indep.kernel.judgement import Judgement
-from indep.text.printing.printer import write_claim
 
 GIVEN, XY = Premise(), "continuous X, Y"
 
@@ -31,7 +30,7 @@ def test_a_premise_is_kept_among_tables_only_if_it_means_the_same_there(premise,
     goal = question(XY, premise, claim)
     (finite,) = left_by(Discrete(GIVEN), goal)
     assert finite.claim == goal.claim and not finite.setting.continuous
-    assert write_claim(*finite.premises) == (write_claim(*goal.premises) if is_kept else "1 = 1")
+    assert printed(*finite.premises) == (printed(*goal.premises) if is_kept else "1 = 1")
 
 
 def test_the_discrete_part_keeps_the_states_and_functions_of_discrete_variables():
@@ -74,6 +73,7 @@ def test_one_state_is_not_summed_over():
         "P(X, C | Y) P(Y) P(Y) / P(D) <= P(Y) P(X | Y) P(Y) / P(D)",
         "P(C | X) P(X) <= P(X)",
         "0 <= P(X) + P(Y) / P(X)",
+        "P(X, C) <= P(C, X)",
     ],
 )
 def test_one_term_of_a_sum_is_at_most_the_sum(claim):
@@ -98,6 +98,7 @@ def test_one_term_of_a_sum_is_at_most_the_sum(claim):
         ("P(C) <= 0.5", Dominated(), "no probability"),
         ("(1 - P(Y)) P(C) <= 1 - P(Y)", Dominated(), "negative"),
         ("0 <= 1 - P(Y)", Dominated(), "negative"),
+        ("1 - P(Y) <= 1", Dominated(), "negative"),
         ("P(X) <= 1", Discrete(GIVEN), "has a continuous"),
         ("not H(A) < 0", Discrete(GIVEN), "for want of a value"),
         ("A _||_ B or not H(A) < 0", Discrete(GIVEN), "for want of a value"),

@@ -4,11 +4,10 @@ from fractions import Fraction
 
 import pytest
 from kernel.building import rejected
-from kernel.goals import claims_of, expression, left_by, question
+from kernel.goals import claims_of, expression, left_by, printed, question
 
 from indep.kernel.core.logic import Premise
 from indep.kernel.logarithms.rules import Entropy, Exponential, Gathering, Gibbs, Group, Surprisal
-from indep.text.printing.printer import write_claim
 
 GIVEN, ONE, XY = Premise(), Fraction(1), "continuous X, Y ;; "
 KL = "sum_X P(X) log(P(X) / P(X | Y))"
@@ -83,6 +82,16 @@ def step(rule, text):
             ["P(A) = P(A)", "P(A) >= 1", "0 = 0"],
         ),
         ("2 log(P(A)) < 0", gathering(1, ordered=True), ["2 = 2", "P(A) < 1", "0 = 0"]),
+        (
+            "log(P(A)) = 0.5",
+            gathering(1, bits="-1/2"),
+            ["1 = 1", "0.5 = 0.5", "P(A) P(A) = 2", "0.5 = 0.5"],
+        ),
+        (
+            XY + r"(\int P(Y | X) dX) log(P(Y)) = 0",
+            gathering(1),
+            ["∫ P(Y | X) dX = ∫ P(Y | X) dX", "P(Y) = 1", "0 = 0"],
+        ),
         ("log(P(X_{1:N})) = 0", gathering(1), ["1 = 1", 'P("X_{1:N}") = 1', "0 = 0"]),
     ],
 )
@@ -146,7 +155,7 @@ def supposed(premise):
     goal = question(premise, "A _||_ B")
     (subgoal,) = left_by(Exponential(0, GIVEN), goal)
     assert subgoal.claim == goal.claim and subgoal.premises[:-1] == goal.premises
-    return write_claim(subgoal.premises[-1])
+    return printed(subgoal.premises[-1])
 
 
 def test_a_premise_about_logarithms_gives_one_with_no_value_where_it_has_none():
@@ -177,6 +186,11 @@ def test_only_a_sum_of_logarithms_is_exponentiated(premise, cause):
 @pytest.mark.parametrize(
     ("claim", "other", "left"),
     [
+        (
+            "sum_X P(X) log(P(Y)) >= 0",
+            "P(X | Y)",
+            ["P(X) = P(X)", "P(X) = P(X | Y) P(Y)", "sum_X P(X | Y) = sum_X P(X)", "0 >= 0"],
+        ),
         (
             f"{KL} >= P(C)",
             "P(X | Y)",

@@ -4,19 +4,18 @@ from fractions import Fraction
 
 import pytest
 from kernel.building import rejected
-from kernel.goals import expression, question
+from kernel.goals import expression, printed, question
 
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.language import Primed
 from indep.kernel.logarithms.terms import logarithms_of, product_of, without
-from indep.text.printing.printer import write_claim
 
 OTHER_A = ("A", Primed(1))
 
 
 def terms(claim):
     return [
-        (sign, bound, write_claim(weight), write_claim(logarithm.argument))
+        (sign, bound, printed(weight), printed(logarithm.argument))
         for sign, bound, weight, logarithm in logarithms_of(question(claim).claim, Budget())
     ]
 
@@ -78,7 +77,7 @@ def test_a_bound_state_is_the_first_that_is_not_in_use():
     ],
 )
 def test_the_rest_of_a_claim_is_defined_wherever_the_claim_was(claim, chosen, rest):
-    assert write_claim(without(question(claim).claim, chosen)) == rest
+    assert printed(without(question(claim).claim, chosen)) == rest
 
 
 def test_new_terms_join_the_left_side():

@@ -4,21 +4,15 @@ from fractions import Fraction
 
 import pytest
 from kernel.building import rejected
-from kernel.goals import left_by, question
+from kernel.goals import left_by, printed, question
 from kernel.sizes.indices import CHAIN, DAG, FACTORIZES, ONE, N, T, at_position, chance, with_sizes
 
 from indep.kernel.core.budget import Budget
-from indep.kernel.core.language import (
-    Each,
-    Equation,
-    Independence,
-    Probability,
-)
+from indep.kernel.core.language import Each, Equation, Independence, Indexed, Probability
 from indep.kernel.core.logic import Premise
 from indep.kernel.core.sizes import Index, Span
 from indep.kernel.sizes.blocks import Blocks, Division, Use, divide, fact_at
 from indep.kernel.sizes.order import order_of
-from indep.text.printing.printer import write_claim
 
 
 def finite(division, *lines):
@@ -102,7 +96,7 @@ def test_each_fact_is_used_at_its_positions():
     goal = at_position(*premises, "H(X_t) = 0 for t = 2..N")
     divided = divide(goal, Division((Use(2, (T, T.plus(-1))), Use(1))), Budget())
     assert list(divided.used) == list(divided.question.premises)
-    assert list(map(write_claim, divided.used)) == ['H("X_{t-1}") = H(X_t)', "B _||_ C"]
+    assert list(map(printed, divided.used)) == ['H("X_{t-1}") = H(X_t)', "B _||_ C"]
     for outside in ((T, T), (T, Index(""))):
         with rejected("outside its range"):
             divide(goal, Division((Use(2, outside),)), Budget())
@@ -129,6 +123,7 @@ def test_a_range_with_no_counter_gives_no_value_to_the_numbers_in_it():
         (["H(W) = 0 for N >= 2", "H(X_{1:N}) = 0"], Division((Use(0),)), "no fixed length"),
         (["H(X_t) = 0 for t = 1..N"], Division(cuts=(Index("u"),)), "u has no value"),
         (["H(X_t) = 0 for t = 1..N"], Division(around=T), "there is no DAG"),
+        ([DAG, FACTORIZES, "H(X_1) = 0"], Division((), (), 0, Index("#")), "# has no value"),
         ([DAG, "H(X_t) = 0 for t = 1..N"], Division(around=T), "has no factorization"),
         (
             [DAG, FACTORIZES, "H(X_t) = 0 for t = 1..N"],
@@ -161,7 +156,9 @@ def test_a_wrong_division_is_refused(lines, division, complaint):
 def test_what_only_a_lemma_or_a_case_can_bring_is_refused():
     goal = question("P(X_{1:N}, W=0) = 1")
     divide(goal, Division(), Budget())
+    power = Indexed("product", Span("i", ONE, N), chance("W"))
     for wrong, complaint in [
+        (goal.about(Equation(power, chance("W"))), "no fixed length"),
         (with_sizes(goal, conditions=((N, Index("")),)), "no size is left"),
         (goal.about(goal.claim, [Independence(("X_t",), ("W",))]), "t has no value"),
         (goal.about(Equation(Probability((("X_1", "0"),)), Fraction(1))), "a block has no states"),

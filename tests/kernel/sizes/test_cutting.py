@@ -6,20 +6,13 @@ from itertools import product
 import networkx as nx
 import pytest
 from kernel.building import rejected
-from kernel.sizes.indices import (
-    ONE,
-    TWO,
-    N,
-    T,
-)
+from kernel.sizes.indices import ONE, TWO, N, T
 from soundness.every_size import sets_around
 
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.sizes import Edges, Index, Sizes, Span
 from indep.kernel.sizes.cutting import Cutting, cuts_for
-from indep.kernel.sizes.members import (
-    KINSHIPS,
-)
+from indep.kernel.sizes.members import KINSHIPS
 from indep.kernel.sizes.order import order_of
 
 TWO_FAMILIES = Sizes(("N",), {"X_": (ONE, N), "Y_": (Index(""), N)}, ((ONE, T), (T, N)), ("t",))
@@ -44,6 +37,13 @@ def test_a_family_is_cut_where_a_name_starts_or_stops():
     assert block_names([], TWO_FAMILIES, N) == "Y_0 X_{1:N-1} Y_{1:N-1} X_N Y_N"
     order = order_of(TWO_FAMILIES)
     assert cuts_for(["X_{t+1:t}"], TWO_FAMILIES, order) == cuts_for([], TWO_FAMILIES, order)
+
+
+@pytest.mark.parametrize(("after", "last"), [(0, "X_t"), (1, "X_{t:N}")])
+def test_a_block_is_named_as_one_member_only_if_it_is_one(after, last):
+    conditions = (ONE, T), (T.plus(after), N), (N, T.plus(after))
+    sizes = Sizes(("N",), {"X_": (ONE, N)}, conditions, ("t",))
+    assert block_names([], sizes, T) == f"X_{{1:t-1}} {last}"
 
 
 def test_a_name_is_the_blocks_of_those_members_that_exist():
@@ -125,6 +125,15 @@ def test_round_a_centre_the_blocks_and_their_edges_are_those_that_some_dag_has()
                 "X_i",
                 "X_{i+1:N} ∖ nd(X_i)",
                 "nd(X_i) ∖ X_{1:i}",
+            ],
+        ),
+        (
+            ["nondescendants(X_i)"],
+            [
+                "X_{1:i-1}",
+                "X_i",
+                "X_{i+1:N} ∖ nondescendants(X_i)",
+                "nondescendants(X_i) ∖ X_{1:i}",
             ],
         ),
         (

@@ -5,11 +5,7 @@ from dataclasses import replace
 import pytest
 from kernel.building import rejected
 from kernel.goals import question
-from kernel.sizes.indices import (
-    DAG,
-    FACTORIZES,
-    chance,
-)
+from kernel.sizes.indices import DAG, FACTORIZES, chance
 
 from indep.kernel.core.budget import Budget
 from indep.kernel.sizes.factorizations import factorized
@@ -40,7 +36,7 @@ def test_each_parent_is_joined_to_each_child_and_children_to_each_other(premise,
 
 def test_an_empty_stretch_covers_nothing():
     goal = question("P(X_{1:N}) = prod_{i=1}^N P(X_i)")
-    sizes, premise = goal.setting.sizes, replace(goal.claim, left=chance("X_{1:N} X_{N+1:N}"))
+    sizes, premise = goal.setting.sizes, replace(goal.claim, left=chance("X_{1:N} X_{N+2:N+1}"))
     assert factorized(premise, sizes, order_of(sizes), Budget()).covered == {"X_"}
 
 

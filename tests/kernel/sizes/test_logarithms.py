@@ -4,13 +4,9 @@ from dataclasses import replace
 
 import pytest
 from kernel.goals import claims_of, left_by, question
-from kernel.sizes.indices import (
-    ONE,
-)
+from kernel.sizes.indices import ONE
 
-from indep.kernel.core.language import (
-    Indexed,
-)
+from indep.kernel.core.language import Indexed
 from indep.kernel.core.logic import Premise
 from indep.kernel.core.sizes import Index, Span
 from indep.kernel.sizes.logarithms import LogProducts

@@ -1,7 +1,7 @@
 """A general position, induction, and cases by order."""
 
 from kernel.building import rejected
-from kernel.goals import left_by, question
+from kernel.goals import left_by, printed, question
 from kernel.sizes.indices import ONE, TWO, N, T, chance, with_sizes
 
 from indep.kernel.core.language import Each, Equation
@@ -9,7 +9,6 @@ from indep.kernel.core.logic import Lemma, Lemmas, Premise
 from indep.kernel.core.sizes import Span
 from indep.kernel.judgement import Judgement
 from indep.kernel.sizes.positions import Compare, Position, at_general_position
-from indep.text.printing.printer import write_claim
 
 
 def test_a_general_position_is_bounded_by_its_range_alone():
@@ -21,7 +20,7 @@ def test_a_general_position_is_bounded_by_its_range_alone():
 
 def test_induction_supposes_the_claim_at_earlier_positions_only():
     (goal,) = left_by(Position(Premise(), "s"), question("H(X_t) = 0 for t = 2..N"))
-    assert write_claim(*goal.premises) == "H(X_s) = 0 for s = 2..t-1"
+    assert printed(*goal.premises) == "H(X_s) = 0 for s = 2..t-1"
 
 
 def test_a_range_with_no_counter_gives_a_condition_and_no_induction():

@@ -5,14 +5,8 @@ from fractions import Fraction
 
 import pytest
 from kernel.building import rejected
-from kernel.goals import question
-from kernel.sizes.indices import (
-    ONE,
-    TWO,
-    N,
-    T,
-    chance,
-)
+from kernel.goals import printed, question
+from kernel.sizes.indices import ONE, TWO, N, T, chance
 
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.language import (
@@ -43,14 +37,13 @@ from indep.kernel.sizes.rewriting import (
     unrolled,
 )
 from indep.kernel.sizes.written_out import OneSize, written_out
-from indep.text.printing.printer import write_claim
 
 SIZES = Sizes(("N",), {"X_": (ONE, N)})
 A, B, HALF = chance("A"), chance("B"), Fraction(1, 2)
 
 
 def at(size, claim):
-    return write_claim(written_out(question(claim), {"N": size}, None, Budget()).claim)
+    return printed(written_out(question(claim), {"N": size}, None, Budget()).claim)
 
 
 def test_products_merge_and_sums_lose_their_zeros():
@@ -162,9 +155,9 @@ def test_a_span_has_a_length_if_that_is_the_same_at_each_size(span, length):
 
 def test_a_range_of_no_fixed_length_stays_with_the_values_of_those_round_it():
     claim = question("prod_{i=1}^t P(X_i) = 1 for t = N-1..N").claim
-    assert has_range(claim) and not has_range(Equation(A, B))
+    assert has_range(claim.claim) and has_range(replace(claim, claim=TRUE)) and not has_range(TRUE)
     assert (
-        write_claim(unrolled(claim, order_of(SIZES), SIZES, Budget()))
+        printed(unrolled(claim, order_of(SIZES), SIZES, Budget()))
         == "prod_{i=1}^{N-1} P(X_i) = 1 and prod_{i=1}^N P(X_i) = 1"
     )
     first = Equation(chance("X_1"), A)

@@ -6,21 +6,10 @@ from fractions import Fraction
 import pytest
 from kernel.building import rejected
 from kernel.goals import claims_of, expression, left_by, question
-from kernel.sizes.indices import (
-    ONE,
-    TWO,
-    N,
-    chance,
-    with_setting,
-)
+from kernel.sizes.indices import ONE, TWO, N, chance, with_setting
 
 from indep.kernel.core.budget import Budget
-from indep.kernel.core.language import (
-    Equation,
-    Information,
-    Primed,
-    Probability,
-)
+from indep.kernel.core.language import Addition, Equation, Information, Primed, Probability
 from indep.kernel.core.logic import Premise
 from indep.kernel.core.sizes import Index, Span
 from indep.kernel.sizes.telescoping import (
@@ -132,6 +121,19 @@ def test_the_factors_are_replaced_where_they_stand_together(side, rest):
     assert (base, restated) == ("P(A, X_{1:0}) = P(A)", rest)
 
 
+def test_the_terms_before_a_run_are_taken_from_the_end_at_which_it_starts():
+    claim = f"P(X_{{1:2}}) = 1 / ({PRODUCT})"
+    up, down = Run(Span("k", TWO.plus(1), N)), Run(Span("k", ONE, N.plus(-2)), downward=True)
+    assert telescope(claim, up, "X_{1:k}")[::2] == [
+        "P(X_{1:2}) = P(X_1) P(X_2)",
+        "P(X_{1:2}) = 1 / P(X_{1:N})",
+    ]
+    assert telescope(claim, down, "X_{k:N}")[::2] == [
+        "P(X_{N-1:N}) = P(X_N) P(X_{N-1})",
+        "P(X_{1:2}) = 1 / P(X_{1:N})",
+    ]
+
+
 def test_a_quotient_of_products_is_replaced_only_whole_and_upright():
     below, above = ["prod_{i=1}^N P(Y_i)"], "prod_{i=1}^N (P(X_i) / P(Y_i))"
     left = telescope(f"1 = P(A) {above}", SHORT_UP, "X_{1:k}", below=below, apart=True)
@@ -182,9 +184,14 @@ def test_the_condition_is_at_the_same_states_and_either_side_may_have_it():
     primed = Probability((("A", None),), (("Y_{1:i}", Primed(1)),))
     with rejected("may be undefined"):
         telescoped(goal, replace(how, partial=primed), Budget())
-    both = question(f"P(A | V) = P(A | W) or {PRODUCT} = 1")
+    either = question(f"A _||_ B or {PRODUCT} = 1")
     with rejected("compares nothing"):
-        telescoped(both, how, Budget())
+        telescoped(either, how, Budget())
+
+
+def test_a_partial_product_has_no_condition_if_no_side_is_a_probability():
+    with rejected("may be undefined"):
+        telescope(f"1 = {PRODUCT}", UP, "X_{1:i} | W")
 
 
 def test_no_sum_moves_a_member_of_the_condition():
@@ -323,6 +330,14 @@ UP_TO_K = Information(("X_{1:k}",), ("X_{1:k}",))
 )
 def test_the_steps_and_the_rest_add_up_to_the_claim(claim, left):
     assert summation(f"H(X_{{1:N}}) >= 0 ;; {claim}", partial=UP_TO_K) == left
+
+
+def test_a_partial_sum_may_have_several_terms():
+    partial = Addition(((1, UP_TO_K), (-1, Fraction(1))))
+    assert summation("0 = sum_{i=1}^N H(X_i)", partial=partial) == [
+        "H(X_{1:k}) - 1 - H(X_{1:k-1}) + 1 = H(X_k) for k = 2..N",
+        "0 = H(X_1) + H(X_{1:N}) - 1 - H(X_1) + 1",
+    ]
 
 
 def test_a_product_is_one_term_of_the_rest():

@@ -6,17 +6,7 @@ from fractions import Fraction
 import pytest
 from kernel.building import rejected
 from kernel.goals import question
-from kernel.sizes.indices import (
-    CHAIN,
-    DAG,
-    ONE,
-    TWO,
-    N,
-    T,
-    chance,
-    with_setting,
-    with_sizes,
-)
+from kernel.sizes.indices import CHAIN, DAG, ONE, TWO, N, T, chance, with_setting, with_sizes
 
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import OversizeError
@@ -36,10 +26,7 @@ from indep.kernel.core.sizes import Edges, Index, Span, Template
 from indep.kernel.judgement import Judgement
 from indep.kernel.sizes.blocks import Blocks, Division
 from indep.kernel.sizes.graphs import network
-from indep.kernel.sizes.wellformed import (
-    check_letters_of,
-    check_sizes,
-)
+from indep.kernel.sizes.wellformed import check_letters_of, check_sizes
 
 ONE_NUMBER, ZERO = Fraction(1), Index("")
 LETTERS = tuple("abcdefghijklmnopq")
@@ -66,8 +53,6 @@ def test_the_door_refuses_what_blocks_would_not_keep():
         (goal.about(Independence(("X_1",), ("X_{N+1}",))), "out of range"),
         (goal.about(Independence(("X_1",), ("X_{01}",))), "named like a member"),
         (goal.about(Independence(("X_1",), ("pa(X_2)",))), "needs a line `dag"),
-        (with_sizes(goal, conditions=((N, Index("", 0)),)), "no size is left"),
-        (with_sizes(goal, positions=("t",)), "no least value"),
         (with_sizes(goal, families={"X_": (Index("", -1), N)}), "negative index"),
         (with_sizes(goal, template=replace(template, edges=(*template.edges, backwards))), "cycle"),
     ]:
@@ -103,6 +88,7 @@ def template(*edges, others=("W",), directed=True):
         ({"letters": ("N", "n1")}, "no letter"),
         ({"conditions": ((T, N),)}, "t has no value"),
         ({"positions": ("s", "t"), "conditions": ((ONE, T),)}, "no least value"),
+        ({"conditions": ((N, ZERO),)}, "no size is left"),
         ({"families": {}}, "no family"),
         ({"families": {"X_": (ONE, N), "Y": (ONE, N)}}, "no proper stem"),
         (

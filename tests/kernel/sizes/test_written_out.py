@@ -5,33 +5,19 @@ from fractions import Fraction
 from itertools import product
 
 from kernel.building import rejected
-from kernel.goals import question
-from kernel.sizes.indices import (
-    CHAIN,
-    DAG,
-    FACTORIZES,
-    ONE,
-    N,
-    at_position,
-    chance,
-    with_sizes,
-)
+from kernel.goals import printed, question
+from kernel.sizes.indices import CHAIN, DAG, FACTORIZES, ONE, N, at_position, chance, with_sizes
 from soundness.every_size import dags, sets_around
 
 from indep import implies
 from indep.kernel.core.budget import Budget
-from indep.kernel.core.language import (
-    Equation,
-)
+from indep.kernel.core.language import Equation
 from indep.kernel.core.logic import Premise
 from indep.kernel.core.question import Setting
 from indep.kernel.core.sizes import Index
 from indep.kernel.judgement import Judgement
-from indep.kernel.sizes.members import (
-    name_at,
-)
+from indep.kernel.sizes.members import name_at
 from indep.kernel.sizes.written_out import AtSize, OneSize, is_allowed, written_out
-from indep.text.printing.printer import write_claim
 
 
 def at(size, *lines):
@@ -47,7 +33,7 @@ def test_each_letter_has_one_value_within_the_conditions():
 
 def test_premises_and_claim_are_written_out_and_an_empty_premise_is_dropped():
     lines = "X_t _||_ W for t = 2..N", "H(X_{1:N}) = sum_{i=1}^N H(X_i)"
-    assert list(map(write_claim, (*at(3, *lines).premises, at(3, *lines).claim))) == [
+    assert list(map(printed, (*at(3, *lines).premises, at(3, *lines).claim))) == [
         "X_2 _||_ W and X_3 _||_ W",
         "H(X_1, X_2, X_3) = H(X_1) + H(X_2) + H(X_3)",
     ]
@@ -105,6 +91,8 @@ def test_a_name_that_means_nothing_at_the_size_is_refused():
         size.variables("X_t")
     with rejected("not in the DAG"):
         size.variables("pa(X_2)")
+    with rejected("not in the DAG"):
+        OneSize(replace(size.sizes, dag=None), {"N": 1}, None, Budget()).variables("pa(X_1)")
 
 
 def test_one_size_refutes_and_never_proves():
