@@ -262,7 +262,7 @@ def test_the_goal_is_not_sought_in_an_invalid_proof_or_in_one_with_none():
 
 
 def test_a_goal_that_is_too_dear_to_compare_is_unknown(monkeypatch):
-    monkeypatch.setattr("indep.checker.proof_state._WORK_ON_A_REASON", 15)
+    monkeypatch.setattr("indep.checker.goals._WORK", 15)
     lines = [line("assume", "a", "P(A) = 1"), line("step", "s", "P(A) = 1", "a")]
     assert graded(lines, "P(A) = 1")[1] == "proved unknown"
 
