@@ -41,3 +41,8 @@ def answer_and_work(question, searches, most_work=float("inf")):
             return Job(question, Budget(), Plan(searches)).solve(), work
         except _OutOfWorkError:
             return None, work
+
+
+def status_and_work(question, searches, most_work=float("inf")):
+    answer, work = answer_and_work(question, searches, most_work)
+    return "unknown" if answer is None else answer.status, work

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from search import needed_for_densities, needed_for_models, needed_for_sizes, needed_for_statements
-from search.ablation import answer_and_work
+from search.ablation import answer_and_work, status_and_work
 
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.schema import write
@@ -41,8 +41,7 @@ def test_without_the_search_twice_the_work_does_not_answer_its_question(search):
     answer, work = by_all_searches(search)
     assert answer.status != "unknown"
     others = [other for other in SEARCHES if other is not search]
-    without, _ = answer_and_work(NEEDED[search](), others, 2 * work)
-    assert without is None or without.status == "unknown"
+    assert status_and_work(NEEDED[search](), others, 2 * work)[0] == "unknown"
 
 
 @pytest.mark.parametrize("search", ON_STATEMENTS, ids=name_of)
