@@ -224,24 +224,29 @@ def _model(names, pairs, directed, states):
     }
 
 
-def likely_model(size, trees, backwards):
-    """A network whose distributions are likely to meet the premises, for a question with none.
+def likely_models(size, trees):
+    """Networks whose distributions are likely to meet the premises, for a question with none.
 
-    It has each edge in the order of the indices that no independence or conditional speaks against.
+    One runs up the indices and one down, with each edge that no independence or conditional speaks
+    against. The one with more edges comes first, as it meets fewer claims by accident.
     """
-    members = [(index, f"{stem}{index}") for stem, span in size.families.items() for index in span]
-    members = [name for _, name in sorted(members, key=lambda m: -m[0] if backwards else m[0])]
+    numbered = [(n, f"{stem}{n}") for stem, span in size.families.items() for n in span]
     others = {*named([trees["claim"], trees["premises"]]), *trees["states"]}
     others.update(name for scope in trees["functions"].values() for name in scope)
-    names = sorted(others.difference(members)) + members
-    pairs = set(combinations(names, 2))
-    for node in nodes(trees["premises"]):
-        if node["kind"] == "independence":
-            pairs -= {*product(node["x"], node["y"]), *product(node["y"], node["x"])}
-        elif node["kind"] == "probability" and len(node["events"]) == 1:
-            child, given = node["events"][0][0], dict(node["given"])
-            pairs -= {(name, child) for name in names if name not in given}
-    return _model(names, pairs, True, trees["states"])
+    others = sorted(others.difference(name for _, name in numbered))
+    graphs = []
+    for direction in (1, -1):
+        names = others + [name for _, name in sorted((direction * n, name) for n, name in numbered)]
+        pairs = set(combinations(names, 2))
+        for node in nodes(trees["premises"]):
+            if node["kind"] == "independence":
+                pairs -= {*product(node["x"], node["y"]), *product(node["y"], node["x"])}
+            elif node["kind"] == "probability" and len(node["events"]) == 1:
+                child, given = node["events"][0][0], dict(node["given"])
+                pairs -= {(name, child) for name in names if name not in given}
+        graphs.append((names, pairs))
+    graphs.sort(key=lambda graph: -len(graph[1]))
+    return (_model(names, pairs, True, trees["states"]) for names, pairs in graphs)
 
 
 def separation_in(model):

@@ -133,8 +133,7 @@ def _at_one_size(size, data, typed):
     plain = plain and not trees["states"] and not any(n["context"] for n in premises + claimed)
     if not plain and sum(map(len, size.families.values())) > MOST_VARIABLES:
         return Finding("untested")
-    for backwards in (False, True):
-        model = data["model"] or sizes.likely_model(size, trees, backwards)
+    for model in [data["model"]] if data["model"] else sizes.likely_models(size, trees):
         if plain and all(map(is_separated := sizes.separation_in(model), premises)):
             return _finding(all(map(is_separated, claimed)), 1)
         if (count := len(model["states"])) > MOST_VARIABLES:
@@ -145,7 +144,7 @@ def _at_one_size(size, data, typed):
             if _breaks(world.sampled(stride), data, typed):
                 return Finding("false")
             checks += 1
-        if data["model"] or checks:
+        if checks:
             break
     return _finding(True, checks)
 

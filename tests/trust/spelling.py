@@ -295,8 +295,9 @@ class Speller:
         if isinstance(left, dict) and "events" in left and "tests" not in left:
             meant = free(chance(left["events"]) if left["given"] or "do" in left else node)
         plain = meant == set(map(slot, node["names"])) and self.rng.random() < 0.8
-        slots = self._slots(node["names"]).strip("{}")
-        return self._sign("∝") if plain else f"{self._sign('∝')}_{{{slots}}}"
+        slots = self._slots(node["names"])
+        slots = slots if slots.startswith("{") else f"{{{slots}}}"
+        return self._sign("∝") if plain else f"{self._sign('∝')}_{slots}"
 
     def _connected(self, node, outer):
         word, parts = node["kind"], node["parts"]

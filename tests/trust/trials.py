@@ -66,7 +66,9 @@ class Trials:
             if scene.plainly and data["status"] == "refuted":
                 data = self._with_its_own_counterexample(scene, data)
             for step in steps_of(data) if "steps" in data else [data]:
-                alike = counterexamples[str(reals_of(step["question"]))]
+                alike = counterexamples[
+                    str([step["question"]["states"], reals_of(step["question"])])
+                ]
                 self._judge(scene, step, alike, scene.rng.randrange(1000), number % 12 == 11)
 
     def _with_its_own_counterexample(self, scene, data):

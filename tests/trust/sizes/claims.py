@@ -168,10 +168,10 @@ class SizedClaims(DensityClaims):
         kinds = "equation equation equation proportion masses entropies logarithms".split()  # noqa: SIM905
         return self._at_each_position(getattr(self, self.rng.choice(kinds)), 2)
 
-    def _conditions(self, given):
+    def _conditions(self, given, likely=0.7):
         """For each family, what its member i is conditioned on; and the first i."""
         rng = self.rng
-        if self.tables and rng.random() < 0.7:
+        if self.tables and rng.random() < likely:
             return dict(self.tables), self.start
         past = rng.choice([(ONE, ("i", -1))] * 3 + [(("i", 1), LAST), (("i", -1),), None])
         earlier = [members(family, *past) for family in self.families] if past else []
@@ -185,7 +185,7 @@ class SizedClaims(DensityClaims):
         """A joint against a product over the index; or the same of entropies or logarithms."""
         rng, others = self.rng, list(self.others)
         given = others if not plain and rng.random() < 0.5 else []
-        conditions, start = self._conditions(others)
+        conditions, start = self._conditions(others, 0.9 if plain else 0.7)
         rest = [name for name in others if name not in given]
         whole, early = (
             [members(f, ONE, end) for f in self.families] + rest for end in (LAST, ("", start - 1))

@@ -5,11 +5,27 @@ import re
 from oracle.sizes import parts_of
 from oracle.worlds import named
 from trust.reals.spelling import RealSpeller
-from trust.sizes.claims import LAST, ONE, index_text, widest_span
+from trust.sizes.claims import LAST, ONE, index_text, members, widest_span
 
 
 def range_text(span):
     return f"{span[0]} = {index_text(span[1])}..{index_text(span[2])}"
+
+
+def _term_at(probability, index):
+    """With that index for i, and without the ranges that are then empty."""
+
+    def events(written):
+        for name, state in written:
+            if len(parts := parts_of(name)) != 1 or parts[0][0]:
+                yield [name.replace("{i}", f"{{{index_text(index)}}}"), state]
+                continue
+            _, stem, *ends = parts[0]
+            first, last = ((index[0], index[1] + k) if at == "i" else (at, k) for at, k in ends)
+            if first[0] != last[0] or first[1] <= last[1]:
+                yield [members(stem[0], first, last), state]
+
+    return probability | {key: list(events(probability[key])) for key in ("events", "given")}
 
 
 class SizedSpeller(RealSpeller):
@@ -18,6 +34,7 @@ class SizedSpeller(RealSpeller):
         self.known = set(named(trees))
         self.lower = not scene.has_dag and "[1]" not in str(trees) and rng.random() < 0.4
         self.has_ranges = bool(scene.template or scene.has_dag)  # from a header line
+        self.is_small = False  # whether the name in hand is to be in lower case
 
     def _name(self, name, bare=False):
         if not (parts := parts_of(name)):
@@ -35,6 +52,8 @@ class SizedSpeller(RealSpeller):
         if first == last:
             return f"{kinship}({member(first)})" if kinship else member(first)
         roll = self.rng.random()
+        if roll > 0.7 and self.has_ranges and self.is_small and (first, last) == (ONE, LAST):
+            return rf"\mathbf{{{stem[0].lower()}}}" if self.style == 2 else stem[0].lower()
         if roll < 0.2 and not bare and last[0] and first == ONE:
             return ", ".join([member(first), r"\ldots" if self.style == 2 else "...", member(last)])
         if roll < 0.4 and self.has_ranges and first == ONE and last in (("i", -1), ("t", -1)):
@@ -44,20 +63,34 @@ class SizedSpeller(RealSpeller):
     def _free(self, name, primes, bare=False):
         if not parts_of(name):
             return super()._free(name, primes, bare)
-        text = self._name(name, bare)
-        is_small = self.lower and self.alone and name not in self.averaged
+        self.is_small = is_small = self.lower and self.alone and name not in self.averaged
+        text, self.is_small = self._name(name, bare), False
         return re.sub("[XY]_", lambda stem: stem[0].lower(), text) if is_small else text
 
-    def _entropy_at(self, node):
-        return None
+    def _is_small(self, places):
+        """No mean is over a member of a family, and no entropy is at a state of one."""
+        return False
 
     def _factor(self, node, last=False):
         text = super()._factor(node, last)
         return f"({text})" if isinstance(node, dict) and "span" in node and not last else text
 
+    def _with_dots(self, node):
+        """Its first two terms and its last, if each is a plain probability."""
+        _, (letter, first), last = node["span"]
+        if letter or node["body"]["kind"] != "probability" or tuple(last) != LAST or first > 2:
+            return None
+        ends = (("", first), ("", first + 1), LAST)
+        one, two, final = (self.expression(_term_at(node["body"], index)) for index in ends)
+        dots = r"\cdots" if self.style == 2 else "..."
+        terms = [one, two, dots, final] if self.rng.random() < 0.6 else [one, dots, final]
+        return f"({(' ' if node['operator'] == 'product' else ' + ').join(terms)})"
+
     def expression(self, node):
         if isinstance(node, str) or node["kind"] != "indexed":
             return super().expression(node)
+        if self.rng.random() < 0.25 and (text := self._with_dots(node)):
+            return text
         word = (
             self._sign("sum") if node["operator"] == "sum" else ("prod", "∏", r"\prod")[self.style]
         )
