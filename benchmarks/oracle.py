@@ -61,7 +61,8 @@ def shard(command, folder, first, count):
         for seed in range(int(first), int(first) + int(count)):
             trials.timeout, began = TIMEOUT if seed % 100 else LONG_TIMEOUT, time.process_time()
             try:
-                trials.run(scene := scene_of(seed, evenly=command == "forge"))
+                scene = scene_of(seed, evenly=command == "forge" and seed % 3 == 0)
+                trials.run(scene)
                 if command == "ask":
                     trials.tally[scene.family, "seconds"] += time.process_time() - began
             except Exception:

@@ -17,7 +17,7 @@ _WEIGHTS = [plan.weight / plan.questions for plan in FAMILIES.values()]
 
 
 def scene_of(seed, family=None, evenly=False):
-    """The forger draws `evenly`, since it wants variety, and asks few questions."""
+    """The forger sometimes draws `evenly`, so that the costly families give it originals too."""
     weights = None if evenly else _WEIGHTS
     family = family or Random(f"family {seed}").choices(list(FAMILIES), weights)[0]
     return _CLASSES[family](seed, family)
