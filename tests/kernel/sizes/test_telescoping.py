@@ -108,6 +108,7 @@ def test_terms_before_the_run_go_to_the_base(run, partial, left):
     [
         (f"P(B) P(A) P(A) ({PRODUCT}) / P(C)", "P(A, X_{1:N}) P(B) P(A) / P(C) = 1"),
         (f"P(B) / P(C) / P(A) / ({PRODUCT})", "P(B) / P(A, X_{1:N}) / P(C) = 1"),
+        (f"P(B) / P(A) / ({PRODUCT})", "P(B) / P(A, X_{1:N}) = 1"),
         (f"1 + sum_A P(A) {PRODUCT}", "1 + sum_A P(A, X_{1:N}) = 1"),
         (f"P(A) ({PRODUCT}) + {PRODUCT}", "P(A, X_{1:N}) + prod_{i=1}^N P(X_i) = 1"),
         (
