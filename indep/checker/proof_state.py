@@ -17,6 +17,7 @@ from indep.checker.reasons import FACT, REASONS
 from indep.checker.several import MOST_USES, Uses
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import LimitError, require
+from indep.kernel.core.kinship import is_about_sets, with_sets_counted
 from indep.kernel.core.language import (
     Claim,
     Equation,
@@ -114,8 +115,10 @@ class ProofState:
         known = all(key in self.links or self.is_fact(key) for key in uses)
         require(known, f"line {line.line} uses what it may not")
         premises = tuple(self.links.get(key) or self.facts[key] for key in uses if key != MODEL)
-        setting = self.setting if MODEL in uses else self.setting.without_model()
-        return Question(line.claim, premises, setting)
+        if MODEL in uses or is_about_sets(line.claim):  # pa(C) means nothing without its graph
+            return Question(line.claim, premises, self.setting)
+        counted = tuple(map(with_sets_counted, premises))
+        return Question(with_sets_counted(line.claim), counted, self.setting.without_model())
 
     def header_question(self, line: Line) -> Question:
         return Question(line.claim, tuple(self.assumptions.values()), self.setting)

@@ -1,10 +1,21 @@
 """The sets that a model's graph gives: parents, descendants, the Markov blanket and their kin."""
 
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from fractions import Fraction
 
 from indep.kernel.core.errors import well_formed
-from indep.kernel.core.language import Claim, Kinship, Names, SameSet, nodes_in
+from indep.kernel.core.language import (
+    And,
+    Claim,
+    Equation,
+    Kinship,
+    Names,
+    Not,
+    Or,
+    SameSet,
+    nodes_in,
+)
 from indep.kernel.core.model import Model, ancestors
 
 
@@ -60,6 +71,24 @@ def same_set(model: Model, kinship: Kinship, of: Names, listed: Names) -> SameSe
     related = set(named_relatives(model, kinship, of))
     in_either, in_both = related.union(listed), related.intersection(listed)
     return SameSet(Fraction(len(in_either)), Fraction(len(in_both)), kinship, of, listed)
+
+
+def is_about_sets(claim: Claim) -> bool:
+    """Whether it says nothing else."""
+    if isinstance(claim, Not):
+        return is_about_sets(claim.denied)
+    if isinstance(claim, And | Or):
+        return all(map(is_about_sets, claim.parts))
+    return isinstance(claim, SameSet)
+
+
+def with_sets_counted(claim: Claim) -> Claim:
+    """What is left of it where the model is set aside."""
+    if isinstance(claim, Not):
+        return replace(claim, denied=with_sets_counted(claim.denied))
+    if isinstance(claim, And | Or):
+        return replace(claim, parts=tuple(map(with_sets_counted, claim.parts)))
+    return Equation(claim.left, claim.right) if isinstance(claim, SameSet) else claim
 
 
 def check_sets_have_a_model(claims: Iterable[Claim], model: Model | None) -> None:

@@ -51,3 +51,12 @@ def test_a_saved_proof_needs_its_model_too():
     assert verify(data).status == "valid"
     with pytest.raises(CertificateError, match="needs a model"):
         verify(data | {"model": None, "reading": 0})
+
+
+def test_each_step_about_a_set_can_be_saved_alone():
+    lines = ["c: pa(C) = {A, B}", "d: P(B) <= 1 by c", "e: pa(C) = {A, B} and A _||_ B by c"]
+    steps = check_proof("\nhave ".join([COLLIDER, *lines])).steps
+    verified = [verify(step.verdict.to_dict()) for step in steps[:2]]
+    assert [verdict.status for verdict in verified] == ["proved", "proved"]
+    assert verified[0].claim == "pa(C) = {A, B}"
+    assert steps[2].status != "proved"  # a set does not bring the rest of the model with it
