@@ -38,7 +38,7 @@ from indep.proofreading.customs import (
 )
 from indep.proofreading.facts import Fact, Facts, worth_trying
 from indep.proofreading.formula import DENIED_IN_MODEL
-from indep.proofreading.line import Line
+from indep.proofreading.line import Line, is_weighted_by_q
 from indep.proofreading.outcome import UNDECIDED, Outcome
 
 MOST_VARIABLES = 40
@@ -62,6 +62,10 @@ class Decision:
             and isinstance(claim.denied, Independence)
         ):
             return self._denial(question.about(claim.denied))
+        if self.line.has_other_letters and is_weighted_by_q(self.line.node):
+            if proof := proof_of(question, clock):
+                return self._proved(proof)
+            raise InputError("it may turn on how the text has chosen q, which is not read")
         if question.setting.causal or question.gaussian:
             return self._as_declared(self.declared)
         if len(dict(question.events)) > MOST_VARIABLES and question.model is None:

@@ -81,6 +81,12 @@ class Line:
         return ""
 
 
+def is_weighted_by_q(node: tree.Claim) -> bool:
+    """A q that weighs a mean or a divergence, as in the ELBO, is no mere function."""
+    weights = [part.weight for part in tree.walk(node) if isinstance(part, tree.Weighted)]
+    return any(isinstance(weight, tree.Chance) and weight.letter == "q" for weight in weights)
+
+
 def names_in(root: object) -> Iterable[tree.Name]:
     return (part for part in tree.walk(root) if isinstance(part, tree.Name))
 

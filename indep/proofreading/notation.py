@@ -15,7 +15,7 @@ from indep.kernel.core.language import And
 from indep.kernel.core.question import Question
 from indep.kernel.wellformed import check_question
 from indep.proofreading.claims import Claimed
-from indep.proofreading.line import USUAL, Letter, Line, names_in
+from indep.proofreading.line import USUAL, Letter, Line, is_weighted_by_q, names_in
 from indep.proofreading.plainer import plainer
 from indep.text.names import BUILT_IN
 from indep.text.reading import with_hints
@@ -89,6 +89,7 @@ class Notation:
             if chance.letter in ("P", "q", *conditioned) or chance.names_variables
         ]
         letter = USUAL if USUAL in letters else next(iter(letters), None)
+        kept = set(letters) if is_weighted_by_q(node) else set()
         variables, headers, places = _variables_in(node), list[str](), list[Place]()
         counters = {part.counter for part in tree.walk(node) if isinstance(part, tree.Span)}
         for part in tree.walk(node):
@@ -98,7 +99,7 @@ class Notation:
         def declared(part: tree.Node) -> tree.Node:
             nonlocal letter
             if isinstance(part, tree.Chance) and _letter(part) != letter:
-                if part.letter in self._declared:
+                if part.letter in self._declared or _letter(part) in kept:
                     return part
                 return self._as_function(_as_call(part), headers)
             if not isinstance(part, tree.Call) or not self._is_free(part, variables, counters):

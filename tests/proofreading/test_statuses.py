@@ -200,3 +200,9 @@ def test_a_comment_that_cannot_be_obeyed_is_refused():
 
 def test_past_the_timeout_formulas_are_unknown():
     assert [f.status for f in proofread("$p(a) = p(a, b)$", timeout=0).formulas] == ["unknown"]
+
+
+def test_a_formula_weighted_by_a_second_distribution_is_proved_or_skipped():
+    bound = r"E_{q(z|x)}[\log p(x|z)] - KL(q(z|x) \| p(z))"
+    assert only(rf"\log p(x) \ge {bound}").status == "proved"
+    assert only(rf"\log p(x) = {bound}").status == "skipped"  # true of the best q
