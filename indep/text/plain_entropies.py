@@ -14,6 +14,7 @@ from indep.kernel.core.language import (
     Product,
     Sign,
 )
+from indep.text.conventions import DISTRIBUTIONS
 from indep.text.elaborate.building import equation
 from indep.text.plain import are_simple, whole_match
 
@@ -42,6 +43,7 @@ def plain_entropies(texts: Iterable[object]) -> list[Claim] | None:
         claims.append(equation(left, right) if match[2] == "=" else Inequality(left, right, sign))
     # Beside X1, a bare X may stand for all such variables.
     is_doubtful = any(len(name) > 1 and name[0] in every_name for name in every_name)
+    is_doubtful |= set(map(str.lower, every_name)) == DISTRIBUTIONS  # as in H(P, Q)
     return claims if every_name and are_simple(every_name) and not is_doubtful else None
 
 

@@ -43,6 +43,7 @@ from indep.text.syntax.claims import parse_claim_text, parse_expression_text
 from indep.text.syntax.cursor import Cursor
 from indep.text.syntax.headers import header_word, is_definition
 from indep.text.syntax.indexed import read_name
+from indep.text.syntax.sequences import check_no_graph_is_drawn
 
 Placed = tuple[str, object]  # a text, after its place in words
 
@@ -97,6 +98,7 @@ class QuestionText:
                     claim = syntax_of(text, self.clock)
                     lines = _lines_of(claim) if parts_claims else [claim]
                     self.claims += ((place, line) for line in lines)
+        check_no_graph_is_drawn([node for _, node in (*self.premises, *self.claims)])
         if declarations.allows_sizes and not expression:  # the claims then stay in their setting
             open_shorthand(draft := Draft(self.premises, self.claims, headers, declarations))
             self.premises, self._notes = draft.premises, tuple(draft.notes)

@@ -6,6 +6,7 @@ from indep import InputError, implies
 from indep.api.arguments import numbered, text_without_model
 from indep.api.readings import question_in
 from indep.text.elaborate.ambiguity import likeliest
+from indep.text.reading import parse_claim
 
 P, Q = "P(x | law=p)", "P(x | law=q)"
 
@@ -39,6 +40,15 @@ def questions(text):
             r"L(q) = E_{q(x)}[\log p(x)] ;; L(q) <= 0",
             f"sum_x {Q} log({P}) <= 0",
         ),
+        ("a = E[X] ;; E[aX] = a^2", "E[E[X] X] = E[X]^2"),
+        ("Z = E[Y | X] ;; E[XZ^2] = E[Z]", "E[X E[Y | X]^2] = E[E[Y | X]]"),
+        ("m = E[X | Y=1] ;; E[X] = m", "E[X] = E[X | Y=1]"),
+        (
+            r"q(x) = p(x | y) for all y ;; E_{q(x)}[\log p(x)] = 0",
+            f"{Q} = P(x | y, law=p) ;; P(law=p) > 0 ;; P(law=q) > 0 ;; sum_x {Q} log({P}) = 0",
+        ),
+        ("U -> X -> Y ;; V -> X -> Y ;; H(U) = 0", "U ⊥ Y | X ;; V ⊥ Y | X ;; H(U) = 0"),
+        ("U -> (X, Y) -> Z ;; U ⊥ Z", "U ⊥ Z | X, Y ;; U ⊥ Z"),
         ("m(b) = p(a, b) ;; m(b) <= p(b)", "p(a, b) <= p(b)"),
         ("X, Y conditionally independent given Z", "X ⊥ Y | Z"),
         ("Cov(aX, bY) = ab Cov(X, Y)", "constant a, b ;; Cov(a X, b Y) = a b Cov(X, Y)"),
@@ -98,6 +108,30 @@ def test_shorthand_asks_what_it_stands_for(short, long):
         ("P(A ∪ B) <= max(P(A), P(B))", "a bound by each of its parts"),
         (r"P(\bigcap_{i=1}^n A_i) = 0 ;; P(A_1) = 0", "in a claim with no premise"),
         (r"P(\bigcup_{i=1}^n A_i) >= P(A_1)", "only the intersection"),
+        (r"q(z) = p(z | x) ;; KL(q(z) \| p(z)) = 0", "chosen anew for each x"),
+        (r"KL(q(z) \| p(z | x)) = 0 => p(z | y) = p(z | y)", "chosen anew for each x"),
+        ("Q(A) = P(A | B) ;; Q(A ∩ C) / Q(C) = P(A | B ∩ C)", "chosen anew for each B"),
+        (r"Q(t) = \sum_z p(z | t) \log p(t, z)", "two distributions"),
+        ("p(x) ∝ q(x) ;; p(x) / q(x) = 1", "two distributions"),
+        ("constant Z ;; p(x) = q(x) / Z ;; p(x) / q(x) = 1", "two distributions"),
+        ("p(y) q(x | y) / q(y | x) = p(x)", "two distributions"),
+        ("H(P, Q) = H(Q, P)", "looks like a distribution"),
+        ("H(p) <= 1", "looks like a number"),
+        ("h(P_e) <= 1", "h is not declared"),
+        ("positive ;; H(g(X)) = 0", "name this function"),
+        ("E[X | Y] = c ;; E[X] = c", "c is not declared"),
+        ("E[X | Y] = C ;; E[X] = C", "C is not declared"),
+        ("Var(Y | X) = s^2 ;; E[Var(Y | X)] = s^2", "s is not declared"),
+        ("E[X_i] = m ;; E[X_1 + X_2] = 2 m", "m is not declared"),
+        ("Y = 2X ;; E[Y] = sum_y y p(y)", "Y is not declared"),
+        ("Y = 2X ;; H(XY) = H(X) ;; E[Y] = 0", "Y is not declared"),
+        ("log p(x) >= ELBO", "ELBO is not declared"),
+        ("k(x) = p(x | y) ;; k(x) = p(x)", "k is not declared"),
+        ("p(x, y) = δ(x, y) r(x) ;; H(Y | X) = 0", "δ is not declared"),
+        ("log p(x | θ) = log p(θ | x) - log p(θ) + const", "write a proportion"),
+        ("Z -> X, Z -> Y ;; X ⊥ Y | Z", "is a Markov chain"),
+        ("X -> Y -> Z ;; X -> W -> Z ;; X ⊥ Z | Y", "is a Markov chain"),
+        ("max(p(x)) <= p(x)", "max over states"),
         ("p(y^i | x^i) = p(y^i | x_j)", "expected"),
     ],
 )
@@ -105,3 +139,20 @@ def test_shorthand_that_could_mean_something_else_is_refused(text, cause):
     *premises, claim = text.split(" ;; ")
     with pytest.raises(InputError, match=cause):
         implies(premises, claim)
+
+
+def test_a_variable_of_a_statement_that_was_built_is_no_abbreviation():
+    built = parse_claim("X ⊥ Y")
+    with pytest.raises(InputError, match="Y is not declared"):
+        implies([built, "Y = 2Z"], "E[Y] = 0")
+
+
+def test_a_verdict_says_which_event_it_wrote_out():
+    assert "Wrote P(A ∪ B) out in disjoint cases." in implies([], r"P(A \cup B) <= 1").notes
+    assert not any("Wrote" in note for note in implies([], "P(A ∩ B^c) <= 1").notes)
+
+
+@pytest.mark.parametrize("name", ["max", "E_q", "aE"])
+def test_a_function_named_like_shorthand_is_printed_so_that_it_reads_back(name):
+    verdict = implies([f'function "{name}"(A, B)'], f'"{name}"(A, B) >= 0')
+    assert implies(verdict.premises, verdict.claim).status == "proved"

@@ -34,6 +34,12 @@ def check_names(context: Context) -> None:
 def _check_no_cross_entropy(context: Context) -> None:
     usage = context.usage
     names = usage.letters_in_entropies.keys() - usage.quoted - context.declared.keys()
+    if names == usage.mentions.keys() == {"p"}:
+        usage.refuse(
+            usage.letters_in_entropies["p"],
+            "p looks like a number or a distribution; write H(X), with `binary X` for a coin, "
+            'or "p" for a variable',
+        )
     if len(names) > 1 and {name.lower() for name in usage.mentions} == DISTRIBUTIONS:
         name = min(names)
         usage.refuse(

@@ -1,5 +1,6 @@
 """Probabilities, with or without a `do`, and entropies."""
 
+import re
 from fractions import Fraction
 
 from indep.kernel.core.language import Event, Expression, Information, Probability, Product
@@ -10,9 +11,11 @@ from indep.text.elaborate.continuous import is_continuous
 from indep.text.elaborate.events import EMPTY, Cube, cases
 from indep.text.elaborate.logarithms import information_at
 from indep.text.elaborate.sets import Member, free_event, members, plain_events, variables
-from indep.text.names import in_quotes, quote
+from indep.text.names import in_quotes, printable, quote
 from indep.text.syntax import tree
 from indep.text.syntax.source import Place
+
+_WRITTEN = re.compile(r"\w{1,4}\s*\((?:[^()]|\([^()]{0,60}\)){1,80}\)")  # as P(A ∪ (B ∩ C))
 
 
 def read_chance(context: Context, node: tree.Chance, scope: Scope) -> Expression:
@@ -22,7 +25,13 @@ def read_chance(context: Context, node: tree.Chance, scope: Scope) -> Expression
     for entry in tree.walk([node.events, joined], tree.Name):
         if isinstance(entry, tree.Group) and not entry.entries:
             raise entry.at.error(EMPTY)
-    return probability(context, node.at, cases(context, node.events, scope), node.given, scope)
+    cubes = cases(context, node.events, scope)
+    value = probability(context, node.at, cubes, node.given, scope)
+    has_cases = len(cubes) > 1 or isinstance(value, Product)
+    if has_cases and (written := _WRITTEN.match(node.at.source.plain, node.at.offset)):
+        shown = printable(" ".join(written[0].split()))
+        context.resolver.notes[f"Wrote {shown} out in disjoint cases."] = None
+    return value
 
 
 def probability(

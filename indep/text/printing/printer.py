@@ -62,6 +62,7 @@ from indep.text.printing.ranges import big_operator, repeated, with_members
 
 _NO_SCALAR = re.compile(
     rf"(?i:(?:{'|'.join(KEYWORDS)})s?|assume)|and|for|iff|implies|(?:\d|sum_|prod_|[ΣΠ]_).*|.*\."
+    r"|min|max|E_[pq]|[a-dU-Z](?:E|Var|Cov)"
 )
 
 

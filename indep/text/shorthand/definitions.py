@@ -1,6 +1,6 @@
 """Premises that only give a name: α_t(z_t) = p(x_{1:t}, z_t), or L(q) = E_q[log p(x, z)]."""
 
-from indep.text.shorthand.draft import Draft, Line, nodes_of
+from indep.text.shorthand.draft import Draft, Line, free_names, nodes_of
 from indep.text.syntax import tree
 from indep.text.syntax.macros import FAMILIES
 
@@ -20,7 +20,7 @@ def read_definitions(draft: Draft) -> None:
                 others = [other for other in draft.premises if other is not line]
                 if head.name.text in _BOUNDS and any(nodes_of(body, tree.Logarithm)):
                     _put_in(draft, others, head, body)
-                elif head.arguments is not None and _is_whole_text(draft, premise):
+                elif _is_whole_text(draft, premise) and _is_abbreviation(draft, others, head, body):
                     draft.set_premises(others)
                     draft.add_header(place, "let", premise.at.source.original)
 
@@ -38,6 +38,17 @@ def _is_defined_by(draft: Draft, head: tree.Call, body: tree.Expression) -> bool
     chains = nodes_of([premise for _, premise in draft.premises], tree.Chain)
     heads = [chain.first for chain in chains if isinstance(chain.first, tree.Call)]
     return sum(call.name.stem == name.stem for call in (*heads, *nodes_of(body, tree.Call))) == 1
+
+
+def _is_abbreviation(
+    draft: Draft, others: list[Line], head: tree.Call, body: tree.Expression
+) -> bool:
+    """Where nothing else speaks of y, k(x) = p(x | y) may say that y does not matter."""
+    elsewhere = nodes_of([head, others, draft.claims], tree.Name)
+    known = {name.stem.lower() for name in elsewhere}
+    conditions = set(nodes_of([chance.given for chance in nodes_of(body, tree.Chance)], tree.Name))
+    free = conditions.intersection(free_names(body))
+    return head.arguments is not None and all(name.stem.lower() in known for name in free)
 
 
 def _is_whole_text(draft: Draft, premise: tree.Node) -> bool:

@@ -1,13 +1,14 @@
 """A question while its shorthand is being opened."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeVar
 
 from indep.kernel.core.errors import InputError
+from indep.kernel.core.language import events_in
 from indep.text.conventions import as_typeset
 from indep.text.elaborate.declarations import Declarations
 from indep.text.names import quote
@@ -33,6 +34,27 @@ def bare_name(node: tree.Node) -> str | None:
     """The name that stands here as a number."""
     is_bare = isinstance(node, tree.Call) and node.arguments is None and not node.name.quoted
     return node.name.text if isinstance(node, tree.Call) and is_bare else None
+
+
+def free_names(root: tree.Node) -> Iterator[tree.Name]:
+    """The variables of its probabilities that have no number for a state, and no sum over them."""
+    for node in tree.walk(root, tree.Chance, tree.Over, tree.Integral, tree.Weighted):
+        match node:
+            case tree.Chance():
+                fixed = [s for s in nodes_of(node, tree.Stated) if s.state.text.isdecimal()]
+                numbered = set(nodes_of(fixed, tree.Name))
+                names = nodes_of([node.events, node.given], tree.Name)
+                yield from (name for name in names if name not in numbered)
+            case tree.Over() | tree.Integral():
+                yield from _apart_from(node.binders, free_names(node.body))
+            case tree.Weighted():
+                outcome = [chance.events for chance in nodes_of(node.weight, tree.Chance)]
+                yield from _apart_from(outcome, (*free_names(node.weight), *free_names(node.body)))
+
+
+def _apart_from(binders: object, names: Iterable[tree.Name]) -> Iterator[tree.Name]:
+    bound = {name.text.lower() for name in nodes_of(binders, tree.Name)}
+    return (name for name in names if name.text.lower() not in bound)
 
 
 @dataclass
@@ -86,7 +108,10 @@ class Draft:
 
     def variables(self) -> set[str]:
         """The names that stand where a variable or a state does."""
-        return {name.text for name in nodes_of(self.nodes(tree.Group), tree.Name)}
+        lines = (node for _, node in (*self.premises, *self.claims))
+        built = (node for node in lines if not isinstance(node, tree.Node))
+        names = {name for node in built for name, _ in events_in(node)}
+        return names | {name.text for name in nodes_of(self.nodes(tree.Group), tree.Name)}
 
     def probabilities(self) -> list[tree.Chance]:
         """Without f(x), which beside p or q is a function."""

@@ -1,16 +1,22 @@
 """h(X) for the entropy of a density, and g(X) for a variable that X determines."""
 
+import re
 from collections import Counter
 
 from indep.text.names import listing
 from indep.text.shorthand.draft import Draft, Line, bare_name, call_in, nodes_of
 from indep.text.syntax import tree
 
+_CHANCE_OF_ERROR = re.compile(r"[DPQ](?:_.*)?")  # h(P_e) and h(D) are binary entropies of numbers
+
 
 def read_differential_entropies(draft: Draft) -> None:
     """With no bar, h(X, Y) looks like a function. As a whole term, of capitals, it is none."""
     calls = [call for call in draft.nodes(tree.Call) if call.name.text == "h"]
     if not calls or draft.is_declared("h"):
+        return
+    listed = [[name.text for name in nodes_of(call.arguments, tree.Name)] for call in calls]
+    if any(len(names) == 1 and _CHANCE_OF_ERROR.fullmatch(names[0]) for names in listed):
         return
     terms = [term for chain in draft.nodes(tree.Chain) for term in _terms_beside_entropies(chain)]
     if all(call in terms and _is_of_capitals(call) for call in calls):
@@ -46,8 +52,11 @@ def _entropy(call: tree.Node) -> tree.Information:
 
 def read_functions_of_variables(draft: Draft) -> None:
     """The premise Y = g(X) is H(Y | X) = 0. So is g(X) itself a variable, with that premise."""
-    if draft.nodes(tree.Integral) or draft.has_header("continuous"):
+    given = draft.declarations
+    if draft.nodes(tree.Integral) or given.gaussian or draft.has_header("continuous", "gaussian"):
         return  # where an entropy of 0 says something else
+    if given.positive or draft.has_header("positive"):
+        return  # which would leave only constant functions
     if any(entropy.is_differential for entropy in draft.nodes(tree.Information)):
         return
     images = list(dict.fromkeys(draft.nodes(tree.Image)))

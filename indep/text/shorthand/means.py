@@ -1,19 +1,17 @@
-"""Means as books write them: EX, μ = E[X], and the a and g of E[a g(X)]."""
+"""Means as books write them: EX, and the a and g of E[a g(X)]."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 from indep.text.shorthand.draft import Draft, bare_name, call_in, nodes_of
+from indep.text.shorthand.quantities import letters_apart
 from indep.text.syntax import tree
-from indep.text.syntax.indexed import name_from_text
 
-_RUN_INTO_E = re.compile(r"(?:E[A-DF-Z]+(?:_[0-9a-z])?)+")  # as EX, EXY and EXEY
+# As EX, EXY and EXEY, but not ELBO.
+_RUN_INTO_E = re.compile(r"(?:E(?:[U-Z]+|[A-DF-T])(?:_[0-9a-z])?)+")
 _CONSTANT = re.compile(r"(?P<letter>[a-d]|alpha|beta)(?:[A-Z](?:_?[0-9a-z])?)*")
 _FUNCTIONS = ("f", "g", "h")
-_ARITHMETIC = tree.Terms, tree.Factors, tree.Power, tree.Bracketed, tree.Number, tree.Moment
-_MOST_PUT_IN = 10_000  # nodes
 
 
 def bracket_means(draft: Draft) -> None:
@@ -25,10 +23,12 @@ def bracket_means(draft: Draft) -> None:
         return
 
     def bracketed(node: tree.Node) -> tree.Node | None:
+        if not isinstance(node, tree.Expression):
+            return None
         factors = node.factors if isinstance(node, tree.Factors) else ((1, node),)
         if isinstance(node, tree.Factors) and node.is_fraction:
             return None
-        parts = [part for factor in factors for part in _apart(*factor, means)]
+        parts = [part for factor in factors for part in letters_apart(*factor, means - {"E"})]
         starts = [place for place, (_, part) in enumerate(parts) if bare_name(part) == "E"]
         ends = [*starts[1:], len(parts)]
         if not starts or any(power < 0 for power, _ in parts[starts[0] :]):
@@ -45,19 +45,6 @@ def bracket_means(draft: Draft) -> None:
     draft.rewrite(bracketed)
 
 
-def _apart(power: int, factor: tree.Node, means: set[str]) -> list[tuple[int, tree.Node]]:
-    """The letters of EXY^2, of which the last keeps the power."""
-    name = bare_name(factor.base if isinstance(factor, tree.Power) else factor)
-    if name not in means or name == "E":
-        return [(power, factor)]
-    at = factor.at
-    letters = re.findall("[A-Z](?:_.)?", name or "")
-    parts: list[tree.Expression] = [tree.Call(at, name_from_text(at, text)) for text in letters]
-    if isinstance(factor, tree.Power):
-        parts[-1] = replace(factor, base=parts[-1])
-    return [(power, part) for part in parts]
-
-
 def _is_capital(factor: tree.Node) -> bool:
     name = bare_name(factor.base if isinstance(factor, tree.Power) else factor)
     return name is not None and name[0].isupper()
@@ -66,35 +53,6 @@ def _is_capital(factor: tree.Node) -> bool:
 def _product(beside: tree.Node, factors: Sequence[tuple[int, Any]]) -> tree.Expression:
     only: tree.Expression = factors[0][1]
     return only if len(factors) == 1 else tree.Factors(beside.at, tuple(factors))
-
-
-def put_in_definitions(draft: Draft) -> None:
-    """A premise such as μ = E[X] or Z = X + Y names its other side."""
-    for place in reversed(range(len(draft.premises))):
-        match draft.premises[place][1]:
-            case tree.Chain(first=left, links=(tree.Link(relation="=", right=right),)):
-                if not _put_in(draft, place, left, right):
-                    _put_in(draft, place, right, left)
-
-
-def _put_in(draft: Draft, place: int, head: tree.Expression, body: tree.Expression) -> bool:
-    name = bare_name(head.base if isinstance(head, tree.Power) else head)  # as in σ^2 = Var(X)
-    if name is None or not draft.is_free(name):
-        return False
-    parts = [n for n in tree.walk(body, tree.Moment, tree.Call) if isinstance(n, tree.Expression)]
-    is_arithmetic = all(isinstance(part, _ARITHMETIC) or bare_name(part) for part in parts)
-    has_mean = any(isinstance(part, tree.Moment) for part in parts)
-    is_variable = name[0].isupper() and bare_name(head) and bool(draft.nodes(tree.Moment))
-    uses = [call for call in draft.nodes(tree.Call) if call.name.text == name]
-    heads = [node for node in draft.nodes(type(head)) if node == head]
-    if not (is_arithmetic and (has_mean or is_variable) and len(uses) == len(heads) > 1):
-        return False
-    inside = list(tree.walk(body))
-    if head in inside or len(inside) * len(uses) > _MOST_PUT_IN:
-        return False
-    draft.set_premises(draft.premises[:place] + draft.premises[place + 1 :])
-    draft.put_in(head, body)
-    return True
 
 
 def declare_constants_and_functions(draft: Draft) -> None:

@@ -8,6 +8,7 @@ from indep.text.shorthand import (
     entropies,
     means,
     products,
+    quantities,
 )
 from indep.text.shorthand.draft import Draft
 from indep.text.syntax import tree
@@ -23,7 +24,7 @@ _STEPS = (
     bare_letters.give_letters_their_variables,
     distributions.read_second_distribution,
     means.bracket_means,
-    means.put_in_definitions,
+    quantities.put_in_definitions,
     means.declare_constants_and_functions,
 )
 # Some steps look at the whole question for each of its parts. What books write is far smaller.

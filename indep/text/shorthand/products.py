@@ -1,15 +1,19 @@
 """Factorizations as books write them: of events, with undeclared factors, or in logarithms."""
 
+import re
 from dataclasses import replace
 
 from indep.kernel.core.errors import InputError
 from indep.text.conventions import ADDED_CONSTANTS
 from indep.text.elaborate.families import bare_binder, indexed_by
 from indep.text.elaborate.witnesses import factors_of
+from indep.text.names import spelled_out
 from indep.text.shorthand.draft import Draft, bare_name, call_in, nodes_of
 from indep.text.syntax import tree
 from indep.text.syntax.macros import FAMILIES
 
+_PARAMETER = re.compile(r"(?i:(?:var)?(?:theta|phi)|alpha|beta|eta|lambda|mu|sigma|w)(?![a-z])")
+_KRONECKER = ("delta", "δ")  # one function, and not just some
 _BEYOND_INTERSECTIONS = (
     *(tree.Union, tree.Complement, tree.Without, tree.Stated, tree.Marked),
     *(tree.Over, tree.Information, tree.Moment, tree.Statement, tree.Denial),
@@ -53,6 +57,8 @@ def _for_some(draft: Draft, node: object) -> tree.ForSome | None:
         return None
     if any(FAMILIES.fullmatch(name.text) or not draft.is_free(name.text) for name in names):
         return None
+    if any(name.text in _KRONECKER for name in names):
+        return None
     if sum(call.name in names for call in draft.nodes(tree.Call)) > len(calls):
         return None  # another line may know more of them
     claim = tree.ForSome(node.at, node, tuple(names))
@@ -79,10 +85,18 @@ def _as_proportion(node: tree.Node) -> tree.Chain | None:
             left = left.inner if isinstance(left, tree.Bracketed) else left
             right = _exponential(tree.Terms(link.at, tuple(terms)))
             has_one_base = len({log.natural for log in nodes_of(node, tree.Logarithm)}) == 1
-            # Only a bar shows what the constant may depend on.
-            if right and has_one_base and isinstance(left, tree.Chance) and left.given:
+            if right and has_one_base and isinstance(left, tree.Chance) and _is_posterior(left):
                 return tree.Chain(node.at, left, (tree.Link(link.at, "∝", right),))
     return None
+
+
+def _is_posterior(chance: tree.Chance) -> bool:
+    """Only a bar shows what the constant is free of. That of a likelihood may be free of θ."""
+    front, back = (
+        any(_PARAMETER.match(spelled_out(name.stem)) for name in nodes_of(side, tree.Name))
+        for side in (chance.events, chance.given)
+    )
+    return chance.given is not None and (front or not back)
 
 
 def _exponential(node: tree.Expression) -> tree.Expression | None:

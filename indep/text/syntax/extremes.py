@@ -71,4 +71,6 @@ def _side(cursor: Cursor) -> _Side:
         parts = [read_expression(cursor)]
         while cursor.take(","):
             parts.append(read_expression(cursor))
+    if len(parts) == 1:
+        raise parts[0].at.error(f"{extreme} over states cannot be asked; for a bound, leave it out")
     return _Side(extreme, parts)

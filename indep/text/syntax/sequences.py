@@ -12,6 +12,7 @@ from indep.text.syntax.tokens import DEPENDENT, INDEPENDENT, RELATIONS
 _LINKS = ("->", "<->", "-")
 _IS_MARKOV = re.compile(r"(?:is|forms?|are)\s+an?\s+Markov\s+[Cc]hain\b")
 _LONGEST_LISTED = 100
+_CHAIN_OR_GRAPH = "add the words `is a Markov chain`, or give a graph in a `model` line"
 
 
 def independent_members(row: tree.Row, given: tree.Group, in_pairs: bool) -> tree.Claim | None:
@@ -45,16 +46,24 @@ def read_markov_chain(cursor: Cursor, is_premise: bool) -> tree.Claim | None:
     if not (2 < len(groups) <= _LONGEST_LISTED and cursor.at_end):
         cursor.token = start
         return None
-    if not is_worded and (not is_premise or link == "<->"):
-        raise at.error("add the words `is a Markov chain`, or give a graph in a `model` line")
     listed = [group for group in groups if group is not None]
+    may_list_edges = any(len(group.entries) > 1 for group in listed[1:-1])  # as Z → X, Z → Y
+    if not is_worded and (not is_premise or link == "<->" or may_list_edges):
+        raise at.error(_CHAIN_OR_GRAPH)
     if len(listed) < len(groups):
         return _long_chain(listed, groups[-2] is None and groups.count(None) == 1)
     statements = (
         tree.Statement(at, (tree.Group(at, tuple(listed[:now])), listed[now + 1]), listed[now])
         for now in range(1, len(listed) - 1)
     )
-    return tree.Connected(at, "and", tuple(statements))
+    return (tree.Connected if is_worded else tree.Arrows)(at, "and", tuple(statements))
+
+
+def check_no_graph_is_drawn(lines: list[object]) -> None:
+    """Two rows of arrows may be one graph, unless the question is one of information theory."""
+    chains = [line for line in lines if isinstance(line, tree.Arrows)]
+    if len(chains) > 1 and not any(isinstance(n, tree.Information) for n in tree.walk(lines)):
+        raise chains[1].at.error(_CHAIN_OR_GRAPH)
 
 
 def _long_chain(listed: list[tree.Group], ends_after_dots: bool) -> tree.Claim:

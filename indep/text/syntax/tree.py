@@ -394,6 +394,11 @@ class Connected(Node):
 
 
 @dataclass(frozen=True)
+class Arrows(Connected):
+    """The independences of X → Y → Z, where no words say that it is a Markov chain."""
+
+
+@dataclass(frozen=True)
 class Lines(Node):
     """Claims on lines of their own."""
 
