@@ -1,5 +1,7 @@
 """What books leave undeclared asks the same as the question with all of it written out."""
 
+from dataclasses import replace
+
 import pytest
 
 from indep import InputError, implies
@@ -11,10 +13,16 @@ from indep.text.reading import parse_claim
 P, Q = "P(x | law=p)", "P(x | law=q)"
 
 
+def comparable(question):
+    """The text of the lines keeps their order, but that of a set may change from run to run."""
+    setting = replace(question.setting, continuous=sorted(question.setting.continuous))
+    return repr((question.premises, question.claim, setting))
+
+
 def questions(text):
     *premises, claim = text.split(" ;; ")
     readings = text_without_model(numbered(premises, "premise"), [("", claim)], False).readings()
-    return [repr(question_in(reading)) for reading in likeliest(readings)]
+    return list(map(comparable, map(question_in, likeliest(readings))))
 
 
 @pytest.mark.parametrize(
@@ -115,6 +123,7 @@ def test_shorthand_asks_what_it_stands_for(short, long):
         ("p(x) ∝ q(x) ;; p(x) / q(x) = 1", "two distributions"),
         ("constant Z ;; p(x) = q(x) / Z ;; p(x) / q(x) = 1", "two distributions"),
         ("p(y) q(x | y) / q(y | x) = p(x)", "two distributions"),
+        (r"\sum_{i=1}^2 p_i(x) = 2 p_i(x)", "one distribution for each i"),
         ("H(P, Q) = H(Q, P)", "looks like a distribution"),
         ("H(p) <= 1", "looks like a number"),
         ("h(P_e) <= 1", "h is not declared"),

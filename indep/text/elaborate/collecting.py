@@ -252,6 +252,12 @@ class Collector:
         self._entries.entry(node.events, reach, events, subtracts_events=True)
         if node.given is not None:
             self._entries.entry(node.given, reach, given)
+        labels = (part.text for part in tree.walk(node.events) if isinstance(part, tree.Label))
+        if node.parameter in reach.indices and node.parameter not in labels:  # unlike p_i(x_i)
+            raise node.at.error(
+                f"this is one distribution for each {node.parameter}, and a question is about one; "
+                "write a condition, as in p(x | K=1)"
+            )
         self._letter(node, events.every)
         if reach.in_mean:
             self.usage.averaged_letters.add(node.letter)
