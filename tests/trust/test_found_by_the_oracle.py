@@ -77,3 +77,10 @@ def test_a_state_that_is_summed_inside_a_mean_is_no_new_variable(lines):
 def test_a_graph_may_have_no_variables_at_the_least_size(edge):
     verdict = implies([f"model X_{{i-1}} {edge} X_i"], "X_{t+1} _||_ X_t for t = 1..N-2")
     assert (verdict.status, verdict.sizes) == ("refuted", {"N": 3})
+
+
+def test_a_small_letter_beside_a_capital_may_be_fixed_in_a_mean():
+    with pytest.raises(InputError, match="x could stay fixed in this mean"):
+        implies(["E[Y | x] = E[Y]"], "E[x Y] = x E[Y]")
+    assert implies([], "E[x Y | x] = x E[Y | x]").status == "proved"
+    assert implies(['"x" _||_ Y'], 'E["x" Y] = E["x"] E[Y]').status == "proved"

@@ -30,7 +30,7 @@ from indep.text.elaborate.probabilities import (
     probability,
     refuse_if_perhaps_state,
 )
-from indep.text.elaborate.reals import check_is_variable, factors_in_name
+from indep.text.elaborate.reals import check_is_variable, check_none_looks_fixed, factors_in_name
 from indep.text.elaborate.sets import free_event, members, plain_events
 from indep.text.names import lowered, quote
 from indep.text.syntax import tree
@@ -78,6 +78,7 @@ def _mean(
         )
     given = {name for cube in conditions for name, state in cube if state is None}
     _check_something_varies(node, body, averaged, held - given)
+    check_none_looks_fixed(context, [name for name in written if name not in given], node.at)
     held |= given
     # Whatever binds them outside, these variables start afresh.
     outer = {old: new for old, new in scope.put.items() if old[1] or old[0] not in averaged}

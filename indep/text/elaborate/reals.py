@@ -1,6 +1,7 @@
 """Variables that stand as numbers, though their states are not declared."""
 
 import re
+from collections.abc import Sequence
 
 from indep.kernel.core.language import Expression, Numeric, slot_of
 from indep.text.conventions import is_lower_case
@@ -51,6 +52,18 @@ def check_is_variable(context: Context, name: str, at: Place) -> None:
             f"{quote(name)} could be a constant or a variable; "
             f"add the line `constant {quote(name)}`, or write {in_quotes(name)}"
         )
+
+
+def check_none_looks_fixed(context: Context, names: Sequence[str], at: Place) -> None:
+    """Of the numbers that one mean averages over. The x of E[x Y] may be meant as one state."""
+    if all(map(is_lower_case, names)):
+        return
+    for name in filter(is_lower_case, names):
+        if name not in context.declared and name not in context.usage.quoted_numbers:
+            raise at.error(
+                f"beside a capital, {name} could stay fixed in this mean, or be averaged over; "
+                f"put it before the mean, or write {in_quotes(name)}"
+            )
 
 
 def free_number(context: Context, node: tree.Call, name: str, scope: Scope) -> Expression | None:
