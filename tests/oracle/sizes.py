@@ -189,9 +189,18 @@ class OneSize:
         continuous = [
             n for c in continuous for n in (self.family(c) if c in self.families else [c])
         ]
+        # A state exists at each size, even where the range that names it is empty.
+        mentioned = named([trees["claim"], trees["premises"]]).items()
+        chances = (
+            {"kind": "probability", "events": [[name, state]], "given": []}
+            for name, states in mentioned
+            for state in sorted(states)
+        )
+        premises = [self.tree(premise, self.values) for premise in trees["premises"]]
+        premises += [{"kind": "equation", "left": chance, "right": chance} for chance in chances]
         trees = trees | {
             "claim": self.tree(trees["claim"], self.values),
-            "premises": [self.tree(premise, self.values) for premise in trees["premises"]],
+            "premises": premises,
             "continuous": continuous,
             "sizes": None,
         }

@@ -52,6 +52,7 @@ class MeanClaims(LogClaims):
             (var(x), "=", plus(e(var(x, each + given)), var(inner))),
             (var(plus(x, "1")), "=", var(x)), (covariance(x, inner, given), "=", var(inner)),
             (mean(times([x, y]), each + given), "=", times([y, inner])),
+            (var(rng.choice((x, both))), ">=", "0"), (times([e(x)] * 2), "<=", e(square)),
             # These hold of some numbers, as of 0 and 1, but not of all.
             (e(square), rng.choice(("=", "<=", ">=")), e(x)), (e(x), ">=", "0"),
             (var(x), rng.choice((">=", ">", "<=")), rng.choice(("0", "1/4"))),

@@ -90,8 +90,9 @@ class RealSpeller(Speller):
         weight, rest = _weighted(node)
         if weight is None or not all(isinstance(name, str) for name in node["names"]):
             return None
-        outcome, given = {(name, 0) for name in node["names"]}, free(weight)
-        if outcome <= free(rest) and self._is_small(free(rest) - given) and self.rng.random() < 0.8:
+        outcome, fixed = {(name, 0) for name in node["names"]}, free(rest) - free(weight)
+        is_clear = self._is_small(fixed) and not (fixed and has(rest, "numeric"))
+        if outcome <= free(rest) and is_clear and self.rng.random() < 0.8:
             return self._moment(node["names"], weight, rest)
         if "do" in weight:
             return None

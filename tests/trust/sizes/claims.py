@@ -3,7 +3,7 @@
 from itertools import product
 
 from oracle.sizes import parts_of
-from oracle.worlds import children, named, nodes, slot
+from oracle.worlds import children, mentions, named, nodes, slot
 from trust.claims import (
     chance,
     compare,
@@ -45,8 +45,9 @@ def independence(x, y, z=()):
 
 
 def _held(node):
-    own = {key: value for key, value in node.items() if key in ("x", "y", "z", "events", "given")}
-    return [*named(own | {"kind": "probability"}), *(slot(n)[0] for n in node.get("names", ()))]
+    """The names that stand in the node itself, and not in its parts."""
+    listed = [name for key in "xyz" for name in node.get(key, ())]
+    return listed + mentions(node) + [slot(name)[0] for name in node.get("names", ())]
 
 
 def least_size(tree, spans=None):
@@ -136,11 +137,8 @@ class SizedClaims(DensityClaims):
     def _separation(self):
         """Often one that holds at a typical position."""
         for _ in range(self.rng.choice((1, 12, 12, 12))):
-            first, second, *rest = (
-                self.names[0],
-                *self.rng.sample(self.names[1:], len(self.names) - 1),
-            )
-            parts = {"x": [first], "y": [second], "z": [], "-": []}
+            second, *rest = self.rng.sample(self.names[1:], len(self.names) - 1)
+            parts = {"x": self.names[:1], "y": [second], "z": [], "-": []}
             for name in rest:
                 parts[self.rng.choice("xyzzzzz--")].append(name)
             if self.is_likely(statement := independence(*(parts[key] for key in "xyz"))):
@@ -165,20 +163,20 @@ class SizedClaims(DensityClaims):
         return self._at_each_position(make, 3)
 
     def recursions(self):
-        kinds = "equation equation equation proportion masses entropies logarithms".split()  # noqa: SIM905
-        return self._at_each_position(getattr(self, self.rng.choice(kinds)), 2)
+        others = self.proportion, self.masses, self.entropies, self.logarithms
+        return self._at_each_position(self.rng.choice([self.equation] * 3 + [*others]), 2)
 
     def _conditions(self, given, likely=0.7):
         """For each family, what its member i is conditioned on; and the first i."""
         rng = self.rng
         if self.tables and rng.random() < likely:
             return dict(self.tables), self.start
-        past = rng.choice([(ONE, ("i", -1))] * 3 + [(("i", 1), LAST), (("i", -1),), None])
+        before, after, previous = (ONE, ("i", -1)), (("i", 1), LAST), (("i", -1),)
+        past, start = rng.choice(
+            [(before, 1), (before, 1), (before, 2), (after, 1), (previous, 2), (None, 1)]
+        )
         earlier = [members(family, *past) for family in self.families] if past else []
         now = [members(family, ("i", 0)) for family in self.families]
-        start = (
-            2 if past == (("i", -1),) else rng.choice((1, 1, 2)) if past != (("i", 1), LAST) else 1
-        )
         return {f: earlier + now[:at] + given for at, f in enumerate(self.families)}, start
 
     def telescoped(self, plain=False):
@@ -209,10 +207,8 @@ class SizedClaims(DensityClaims):
         if plain or word != "P":
             return compare(left, "=" if plain else rng.choice(("=", "=", "=", "<=", ">=")), right)
         if given and rng.random() < 0.4:  # the posterior of the lone variable
-            joint, posterior = (
-                times([chance(unfixed(given)), right]),
-                chance(unfixed(given), unfixed(whole)),
-            )
+            joint = times([chance(unfixed(given)), right])
+            posterior = chance(unfixed(given), unfixed(whole))
             return rng.choice([
                 proportion(posterior, joint, [(given[0], 0)]),
                 compare(chance(unfixed(whole)), "=", total(given, joint)),
@@ -248,10 +244,8 @@ class SizedClaims(DensityClaims):
         zero, start = chance(last), rng.choice((ONE, LAST, LAST))
         inverse = indexed(rng.choice(("product", "sum")), start, LAST, times(["1"], [chance(me)]))
         indicator, term = times([zero, plus(times(["1"], [zero]), "0")]), self._log("2")
-        logarithm, earlier = (
-            self._log(chance(me)),
-            indexed("product", ONE, ("N", -1), chance(me, last)),
-        )
+        logarithm = self._log(chance(me))
+        earlier = indexed("product", ONE, ("N", -1), chance(me, last))
         nothing = rng.choice([
             indexed("sum", ("", 2), LAST, plus(logarithm, less=[logarithm])),
             times([term, entropy([members("X", ("", 2), LAST)], [members("X", ONE, LAST)])]),

@@ -44,8 +44,6 @@ def two_positions(scene):
     # Each of these claims holds in both orders of s and t, or in neither.
     meant = each("s", ONE, LAST, each("t", rng.choice((ONE, ("s", 1))), LAST, claim))
     headers, spell = scene.headers(), scene.speller_class(rng, scene, [claim]).claim
-    if "N" not in str(headers):
-        return None
     return scene.asked(meant), [*headers, spell(claim)], [*headers, spell(meant)]
 
 

@@ -1,8 +1,10 @@
 """Scenes about every size: on a graph for each size, on any DAG, or from premises."""
 
+from contextlib import suppress
 from itertools import product
 
-from oracle.sizes import OneSize, separation_in, some_dag
+from oracle.sizes import MeaninglessError, OneSize, separation_in, some_dag
+from oracle.worlds import named
 from trust.reals.scenes import RealScene
 from trust.scenes import Family
 from trust.sizes.claims import LAST, ONE, SizedClaims, each, least_size, members
@@ -43,6 +45,7 @@ FAMILIES = {
 
 class SizedScene(RealScene):
     families, speller_class, claims_class = FAMILIES, SizedSpeller, SizedClaims
+    is_bare = False  # whether the model of the claim in hand is written with no ranges
 
     def _declare(self):
         rng, kind = self.rng, self.kind
@@ -129,14 +132,28 @@ class SizedScene(RealScene):
             claim = getattr(claims, rng.choice(self.kinds))()
             claim = claims.near_miss(claim) if rng.random() < 0.25 else claim
             if (least := least_size(claim)) and claims.speaks_of_no_point(claim):
+                self.is_bare = rng.random() < 0.3 and self._needs_no_ranges(claim)
                 return claim if least == 1 else each("", ("", least), LAST, claim)
+
+    def _needs_no_ranges(self, claim):
+        """With none in the model, a family ends at the last member that is written."""
+        ends = (
+            "".join(edge["tail"] + edge["head"] for edge in self.template["edges"])
+            if self.template
+            else ""
+        )
+        if "i-" not in ends or not all(name in ends for name in self.names):
+            return False
+        with suppress(MeaninglessError):
+            written = OneSize(self._sizes(), {"N": 6}).tree(claim, {"N": 6})
+            return any(name.endswith("_6") for name in named(written))
+        return False
 
     def _model_lines(self):
         """With the range of each edge, or as a book writes it where that says the same."""
         sign, edges = "->" if self.template["directed"] else "--", self.template["edges"]
         bare = [f"{edge['tail']} {sign} {edge['head']}" for edge in edges]
-        is_connected = all(f"{name}" in "".join(bare) for name in self.names)
-        if is_connected and "-" in "".join(bare).replace(sign, "") and self.rng.random() < 0.3:
+        if self.is_bare:
             return [f"model {'; '.join(bare)}"]
         every = "; ".join([*(members(stem, ONE, LAST) for stem in self.stems), *self.others])
         ranged = (

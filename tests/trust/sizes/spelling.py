@@ -33,7 +33,7 @@ class SizedSpeller(RealSpeller):
         super().__init__(rng, scene, trees, chains)
         self.known = set(named(trees))
         self.lower = not scene.has_dag and "[1]" not in str(trees) and rng.random() < 0.4
-        self.has_ranges = bool(scene.template or scene.has_dag)  # from a header line
+        self.has_ranges = bool(scene.template or scene.has_dag) and not scene.is_bare
         self.is_small = False  # whether the name in hand is to be in lower case
 
     def _name(self, name, bare=False):
@@ -109,7 +109,8 @@ class SizedSpeller(RealSpeller):
         self.alone = node["kind"] not in ("or", "and", "not")
         text = self._claim(node, -1)
         # A letter that is only ever a bare subscript would be part of a name.
-        is_position = re.search(r"t[+-]|:t|\(X_", text) and self.has_ranges
+        is_position = re.search(r"t[+-]|:t|\(X_", text)
+        is_position = is_position and (self.has_ranges or (self.scene.is_bare and "N-" not in text))
         if is_position and spans == [widest_span(node, "t")] and self.rng.random() < 0.5:
             return text
         return f"{text} for {', '.join(map(range_text, spans))}" if spans else text
