@@ -131,7 +131,7 @@ def test_shorthand_asks_what_it_stands_for(short, long):
         ("E[X | Y] = c ;; E[X] = c", "c is not declared"),
         ("E[X | Y] = C ;; E[X] = C", "C is not declared"),
         ("Var(Y | X) = s^2 ;; E[Var(Y | X)] = s^2", "s is not declared"),
-        ("E[X_i] = m ;; E[X_1 + X_2] = 2 m", "m is not declared"),
+        ("E[X_i] = m ;; E[X_1 + X_2] = 2 m", "to say this of each"),
         ("Y = 2X ;; E[Y] = sum_y y p(y)", "Y is not declared"),
         ("Y = 2X ;; H(XY) = H(X) ;; E[Y] = 0", "Y is not declared"),
         ("log p(x) >= ELBO", "ELBO is not declared"),
@@ -148,6 +148,20 @@ def test_shorthand_that_could_mean_something_else_is_refused(text, cause):
     *premises, claim = text.split(" ;; ")
     with pytest.raises(InputError, match=cause):
         implies(premises, claim)
+
+
+@pytest.mark.parametrize(
+    ("premise", "claim"),
+    [
+        ("E[X_i] = 0", "E[X_1 + X_2] = 0"),
+        ("P(A_i) = 0.3", "P(A_1) + P(A_2) = 0.6"),
+        ("X_i ⊥ Y for all i", "X_1 ⊥ Y and X_2 ⊥ Y"),
+    ],
+)
+def test_a_premise_about_each_member_must_say_which_and_the_hint_works(premise, claim):
+    with pytest.raises(InputError, match=r"`for i = 1\.\.2`"):
+        implies([premise], claim)
+    assert implies([f"{premise} for i = 1..2"], claim).status == "proved"
 
 
 def test_a_variable_of_a_statement_that_was_built_is_no_abbreviation():

@@ -7,6 +7,7 @@ from indep.text.shorthand import (
     distributions,
     entropies,
     means,
+    members,
     products,
     quantities,
 )
@@ -14,6 +15,7 @@ from indep.text.shorthand.draft import Draft
 from indep.text.syntax import tree
 
 _STEPS = (
+    members.check_counters_have_ranges,
     actions.read_hats,
     definitions.read_definitions,
     products.read_long_intersections,
