@@ -150,6 +150,12 @@ def _no_room():
     signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
 
 
+@pytest.fixture
+def buffered(monkeypatch):
+    """As for most users, what could not be written is still waiting when Python exits."""
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+
+
 TRUE_CLAIM, BAD_CLAIM = ["check", "A; B", "A _||_ B"], ["check", "A", "B _||_"]
 COMMANDS = [TRUE_CLAIM, BAD_CLAIM, ["--help"], ["nonsense"], ["verify", "-"]]
 
@@ -162,7 +168,7 @@ COMMANDS = [TRUE_CLAIM, BAD_CLAIM, ["--help"], ["nonsense"], ["verify", "-"]]
         (_closing(2), BAD_CLAIM),
     ],
 )
-def test_only_a_refutation_exits_with_one(tmp_path, harm, words):
+def test_only_a_refutation_exits_with_one(buffered, tmp_path, harm, words):
     with (tmp_path / "log").open("w") as log:
         streams = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
         assert subprocess.run([*COMMAND, *words], preexec_fn=harm, **streams).returncode in (0, 2)
@@ -170,7 +176,7 @@ def test_only_a_refutation_exits_with_one(tmp_path, harm, words):
 
 
 @pytest.mark.parametrize("words", [["--help"], TRUE_CLAIM])
-def test_a_closed_pipe_has_its_own_code(words):
+def test_a_closed_pipe_has_its_own_code(buffered, words):
     reading, writing = os.pipe()
     os.close(reading)
     done = subprocess.run([*COMMAND, *words], stdout=writing, stderr=subprocess.PIPE)
