@@ -41,7 +41,7 @@ def test_sixty_parents_until_their_table_is_asked_for():
 def test_a_computation_too_large_is_unknown_and_names_its_budget():
     verdict = WIDE.check("X0 _||_ Z | Y", method="polynomial")
     assert verdict.status == verify(verdict.to_dict()).status == "unknown"
-    assert "table limit" in " ".join(verdict.notes)
+    assert "work limit of 60,000,000 steps" in " ".join(verdict.notes)
 
 
 def test_an_equation_with_too_many_cells_is_never_refuted_for_that():

@@ -38,7 +38,7 @@ def test_a_planned_code_over_three_symbols():
 def test_a_copy_step_on_five_variables():
     verdict = ask(FIVE, "DE|AB")
     assert audited(verdict) == "proved"
-    assert "Draw" in str(verdict)
+    assert "be a copy of" in str(verdict)
 
 
 def test_a_contradiction_that_takes_a_long_search_is_still_reported():

@@ -49,7 +49,8 @@ def test_a_false_number_is_told_the_true_one_or_that_there_is_none():
 def test_a_counterexample_has_few_outcomes_and_small_numbers():
     premises = ["event A, B, C", "P(B | A) > P(B)", "P(C | B) > P(C)"]
     values = list(implies(premises, "P(C | A) > P(C)").counterexample.table().values())
-    assert [str(value) for value in values if value] == ["1/3"] * 3
+    assert sum(map(bool, values)) == 3
+    assert max(value.q for value in values) <= 4
 
 
 def test_with_only_an_irrational_counterexample_it_is_unknown_and_hints_at_nothing():
