@@ -68,9 +68,9 @@ def on_slip(
     """
     clock = Budget(timeout)
     general = refutation and (refutation.at_size or refutation)
-    fix = mended(general, clock, "This is true") if general else ""
+    fix = mended(general, clock, "So corrected, it is true") if general else ""
     if not fix and in_context is not None and (given := refutation_of(in_context, clock)):
-        fix = mended(given.at_size or given, clock, "This follows from earlier lines")
+        fix = mended(given.at_size or given, clock, "So corrected, it follows from earlier lines")
     if fix or general is None or general.instance is None:
         return Remark(f"{lead} {fix}".strip())
     return Remark(" ".join([lead, *repairs(general, clock)]))

@@ -58,3 +58,8 @@ def test_a_column_holds_fractions_or_decimals(values, shown):
 def test_only_what_is_rounded_is_marked_as_approximate():
     shown = [str(valued(Fraction(text))) for text in ("7/10", "1/16", "2/13")]
     assert shown == ["= 0.7", "= 1/16 = 0.0625", "= 2/13 ~ 0.1538"]
+
+
+def test_a_proportion_shows_both_sides_and_the_factor():
+    text = " ".join(str(implies([], "p(x | y) ∝ p(y | x) p(x)")).split())
+    assert "the right side to P(x, y) So the right side is the left times sum_x P(x, y)," in text

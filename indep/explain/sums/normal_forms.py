@@ -27,7 +27,7 @@ _LONGEST_FORM = 400  # pieces
 
 
 def tables(step: Derivation) -> list[Block]:
-    (algebra, form), rule, claim = step.details, step.rule, step.goal.claim
+    (algebra, left, right, ratio), rule, claim = step.details, step.rule, step.goal.claim
     if rule.premise is not None:
         source: Prose = ("the factors of the premise ", printed(step.goal.premises[rule.premise]))
     elif rule.blocks is None:
@@ -46,12 +46,18 @@ def tables(step: Derivation) -> list[Block]:
     numbers = [side for side in operands(claim) if isinstance(side, Fraction)]
     if numbers and not isinstance(claim, Proportional):
         return [Text(*lead, "both sides come to ", printed(numbers[0]), f". {everywhere}")]
-    shown = formulas([normal_form(algebra, form)])
+    left_side = formulas([normal_form(algebra, left)])
     if not isinstance(claim, Proportional):
-        return [Text(*lead, "both sides come to"), shown, Text(everywhere)]
-    free_of = (" that does not depend on ", slots_of(claim.names)) if claim.names else ()
-    ending = Text("The right side is that times a positive factor", *free_of, f". {everywhere}")
-    return [Text(*lead, "the left side comes to"), shown, ending]
+        return [Text(*lead, "both sides come to"), left_side, Text(everywhere)]
+    free_of = (" and does not depend on ", slots_of(claim.names)) if claim.names else ()
+    factor = "So the right side is the left times ", normal_form(algebra, ratio)
+    return [
+        Text(*lead, "the left side comes to"),
+        left_side,
+        Text("and the right side to"),
+        formulas([normal_form(algebra, right)]),
+        Text(*factor, ", which is positive", *free_of, f". {everywhere}"),
+    ]
 
 
 def normal_form(algebra: Algebra, form: Laurent) -> Math:

@@ -270,12 +270,15 @@ class Tables(Rule):
         if goal.setting.continuous:
             _check_densities(goal, claim, masked, factored, by_premise=self.premise is not None)
         left, right = factored.value(claim.left, {}), factored.value(claim.right, {})
+        ratio = None
         if isinstance(claim, Proportional):
-            _check_ratio(factored, claim, factored.multiply([right, factored.inverse(left)]))
+            ratio = factored.multiply([right, factored.inverse(left)])
+            _check_ratio(factored, claim, ratio)
         else:
             difference = factored.combination([(1, left), (-1, right)])
             require(not factored.cleared(difference), "the two sides differ in the tables")
-        return Outcome(zip(map(goal.about, statements), proofs, strict=True), (factored, left))
+        subgoals = zip(map(goal.about, statements), proofs, strict=True)
+        return Outcome(subgoals, (factored, left, right, ratio))
 
 
 def _check_densities(
