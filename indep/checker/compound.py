@@ -13,6 +13,7 @@ from indep.checker import laws
 from indep.checker.given_numbers import on_each_side, with_numbers
 from indep.checker.goals import value_in
 from indep.checker.moves import (
+    absent_from,
     bayes_in_full,
     tidy,
     totals,
@@ -43,8 +44,10 @@ from indep.kernel.core.language import (
     conjuncts,
     events_in,
     free_names,
+    nodes_in,
     operands,
     rebuilt,
+    slot_of,
 )
 from indep.kernel.core.question import Question, Setting
 
@@ -62,6 +65,11 @@ def is_summing(step: Question, budget: Budget) -> bool:
         or is_rearranging(step.about(done), budget)
         or is_rearranging(step.about(listed), budget)
     )
+
+
+def is_total_probability(step: Question, budget: Budget) -> bool:
+    """Unlike a plain sum, it changes the conditions, and so has the product rule in it."""
+    return len({term.given for term in chances_in(step.claim)}) > 1 and is_summing(step, budget)
 
 
 def is_bayes_in_full(step: Question, budget: Budget) -> bool:
@@ -135,7 +143,27 @@ def _as_fraction(side: Expression) -> tuple[Expression, Expression] | None:
         return canonical_probability(side.events + side.given), canonical_probability(side.given)
     if isinstance(side, Product) and side.divisors:
         return tidy(Product(side.factors)), tidy(Product(side.divisors))
+    if isinstance(side, Sum) and isinstance(side.body, Product) and side.body.divisors:
+        above, below = tidy(Product(side.body.factors)), tidy(Product(side.body.divisors))
+        if set(side.names).isdisjoint(free_names(below)):
+            return Sum(side.names, above), below
     return None
+
+
+def sums_tables(step: Question, budget: Budget) -> bool:
+    """On A -> B -> C, P(C | A) is the sum over B of P(B | A) P(C | B), as P(A) cancels."""
+    rewrites = []
+    for term in (term for term in chances_in(step.claim) if term.given):
+        if any(isinstance(state, str) for _, state in term.events):
+            continue  # no sum ranges over a named state
+        absent = absent_from(term, list(step.model.states) if step.model else [])
+        joint = canonical_probability([*term.events, *term.given, *absent])
+        for _, tables in laws.factorization([joint], step.setting, budget) if absent else ():
+            above = with_sums_done(Sum(tuple(map(slot_of, absent)), tables))
+            below = with_sums_done(Sum(tuple(map(slot_of, [*term.events, *absent])), tables))
+            if any(isinstance(node, Sum) for node in nodes_in(above)):
+                rewrites.append(laws.Rewrite(term, Product((above,), (below,))))
+    return holds_after_one(step, rewrites, budget)
 
 
 def shows_independence(fact: Claim, claim: Claim, budget: Budget) -> bool:

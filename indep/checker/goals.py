@@ -23,11 +23,14 @@ from indep.kernel.core.language import (
     Equation,
     Expression,
     Inequality,
+    Node,
     Probability,
+    Product,
     Sign,
     conjuncts,
     events_in,
     nodes_in,
+    operands,
 )
 from indep.kernel.core.model import Model
 from indep.kernel.core.question import Question, Setting
@@ -44,12 +47,13 @@ class Goal:
     setting: Setting
     clock: Budget
 
-    def is_among(self, claims: Sequence[Claim]) -> bool:
+    def is_among(self, claims: Sequence[Claim], may_join: bool) -> bool:
         """Whether each part is one of these, or is what their equations say when joined up."""
         parts = [part for claim in reversed(claims) for part in conjuncts(claim)]
+        joinable = parts if may_join else []
         return all(
             any(self._is_alike(wanted, part) for part in parts)
-            or any(self._is_alike(wanted, ends) for ends in self._joined_up(parts, wanted))
+            or any(self._is_alike(wanted, ends) for ends in self._joined_up(joinable, wanted))
             for wanted in conjuncts(self.claim)
         )
 
@@ -170,14 +174,15 @@ def ends_in_answer(goal: Claim, claim: Claim, granted: Iterable[Claim]) -> bool:
     wanted, given = _numbers_in(goal), _numbers_in(claim)
     if not (wanted and given and chances_in(claim)) or _shows_working(given[0], granted):
         return False
-    algebra = Uninterpreted(Budget())
     with suppress(CertificateError):  # it divides by zero
-        bounds, values = (
-            [sum(algebra.value(number, {}).values(), Fraction()) for number in numbers]
-            for numbers in (wanted, given)
-        )
+        bounds, values = (list(map(exactly, numbers)) for numbers in (wanted, given))
         return min(bounds) <= max(values) and min(values) <= max(bounds)
     return False
+
+
+def exactly(number: Expression) -> Fraction:
+    """The value of arithmetic. Raises CertificateError if it divides by zero."""
+    return sum(Uninterpreted(Budget()).value(number, {}).values(), Fraction())
 
 
 def _numbers_in(claim: Claim) -> list[Expression]:
@@ -208,13 +213,36 @@ def shows_factorization(goal: Claim, claim: Claim, setting: Setting) -> bool:
 
 
 def _tables_in(claim: Claim, model: Model) -> int:
+    """How many one side multiplies, each once and with nothing else, or they are only padding."""
     tables = {(frozenset([name]), frozenset(parents)) for name, parents in model.parents.items()}
-    shown = {(frozenset(dict(t.events)), frozenset(dict(t.given))) for t in chances_in(claim)}
-    return len(shown & tables)
+    counts = [0]
+    for side in operands(claim):
+        terms = [(frozenset(dict(t.events)), frozenset(dict(t.given))) for t in _multiplied(side)]
+        if len(terms) == len(tables.intersection(terms)):
+            counts.append(len(terms))
+    return max(counts)
+
+
+def _multiplied(node: Node) -> Iterator[Probability]:
+    if isinstance(node, Probability):
+        yield node
+    else:
+        for part in node.factors if isinstance(node, Product) else operands(node):
+            yield from _multiplied(part)
 
 
 def _shows_working(number: Expression, granted: Iterable[Claim]) -> bool:
     given = {node for fact in granted for node in nodes_in(fact) if isinstance(node, Fraction)}
     given |= {1 - chance for chance in given}
     shown = Counter(node for node in nodes_in(number) if isinstance(node, Fraction))
-    return not shown[Fraction(0)] and sum(shown[chance] for chance in given - {Fraction(1)}) > 1
+    used = (
+        chance for chance in given - {Fraction(1)} if shown[chance] and _matters(chance, number)
+    )
+    return not shown[Fraction(0)] and sum(shown[chance] for chance in used) > 1
+
+
+def _matters(chance: Fraction, number: Expression) -> bool:
+    """In 9/11 + 0.2 - 0.2, the given 0.2 is only padding."""
+    with suppress(CertificateError):
+        return exactly(put(number, chance, chance + Fraction(1, 997))) != exactly(number)
+    return False

@@ -6,7 +6,14 @@ from fractions import Fraction
 from functools import cached_property
 
 from indep.checker import compound
-from indep.checker.goals import ends_in_answer, is_goal_in_disguise, leaps_to, value_in
+from indep.checker.goals import (
+    ends_in_answer,
+    is_goal_in_disguise,
+    leaps_to,
+    shows_factorization,
+    value_in,
+)
+from indep.checker.powers import powers_of
 from indep.checker.reasons import FACT, REASONS, is_its_equation, is_rearranging, restates
 from indep.checker.several import Several, Uses
 from indep.kernel.core.budget import Budget
@@ -90,6 +97,8 @@ class LargerStep:
                 if is_shown and not self._is_factorization(fact):
                     yield Uses(("marginalize", "definition"), (label,))
         step = Question(claim, (), self.setting)
+        if "marginalize" in self.rules and compound.is_total_probability(step, self.budget):
+            yield Uses(("marginalize", "product_rule"))
         if "definition" in self.rules and compound.defines_each(step, self.budget):
             yield Uses(("definition", "definition"))
         for label, fact in latest:
@@ -101,6 +110,9 @@ class LargerStep:
         yield from search.ways_to(claim, most)
         if most < 3:
             return
+        by_tables = ("definition", "marginalize", "factorization")
+        if set(by_tables) <= set(self.rules) and compound.sums_tables(step, self.budget):
+            yield Uses(by_tables)
         if self._may_divide and (
             labels := compound.ratio_of_facts(step, dict(latest), self.budget)
         ):
@@ -144,9 +156,16 @@ class LargerStep:
 
     def _working_for(self, claim: Claim) -> set[str]:
         """To spell out what is given, and then name the goal, is no working either."""
+        working = self._worked_out
+        if self._is_disguised(claim):  # a law alone leaves the whole use of the model unshown
+            working = {label for label in working if not self._is_bare_law(self.facts[label])}
         if not isinstance(claim, Independence):
-            return self._worked_out
-        return {label for label in self._worked_out if not self._spells_out(self.facts[label])}
+            return working
+        return {label for label in working if not self._spells_out(self.facts[label])}
+
+    def _is_bare_law(self, fact: Claim) -> bool:
+        has_tables = self.goal is not None and shows_factorization(self.goal, fact, self.setting)
+        return powers_of(fact) == {} and not has_tables
 
     def _spells_out(self, fact: Claim) -> bool:
         granted = (part for assumption in self.granted.values() for part in conjuncts(assumption))

@@ -49,6 +49,8 @@ class Line:
     claim: Claim
     rule: str | None = None
     cites: tuple[str, ...] | None = None  # None where there is no `by`
+    # The reason is in a student's own words, as "(Bayes' rule)" is, and may be one use of several.
+    in_words: bool | None = field(default=None, metadata=OPTIONAL)
 
 
 @dataclass(frozen=True)
@@ -201,13 +203,16 @@ class ProofState:
         return self.task is None and line.cites is not None and line.rule in AXIOMS
 
     def needs_reason(self, line: Line) -> bool:
-        if line.role == "aside":
+        if line.role == "aside" and not self._names_forbidden_reason(line):
             try:
                 return self.use_of(line) is not None
             except LimitError:
                 self._uses[id(line)] = None
                 return False
         return line.role != "ends" and (line.rule is not None or self.task is not None)
+
+    def _names_forbidden_reason(self, line: Line) -> bool:
+        return self.task is not None and line.rule not in (None, FACT, *self.task.allow)
 
     def use_of(self, line: Line) -> Use | None:
         """For a step that needs a reason, the one that it has. May raise LimitError."""
@@ -250,10 +255,11 @@ class ProofState:
         return _as_use(uses)
 
     def _several_uses(self, line: Line, _: Sequence[str]) -> Use | None:
-        """A reason that the line names must be among them, and so must a fact that it cites."""
-        if self.task is None or self.task.steps is None:
+        """A reason in words must be among them, and so must a fact that the line cites."""
+        if self.task is None or self.task.steps is None or self._names_forbidden_reason(line):
             return None
-        if line.rule not in (None, FACT, *self.task.allow):
+        # A law that takes no fact, named together with one, is two uses.
+        if line.rule and not (line.in_words or (line.cites and REASONS[line.rule].facts == (0,))):
             return None
         claim, most = self._marked(line.claim), self.task.steps
         cited = [label for label in line.cites or () if label != MODEL]
@@ -300,7 +306,10 @@ class ProofState:
 
     def reaches_goal(self, claims: Sequence[Claim]) -> bool:
         """A test of form. Whether they give the goal is for `entailment.entails` to say."""
-        return self.task is None or self._goal(self.task).is_among(claims)
+        if self.task is None:
+            return True
+        # To join equations up is a use of each, for which only `steps` leaves room.
+        return self._goal(self.task).is_among(claims, may_join=self.task.steps is not None)
 
     def resembles_goal(self, claim: Claim) -> bool:
         return self.task is not None and self._goal(self.task).resembles(claim)

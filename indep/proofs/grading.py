@@ -16,6 +16,7 @@ from indep.proofs.conclusions import question_of
 from indep.proofs.examiner import Examiner
 from indep.proofs.grades import Grade
 from indep.proofs.homework.notation import variables_of
+from indep.proofs.homework.rounding import conditions_on_rounding
 from indep.proofs.readings import check_one_reading
 from indep.proofs.submissions import Findings, read_submission, unreadable, with_asides
 from indep.text.names import listing, printable
@@ -85,7 +86,9 @@ def grade_one(exercise: Exercise, submission: Source, timeout: float | None) -> 
     def is_goal_false() -> bool:
         return status_of(question_of(exercise), clock.timeout) == "refuted"
 
-    findings = Findings(partial(_is_rounded, exercise, clock), is_goal_false)
+    findings = Findings(
+        partial(_is_rounded, exercise, clock), is_goal_false, partial(_is_true, exercise, clock)
+    )
     script = read_submission(exercise, name, text, clock, findings)
     if isinstance(script, Grade):  # it has no steps to examine
         return script
@@ -102,7 +105,7 @@ def grade_one(exercise: Exercise, submission: Source, timeout: float | None) -> 
         for line, status in faults
         if (line.role, line.rule, status) == ("step", None, "unjustified")
     ]
-    if 0 < len(unargued) == len(faults) < len(steps):
+    if exercise.task.steps and 0 < len(unargued) == len(faults) < len(steps):
         again, _ = _examined(exercise, name, text, with_asides(script, unargued), clock)
         return again if again.accepted else graded
     return graded
@@ -118,9 +121,12 @@ def _examined(
     return Grade(name, text, exercise, checked, examiner.reasons, conclusion=conclusion), steps
 
 
-def _is_rounded(exercise: Exercise, clock: Budget, exact: Claim, rounded: Claim) -> bool:
-    def is_true(claim: Claim) -> bool:
-        clock.renewed().spend()  # each search has the timeout anew, so none begins after it
-        return status_of(question_of(exercise).about(claim), clock.timeout) == "proved"
+def _is_true(exercise: Exercise, clock: Budget, claim: Claim) -> bool:
+    clock.renewed().spend()  # each search has the timeout anew, so none begins after it
+    return status_of(question_of(exercise).about(claim), clock.timeout) == "proved"
 
-    return not is_true(exact) and is_true(rounded)
+
+def _is_rounded(exercise: Exercise, clock: Budget, exact: Claim, rounded: Claim) -> bool:
+    needed = [rounded, *conditions_on_rounding(exact, rounded, exercise.task.goal)]
+    is_true = partial(_is_true, exercise, clock)
+    return not is_true(exact) and all(map(is_true, needed))

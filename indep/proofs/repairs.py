@@ -130,7 +130,14 @@ class _Repairer:
         if not isinstance(claim, Equation) or has_logarithm(claim):
             return
         yield from self._factorization(claim)
-        editors = _pulled_out, self._lost_condition, _swapped, self._lost_factor, self._spare_part
+        editors = (
+            _pulled_out,
+            self._lost_since_the_left,
+            self._lost_condition,
+            _swapped,
+            self._lost_factor,
+            self._spare_part,
+        )
         # The left side is more often what was asked for, so the mistake is sought on the right.
         for side, editor in product(("right", "left"), (*editors, self._lost_throughout)):
             for new, cause in anywhere(getattr(claim, side), editor):
@@ -167,6 +174,13 @@ class _Repairer:
                 if len(dict(part)) == len(part):
                     change = f"{write_claim(node)} should be {write_claim(new)}"
                     yield new, f"The condition {events_of(part)} is dropped: {change}"
+
+    def _lost_since_the_left(self, node: Expression) -> Iterator[Edit]:
+        """The left side is the line before, so a term that it has is the likeliest to be meant."""
+        before, after = map(chances_in, operands(self.claim))
+        for new, cause in self._lost_condition(node):
+            if chances_in(new)[0] in before and chances_in(new)[0] not in after:
+                yield new, cause
 
     def _lost_throughout(self, node: Expression) -> Iterator[Edit]:
         for event in self.events if isinstance(node, Product) else ():

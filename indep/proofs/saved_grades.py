@@ -84,15 +84,15 @@ def _from_text(saved: SavedGrade, clock: Budget) -> Grade:
 
 
 def _reread_submission(saved: SavedGrade, exercise: Exercise, clock: Budget) -> Script | Grade:
-    """A search chose which decimals are rounded. Either reading of one is the text's."""
+    """A search chose which decimals are rounded, and what links go on from. Each is the text's."""
     claims = {line.claim for line in saved.lines}
 
     def is_rounded(exact: Claim, rounded: Claim) -> bool:
         return rounded in claims and exact not in claims
 
-    findings = Findings(is_rounded, is_goal_false=lambda: False)
+    findings = Findings(is_rounded, is_goal_false=lambda: False, is_true=claims.__contains__)
     submission = read_submission(exercise, printable(saved.file), saved.text, clock, findings)
-    if isinstance(submission, Grade):
+    if isinstance(submission, Grade) or exercise.task.steps is None:
         return submission
     return with_asides(submission, {line.label for line in saved.lines if line.role == "aside"})
 

@@ -10,17 +10,23 @@ from indep.checker.given_numbers import on_each_side
 from indep.checker.proof_state import Line
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import InputError, LimitError, OversizeError
-from indep.kernel.core.language import Expression, Product, Sum, free_names, rebuilt
+from indep.kernel.core.language import Claim, Expression, Product, Sum, free_names, rebuilt
 from indep.proofs.grades import Grade
+from indep.proofs.homework.drafts import Doubt, Written
 from indep.proofs.homework.headers import headers_in
 from indep.proofs.homework.notation import names_in, variables_of
 from indep.proofs.homework.passages import Passages, passages_of
-from indep.proofs.homework.rounding import IsRounded, as_meant, with_approximations
+from indep.proofs.homework.rounding import (
+    IsRounded,
+    as_meant,
+    with_approximations,
+    with_exact_signs,
+)
 from indep.proofs.homework.steps import steps_in
 from indep.proofs.homework.tables import Table, tables_in
 from indep.proofs.refuting_tables import judge_table
 from indep.text.proof_files.exercises import Exercise, RejectedError
-from indep.text.proof_files.lines import refuse_file_name
+from indep.text.proof_files.lines import LineError, refuse_file_name
 from indep.text.proof_files.scripts import Script
 
 MAX_CHARACTERS = 200_000
@@ -46,6 +52,7 @@ class Findings(NamedTuple):
 
     is_rounded: IsRounded
     is_goal_false: Callable[[], bool]
+    is_true: Callable[[Claim], bool]
 
 
 def read_submission(
@@ -111,8 +118,7 @@ def _answer_in(
         raise (InputError if is_described else RejectedError)(_NO_TABLE)
     if (disputes or may_dispute) and findings.is_goal_false():
         raise InputError(_NO_TABLE)
-    written = steps_in(passages, exercise, clock)
-    script = exercise.read(written.groups, clock)
+    script = _proof_in(passages, exercise, clock, findings)
     if all(line.role == "assume" for line in script.entries):
         if fault is not None:
             raise fault
@@ -123,10 +129,49 @@ def _answer_in(
             "the proof has no steps; write one claim on each line, "
             "or the word `counterexample` and then a table"
         )
-    loosened = with_approximations(written.groups)
-    loose = script if loosened == written.groups else exercise.read(loosened, clock)
+    return script
+
+
+def _proof_in(passages: Passages, exercise: Exercise, clock: Budget, findings: Findings) -> Script:
+    """A link that may go on from several steps goes on from one that makes it true."""
+
+    def read(choices: list[int]) -> tuple[list[Doubt], Script]:
+        written = steps_in(passages, exercise, clock, choices)
+        return written.doubts, _script_of(written, exercise, clock, findings)
+
+    choices: list[int] = []
+    doubts, script = read(choices)
+    while (place := len(choices)) < len(doubts):
+        for choice in range(doubts[place].candidates):
+            other_doubts, other = read([*choices, choice]) if choice else (doubts, script)
+            if all(map(findings.is_true, _links_in(other, other_doubts[place]))):
+                doubts, script = other_doubts, other
+                choices.append(choice)
+                break
+        else:
+            if not doubts[place].is_likely:
+                raise LineError(doubts[place].line, "it is not plain what this goes on from")
+            choices.append(0)
+    return script
+
+
+def _links_in(script: Script, doubt: Doubt) -> list[Claim]:
+    wanted = "link", doubt.line, doubt.label
+    return [line.claim for line in script.entries if (line.role, line.line, line.label) == wanted]
+
+
+def _script_of(written: Written, exercise: Exercise, clock: Budget, findings: Findings) -> Script:
+    groups, loosely_meant = with_exact_signs(written.groups)
+    script, loosened = exercise.read(groups, clock), with_approximations(groups)
+    loose = script if loosened == groups else exercise.read(loosened, clock)
     lines = as_meant(script.entries, loose.entries, findings.is_rounded, written.asides)
-    return replace(script, entries=list(map(_with_divisors_outside, lines)))
+    lines = list(map(_with_divisors_outside, lines))
+    last = max(loosely_meant, default=0)
+    steps = (line for line in lines if line.role not in ("assume", "ends") and line.line <= last)
+    first_fault = next((line.line for line in steps if not findings.is_true(line.claim)), 0)
+    if first_fault in loosely_meant:
+        raise LineError(first_fault, "≈ stands before no decimal, and the sides are not equal")
+    return replace(script, entries=lines)
 
 
 def _with_divisors_outside(line: Line) -> Line:

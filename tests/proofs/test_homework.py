@@ -107,7 +107,8 @@ def test_a_line_may_stand_for_as_many_uses_as_steps_says(uses, step, without_adv
     exercise = CHAIN.replace("X _||_ Y | Z", "P(X) = P(X)")
     statuses = [grade(f"{exercise}steps {n}", step).steps[0].status for n in (uses - 1, uses)]
     assert statuses == ["unjustified", "proved"]
-    assert grade(f"{exercise}steps 9", f"{step} by marginalize").steps[0].status == "unjustified"
+    for reason in ("by definition", "(sum rule)"):
+        assert grade(f"{exercise}steps 9", f"{step}  {reason}").steps[0].status == "unjustified"
 
 
 @pytest.mark.parametrize(

@@ -25,9 +25,19 @@ def test_a_habit_is_marked_as_labelled(exercise, title, text, monkeypatch):
 
 
 def test_a_grade_with_a_line_that_only_announces_is_verified():
-    exercise = "assume X _||_ Y, W\ngoal X _||_ Y\nallow definition, marginalize"
+    exercise = "assume X _||_ Y, W\ngoal X _||_ Y\nallow definition, marginalize\nsteps 2"
     proof = "X _||_ Y\nP(X,Y) = sum_W P(X,Y,W) = sum_W P(X) P(Y,W) = P(X) P(Y)"
     assert verify(json.loads(json.dumps(grade(exercise, proof).to_dict()))).accepted
+
+
+def test_a_grade_is_verified_with_the_step_that_a_link_was_found_to_continue():
+    exercise, _, text = next(case for case in STUDY_GROUP if "past a side remark" in case[1])
+    assert verify(json.loads(json.dumps(grade(exercise, text).to_dict()))).accepted
+
+
+def test_a_repair_restores_the_line_before():
+    graded = grade("model X -> Z -> Y\ngoal X _||_ Y | Z", "P(X) P(Z | X) = P(X) P(Z)")
+    assert "P(Z) should be P(Z | X)" in graded.why
 
 
 @pytest.mark.parametrize("body", ["q_{N} + q_{N}", "q_{N}"])

@@ -104,7 +104,7 @@ def _which_are_words(line: str, tokens: list[re.Match[str]], names: Collection[s
             is_word.append(word is not None and _is_word(text, before, after, names))
         has_words = has_words or is_word[-1]
         if not is_word[-1]:
-            depth = max(0, depth + _depth(text))
+            depth = max(0, depth + depth_of(text))
     return is_word
 
 
@@ -125,7 +125,7 @@ def _formulas_in(line: str, tokens: list[re.Match[str]], before: str) -> Iterato
     start, depth = tokens[0].start(), 0
     for place, token in enumerate(tokens):
         text, so_far = token[0], line[start : token.end()]
-        depth += _depth(text)
+        depth += depth_of(text)
         following = tokens[place + 1] if place + 1 < len(tokens) else None
         if following is not None and not (MARK.match(text) or MARK.match(following[0])):
             rest = line[following.start() : tokens[-1].end()]
@@ -153,14 +153,14 @@ def parted(formula: str, sign: re.Pattern[str]) -> list[str]:
     """The parts between the signs that stand outside all brackets."""
     parts, start, depth, counted = [], 0, 0, 0
     for match in sign.finditer(formula):
-        depth, counted = depth + _depth(formula[counted : match.start()]), match.start()
+        depth, counted = depth + depth_of(formula[counted : match.start()]), match.start()
         if depth == 0:
             parts.append(formula[start : match.start()])
             start = match.end()
     return [*parts, formula[start:]]
 
 
-def _depth(text: str) -> int:
+def depth_of(text: str) -> int:
     return sum(map(text.count, "([{")) - sum(map(text.count, ")]}"))
 
 

@@ -12,7 +12,8 @@ from indep.text.proof_files.exercises import Exercise
 from indep.text.proof_files.lines import Source, grouped, without_comment
 
 LABEL = re.compile(
-    rf"\s*(?:(?:step\s*)?\(?(\d+)[.):]\s+(?![-+*/=])|\(?([a-z]|[ivx]+)\)\s+(?![-+*/=])"
+    rf"\s*(?:(?:step\s*)?\(?(\d+)(?:[.):]|(?<=step \d) [-–—])\s+(?![-+*/=])"
+    rf"|\(?([a-z]|[ivx]+)\)\s+(?![-+*/=])"
     rf"|({BARE_NAME})\s*[:：](?!=))",
     re.IGNORECASE,
 )

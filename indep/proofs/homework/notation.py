@@ -19,6 +19,13 @@ _PRODUCT = re.compile(
     + CHANCE.pattern
 )
 _RANGE = re.compile(r"\b(?P<stem>[a-zA-Z])_\{(?P<first>\d):(?P<last>\d)\}")
+_INDEXED = re.compile(
+    r"(?<![\\a-zA-Z])(?P<stem>[a-zA-Z])_(?:(?P<bare>[i-n])\b|\{(?P<braced>[i-n])\})"
+)
+_OVER_INDICES = re.compile(
+    r"(?P<sign>sum|[Σ∑])_(?:(?P<bare>[i-n])\b|\{(?P<braced>[i-n](?:, ?[i-n])*)(?: ?= ?1)?\})"
+    r"(?:\^(?:[a-zA-Z]|\{[a-zA-Z]\}))?"
+)
 _PRIMED = re.compile(r"(?<![a-zA-Z])[A-Z](?=['′](?![a-z]))")
 _CAPITAL = re.compile(r"(?<![\\a-zA-Z])(?<!\\mathbb\{)[A-Z](?![\w(\[])")
 _LOWER_CASE = re.compile(r"(?<![\\\w])[a-z](?:_?\d+)?(?![\w(])")
@@ -48,12 +55,16 @@ _SIGNS = [
     (re.compile(pattern), sign)
     for pattern, sign in {
         r"(?<![\w)])\*\*([^*]+)\*\*": r"\1",
-        r"= *(?:\.\.\.|…|\\[lc]?dots|\(\d\) ?/ ?\(\d\)) *(?==)": "",
+        r"= *(?:\.\.\.|…|\\[lc]?dots|[(\[]\d[)\]] ?/ ?[(\[]\d[)\]]) *(?==)": "",
         r"(?<=\) )\.(?= Pr?\(| p\()": "*",
         r"(?<=[A-Z\d)] )indep\.?(?: of)?(?= [A-Z(])": "⊥",
         r"\\(?:tilde|hat) ?(?:\{([a-z])\}|([a-z])\b)(?!\()": r"\1\2'",
         r"^ *(?:≜|\\triangleq)": "=",
         r"│": "|",
+        r"(?<=[( ])b/c(?= [^\W\d])": "because",
+        r"^ *>(?= +[A-Za-z][a-z]{2,} )": " ",  # a quoted line
+        r"(?<=[\d)] )(?:\.{3,}|…)(?= +[a-zA-Z]{2})": ";",
+        rf"(\b(?i:so|then|hence|thus|therefore),? P\([^()]*\)) is{_OPERAND}": r"\1 =",
         r"(?<=\) ) *\|(?= [a-zA-Z][a-z]{3})": ";",
         r"\((?:to )?\d ?(?:s\.? ?f|d\.? ?p|sig\.? figs?)\.?\)": "",
         r"[✓✔☐`]|\\checkmark\b|= *\?+|(?<=sum_\{)\\text\{ ?all ?\}": "",
@@ -66,7 +77,7 @@ _SIGNS = [
         rf"(?<=[\d)\]] )divided by{_OPERAND}": "/",
         rf"(?<=[)\]]) {{1,3}}(?:equals|is equal to|==){_OPERAND}": " =",
         r"(?:= ?~|~=|(?<=[\d)}] )(?:~|\\sim)|[≃≅≐]|\\(?:simeq|cong|doteq))(?= ?\d*\.?\d)": "≈",
-        r"(?<=[(|,&∩∧]) ?(?:~|!|\\sim ) ?(?=[A-Z])|(?<=and) [~!](?=[A-Z])": " ¬",
+        r"(?<=[(|,&∩∧]) ?(?:~|!|no |\\sim ) ?(?=[A-Z])|(?<=and) [~!](?=[A-Z])": " ¬",
         r"(?<=\S  ) *(?:%|--|\.\.\.|<-+|←)(?= +[^\W\d])|(?<=\) )(?:--|<-+|←)(?= [a-z]{2})": ";",
         r"^ *(?:-+>|→)|={2,}>|-{2,}>": " ⇒",
         r"\\xRightarrow(?:\{(?:[^{}]|\{[^{}]*\})*\})?": "⇒",
@@ -120,6 +131,7 @@ class Notation:
         self.events = {n.casefold(): n for n, states in declared.items() if states == ("0", "1")}
         literals = (self._literals(chance["events"]) for chance in CHANCE.finditer(submission))
         self.has_complements = any(state == "0" for listed in literals for _, state, _ in listed)
+        self.indexed = {} if exercise.script.setting.sizes else self._indexed_in(submission)
         after_comma = (number["digits"] for number in _DECIMAL_COMMA.finditer(submission))
         has_point = re.search(r"\b0\.\d", submission)
         self.has_decimal_comma = not has_point and any(
@@ -130,6 +142,7 @@ class Notation:
         """A line of words and mathematics, or one formula."""
         text = _STYLED.sub(lambda letter: normalize("NFKC", letter[0]), text)
         text = _NUMBERED.sub(self._numbered, _PRODUCT.sub(self._multiplied_out, text))
+        text = _OVER_INDICES.sub(self._over_variables, _INDEXED.sub(self._without_index, text))
         if self.has_decimal_comma:
             text = _DECIMAL_COMMA.sub(r"0.\g<digits>", text)
         for pattern in _SUMS:
@@ -141,6 +154,27 @@ class Notation:
         text = _CUT_SHORT.sub(_rounded, _RECURRING.sub(_as_fraction, text))
         text = _OVER_A_SET.sub(_over_states, _DECIMAL_FIRST.sub(self._joined_in_order, text))
         return _SIDES.sub(self._side_of_goal, text)
+
+    def _indexed_in(self, submission: str) -> dict[str, str]:
+        """The letter of each index. x_i is a state of X, if i and x go with nothing else."""
+        pairs = {
+            (use["bare"] or use["braced"], use["stem"])
+            for use in _INDEXED.finditer(submission)
+            if use["stem"].upper() in self.variables
+        }
+        is_paired = len(pairs) == len(dict(pairs)) == len({stem for _, stem in pairs})
+        return dict(pairs) if is_paired else {}
+
+    def _without_index(self, use: re.Match[str]) -> str:
+        return (
+            use["stem"] if self.indexed.get(use["bare"] or use["braced"]) == use["stem"] else use[0]
+        )
+
+    def _over_variables(self, summation: re.Match[str]) -> str:
+        indices = re.findall(r"\w", summation["bare"] or summation["braced"])
+        if not self.indexed.keys() >= set(indices):
+            return summation[0]
+        return f"{summation['sign']}_{{{','.join(self.indexed[index] for index in indices)}}}"
 
     def _multiplied_out(self, product: re.Match[str]) -> str:
         """The language puts an index in X_i, but knows no X1 for it."""

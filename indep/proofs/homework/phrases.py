@@ -6,7 +6,7 @@ from itertools import takewhile
 from typing import Literal
 
 from indep.kernel.core.errors import InputError
-from indep.text.proof_files.citations import CircleError, read_citation, reason_in
+from indep.text.proof_files.citations import NAMED, CircleError, read_citation, reason_in
 
 # A step needs a reason. An aside need only be true. What is announced or supposed is not claimed.
 Role = Literal["step", "aside", "assumed", "announced", "supposed"]
@@ -57,6 +57,11 @@ _EQUALS = re.compile(
     r"(?i)\b(?:this|which|it|that|expression|sum) (?:then |in turn )?"
     r"(?:equals|is equal to|(?:simplifies|reduces) to|becomes)[\s:]*$"
 )
+_MAY_EQUAL = re.compile(
+    r"(?i)\b(?:this|which|it|above|expression|side|[lr]hs) (?:then |now )?"
+    r"(?:is|gives)(?: (?:just|exactly|precisely|simply))?[\s:]*$"
+)
+_ENDS_CLAUSE = re.compile(r"\s*(?:$|[.,;(\[]|(?:by|as|since|because|from)\b)")
 _QUOTES_LAW = re.compile(r"\b(?:says|states|reads|axiom|property|rule|is)(?: that)?[ :]*$")
 _AND_A_FACT = re.compile(
     r"(?:\band|\bthen|[,+]) (?:the |our )?(?:assumption|independence|given|hypothesis|model)", re.I
@@ -104,6 +109,11 @@ def says_equal(before: str) -> bool:
     return bool(_EQUALS.search(before))
 
 
+def may_say_equal(before: str, after: str) -> bool:
+    """The words "this is" may be said of the last expression, or only of a part of it."""
+    return bool(_MAY_EQUAL.search(before) and _ENDS_CLAUSE.match(after))
+
+
 def quotes_law(before: str) -> bool:
     """As in "weak union says" or "Contraction:"."""
     lead = last_sentence(before)
@@ -118,6 +128,12 @@ def reason_after(words: str) -> str | None:
     reason = (match["bracketed"] or match["plain"] or "").strip()
     is_cited = match["plain"] or re.search(r"(?i)\b(?:by|from|using)\b", words)
     return reason if reason and (is_cited or (reason_in(reason)[0] and len(reason) > 3)) else None
+
+
+def cites_keyword(words: str) -> bool:
+    """Whether the words after a formula are as a proof file has them: `by bayes`."""
+    cited = re.fullmatch(r"\s*by\s+(\w+)(?:[\s,]+[\w#]+)*\s*", words)
+    return cited is not None and cited[1] in NAMED
 
 
 def is_understood(

@@ -24,9 +24,19 @@ from indep.text.proof_files.lines import Source
 # Whether a line is meant as the second claim, which has ≈, and not as the first.
 IsRounded = Callable[[Claim, Claim], bool]
 
+_MOST_OFF = Fraction(1, 20)  # as far as rounding to two digits can move a number
+_BEFORE_NO_DECIMAL = re.compile(
+    r"(?:≈|\\approx)(?=\s*(?:[\d.]+\s*(?:[-+*/×·(]|\\(?:times|cdot))|[(Pp]|\\[dt]?frac))"
+)
 _DECIMAL = re.compile(
     r"(?<![<>!:])=(?=\s*(?:\d*\.\d+(?:\s*\\?%)?|\d+\s*\\?%)\s*(?:$|[=≈]|\\approx))"
 )
+
+
+def with_exact_signs(groups: list[list[Source]]) -> tuple[list[list[Source]], set[int]]:
+    """With = for ≈ before what is no decimal, and the numbers of those lines."""
+    exact = [[replace(s, body=_BEFORE_NO_DECIMAL.sub("=", s.body)) for s in g] for g in groups]
+    return exact, {s.number for g in groups for s in g if _BEFORE_NO_DECIMAL.search(s.body)}
 
 
 def with_approximations(groups: list[list[Source]]) -> list[list[Source]]:
@@ -78,6 +88,18 @@ def _with_exact_values(
         if meant != claim and is_rounded(exact, meant):
             return meant
     return None
+
+
+def conditions_on_rounding(exact: Claim, rounded: Claim, goal: Claim) -> list[Claim]:
+    """0.18 = 0.2 is a slip, unless the goal is rounded so. With = the two must be near."""
+    shown = decimal_in(rounded)
+    if shown is None or shown == decimal_in(goal) or not isinstance(exact, Equation):
+        return []
+    value = cast(Inequality, conjuncts(rounded)[0]).left
+    low, high = sorted(shown * (1 + sign * _MOST_OFF) for sign in (-1, 1))
+    if low < 0:
+        return []
+    return [Inequality(value, low, ">"), Inequality(value, high, "<")]
 
 
 def decimal_in(claim: Claim) -> Fraction | None:

@@ -1,15 +1,15 @@
 """The steps, asides and header lines of a submission. All else in it is prose."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import filterfalse, pairwise
 
-from indep.checker.proof_state import MODEL
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.language import Independence, Inequality
 from indep.proofs.homework import phrases
 from indep.proofs.homework.abbreviations import Abbreviations
+from indep.proofs.homework.drafts import Doubt, Draft, Labels, Written, to_be_marked
 from indep.proofs.homework.formulas import (
     CHANCE,
     is_claim,
@@ -26,17 +26,20 @@ from indep.proofs.homework.notation import (
     variables_of,
 )
 from indep.proofs.homework.passages import INDEPENDENCE, MARK, RELATION, Passages
-from indep.proofs.homework.phrases import Role
-from indep.proofs.homework.typed_lines import with_broken_lines_joined, with_remarks_apart
-from indep.text.proof_files.citations import CircleError, reason_in
-from indep.text.proof_files.exercises import Exercise, RejectedError
+from indep.proofs.homework.typed_lines import (
+    EQUATION_NUMBER,
+    with_broken_lines_joined,
+    with_remarks_apart,
+)
+from indep.text.proof_files.exercises import Exercise
 from indep.text.proof_files.lines import LineError, Source, without_comment
 
+_MOST_CANDIDATES = 4
+_LEADING_REMARK = re.compile(r"\A[ ,.]*(?:\[[^\n]*\]|\([^\n]*\))")
 _END_MARK = re.compile(
     r"(?:[∎□■]|\\(?:qed|(?:black)?square|Box)|\bq\.?e\.?d\b\.?)\s*$", re.IGNORECASE
 )
 _BULLET = re.compile(r"\s*(?:[-–*•]\s+|have\s+(?!been|shown))")
-_EQUATION_NUMBER = re.compile(r"(?:\s{2,}|\t|\s*\.{3,}\s*)\((\d{1,2}|[a-z*]|[ivx]+)\)\s*$")
 _NAMES_A_VALUE = re.compile(
     r"\b(?!(?:so|and|which|this|that|it|is|get|gives|have|then|thus|hence)\b)[^\W\d]{2,} *$", re.I
 )
@@ -57,31 +60,17 @@ _AND = re.compile(r"\\text\{,? ?and ?\}|\\(?:land|wedge)\b|∧")
 _QUOTED_LAW = re.compile(r"\\(?:mid|frac|perp|sum|cdot|cap|Pr)|\bsum|_\|\|_|\bPr?\b|\bp\b")
 
 
-@dataclass(eq=False)
-class Draft:
-    role: Role
-    sources: list[Source]
-    is_remark: bool = False  # on the step that stands before it in its sentence
-    is_bare: bool = False  # no words stand before it
-    is_equivalent: bool = False  # to the one before it, by ⇔
-
-
-@dataclass
-class Written:
-    """`groups` are as `lines.grouped` gives them."""
-
-    groups: list[list[Source]] = field(default_factory=list)
-    asides: set[str] = field(default_factory=set)  # their labels
-
-
-def steps_in(passages: Passages, exercise: Exercise, clock: Budget) -> Written:
+def steps_in(
+    passages: Passages, exercise: Exercise, clock: Budget, choices: Sequence[int] = ()
+) -> Written:
+    """`choices` say which candidate to take at each doubt. Past them it is the likeliest."""
     if passages.problem:
         raise passages.problem
     functions = exercise.script.setting.functions
     abbreviations = Abbreviations([*variables_of(exercise), *functions], functions)
 
     def read() -> _Reader:
-        reader = _Reader(passages, exercise, abbreviations)
+        reader = _Reader(passages, exercise, abbreviations, choices)
         for number, line in with_broken_lines_joined(passages.lines):
             clock.renewed().spend()  # which watches the time
             reader.read(number, line)
@@ -89,20 +78,29 @@ def steps_in(passages: Passages, exercise: Exercise, clock: Budget) -> Written:
 
     reader = read()
     # A name may be used before it is given, as in "... = g(b), where g(b) = ...".
-    return (read() if abbreviations.meanings else reader).written()
+    reader = read() if abbreviations.meanings else reader
+    return replace(to_be_marked(reader.drafts, reader.labels, exercise), doubts=reader.doubts)
 
 
 class _Reader:
     def __init__(
-        self, passages: Passages, exercise: Exercise, abbreviations: Abbreviations
+        self,
+        passages: Passages,
+        exercise: Exercise,
+        abbreviations: Abbreviations,
+        choices: Sequence[int],
     ) -> None:
         self.passages, self.exercise, self.names = passages, exercise, names_in(exercise)
         self.notation, self.abbreviations = Notation(exercise, passages.verbatim), abbreviations
         chances = CHANCE.finditer(passages.verbatim)
-        self.uses_names = not all(self._is_quoted_law(chance[0]) for chance in chances)
+        self.may_quote_bare = bool(exercise.task.steps or passages.is_document) and not all(
+            self._is_quoted_law(chance[0]) for chance in chances
+        )
         self.after_names: set[str] = set()  # as b = c is in "let a = b = c", which assumes nothing
+        self.perhaps_links: set[str] = set()  # as after "this is"
         self.drafts: list[Draft] = []
-        self.labels = dict.fromkeys(exercise.labels, 0)
+        self.labels, self.choices = Labels(exercise), choices
+        self.doubts: list[Doubt] = []
         self.words = ""  # since the last formula
         self.last: Draft | None = None
         self.opening: Source | None = None  # an expression that a chain may go on from
@@ -111,7 +109,7 @@ class _Reader:
         if header := header_in(number, whole, self.passages, self.names):
             self.drafts.append(Draft("step", [header]))
             if header.label:
-                self.labels.setdefault(header.label, number)
+                self.labels.lines.setdefault(header.label, number)
             return
         whole = with_remarks_apart(self.notation.respelled(whole))
         line = "" if whole.lstrip().startswith("%") else without_comment(whole)
@@ -120,8 +118,8 @@ class _Reader:
             self.words += "\n\n" if not whole else ""
             return
         line, label = self._without_label(number, line)
-        if label and not label.isdecimal() and re.match(rf"\s*{re.escape(label)}\s*:", whole):
-            self.words += f"{label}: "
+        if (heading := LABEL.match(whole)) and heading[3]:
+            self.words += f"{heading[3]}: "
         formulas = [
             (start, end, self._text(whole, line, start, end))
             for start, end in spans_in(line, self.names)
@@ -149,11 +147,12 @@ class _Reader:
                 cause = "the dash could be a bullet or a minus; remove it, or the space after it"
                 raise LineError(number, cause)
             line = " " * bullet.end() + line[bullet.end() :]
+        label = ""
         if match := LABEL.match(line):
-            return " " * match.end() + line[match.end() :], match[1] or match[2] or match[3]
-        if match := _EQUATION_NUMBER.search(line):
-            return line[: match.start()], match[1]
-        return line, ""
+            line, label = " " * match.end() + line[match.end() :], match[1] or match[2] or match[3]
+        if match := EQUATION_NUMBER.search(line):
+            line, label = line[: match.start()], label if label.isdecimal() else match[1]
+        return line, label
 
     def _text(self, whole: str, line: str, start: int, end: int) -> str:
         if MARK.fullmatch(line[start:end]):
@@ -166,7 +165,9 @@ class _Reader:
                 self.abbreviations.name_in_words(word[0], formula)
             formula = " " * start + formula
         lead = (self.words + line[:start])[-100:]
-        if not is_claim(formula) and CHANCE.search(formula) and phrases.says_equal(lead):
+        is_expression = not is_claim(formula) and bool(CHANCE.search(formula))
+        is_perhaps_link = is_expression and phrases.may_say_equal(lead, line[end:])
+        if is_perhaps_link or (is_expression and phrases.says_equal(lead)):
             formula = f"= {formula}"
         elif _NOT_ZERO.fullmatch(formula) and line[:start].strip():  # as in "which is > 0"
             return ""
@@ -181,14 +182,18 @@ class _Reader:
         claim = self.abbreviations.written_out(rest)
         if rest != formula:
             self.after_names.add(claim)
+        if is_perhaps_link:
+            self.perhaps_links.add(claim)
         return claim
 
     def _read_without_claim(
         self, number: int, line: str, label: str, formulas: list[tuple[int, int, str]]
     ) -> None:
-        reason = phrases.reason_after(line) if line.lstrip().startswith("by ") else None
-        if reason and self.last and not self.words.strip(". \n") and not self.passages.is_document:
-            self.last.sources[-1].by = self.last.sources[-1].by or reason
+        is_reason = line.lstrip().startswith("by ") and phrases.reason_after(line)
+        is_next = not self.words.strip(". \n") and not self.passages.is_document
+        if is_reason and is_next and self.last:
+            if not self.last.sources[-1].by:
+                _give_reason(self.last.sources[-1], line)
         elif formulas and not line[formulas[-1][1] :].strip() and "(" in formulas[-1][2]:
             self._note_words(number, line[: formulas[-1][0]])
             self.opening = Source(number, "have", label, formulas[-1][2], None)
@@ -213,16 +218,7 @@ class _Reader:
         start = max(self.words.rfind(".", 0, begun), self.words.rfind("\n\n", 0, begun)) + 1
         sentences = self.words[start : ends[-1] if self.passages.is_document else None]
         for claim in phrases.independences_in(sentences, self.names, needs_condition):
-            self.drafts.append(Draft("aside", [self._labelled(number, "", claim)]))
-
-    def _labelled(self, number: int, label: str, body: str) -> Source:
-        if not label or label in self.labels or label == MODEL or reason_in(label)[0]:
-            label, count = f"#{number}", 1
-            while label in self.labels:
-                count += 1
-                label = f"#{number}.{count}"
-        self.labels[label] = number
-        return Source(number, "have", label, body, None)
+            self.drafts.append(Draft("aside", [self.labels.source(number, "", claim)]))
 
     def _add_each(self, source: Source, after: str) -> None:
         """In a step, ⇒ is "so". In a remark it may quote a law, whose premise is not claimed."""
@@ -243,8 +239,9 @@ class _Reader:
 
     def _add(self, source: Source, after: str) -> None:
         if is_link(source.body):
-            draft = self._continued(source)
-            source.keyword = "="
+            if (draft := self._continued(source)) is None:
+                return
+            draft.role, source.keyword = "step", "="
             draft.sources.append(source)
             before = draft.sources[-2]
             if links := self.notation.fraction_first(
@@ -252,12 +249,12 @@ class _Reader:
             ):
                 before.body, source.body = links
         else:
-            source = self._labelled(source.number, source.label, source.body)
+            source = self.labels.source(source.number, source.label, source.body)
             draft = self._begin(source, after)
-        source.by = phrases.reason_after(after)
+        _give_reason(source, after)
         self.last, self.words, self.opening = draft, "", None
         for claim in filterfalse(_POSITIVE.fullmatch, labels_on_braces(source.body)):
-            self.drafts.append(Draft("aside", [self._labelled(source.number, "", claim)], True))
+            self.drafts.append(Draft("aside", [self.labels.source(source.number, "", claim)], True))
 
     def _begin(self, source: Source, after: str) -> Draft:
         last, lead = self.last, phrases.last_sentence(self.words)
@@ -270,7 +267,7 @@ class _Reader:
         if last and last.sources[-1].number == source.number and _IN_REMARK.search(self.words):
             role = "aside" if role == "step" else role
         is_first = all(draft.role != "step" or not draft.is_bare for draft in self.drafts)
-        is_law = (lead or self.uses_names) and self._is_quoted_law(source.body)
+        is_law = (lead or self.may_quote_bare) and self._is_quoted_law(source.body)
         if is_law or (lead and _is_beside_the_point(lead, source.body)):
             role = "supposed"
         elif role == "step" and is_first and re.search(r"\b(?:problem|exercise|question)\b", lead):
@@ -301,65 +298,43 @@ class _Reader:
         is_general = (letters and is_foreign) or _OF_ANY_NETWORK.search(formula)
         return bool(is_general) and self.exercise.script.setting.sizes is None
 
-    def _continued(self, link: Source) -> Draft:
+    def _continued(self, link: Source) -> Draft | None:
+        """None where it is taken for no link after all."""
         if self.opening is not None:
-            opening = self._labelled(self.opening.number, self.opening.label, self.opening.body)
+            opening = self.labels.source(self.opening.number, self.opening.label, self.opening.body)
             self.drafts.append(Draft("step", [opening], is_bare=True))
             return self.drafts[-1]
-        last = self.last
-        if last and not last.is_remark and not re.search(r"\w", self.words):
-            last.role = "step"
-            return last
         steps = [d for d in self.drafts if d.role == "step" and d.sources[0].keyword == "have"]
-        if _GOES_BACK.search(self.words):  # past a fact that the sentence has brought in
-            steps = [draft for draft in steps if draft.is_bare or draft.sources[1:]] or steps
-        if steps:
+        is_next = not re.search(r"\w", _LEADING_REMARK.sub("", self.words))
+        if self.last and not self.last.is_remark and is_next:
+            steps = [*(step for step in steps if step is not self.last), self.last]
+        candidates: list[Draft | None] = [*steps[::-1][:_MOST_CANDIDATES]]
+        if link.body in self.perhaps_links:
+            candidates.append(None)
+        elif not steps:
+            cause = "a line that begins with = continues a step, and there is none"
+            raise LineError(link.number, cause)
+        elif len(steps) == 1 or steps[-1].is_bare or (is_next and steps[-1].sources[1:]):
             return steps[-1]
-        raise LineError(
-            link.number, "a line that begins with = continues a step, and there is none"
-        )
+        return self._chosen(link, candidates, is_next)
 
-    def _with_equivalences_reversed(self) -> Iterator[Draft]:
-        """Who works back from the goal by ⇔ has proved it if the lines pass in the other order."""
-        run: list[Source] = []
-        for draft, following in pairwise([*self.drafts, Draft("step", [])]):
-            yield draft
-            is_plain = draft.role in ("step", "aside") and len(draft.sources) == 1
-            if following.is_equivalent and is_plain:
-                run.append(draft.sources[0])
-                continue
-            while run:
-                source = run.pop()
-                yield Draft("aside", [self._labelled(source.number, "", source.body)])
+    def _chosen(self, link: Source, candidates: list[Draft | None], is_next: bool) -> Draft | None:
+        """The words may have brought in a fact, which the link uses and does not continue."""
+        if _GOES_BACK.search(self.words):
+            candidates.sort(key=lambda draft: not (draft and (draft.is_bare or draft.sources[1:])))
+        place = len(self.doubts)
+        draft = candidates[self.choices[place] if place < len(self.choices) else 0]
+        label = draft.sources[0].label if draft else ""
+        self.doubts.append(Doubt(link.number, label, len(candidates), is_next))
+        if draft:
+            self.drafts.remove(draft)
+            self.drafts.append(draft)
+        return draft
 
-    def written(self) -> Written:
-        written = Written()
-        for draft in self._with_equivalences_reversed():
-            first = draft.sources[0]
-            if draft.role in ("announced", "supposed"):
-                del self.labels[first.label]
-                continue
-            if draft.role == "assumed":
-                first.keyword, first.by = "assume", None
-            elif draft.role == "aside":
-                written.asides.add(first.label)
-            written.groups.append(draft.sources)
-        for group in written.groups:
-            for source in group:
-                if source.by is not None and not self._understands(source, group[0]):
-                    source.by = None
-        return written
 
-    def _understands(self, source: Source, first: Source) -> bool:
-        has_model = self.exercise.script.setting.has_model
-        if "markov" in (source.by or "").lower() and "d_separation" not in self.exercise.task.allow:
-            return False  # the factorization goes by that name too
-        try:
-            return phrases.is_understood(
-                source.by or "", self.labels, first.label, first.number, has_model
-            )
-        except CircleError as error:
-            raise RejectedError(f"line {source.number}: {error}") from None
+def _give_reason(source: Source, words: str) -> None:
+    source.by = phrases.reason_after(words)
+    source.in_words = None if phrases.cites_keyword(words) else True
 
 
 def _without_brackets(claim: str) -> str:

@@ -4,11 +4,10 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
-from indep.checker.goals import value_in
+from indep.checker.goals import exactly, value_in
 from indep.checker.proof_state import MODEL, Task
 from indep.checker.reasons import REASONS, is_its_equation, restates
 from indep.checker.several import MOST_USES
-from indep.checker.uninterpreted import Uninterpreted
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import CertificateError, InputError
 from indep.kernel.core.language import (
@@ -64,15 +63,20 @@ def _size_of_step(lines: list[Source]) -> int | None:
 def _understood_states(script: Script) -> list[str]:
     """The named states of a variable are all that it has, if their given probabilities come to 1.
 
-    So are 0 and 1, if it names no other, and gives the probability of just one of them.
+    So are 0 and 1, if it names no other, and gives the probability of just one of them. Only the
+    assumptions count, since a goal may be set to show that there could be a further state.
     """
     named: dict[str, dict[str, Fraction]] = {}  # with the probability of each, or 0
-    for entry in script.entries if script.setting.sizes is None else ():
+    assumed = (entry for entry in script.entries if entry.label)
+    in_goal = {
+        event for entry in script.entries if not entry.label for event in events_in(entry.claim)
+    }
+    for entry in assumed if script.setting.sizes is None else ():
         for part in conjuncts(entry.claim):
             term, number = value_in(part) or (None, None)
             for name, state in events_in(part):
                 if isinstance(state, str) and not script.setting.declared.get(name):
-                    is_given = entry.label and term == Probability(((name, state),), ())
+                    is_given = term == Probability(((name, state),), ())
                     chances = named.setdefault(name, {})
                     chances[state] = (
                         _exactly(number) if is_given else chances.get(state, Fraction())
@@ -81,13 +85,14 @@ def _understood_states(script: Script) -> list[str]:
         f"{quote(name)}: {', '.join(map(quote, sorted(chances)))}"
         for name, chances in named.items()
         if len(chances) > 1 and (total := sum(chances.values()))
+        if all(state in chances for of, state in in_goal if of == name and isinstance(state, str))
         if total == 1 or (chances.keys() == {"0", "1"} and not all(chances.values()))
     ]
 
 
 def _exactly(number: Expression | None) -> Fraction:
     with suppress(CertificateError):  # it divides by zero
-        return sum(Uninterpreted(Budget()).value(number or Fraction(), {}).values(), Fraction())
+        return exactly(number or Fraction())
     return Fraction()
 
 

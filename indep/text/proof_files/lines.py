@@ -56,6 +56,7 @@ class Source:
     label: str
     body: str  # blanks stand where the keyword and label were, so that columns stay true
     by: str | None
+    in_words: bool | None = None  # as in `Line`
 
     @property
     def after_colon(self) -> str:

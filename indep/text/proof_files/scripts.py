@@ -351,7 +351,7 @@ class _Draft:
             line.by, citable.labels, first.label, first.number, citable.has_model
         )
         facts = tuple(label for label in cites or () if label not in citable.definitions)
-        return Line(role, line.number, first.label, claim, rule, facts or None)
+        return Line(role, line.number, first.label, claim, rule, facts or None, line.in_words)
 
 
 def _continuation(cursor: Cursor) -> tuple[tree.Link, ...]:
