@@ -152,6 +152,7 @@ def _as_fraction(side: Expression) -> tuple[Expression, Expression] | None:
 
 def sums_tables(step: Question, budget: Budget) -> bool:
     """On A -> B -> C, P(C | A) is the sum over B of P(B | A) P(C | B), as P(A) cancels."""
+    step = step.about(on_each_side(step.claim, with_sums_done))
     rewrites = []
     for term in (term for term in chances_in(step.claim) if term.given):
         if any(isinstance(state, str) for _, state in term.events):

@@ -1,7 +1,7 @@
 """Whether a claim is the goal in another form. That it gives the goal is for the kernel to say."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -231,7 +231,23 @@ def _multiplied(node: Node) -> Iterator[Probability]:
             yield from _multiplied(part)
 
 
+def is_calculated(claim: Claim, facts: Iterable[Claim], granted: Collection[Claim]) -> bool:
+    """Whether its number was worked out in bare arithmetic, whole or as numerator and divisor."""
+    value = value_in(claim)
+    equations = (fact for fact in facts if isinstance(fact, Equation) and fact.left != fact.right)
+    sums = [fact.left for fact in equations if all(map(is_arithmetic, operands(fact)))]
+    if value is None or not any(_shows_working(number, granted) for number in sums):
+        return False
+    with suppress(CertificateError):  # it divides by zero
+        results, wanted = set(map(exactly, sums)), exactly(value[1])
+        return any(wanted * divisor in results for divisor in (results | {Fraction(1)}) - {0})
+    return False
+
+
 def _shows_working(number: Expression, granted: Iterable[Claim]) -> bool:
+    match number:
+        case Product((Fraction(denominator=1),), (Fraction(denominator=1),)):
+            return False  # 3/5 is one number, though 3/4 and 2/5 be given
     given = {node for fact in granted for node in nodes_in(fact) if isinstance(node, Fraction)}
     given |= {1 - chance for chance in given}
     shown = Counter(node for node in nodes_in(number) if isinstance(node, Fraction))

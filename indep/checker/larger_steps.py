@@ -6,13 +6,16 @@ from fractions import Fraction
 from functools import cached_property
 
 from indep.checker import compound
+from indep.checker.given_numbers import on_each_side
 from indep.checker.goals import (
     ends_in_answer,
+    is_calculated,
     is_goal_in_disguise,
     leaps_to,
     shows_factorization,
     value_in,
 )
+from indep.checker.moves import with_sums_done
 from indep.checker.powers import powers_of
 from indep.checker.reasons import FACT, REASONS, is_its_equation, is_rearranging, restates
 from indep.checker.several import Several, Uses
@@ -73,7 +76,7 @@ class LargerStep:
         if self._leaps(claim) or self._is_disguised(claim):
             working = self._working_for(claim)
             ways = (way for way in ways if not working.isdisjoint(way.labels))
-        if self.goal is not None and ends_in_answer(self.goal, claim, self.granted.values()):
+        if self._ends_in_answer(claim):
             ways = filter(self._shows_a_calculation, ways)
         for way in ways:
             fewest = len(way.rules) if fewest is None else fewest
@@ -165,7 +168,7 @@ class LargerStep:
 
     def _is_bare_law(self, fact: Claim) -> bool:
         has_tables = self.goal is not None and shows_factorization(self.goal, fact, self.setting)
-        return powers_of(fact) == {} and not has_tables
+        return powers_of(on_each_side(fact, with_sums_done)) == {} and not has_tables
 
     def _spells_out(self, fact: Claim) -> bool:
         granted = (part for assumption in self.granted.values() for part in conjuncts(assumption))
@@ -208,9 +211,17 @@ class LargerStep:
                 yield Uses((dividing or FACT,), (label,))
 
     def _leaps(self, claim: Claim) -> bool:
-        return self.goal is not None and leaps_to(
-            self.goal, claim, self.granted.values(), self.setting, self.budget
-        )
+        if self.goal is None or self._is_calculated(claim):
+            return False
+        return leaps_to(self.goal, claim, self.granted.values(), self.setting, self.budget)
+
+    def _ends_in_answer(self, claim: Claim) -> bool:
+        if self.goal is None or self._is_calculated(claim):
+            return False
+        return ends_in_answer(self.goal, claim, self.granted.values())
+
+    def _is_calculated(self, claim: Claim) -> bool:
+        return is_calculated(claim, self.facts.values(), self.granted.values())
 
     def _is_given(self, fact: Claim) -> bool:
         """Whether it only repeats assumptions, or takes the complement of one, or says nothing."""

@@ -18,7 +18,8 @@ _ASSIGNED = re.compile(r"(\w+) ?= ?(-?\w+)")
 _NUMBER = r"\d*\.?\d+(?: ?/ ?\d+| ?%)?"
 _LISTED = re.compile(rf"(?:(?:{CHANCE.pattern}) ?= ?){{1,64}}(?P<weight>{_NUMBER})(?! ?[-+*/×·\d])")
 _OUTCOME = re.compile(
-    r"^[- ]*\(?([\w= ]{1,40},[\w=, ]{1,200}?)\)? ?(?::|->|→|with probability|w\.p\.) ?"
+    r"^[- ]*(?:\d+[.)] +)?\(?([\w= ]{1,40},[\w=, ]{1,200}?)\)? ?"
+    r"(?::|->|→|with probability|w\.p\.|,? +(?:[pP]|prob\w*) ?=) ?"
 )
 _ORDER = re.compile(r"\((\w+(?:, ?\w+)+)\)")
 

@@ -3,6 +3,7 @@
 import re
 from decimal import ROUND_HALF_UP, Context
 from fractions import Fraction
+from functools import partial
 from unicodedata import normalize
 
 from indep.kernel.core.language import Equation, events_in, free_names
@@ -61,6 +62,10 @@ _SIGNS = [
         r"\\(?:tilde|hat) ?(?:\{([a-z])\}|([a-z])\b)(?!\()": r"\1\2'",
         r"^ *(?:≜|\\triangleq)": "=",
         r"│": "|",
+        r"(?<= )=\([a-z]\)(?= )": "=",  # with a fact's label on it
+        r"(?<= [÷/] )(\d+/\d+)(?![\d.])": r"(\1)",
+        r"(?<=_\{)(\w)(?:[ :,]|\\[,;:]|\\colon)+(?:\\?Pr|[Pp])\([^()]*\) ?> ?0 ?\}": r"\1}",
+        r"(?<== )(?:the )?([lr])(?:eft|ight)(?:[- ]hand)? side\b": r"\1hs",
         r"(?<=[( ])b/c(?= [^\W\d])": "because",
         r"^ *>(?= +[A-Za-z][a-z]{2,} )": " ",  # a quoted line
         r"(?<=[\d)] )(?:\.{3,}|…)(?= +[a-zA-Z]{2})": ";",
@@ -78,13 +83,15 @@ _SIGNS = [
         rf"(?<=[)\]]) {{1,3}}(?:equals|is equal to|==){_OPERAND}": " =",
         r"(?:= ?~|~=|(?<=[\d)}] )(?:~|\\sim)|[≃≅≐]|\\(?:simeq|cong|doteq))(?= ?\d*\.?\d)": "≈",
         r"(?<=[(|,&∩∧]) ?(?:~|!|no |\\sim ) ?(?=[A-Z])|(?<=and) [~!](?=[A-Z])": " ¬",
-        r"(?<=\S  ) *(?:%|--|\.\.\.|<-+|←)(?= +[^\W\d])|(?<=\) )(?:--|<-+|←)(?= [a-z]{2})": ";",
+        r"(?<=\S  ) *(?:%|--|\.\.\.|<-+|←)(?= +(?:[^\W\d]|\(\w\)))": ";",
+        r"(?<=\) )(?:--|<-+|←)(?= [a-z]{2})": ";",
         r"^ *(?:-+>|→)|={2,}>|-{2,}>": " ⇒",
         r"\\xRightarrow(?:\{(?:[^{}]|\{[^{}]*\})*\})?": "⇒",
     }.items()
 ]
 _SIDE = r"(?:\\(?:text|mathrm) ?\{([LR])HS\}|\b([LR])\.?H\.?S\b\.?)"
 _SIDES = re.compile(rf"{_SIDE}(?= *&?=)|(?<==) *{_SIDE}|^ *{_SIDE} *$", re.IGNORECASE)
+_IS_A_SIDE = re.compile(rf"(?<=[)}}\]]) *= *{_SIDE}", re.IGNORECASE)
 
 _STYLED = re.compile("[\U0001d400-\U0001d7ffℎℙ]")  # as a word processor sets mathematics
 _VULGAR = re.compile(r"(?<!\d)[¼-¾⅐-⅞]")
@@ -153,7 +160,9 @@ class Notation:
             text = pattern.sub(sign, text)
         text = _CUT_SHORT.sub(_rounded, _RECURRING.sub(_as_fraction, text))
         text = _OVER_A_SET.sub(_over_states, _DECIMAL_FIRST.sub(self._joined_in_order, text))
-        return _SIDES.sub(self._side_of_goal, text)
+        if not isinstance(self.goal, Equation):  # then it is not plain what its sides are
+            return _IS_A_SIDE.sub("", text)
+        return _SIDES.sub(partial(_side_of, self.goal), text)
 
     def _indexed_in(self, submission: str) -> dict[str, str]:
         """The letter of each index. x_i is a state of X, if i and x go with nothing else."""
@@ -226,12 +235,6 @@ class Notation:
         alike = [name for name in self.variables if without_subscript(name).casefold() == wanted]
         return written["stem"] + alike[0][len(written["stem"]) :] if len(alike) == 1 else written[0]
 
-    def _side_of_goal(self, written: re.Match[str]) -> str:
-        if not isinstance(self.goal, Equation):
-            return written[0]
-        is_left = "".join(filter(None, written.groups())).upper() == "L"
-        return f" {write_claim(self.goal.left if is_left else self.goal.right)}"
-
     def with_variables(self, independence: str) -> str:
         """Who writes p(x, y) for P(X, Y) also writes x ⊥ y."""
 
@@ -265,6 +268,11 @@ class Notation:
             denials = sum(map(bool, (literal["before"], literal["after"], is_false)))
             literals.append((self.events[literal["name"].casefold()], str(1 - denials % 2), sign))
         return literals
+
+
+def _side_of(goal: Equation, written: re.Match[str]) -> str:
+    is_left = "".join(filter(None, written.groups())).upper() == "L"
+    return f" {write_claim(goal.left if is_left else goal.right)}"
 
 
 def _with_underscore(summation: re.Match[str]) -> str:

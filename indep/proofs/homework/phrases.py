@@ -30,7 +30,9 @@ _CONDITION = re.compile(
     r"(?<!and only )\b(?:if|when(?:ever)?|provided|unless|whether|as long as|such that"
     r"|for (?:all|any|every|each)\b.*\b(?:with|where))(?: that)?[ :]*$"
 )
-_EXAMPLE = re.compile(r"\b(?:sanity check|numerical example)\b")
+_EXAMPLE = re.compile(
+    r"\b(?:sanity check|numerical example|compare (?:the|with)|contrast|unlike)\b"
+)
 _DEFINING = re.compile(r"\b(?:recall|reminder|remember|definition|in general|we (?:say|write))\b")
 _DENIES = re.compile(
     r"\b(?:not(?! hard| difficult)|cannot|never|false|wrong|would|might|tempting)\b|n['’]t\b"

@@ -1,15 +1,18 @@
 """A decimal after `=` that is the true value rounded is read with ≈, and never as an exact fact."""
 
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from itertools import takewhile
 from typing import cast
 
 from indep.checker.given_numbers import is_arithmetic, rewritten
+from indep.checker.goals import exactly, value_in
 from indep.checker.laws import Rewrite
 from indep.checker.proof_state import Line
+from indep.kernel.core.errors import CertificateError
 from indep.kernel.core.language import (
     And,
     Claim,
@@ -56,7 +59,8 @@ def as_meant(
     """Each line of `exact`, or its like in `loose`. An aside that is a chain is its two ends."""
     lines: list[Line] = []
     links: list[Claim] = []
-    rounded: dict[Fraction, Expression] = {}  # each decimal so far, with what it stands for
+    # Each decimal so far, with what it stands for.
+    rounded: dict[Fraction, Expression] = dict(_roundings_of_givens(exact))
     for line, other in zip(exact, loose, strict=True):
         if line.role == "ends":
             line, links = replace(line, claim=_rounded_ends(links) or line.claim), []
@@ -77,13 +81,23 @@ def as_meant(
     return lines
 
 
+def _roundings_of_givens(lines: Sequence[Line]) -> Iterator[tuple[Fraction, Expression]]:
+    """0.333 for a given 1/3, and 0.667 for its complement."""
+    assumed = (part for line in lines if line.role == "assume" for part in conjuncts(line.claim))
+    for _, number in filter(None, map(value_in, assumed)):
+        with suppress(CertificateError):  # it divides by zero
+            for chance in (exactly(number), 1 - exactly(number)):
+                if round(chance, 9) != chance and chance > Fraction(1, 10):  # two digits show
+                    yield from ((round(chance, digits), chance) for digits in (2, 3, 4))
+
+
 def _with_exact_values(
     exact: Claim, loose: Claim, rounded: Mapping[Fraction, Expression], is_rounded: IsRounded
 ) -> Claim | None:
     """A later step that computes with a rounded number means the value that was rounded."""
     for claim in dict.fromkeys((exact, loose)):
         meant = claim
-        for decimal, value in rounded.items():
+        for decimal, value in reversed(list(rounded.items())):
             meant = rewritten(meant, Rewrite(decimal, value))
         if meant != claim and is_rounded(exact, meant):
             return meant

@@ -43,6 +43,7 @@ _BULLET = re.compile(r"\s*(?:[-–*•]\s+|have\s+(?!been|shown))")
 _NAMES_A_VALUE = re.compile(
     r"\b(?!(?:so|and|which|this|that|it|is|get|gives|have|then|thus|hence)\b)[^\W\d]{2,} *$", re.I
 )
+_IS_ZERO_OR_ONE = re.compile(r"\s*=\s*[01]\s*")
 _IN_REMARK = re.compile(r"[(\[][^()\[\]]*$")
 _NOT_ZERO = re.compile(r"\s*(?:>|!=|≠|\\neq?|\\gt)\s*0\s*")
 _POSITIVE = re.compile(
@@ -169,6 +170,8 @@ class _Reader:
         is_perhaps_link = is_expression and phrases.may_say_equal(lead, line[end:])
         if is_perhaps_link or (is_expression and phrases.says_equal(lead)):
             formula = f"= {formula}"
+        elif _IS_ZERO_OR_ONE.fullmatch(formula) and _NAMES_A_VALUE.search(line[:start]):
+            is_perhaps_link = True  # "the last sum $= 1$" is about a part
         elif _NOT_ZERO.fullmatch(formula) and line[:start].strip():  # as in "which is > 0"
             return ""
         if INDEPENDENCE.search(formula) and not re.search(r"\|(?!\|?_)|∣|\\mid", formula):

@@ -28,7 +28,7 @@ _BOX = str.maketrans("│┃║─━═┌┬┐├┼┤└┴┘", "|||---+++
 _HTML_CELL = re.compile(r"</t[dh]> *<t[dh]>|</?t[dh]>")
 _HTML_ROW = re.compile(r"</?t(?:r|able|head|body)>")
 _NUMBER_SIGN = re.compile(r"(?<=\| )#(?= +\|)")
-_COMMENT = re.compile(r"(?<=\d )\s*(?:<-|←|//|\([a-zA-Z]{2}).*")
+_COMMENT = re.compile(r"(?<=\d )\s*(?:<-|←|//|\([a-zA-Z]{2}|  [a-zA-Z]{2,} [a-zA-Z]{2}).*")
 _DELIMITERS = (r"\|", "\t", ";", ",", r"\s+")
 
 
