@@ -22,6 +22,7 @@ class Draft:
     sources: list[Source]
     is_remark: bool = False  # on the step that stands before it in its sentence
     is_bare: bool = False  # no words stand before it
+    is_beside: bool = False  # it may interrupt a chain, as after "but" or "with"
     is_equivalent: bool = False  # to the one before it, by ⇔
 
 

@@ -244,7 +244,7 @@ class _Reader:
         if is_link(source.body):
             if (draft := self._continued(source)) is None:
                 return
-            draft.role, source.keyword = "step", "="
+            draft.role, draft.is_beside, source.keyword = "step", False, "="
             draft.sources.append(source)
             before = draft.sources[-2]
             if links := self.notation.fraction_first(
@@ -280,6 +280,7 @@ class _Reader:
         if role == "assumed" and source.body in self.after_names:
             role = "step"
         draft = Draft(role, [source], is_bare=not lead, is_equivalent=bool(_IFF.fullmatch(lead)))
+        draft.is_beside = role == "aside" or lead in ("but", "and", "now", "also")
         if (
             role == "aside"
             and last in self.drafts
@@ -317,7 +318,7 @@ class _Reader:
         elif not steps:
             cause = "a line that begins with = continues a step, and there is none"
             raise LineError(link.number, cause)
-        elif len(steps) == 1 or steps[-1].is_bare or (is_next and steps[-1].sources[1:]):
+        elif len(steps) == 1 or steps[-1].is_bare or (is_next and not steps[-1].is_beside):
             return steps[-1]
         return self._chosen(link, candidates, is_next)
 

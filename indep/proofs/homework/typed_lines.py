@@ -11,7 +11,8 @@ from indep.text.proof_files.lines import LineError, without_comment
 _UNFINISHED = re.compile(r"(?:(?<![<>!])=|[+×·/]|(?<!\*)\*|\s-)$")
 _FURTHER_TERM = re.compile(r"\s*[-+*×·/]\s*(?:[Pp]r?\s*[(\[]|[\d(]|sum_)")
 EQUATION_NUMBER = re.compile(
-    r"(?:\s{2,}|\t|\s*[-.]{3,}\s*)(?:\(|(?=[eE]q))(?:[eE]qn?\.? ?)?(\d{1,2}|[a-z*]|[ivx]+)\)?\s*$"
+    r"(?:(?<!\s)\s{2,}|\t|(?<![-.\s])\s*[-.]{3,}\s*)"
+    r"(?:\(|(?=[eE]q))(?:[eE]qn?\.? ?)?(\d{1,2}|[a-z*]|[ivx]+)\)?\s*$"
 )
 _ENDS_OPEN = re.compile(r"(?:(?:sum|[Σ∑])_?(?:\{[^{}]*\}|\w*)|\b[a-z]{2,})$")
 _INNER = r"\((?:[^()]|\([^()]*\))*\)|\{[^{}]*\}|\[[^\[\]]*\]"
