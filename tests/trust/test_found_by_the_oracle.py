@@ -79,6 +79,25 @@ def test_a_graph_may_have_no_variables_at_the_least_size(edge):
     assert (verdict.status, verdict.sizes) == ("refuted", {"N": 3})
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["P(x) = E[E[P(x | Y, Z) | Y]]"],
+        ["model Y -> Z -> X", "P(x) = E[E[P(x | Y, Z) | Y]]"],
+        ["P(x) = E[sum_z P(x | Y, z) P(z | Y)]"],
+        ["P(x) = E[E_{p(z | Y)}[P(x | Y, z)]]"],
+        ["binary Y_1, Y_2", r"2 P(x) = E[\sum_{i=1}^2 P(x | Y_i)]"],
+        ["let m(Y) = P(x | Y)", "E[m(Y)] = P(x)"],
+        ["let m(y) = P(X=x | Y=y)", "E[m(Y)] = P(X=x)"],
+        ["binary X", "let m = E[P(x | Y, Z) | Y]", "E[m] = P(x)"],
+        ["binary X, Y", "let m(Y) = sum_x x P(x | Y)", "E[X m(Y)] = E[m(Y) m(Y)]"],
+        ["let r = log P(X)", "E[r] = -H(X)"],
+    ],
+)
+def test_a_state_stays_fixed_however_deep_in_a_mean_it_stands(lines):
+    assert implies(lines[:-1], lines[-1]).status == "proved"
+
+
 def test_a_small_letter_beside_a_capital_may_be_fixed_in_a_mean():
     with pytest.raises(InputError, match="x could stay fixed in this mean"):
         implies(["E[Y | x] = E[Y]"], "E[x Y] = x E[Y]")

@@ -1,11 +1,9 @@
 """Expectations, variances and covariances, written out as sums over declared states."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 from math import prod
-from typing import NamedTuple
 
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.language import (
@@ -19,19 +17,15 @@ from indep.kernel.core.language import (
 )
 from indep.kernel.tables.evaluate import evaluate
 from indep.kernel.tables.joint import Joint
-from indep.text.conventions import is_lower_case
+from indep.text.elaborate.averaging import numbers_in, roles_in_mean
 from indep.text.elaborate.building import kept_apart, plus, times
-from indep.text.elaborate.choices import Option
 from indep.text.elaborate.context import Context, ExpressionReader, Scope
 from indep.text.elaborate.continuous import over
 from indep.text.elaborate.events import Cube, cases, number_of
 from indep.text.elaborate.probabilities import (
-    looks_like_state,
     probability,
-    refuse_if_perhaps_state,
 )
-from indep.text.elaborate.reals import check_is_variable, check_none_looks_fixed, factors_in_name
-from indep.text.elaborate.sets import free_event, members, plain_events
+from indep.text.elaborate.reals import check_is_variable, check_none_looks_fixed
 from indep.text.names import lowered, quote
 from indep.text.syntax import tree
 
@@ -55,7 +49,7 @@ def _mean(
     context: Context, node: tree.Moment, body: tree.Expression, scope: Scope, read: ExpressionReader
 ) -> Expression:
     """The body's value at each outcome of its variables, times that outcome's chance, summed."""
-    written = list(dict.fromkeys(_numbers_in(context, body, scope)))
+    written = list(dict.fromkeys(numbers_in(context, body, scope)))
     names = [name for name in written if context.declared.get(name)]
     reals = {name: name for name in written if name not in names}
     for name in reals:
@@ -65,11 +59,7 @@ def _mean(
     entries = node.given.entries if node.given else ()
     seen = tuple(entry.actions if isinstance(entry, tree.Do) else entry for entry in entries)
     conditions = cases(context, tree.Group(node.at, seen), scope)
-    averaged, held = _roles(context, body, scope)
-    fixed = set(_at_one_state(context, body, scope, averaged.difference(written)))
-    averaged -= fixed
-    held |= fixed
-    averaged.update(written)
+    averaged, held = roles_in_mean(context, body, scope)
     if both := averaged & held:
         name = min(both)
         raise node.at.error(
@@ -124,33 +114,6 @@ def _check_something_varies(
         )
 
 
-def _at_one_state(
-    context: Context, body: tree.Expression, scope: Scope, names: set[str]
-) -> Iterator[str]:
-    """Those of the names that are not averaged: the y of E[p(y | X)], or the A of E[P(A | X)]."""
-    has_capital = not all(map(is_lower_case, names))
-    is_conditional = isinstance(body, tree.Chance) and body.given is not None
-    parts = tree.walk(body, tree.Moment, tree.Ranged, tree.Over, tree.Integral, tree.Weighted)
-    for chance in (part for part in parts if isinstance(part, tree.Chance)):
-        for entry in (*chance.events.entries, *(chance.given.entries if chance.given else ())):
-            for member in members(context, entry, scope) if isinstance(entry, tree.Name) else ():
-                if member.name not in names:
-                    continue
-                is_small = has_capital and is_lower_case(member.name)
-                is_doubtful = is_small or (is_conditional and entry in chance.events.entries)
-                if (is_small and looks_like_state(context, member)) or (
-                    is_doubtful and _is_picked_as_fixed(context, member.name)
-                ):
-                    yield member.name
-
-
-def _is_picked_as_fixed(context: Context, name: str) -> bool:
-    shown = quote(name)
-    averaged = Option(f"the mean is over {shown} too", "write the mean as a sum")
-    fixed = Option(f"{shown} stays fixed in the mean", "name the weight, as in E_{p(x)}[...]")
-    return bool(context.choices.pick(averaged, fixed))
-
-
 def _excludes(condition: Cube, outcome: Cube) -> bool:
     states = dict(outcome)
     return any(isinstance(s, str) and states.get(name, s) != s for name, s in condition)
@@ -184,66 +147,3 @@ def _multiplied(value: Expression) -> Expression:
         if len(numbers) == len(value.factors):
             return prod(numbers, start=Fraction(1))
     return value
-
-
-class _Roles(NamedTuple):
-    averaged: set[str]  # the variables that the body writes as such
-    held: set[str]  # those of which it writes a value
-
-
-def _roles(context: Context, body: object, scope: Scope) -> _Roles:
-    roles = _Roles(set(), set())
-    closed = tree.Moment, tree.Ranged, tree.Call, tree.Stated, tree.Marked, tree.Name, tree.Row
-    for node in tree.walk(body, *closed):
-        inner: list[_Roles] = []
-        match node:
-            case tree.Ranged():
-                for indices in context.expansion.instances([node.span], scope.indices):
-                    inner.append(_roles(context, node.body, replace(scope, indices=indices)))
-            case tree.Moment():
-                _check_conditions(context, node, scope)
-                inner.append(_roles(context, node.given, scope))
-            case tree.Call():
-                inner.append(_roles(context, node.arguments, scope))
-            case tree.Stated():
-                events = plain_events(context, node, Scope(scope.indices))
-                roles.held.update(name for name, state in events if state is None)
-            case tree.Name() | tree.Row():
-                for member in members(context, node, scope):
-                    variable, state = free_event(context, member, Scope())
-                    if state is None:
-                        (roles.averaged if variable == member.name else roles.held).add(variable)
-        for averaged, held in inner:
-            roles.averaged.update(averaged)
-            roles.held.update(held)
-    return roles
-
-
-def _check_conditions(context: Context, inner: tree.Moment, scope: Scope) -> None:
-    """In E[E[X | y]], is y averaged over, or one state?"""
-    numbers = [name for part in inner.parts for name in _numbers_in(context, part, scope)]
-    if inner.given is None or all(map(is_lower_case, numbers)):
-        return
-    for entry in inner.given.entries:
-        for member in members(context, entry, scope) if isinstance(entry, tree.Name) else ():
-            if free_event(context, member, Scope())[0] == member.name:
-                refuse_if_perhaps_state(context, member)
-
-
-def _numbers_in(context: Context, node: tree.Expression, scope: Scope) -> Iterator[str]:
-    """The variables that stand as numbers in the body of an expectation."""
-    match node:
-        case tree.Call(arguments=None):
-            name = context.naming.single(node.name, scope.indices)
-            if name in context.declarations.definitions or name in scope.indices:
-                return
-            parts = factors_in_name(context, name)
-            yield from (part for part in parts if part not in context.declarations.definitions)
-        case tree.Ranged():
-            for indices in context.expansion.instances([node.span], scope.indices):
-                yield from _numbers_in(context, node.body, replace(scope, indices=indices))
-        case tree.Terms(terms=parts) | tree.Factors(factors=parts):
-            for _, part in parts:
-                yield from _numbers_in(context, part, scope)
-        case tree.Power(base=inner) | tree.Bracketed(inner=inner) | tree.Logarithm(argument=inner):
-            yield from _numbers_in(context, inner, scope)
