@@ -116,8 +116,8 @@ def _answer_in(
         exercise.read(headers_in(passages, exercise), clock)
         is_described = len(passages.verbatim.split()) > 2 or passages.is_incomplete
         raise (InputError if is_described else RejectedError)(_NO_TABLE)
-    if (disputes or may_dispute) and findings.is_goal_false():
-        raise InputError(_NO_TABLE)
+    if (disputes or may_dispute or fault) and findings.is_goal_false():
+        raise fault or InputError(_NO_TABLE)
     script = _proof_in(passages, exercise, clock, findings)
     if all(line.role == "assume" for line in script.entries):
         if fault is not None:

@@ -16,7 +16,7 @@ _SUMMARY = re.compile(r"(?i:total|sum|Σ|(?:all |any )?(?:other\w*|else|rest)(?:
 _NOTES = re.compile(r"(?i:note|comment|remark|reason|description|calculation|working)s?")
 _ASSIGNED = re.compile(r"(\w+) ?= ?(-?\w+)")
 _NUMBER = r"\d*\.?\d+(?: ?/ ?\d+| ?%)?"
-_LISTED = re.compile(rf"(?:(?:{CHANCE.pattern}) ?= ?){{1,64}}(?P<weight>{_NUMBER})(?! ?[-+*/×·\d])")
+LISTED = re.compile(rf"(?:(?:{CHANCE.pattern}) ?= ?){{1,64}}(?P<weight>{_NUMBER})(?! ?[-+*/×·\d])")
 _OUTCOME = re.compile(
     r"^[- ]*(?:\d+[.)] +)?\(?([\w= ]{1,40},[\w=, ]{1,200}?)\)? ?"
     r"(?::|->|→|with probability|w\.p\.|,? +(?:[pP]|prob\w*) ?=) ?"
@@ -52,14 +52,14 @@ def _upright(rows: Rows) -> Rows:
 def _from_grid(rows: Rows, names: Collection[str]) -> Rows:
     """Headings such as Z=0 along the top. Down the side are X=0, or the states under an X."""
     header = rows[0][1]
-    top = [_states_in(cell, names) for cell in header]
+    top = [states_in(cell, names) for cell in header]
     side = sum(not states for states in top)
     if not (0 < side < len(top) - 1 and all(top[side:])):
         return []
     outcomes = []
     for number, cells in rows[1:]:
         headed = zip(header[:side], cells, strict=False)
-        down = _states_in(",".join(c if "=" in c else f"{h}={c}" for h, c in headed), names)
+        down = states_in(",".join(c if "=" in c else f"{h}={c}" for h, c in headed), names)
         if not down:
             return []
         weights = zip(top[side:], cells[side:], strict=True)
@@ -67,7 +67,7 @@ def _from_grid(rows: Rows, names: Collection[str]) -> Rows:
     return _from_outcomes(outcomes)
 
 
-def _states_in(text: str, names: Collection[str]) -> dict[str, str]:
+def states_in(text: str, names: Collection[str]) -> dict[str, str]:
     pairs = [_ASSIGNED.fullmatch(part.strip()) for part in text.strip("()").split(",")]
     states = {pair[1]: pair[2] for pair in pairs if pair and pair[1].casefold() in names}
     return states if len(states) == len(pairs) else {}
@@ -138,11 +138,11 @@ def _outcomes_in(
     lists = (_parts(listed[1]) for listed in _ORDER.finditer("\n".join(lines)))
     order = next((part for part in lists if set(map(str.casefold, part)) == set(names)), [])
     for number, line in enumerate(lines, 1):
-        for equation in _LISTED.finditer(_OUTCOME.sub(r"P(\1) = ", line)):
+        for equation in LISTED.finditer(_OUTCOME.sub(r"P(\1) = ", line)):
             for chance in CHANCE.finditer(equation[0]):
                 values = _parts(chance["events"])
                 is_tuple = len(values) == len(order) and all(map(str.isdecimal, values))
-                states = _states_in(chance["events"], names)
+                states = states_in(chance["events"], names)
                 if states := dict(zip(order, values, strict=True)) if is_tuple else states:
                     yield number, states, equation["weight"]
 

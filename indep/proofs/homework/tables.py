@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from indep.proofs.homework.conditionals import multiplied_out
 from indep.proofs.homework.layouts import WEIGHTS, Rows, listed_in, one_row_each
 from indep.text.proof_files.lines import without_comment
 
@@ -19,9 +20,10 @@ _ROW_END = re.compile(r"\\\\(?:\[[^\]]*\])?|\\tabularnewline")
 _FRACTION = re.compile(r"\\(?:[dts]|nice)?frac\s*(?:\{([^{}]*)\}|(\d))\s*(?:\{([^{}]*)\}|(\d))")
 _MARKUP = re.compile(
     r"\\(?:hline|(?:top|mid|bottom)rule|c(?:line|midrule)\{[^{}]*\}"
-    r"|text[a-z]*|math[a-z]+|bf|[,;! ()])"
+    r"|text[a-z]*|math[a-z]+|operatorname|left|right|[bB]igg?[lr]?|bf|[,;! ()])"
     r"|[$`{}*\\]"
 )
+_MID = re.compile(r"\\(?:mid|vert|middle\s*\|)(?![a-z])")
 _RULE = re.compile(r"[-|:+=`_ ]*")
 _SENTENCE = re.compile(r"[^\W\d]{2,},? [^\W\d]{2,}")
 _BOX = str.maketrans("│┃║─━═┌┬┐├┼┤└┴┘", "|||---+++++++++")
@@ -59,7 +61,8 @@ def tables_in(text: str, names: Collection[str]) -> list[Table]:
     lines = _NUMBER_SIGN.sub("no", plain).split("\n")
     laid_out = (*_tabulars(text), *_in_lines(lines, names))
     tables = [Table(one_row_each(table.rows, names)) for table in laid_out]
-    tables.append(Table(listed_in([_plain(line.replace("&", "")) for line in lines], names)))
+    equations = [_plain(_MID.sub("|", line).replace("&", "")) for line in lines]
+    tables.append(Table(listed_in(equations, names) or multiplied_out(equations, names)))
     named = [table for table in tables if len(table.rows) > 1 and _is_header(table.header, names)]
     headed = (_with_weights_named(table, names) for table in named)
     return sorted(headed, key=lambda table: -len(table.header))
