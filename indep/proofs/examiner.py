@@ -22,12 +22,17 @@ from indep.kernel.judgement import Judgement
 from indep.kernel.sums.rewriting import Substitution
 from indep.proofs import hints
 from indep.proofs.repairs import repairs
-from indep.search.core.scheduler import PROVES, REFUTES, Cost, Job, Plan
+from indep.search.core.scheduler import DECIDES, PROVES, REFUTES, Cost, Job, Plan
 from indep.search.registry import SEARCHES
+from indep.search.signs.searches import EARLY_SIGNS
 
 # A step with no `by` tries the facts nearest to it first, so that a long proof takes linear time.
 _NEAREST = (6, 24)
 _MOST_FACTS_TO_PRUNE = 24
+# Most facts turn out to be needed. The signs of polynomials often show that with a counterexample,
+# so they go first, and save the time that each search for a proof would take to fail.
+_PROVERS = [search for search in SEARCHES if "proved" in search.gives and search is not EARLY_SIGNS]
+_PRUNING = Plan((EARLY_SIGNS, *_PROVERS), DECIDES, Cost.QUICK)
 
 
 class Examiner:
@@ -137,7 +142,9 @@ class Examiner:
             evidence = self._prove(entry, proof_state.cited_facts(entry), quick=False)
         if evidence is None and entry.role == "ends":
             evidence = self._prove_by_links(entry)
-        if evidence is not None and entry.cites is None:
+        # Only the report on a valid proof, and no grade, says which assumptions were not used.
+        is_reported = proof_state.task is None and proof_state.status == "valid"
+        if evidence is not None and entry.cites is None and is_reported:
             assumed = (label for label in evidence.uses if label in proof_state.assumptions)
             unused = [label for label in assumed if label not in self.used]
             self.used.update(self._pruned(entry, evidence.uses, unused))
@@ -233,7 +240,8 @@ class Examiner:
         kept = list(uses)
         for label in doubtful if len(doubtful) <= _MOST_FACTS_TO_PRUNE else ():
             fewer = [other for other in kept if other != label]
-            if self._prove(entry, fewer, quick=True):
+            answer = self._solve(self.proof_state.question(entry, fewer), _PRUNING)
+            if answer is not None and answer.status == "proved":
                 kept = fewer
         return kept
 
