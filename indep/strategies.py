@@ -53,6 +53,14 @@ _Outcomes = list[tuple[int, ...]]
 _LARGEST_WEIGHT = 5
 _MOST_DICE = 4
 
+# Hypothesis takes longer to build and validate a strategy than to draw from it, so those that are
+# drawn from in loops are built once.
+_COIN = st.booleans()
+_MOSTLY = st.sampled_from([False, True, True])
+_SELDOM = st.sampled_from([False, False, False, True])
+_POSITIVE_WEIGHT = st.sampled_from(range(1, _LARGEST_WEIGHT + 1))
+_WEIGHT = st.sampled_from([0, 0, 0, 1, *range(1, _LARGEST_WEIGHT + 1)])
+
 
 def dags(
     *,
@@ -184,15 +192,21 @@ def _variables(draw: st.DrawFn, sizes: _Sizes) -> tuple[dict[int, str], dict[str
     """
     slots = range(sizes.max_variables)
     fixed = sizes.min_variables == sizes.max_variables
-    used = [slot for slot in slots if fixed or draw(st.sampled_from([False, True, True]))]
+    used = [slot for slot in slots if fixed or draw(_MOSTLY)]
     used += [slot for slot in slots if slot not in used][: max(0, sizes.min_variables - len(used))]
     names = dict(zip(sorted(used), ascii_uppercase, strict=False))
-    counts = [draw(st.integers(sizes.min_states, sizes.max_states)) for _ in slots]
+    count = st.integers(sizes.min_states, sizes.max_states)
+    counts = [draw(count) for _ in slots]
     return names, {name: counts[slot] for slot, name in names.items()}
 
 
+@lru_cache
+def _orders(count: int) -> st.SearchStrategy[list[int]]:
+    return st.permutations(range(count))
+
+
 def _graph_text(draw: st.DrawFn, names: dict[int, str], order: Sequence[int], sign: str) -> str:
-    pairs = [pair for pair in combinations(order, 2) if draw(st.booleans())]
+    pairs = [pair for pair in combinations(order, 2) if draw(_COIN)]
     edges = [f"{names[a]} {sign} {names[b]}" for a, b in pairs if a in names and b in names]
     return "; ".join([*names.values(), *edges])
 
@@ -200,10 +214,10 @@ def _graph_text(draw: st.DrawFn, names: dict[int, str], order: Sequence[int], si
 @st.composite
 def _dag(draw: st.DrawFn, sizes: _Sizes, hidden: bool = False) -> BayesNet:
     names, counts = _variables(draw, sizes)
-    order = draw(st.permutations(range(sizes.max_variables)))
+    order = draw(_orders(sizes.max_variables))
     lines, causes = [_graph_text(draw, names, order, "->")], list[str]()
     for a, b in combinations(range(sizes.max_variables), 2) if hidden else ():
-        if draw(st.sampled_from([False, False, False, True])) and a in names and b in names:
+        if draw(_SELDOM) and a in names and b in names:
             causes.append(f"U{len(causes) + 1}")
             lines.append(f"{names[a]} <- {causes[-1]} -> {names[b]}")
     counts |= dict.fromkeys(causes, sizes.max_states)
@@ -218,9 +232,7 @@ def _undirected(draw: st.DrawFn, sizes: _Sizes) -> MarkovNet:
 
 def _weights(draw: st.DrawFn, size: int, positive: bool, sure: int | None = None) -> list[int]:
     """Weights that are not all zero; the one at `sure` is not."""
-    whole = range(1, _LARGEST_WEIGHT + 1)
-    weight = st.sampled_from(whole if positive else [0, 0, 0, 1, *whole])
-    weights = [draw(weight) for _ in range(size)]
+    weights = [draw(_POSITIVE_WEIGHT if positive else _WEIGHT) for _ in range(size)]
     if sure is None and not any(weights):
         sure = draw(st.integers(0, size - 1))
     if sure is not None:
@@ -303,7 +315,7 @@ def _of_outcomes(
 ) -> Distribution:
     """Equally likely outcomes, with the variables in any order; if `positive`, on an even floor."""
     outcomes = draw(design)
-    order = draw(st.permutations(range(len(outcomes[0]))))
+    order = draw(_orders(len(outcomes[0])))
     needed = [1 + max(outcome[place] for outcome in outcomes) for place in order]
     counts = [max(count, sizes.min_states) for count in needed]
     weights = dict.fromkeys(product(*map(range, counts)) if positive else (), Fraction(1))
@@ -354,7 +366,7 @@ def _probability(events: Sequence[Event], given: Sequence[Event] = ()) -> str:
     return f"P({write_events(events)}{' | ' if given else ''}{write_events(given)})"
 
 
-@lru_cache  # hypothesis takes longer to validate a recursive strategy than to draw from it
+@lru_cache
 def _arbitrary_equation(states: tuple[tuple[str, tuple[str, ...]], ...]) -> st.SearchStrategy[str]:
     expression = _expression(dict(states))
     return st.builds("{} = {}".format, expression, expression)
@@ -382,7 +394,7 @@ def _factorization(draw: st.DrawFn, names: list[str]) -> str:
     order = draw(st.permutations(names))[: draw(st.integers(2, len(names)))]
     events: list[Event] = [(name, None) for name in order]
     factors = [
-        _probability([event], [earlier for earlier in events[:index] if draw(st.booleans())])
+        _probability([event], [earlier for earlier in events[:index] if draw(_COIN)])
         for index, event in enumerate(events)
     ]
     return f"{_probability(events)} = {' '.join(factors)}"
