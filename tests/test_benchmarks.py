@@ -10,8 +10,13 @@ ROOT = Path(__file__).parents[1]
 # Each has its own process, since some change the path or the clock as they are imported. The
 # processes are forks of one that has already imported what most of them need.
 IMPORT_EACH = """
-import multiprocessing, runpy, sys
-import networkx, pytest, sympy, indep.api, indep.search.registry
+import gc, multiprocessing, runpy, sys
+
+gc.disable()  # in a fork, looking for cycles copies all the memory
+import networkx, numpy, pytest, sympy, indep
+
+for name in indep.__all__:
+    getattr(indep, name)
 
 def imported(path):
     try:

@@ -158,21 +158,38 @@ def buffered(monkeypatch):
 
 TRUE_CLAIM, BAD_CLAIM = ["check", "A; B", "A _||_ B"], ["check", "A", "B _||_"]
 COMMANDS = [TRUE_CLAIM, BAD_CLAIM, ["--help"], ["nonsense"], ["verify", "-"]]
+# The slow imports are done once. Each fork then runs the command, up to Python's own exit.
+RUN_EACH = """
+import json, os, sys
+import indep.cli.commands
+
+for words in json.loads(sys.argv[1]):
+    if os.fork() == 0:
+        sys.argv[1:] = words
+        indep.cli.main()
+    code = os.waitstatus_to_exitcode(os.wait()[1])
+    os.write(int(sys.argv[2]), b"%d " % code)
+"""
 
 
-@pytest.mark.parametrize(
-    ("harm", "words"),
-    [
-        *product([_closing(0, 1, 2), _no_room], COMMANDS),
-        (_closing(1), TRUE_CLAIM),
-        (_closing(2), BAD_CLAIM),
-    ],
-)
-def test_only_a_refutation_exits_with_one(buffered, tmp_path, harm, words):
+@pytest.mark.parametrize("harm", [_closing(0, 1, 2), _no_room], ids=["closed", "no room"])
+def test_only_a_refutation_exits_with_one(buffered, tmp_path, harm):
+    reading, writing = os.pipe()
+    command = [sys.executable, "-c", RUN_EACH, json.dumps(COMMANDS), str(writing)]
     with (tmp_path / "log").open("w") as log:
         streams = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
-        assert subprocess.run([*COMMAND, *words], preexec_fn=harm, **streams).returncode in (0, 2)
+        subprocess.run(command, preexec_fn=harm, pass_fds=[writing], check=True, **streams)
+    os.close(writing)
+    with open(reading) as pipe:
+        codes = pipe.read().split()
+    assert len(codes) == len(COMMANDS) and set(codes) <= {"0", "2"}, codes
     assert "Traceback" not in (tmp_path / "log").read_text()
+
+
+@pytest.mark.parametrize(("stream", "words"), [(1, TRUE_CLAIM), (2, BAD_CLAIM)])
+def test_one_closed_stream_is_no_refutation(buffered, stream, words):
+    done = subprocess.run([*COMMAND, *words], preexec_fn=_closing(stream), capture_output=True)
+    assert done.returncode in (0, 2) and b"Traceback" not in done.stdout + done.stderr
 
 
 @pytest.mark.parametrize("words", [["--help"], TRUE_CLAIM])

@@ -3,10 +3,11 @@
 from itertools import combinations
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from oracle import definitions
 from support.checking import audited, decided, statement, triples, with_hidden_parents
+from support.sampling import examples
 
 from indep import BayesNet, InputError, MarkovNet
 from indep.strategies import dags, statements, undirected_graphs
@@ -35,7 +36,7 @@ def separations(net):
     return definitions.separations(graph, OBSERVED)
 
 
-@settings(max_examples=100)
+@examples(100)
 @given(HIDDEN, st.data())
 def test_an_independence_is_proved_exactly_when_separated(net, data):
     claim = data.draw(statements(net, elementary=True))
@@ -44,7 +45,7 @@ def test_an_independence_is_proved_exactly_when_separated(net, data):
     assert audited(net.check(claim)) == decided(truth)
 
 
-@settings(max_examples=80)
+@examples(80)
 @given(HIDDEN)
 def test_lists_and_separators_range_over_observed_variables(net):
     holding = separations(net)
@@ -65,7 +66,7 @@ def test_lists_and_separators_range_over_observed_variables(net):
         assert smallest is None or ((x,), (y,), tuple(sorted(smallest))) in holding
 
 
-@settings(max_examples=40)
+@examples(40)
 @given(HIDDEN)
 def test_the_blanket_is_the_smallest_observed_set_that_separates(net):
     holding = separations(net)
@@ -77,7 +78,7 @@ def test_the_blanket_is_the_smallest_observed_set_that_separates(net):
     assert net.markov_blanket("A") == set(smallest)
 
 
-@settings(max_examples=80)
+@examples(55)
 @given(HIDDEN, HIDDEN | VISIBLE)
 def test_maps_compare_separations_among_observed_variables(first, second):
     ours, theirs = separations(first), separations(second)

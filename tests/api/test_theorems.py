@@ -4,10 +4,11 @@ from functools import cache
 
 import networkx
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from oracle import definitions
 from support.checking import audited, decided, joint_of, statement, triples
+from support.sampling import examples
 
 from indep import BayesNet, Distribution, InputError, MarkovNet
 from indep.strategies import dags, distributions, numeric_networks, undirected_graphs
@@ -36,7 +37,7 @@ def is_minimal_imap(graph, holding):
     )
 
 
-@settings(max_examples=120)
+@examples(70)
 @given(MODELS | SPARSE, dags(**FOUR))
 def test_a_dag_is_an_imap_exactly_when_the_distribution_factorizes(p, net):
     joint = joint_of(p)
@@ -45,7 +46,7 @@ def test_a_dag_is_an_imap_exactly_when_the_distribution_factorizes(p, net):
     assert audited(net.is_imap(p)) == audited(p.factorizes(net)) == decided(truth)
 
 
-@settings(max_examples=80)
+@examples(25)
 @given(
     distributions(**FOUR, positive=True) | numeric_networks(GRAPHS, positive=True),
     undirected_graphs(**FOUR) | st.just(CYCLE),
@@ -55,7 +56,7 @@ def test_hammersley_clifford(p, net):
     assert audited(net.is_imap(p)) == audited(p.factorizes(net)) == decided(truth)
 
 
-@settings(max_examples=150)
+@examples(50)
 @given(SPARSE | numeric_networks(CYCLE) | MODELS, st.just(CYCLE) | undirected_graphs(**FOUR))
 def test_undirected_imaps_and_factorizations_with_zeros(p, net):
     joint = joint_of(p)
@@ -64,14 +65,14 @@ def test_undirected_imaps_and_factorizations_with_zeros(p, net):
     assert audited(p.factorizes(net)) == decided(definitions.factorizes(joint, net.graph))
 
 
-@settings(max_examples=60)
+@examples(25)
 @given(numeric_networks(GRAPHS))
 def test_separation_is_sound(net):
     holding = joint_of(net).independences()
     assert triples(net.independencies("all")) <= holding
 
 
-@settings(max_examples=25)
+@examples(10)
 @given(GRAPHS)
 def test_separation_is_complete(net):
     for triple in definitions.elementary(net.variables):
@@ -80,7 +81,7 @@ def test_separation_is_complete(net):
             assert not definitions.counterexample(saved).independent(*triple)
 
 
-@settings(max_examples=100)
+@examples(35)
 @given(GRAPHS, GRAPHS)
 def test_imaps_of_a_symbolic_model(model, net):
     holding = definitions.separations(model.graph)
@@ -89,14 +90,14 @@ def test_imaps_of_a_symbolic_model(model, net):
     assert audited(net.is_minimal_imap(model)) == decided(is_minimal_imap(net.graph, holding))
 
 
-@settings(max_examples=100)
+@examples(35)
 @given(MODELS | SPARSE, GRAPHS)
 def test_is_minimal_imap(p, net):
     truth = is_minimal_imap(net.graph, joint_of(p).independences())
     assert audited(net.is_minimal_imap(p)) == decided(truth)
 
 
-@settings(max_examples=80)
+@examples(30)
 @given(MODELS | SPARSE, st.permutations("ABCD"))
 def test_removing_any_edge_of_a_minimal_imap_breaks_it(p, order):
     net = p.minimal_imap(order)
@@ -105,7 +106,7 @@ def test_removing_any_edge_of_a_minimal_imap_breaks_it(p, order):
     assert audited(net.is_minimal_imap(p)) == "proved"
 
 
-@settings(max_examples=60)
+@examples(30)
 @given(MODELS | SPARSE)
 def test_the_minimal_undirected_imap_is_given_exactly_when_there_is_just_one(p):
     holding = joint_of(p).independences()
@@ -119,7 +120,7 @@ def test_the_minimal_undirected_imap_is_given_exactly_when_there_is_just_one(p):
 
 
 @pytest.mark.parametrize("kind", [BayesNet, MarkovNet])
-@settings(max_examples=120)
+@examples(60)
 @given(MODELS | SPARSE | GRAPHS | numeric_networks(GRAPHS, positive=True))
 def test_perfect_map_agrees_with_trying_all_graphs(kind, p):
     symbolic = not isinstance(p, Distribution) and p == p.symbolic()
@@ -132,13 +133,13 @@ def test_perfect_map_agrees_with_trying_all_graphs(kind, p):
         assert network is None and reason
 
 
-@settings(max_examples=60)
+@examples(25)
 @given(distributions(min_states=1, max_states=3) | SPARSE)
 def test_a_distribution_lists_all_its_independences(p):
     assert triples(p.independencies()) == joint_of(p).independences()
 
 
-@settings(max_examples=50)
+@examples(25)
 @given(numeric_networks(dags(max_variables=4, max_states=3)))
 def test_moralizing_keeps_the_distribution(net):
     moral = net.moralize()

@@ -1,13 +1,11 @@
 """Verdicts and models as values: they print, pickle, stay as they are, and repeat."""
 
 import json
-import os
 import pickle
-import subprocess
-import sys
 
 import pytest
 from support.checking import audited
+from support.processes import under_another_hash_seed
 from sympy import Symbol
 
 from indep import BayesNet, CertificateError, Distribution, InputError, MarkovNet, verify
@@ -203,11 +201,8 @@ print(cycle.perfect_map(MarkovNet), MarkovNet("A -- B -- C -- A -- D").perfect_m
 """
 
 
-def test_the_output_does_not_depend_on_the_hash_seed():
-    def output(seed):
-        environment = os.environ | {"PYTHONHASHSEED": seed}
-        return subprocess.check_output([sys.executable, "-c", SCRIPT], env=environment, text=True)
-
-    first = output("1")
-    assert json.dumps("refuted") in first
-    assert first == output("2") == output("3")
+def test_the_output_does_not_depend_on_the_hash_seed(capsys):
+    exec(SCRIPT, {})
+    here = capsys.readouterr().out
+    assert json.dumps("refuted") in here
+    assert here == under_another_hash_seed(SCRIPT)

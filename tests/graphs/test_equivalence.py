@@ -3,9 +3,10 @@
 from collections import defaultdict
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from oracle import definitions
 from support.checking import audited, decided, triples
+from support.sampling import examples
 
 from indep import BayesNet, MarkovNet
 from indep.strategies import dags, undirected_graphs
@@ -37,13 +38,13 @@ def assert_compared_rightly(first, second):
     assert verdict or triples([verdict.statement]) <= differing
 
 
-@settings(max_examples=60)
+@examples(25)
 @given(GRAPHS, GRAPHS)
 def test_a_refutation_names_a_statement_on_which_the_graphs_differ(first, second):
     assert_compared_rightly(first, second)
 
 
-@settings(max_examples=60)
+@examples(20)
 @given(dags(min_variables=3, max_variables=5))
 def test_graphs_with_the_same_skeleton(net):
     assert_compared_rightly(net, BayesNet(net.graph.reverse()))

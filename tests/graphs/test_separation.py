@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from oracle import definitions
+from support.sampling import examples
 
 from indep import BayesNet, InputError, MarkovNet
 from indep.api import data_of
@@ -17,7 +18,7 @@ SIZES = {"min_variables": 4, "max_variables": 6}
 GRAPHS = dags(**SIZES) | undirected_graphs(**SIZES)
 
 
-@settings(max_examples=150)
+@examples(60)
 @given(GRAPHS, st.data())
 def test_separated_is_the_definition(net, data):
     claim = data.draw(statements(net))

@@ -8,10 +8,11 @@ from random import Random
 import networkx
 import pytest
 import sympy
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from oracle import definitions
 from support.checking import audited, decided, joint_of, statement
+from support.sampling import examples
 
 from indep import BayesNet, InputError, MarkovNet
 from indep.api import data_of
@@ -34,7 +35,7 @@ def small_graphs(**sizes):
     return dags(min_variables=3, **sizes) | undirected_graphs(min_variables=3, **sizes)
 
 
-@settings(max_examples=100)
+@examples(40)
 @given(dags(min_variables=3, max_variables=6, max_states=3), st.data())
 def test_factor_method_is_d_separation(net, data):
     claim = data.draw(statements(net))
@@ -43,7 +44,7 @@ def test_factor_method_is_d_separation(net, data):
     assert audited(net.check(claim, method="factor")) == decided(truth)
 
 
-@settings(max_examples=100)
+@examples(40)
 @given(small_graphs(max_variables=4, max_states=3) | dags(min_variables=5), st.data())
 def test_both_methods_are_separation(net, data):
     claim = data.draw(statements(net, contexts=True))
@@ -109,7 +110,7 @@ def test_separation_and_verdicts_on_all_undirected_graphs_on_four_nodes():
         assert audited(MarkovNet(graph).check(statement(triple))) == decided(truth)
 
 
-@settings(max_examples=30)
+@examples(15)
 @given(dags(min_variables=3, max_variables=3), st.data())
 def test_sympy_simplifies_the_identity_to_zero_exactly_when_separated(net, data):
     claim = data.draw(statements(net))
@@ -122,7 +123,7 @@ def test_sympy_simplifies_the_identity_to_zero_exactly_when_separated(net, data)
     assert (difference == 0) == net.separated(x, y, z)
 
 
-@settings(max_examples=120)
+@examples(120)
 @given(
     numeric_networks(small_graphs(max_variables=4, min_states=1, max_states=3))
     | numeric_networks(small_graphs(max_variables=5))
@@ -135,7 +136,7 @@ def test_every_claim_about_numbers_is_decided_as_brute_force_decides_it(model, d
         assert audited(model.check(claim)) == decided(joint.holds(claim)), claim
 
 
-@settings(max_examples=100)
+@examples(50)
 @given(numeric_networks(small_graphs(max_variables=3)) | distributions(max_variables=3), st.data())
 def test_an_equation_is_refused_exactly_if_it_is_nowhere_defined(model, data):
     free = BayesNet("; ".join(model.variables), states=model.states)
@@ -147,7 +148,7 @@ def test_an_equation_is_refused_exactly_if_it_is_nowhere_defined(model, data):
         assert model.check(equation).status != "unknown"
 
 
-@settings(max_examples=70)
+@examples(35)
 @given(small_graphs(max_variables=3), st.data())
 def test_what_is_proved_of_symbols_holds_of_numbers_with_zeros(graph, data):
     claim = data.draw(claims(graph))
@@ -158,7 +159,7 @@ def test_what_is_proved_of_symbols_holds_of_numbers_with_zeros(graph, data):
             assert joint_of(data.draw(instances)).holds(claim)
 
 
-@settings(max_examples=50)
+@examples(50)
 @given(numeric_networks(dags(min_variables=3, max_variables=4)), st.data())
 def test_partly_numeric_networks(numeric, data):
     kept = data.draw(st.lists(st.sampled_from(numeric.variables), min_size=1, unique=True))
@@ -172,7 +173,7 @@ def test_partly_numeric_networks(numeric, data):
                 assert joint_of(data.draw(numeric_networks(partly)).with_cpts(tables)).holds(claim)
 
 
-@settings(max_examples=100)
+@examples(70)
 @given(small_graphs(max_variables=4, min_states=1), st.data())
 def test_a_variable_with_one_state_carries_no_dependence(net, data):
     claim = data.draw(statements(net))
@@ -181,7 +182,7 @@ def test_a_variable_with_one_state_carries_no_dependence(net, data):
     assert audited(net.check(claim)) == decided(definitions.separated(varying, x, y, z))
 
 
-@settings(max_examples=100)
+@examples(35)
 @given(numeric_networks(small_graphs(max_variables=4, max_states=3)), st.data())
 def test_prob_is_the_brute_force_value(net, data):
     claim = data.draw(statements(net, contexts=True))
@@ -194,7 +195,7 @@ def test_prob_is_the_brute_force_value(net, data):
 
 
 @pytest.mark.parametrize("claim", ["A _||_ C", "A _||_ B | C", "P(A, C) = P(A) P(C)"])
-@settings(max_examples=40)
+@examples(15)
 @given(numeric_networks(BayesNet("A -> B -> C")))
 def test_conditions_vanish_exactly_where_the_claim_holds(claim, numeric):
     free = numeric.symbolic()

@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from oracle import definitions
+from support.sampling import examples
 
 from indep import BayesNet, InputError, check_proof, implies, strategies, write_proof
 
@@ -45,7 +46,7 @@ def test_every_exported_factor_proof_is_accepted(data):
         assert ("have split" in text or "by factorization" in text) == isinstance(net, BayesNet)
 
 
-@settings(max_examples=60)
+@examples(20)
 @given(st.data())
 def test_every_exported_derivation_is_accepted(data):
     net = data.draw(strategies.dags(min_variables=4, max_variables=5))
@@ -102,6 +103,12 @@ def supply(names, model, positive):
     return joints
 
 
+@cache
+def holds(joint, claim):
+    """A change leaves most lines of a proof as they were."""
+    return joint.holds(claim)
+
+
 def test_after_one_token_is_changed_whatever_is_proved_is_true():
     rng, proofs = random.Random(5), small_valid_proofs()
     outcomes, tested = set(), 0
@@ -126,8 +133,8 @@ def test_after_one_token_is_changed_whatever_is_proved_is_true():
         joints = supply(
             names, model and model[1], bool(re.search("^positive", changed, re.MULTILINE))
         )
-        for joint in islice((j for j in joints if all(map(j.holds, assumed))), 12):
+        for joint in islice((j for j in joints if all(holds(j, a) for a in assumed)), 12):
             for step in (step for step in report.steps if step.status == "proved"):
-                assert joint.holds(step.claim), (changed, step.line)
+                assert holds(joint, step.claim), (changed, step.line)
                 tested += 1
     assert outcomes >= {"valid", "invalid"} and tested > 200

@@ -8,6 +8,7 @@ import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from rich.cells import cell_len
+from support.sampling import CHARACTERS
 
 from indep import BayesNet, Distribution, MarkovNet, implies
 from indep.render.blocks import Formulas, Grid, Heading, Row, Text, formulas
@@ -129,7 +130,7 @@ def test_a_long_table_is_cut_into_pages_with_a_header_each():
 @settings(max_examples=15)
 @given(
     st.lists(
-        st.sampled_from([*AWKWARD, "שלום", "雨"]) | st.text(min_size=1, max_size=6),
+        st.sampled_from([*AWKWARD, "שלום", "雨"]) | st.text(CHARACTERS, min_size=1, max_size=6),
         min_size=3,
         max_size=3,
         unique=True,

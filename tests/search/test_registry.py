@@ -1,14 +1,11 @@
 """Each search earns its place, and one question gets one answer."""
 
-import os
-import subprocess
-import sys
 from functools import cache
-from pathlib import Path
 
 import pytest
 from search import needed_for_densities, needed_for_models, needed_for_sizes, needed_for_statements
 from search.ablation import answer_and_work, status_and_work
+from support.processes import under_another_hash_seed
 
 from indep.kernel.core.budget import Budget
 from indep.kernel.core.schema import write
@@ -78,10 +75,5 @@ for search in reversed(NEEDED):
 
 
 def test_answers_depend_neither_on_hashes_nor_on_what_was_asked_before():
-    tests = Path(__file__).parents[1]
-    path = os.pathsep.join(map(str, (tests, tests.parent)))
-    other_seed = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
-    environment = os.environ | {"PYTHONHASHSEED": other_seed, "PYTHONPATH": path}
-    command = [sys.executable, "-c", ANSWER_BACKWARDS]
-    backwards = subprocess.check_output(command, env=environment, text=True).splitlines()
+    backwards = under_another_hash_seed(ANSWER_BACKWARDS).splitlines()
     assert backwards[::-1] == list(map(evidence_for, NEEDED))

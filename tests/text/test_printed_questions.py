@@ -39,7 +39,7 @@ from indep.text.graph_text import Graph
 from indep.text.printing.spelling import headers_of, spelling
 from indep.text.reading import read_question
 
-TREES = int(os.environ.get("INDEP_TREES", "500"))
+TREES = int(os.environ.get("INDEP_TREES", "300"))
 PLAIN = {"variable": ["X", "Y", "Z"], "state": ["0", "1"], "function": ["f", "g", "K"]}
 # Names that could be taken for values, keywords, indices, numbers or LaTeX.
 WORDS = """

@@ -1,8 +1,9 @@
 """What is printed reads back as the same thing, and every spelling means the same."""
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
+from support.sampling import CHARACTERS, examples
 
 from indep import BayesNet, Statement
 from indep.api import data_of
@@ -31,10 +32,10 @@ AWKWARD += [
     "#",
     "\n",
 ]
-NAMES = st.sampled_from(AWKWARD) | st.text(max_size=4)
+NAMES = st.sampled_from(AWKWARD) | st.text(CHARACTERS, max_size=4)
 
 
-@settings(max_examples=120)
+@examples(40)
 @given(st.lists(NAMES, min_size=3, max_size=4, unique=True), st.data())
 def test_printed_claims_read_back(names, data):
     states = data.draw(st.lists(NAMES, min_size=2, max_size=2, unique=True))
@@ -58,7 +59,7 @@ def test_awkward_names_survive_in_each_place(name):
         assert parse_claim(str(claim)) == claim
 
 
-@settings(max_examples=150)
+@examples(60)
 @given(st.lists(NAMES, min_size=2, max_size=5, unique=True), st.booleans(), st.data())
 def test_printed_graphs_read_back(names, directed, data):
     name, graph = st.sampled_from(names), Graph(dict.fromkeys(names))

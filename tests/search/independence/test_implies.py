@@ -1,8 +1,6 @@
 """The public calls: logic, contexts, size, limits and bad input."""
 
 import io
-import os
-import subprocess
 import sys
 from itertools import combinations
 from threading import Event
@@ -10,6 +8,7 @@ from threading import Event
 import pytest
 from search.independence.asking import prove, question
 from search.independence.auditing import audited, cases
+from support.processes import under_another_hash_seed
 
 from indep import Distribution, InputError, construct, implies
 from indep.api import progress
@@ -165,25 +164,21 @@ def test_progress_shows_on_a_terminal_only(monkeypatch):
         assert shown.wait(60)
 
 
-def run_python(code, seed):
-    environment = {**os.environ, "PYTHONHASHSEED": str(seed)}
-    command = [sys.executable, "-c", f"import sys, indep\n{code}"]
-    return subprocess.run(command, env=environment, capture_output=True, check=True).stdout
-
-
 def test_answers_do_not_depend_on_the_hash_seed_or_on_earlier_questions():
     asked = [(case["premises"], case["claim"]) for case in cases("implications")["random"][::6]]
-    code = "print(sorted(str(indep.implies(set(p), c).to_dict()) for p, c in {}))"
-    assert run_python(code.format(asked), 1) == run_python(code.format(asked[::-1]), 2)
+    code = f"import indep\nfor p, c in {asked[::-1]}: print(indep.implies(set(p), c).to_dict())"
+    backwards = under_another_hash_seed(code).splitlines()
+    assert backwards[::-1] == [str(implies(set(p), claim).to_dict()) for p, claim in asked]
 
 
 def test_easy_questions_import_nothing_heavy():
     code = (
+        "import sys, indep\n"
         "assert indep.implies(['A _||_ C | B', 'A, B _||_ D | C'], 'A _||_ D | B')\n"
         "assert not indep.implies(['A _||_ B'], 'A _||_ B | C')\n"
         "print([m for m in ('highspy', 'numpy', 'sympy', 'flint', 'rich') if m in sys.modules])"
     )
-    assert run_python(code, 0).strip() == b"[]"
+    assert under_another_hash_seed(code).strip() == "[]"
 
 
 def test_quick_proofs_use_the_axioms_only_and_count_every_premise():

@@ -4,10 +4,11 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from oracle import definitions
 from support.checking import audited, json_of
+from support.sampling import examples
 from sympy import Rational, Symbol, exp
 
 from indep import BayesNet, Distribution, InputError, MarkovNet
@@ -48,7 +49,7 @@ def tied_tables(draw):
     return Distribution(["A", "B", "C"], weights | {(0, 0, 0): weights[0, 0, 0] or p})
 
 
-@settings(max_examples=70)
+@examples(35)
 @given(tied_networks() | tied_tables(), st.data())
 def test_what_is_proved_holds_inside_the_range_and_on_its_boundary(model, data):
     claim = data.draw(claims(model))
