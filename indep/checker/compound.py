@@ -7,10 +7,10 @@ thing to both sides of a fact. After those come the usual moves of two or three 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
-from itertools import product
+from itertools import islice, product
 
 from indep.checker import laws
-from indep.checker.given_numbers import on_each_side, with_numbers
+from indep.checker.given_numbers import on_each_side, rewritten, with_numbers
 from indep.checker.goals import value_in
 from indep.checker.moves import (
     absent_from,
@@ -50,6 +50,8 @@ from indep.kernel.core.language import (
     slot_of,
 )
 from indep.kernel.core.question import Question, Setting
+
+_MOST_CHOICES = 200
 
 
 def is_summing(step: Question, budget: Budget) -> bool:
@@ -246,6 +248,33 @@ def ratio_of_facts(step: Question, facts: Mapping[str, Claim], budget: Budget) -
             if holds_after_one(step, [laws.Rewrite(term, Product((above,), (below,)))], budget):
                 return first, second
     return ()
+
+
+def equations_put_in(
+    step: Question, facts: Mapping[str, Claim], budget: Budget
+) -> Iterator[tuple[str, ...]]:
+    """The labels of equations, each for one of its probabilities, that leave only rearranging."""
+    present = chances_in(step.claim)
+    choices: dict[Expression, list[tuple[str, laws.Rewrite] | None]] = {t: [] for t in present}
+    for label, fact in reversed(list(facts.items())):
+        if isinstance(fact, Equation) and isinstance(fact.left, Probability):
+            for rewrite in laws.of_fact(fact, present, budget):
+                if rewrite.old in choices:
+                    choices[rewrite.old].append((label, rewrite))
+    for choice in islice(product(*([*ways, None] for ways in choices.values())), _MOST_CHOICES):
+        claim, chosen = step.claim, list(filter(None, choice))
+        for _, rewrite in chosen:
+            claim = rewritten(claim, rewrite)
+        if chosen and is_rearranging(step.about(claim), budget):
+            yield tuple(dict.fromkeys(label for label, _ in chosen))
+
+
+def is_in_potentials(fact: Claim) -> bool:
+    """Whether it gives one probability by products and sums of functions alone."""
+    if not (isinstance(fact, Equation) and isinstance(fact.left, Probability)):
+        return False
+    has_others = any(isinstance(node, Probability | Addition) for node in nodes_in(fact.right))
+    return any(events_in(fact.right)) and not has_others
 
 
 def link_from(last: Equation, claim: Claim) -> Claim | None:

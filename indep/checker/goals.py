@@ -156,7 +156,7 @@ def leaps_to(
 
     A formula with the given numbers in it is not yet the answer: the arithmetic is still to do.
     """
-    if (value := value_in(claim)) and _shows_working(value[1], granted):
+    if (value := value_in(claim)) and shows_working(value[1], granted):
         return False
     return not shows_factorization(goal, claim, setting) and any(
         says_as_much(part, wanted, setting, budget)
@@ -171,8 +171,8 @@ def leaps_to(
 
 def ends_in_answer(goal: Claim, claim: Claim, granted: Iterable[Claim]) -> bool:
     """Whether it goes from probabilities to the goal's number, or to one that rounds to it."""
-    wanted, given = _numbers_in(goal), _numbers_in(claim)
-    if not (wanted and given and chances_in(claim)) or _shows_working(given[0], granted):
+    wanted, given = numbers_in(goal), numbers_in(claim)
+    if not (wanted and given and chances_in(claim)) or shows_working(given[0], granted):
         return False
     with suppress(CertificateError):  # it divides by zero
         bounds, values = (list(map(exactly, numbers)) for numbers in (wanted, given))
@@ -185,21 +185,29 @@ def exactly(number: Expression) -> Fraction:
     return sum(Uninterpreted(Budget()).value(number, {}).values(), Fraction())
 
 
-def _numbers_in(claim: Claim) -> list[Expression]:
+def numbers_in(claim: Claim) -> list[Expression]:
     """Its right side, if that is a number. A rounded one has two."""
     parts = (part for part in conjuncts(claim) if isinstance(part, Equation | Inequality))
     return [part.right for part in parts if is_arithmetic(part.right)]
 
 
-def is_goal_in_disguise(goal: Claim, claim: Claim, setting: Setting) -> bool:
+def is_goal_in_disguise(
+    goal: Claim, claim: Claim, granted: Iterable[Claim], setting: Setting
+) -> bool:
     """Whether it is the goal in other conditionals and sums, and hardly shows the model's tables.
 
     P(X, Y, Z) = P(X | Z) P(Y, Z) is no more an argument for X ⊥ Y | Z than the goal is.
     """
     model, wanted = setting.model, powers_of(goal)
-    if model is None or not model.directed or not wanted:
+    if not wanted:
         return False
     turned = {names: -power for names, power in wanted.items()}
+    if model is None or not model.directed:
+        # Here a sum is working; and so are other conditionals, if the goal only restates a fact.
+        given = (powers_of(part) for fact in granted for part in conjuncts(fact))
+        return powers_of(claim) in (wanted, turned) and all(
+            p not in (wanted, turned) for p in given
+        )
     is_goal = powers_of(on_each_side(claim, with_sums_done)) in (wanted, turned)
     return is_goal and _tables_in(claim, model) < _TABLES_IN_WORKING
 
@@ -236,7 +244,7 @@ def is_calculated(claim: Claim, facts: Iterable[Claim], granted: Collection[Clai
     value = value_in(claim)
     equations = (fact for fact in facts if isinstance(fact, Equation) and fact.left != fact.right)
     sums = [fact.left for fact in equations if all(map(is_arithmetic, operands(fact)))]
-    if value is None or not any(_shows_working(number, granted) for number in sums):
+    if value is None or not any(shows_working(number, granted) for number in sums):
         return False
     with suppress(CertificateError):  # it divides by zero
         results, wanted = set(map(exactly, sums)), exactly(value[1])
@@ -244,7 +252,7 @@ def is_calculated(claim: Claim, facts: Iterable[Claim], granted: Collection[Clai
     return False
 
 
-def _shows_working(number: Expression, granted: Iterable[Claim]) -> bool:
+def shows_working(number: Expression, granted: Iterable[Claim]) -> bool:
     match number:
         case Product((Fraction(denominator=1),), (Fraction(denominator=1),)):
             return False  # 3/5 is one number, though 3/4 and 2/5 be given

@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from indep.checker import compound
+from indep.checker.circular import Answer, answer_of
 from indep.checker.given_numbers import on_each_side
 from indep.checker.goals import (
     ends_in_answer,
@@ -125,6 +126,11 @@ class LargerStep:
                 first, second = (self._last_use(link) for link in links)
                 if first and second:
                     yield Uses((FACT,), (label,)).then(first).then(second)
+        for labels in compound.equations_put_in(step, dict(latest), self.budget):
+            # The student's own equations are one use together, and each of the exercise's is one.
+            count = 1 + len(set(labels) - self._worked_out)
+            if count <= min(most, len(labels)):
+                yield Uses((FACT,) * count, labels)
 
     def _is_factorization(self, fact: Claim) -> bool:
         return REASONS["factorization"].fits(Question(fact, (), self.setting), self.budget)
@@ -148,14 +154,22 @@ class LargerStep:
     def _may_divide(self) -> bool:
         return not {"definition", "product_rule"}.isdisjoint(self.rules)
 
+    @cached_property
+    def _answer(self) -> Answer | None:
+        if self.goal is None:
+            return None
+        return answer_of(self.goal, self.granted, self.setting, self.budget)
+
     def is_a_leap(self, claim: Claim) -> bool:
+        if self._answer and self._answer.is_put_in(claim, self.facts):
+            return True
         return (self._leaps(claim) or self._is_disguised(claim)) and not self._working_for(claim)
 
     def _is_disguised(self, claim: Claim) -> bool:
         """Where the graph may be read, a step need not show the tables."""
         if self.goal is None or "d_separation" in self.rules:
             return False
-        return is_goal_in_disguise(self.goal, claim, self.setting)
+        return is_goal_in_disguise(self.goal, claim, self.granted.values(), self.setting)
 
     def _working_for(self, claim: Claim) -> set[str]:
         """To spell out what is given, and then name the goal, is no working either."""
@@ -218,7 +232,8 @@ class LargerStep:
     def _ends_in_answer(self, claim: Claim) -> bool:
         if self.goal is None or self._is_calculated(claim):
             return False
-        return ends_in_answer(self.goal, claim, self.granted.values())
+        is_padded = self._answer is not None and self._answer.is_given_by(claim)
+        return is_padded or ends_in_answer(self.goal, claim, self.granted.values())
 
     def _is_calculated(self, claim: Claim) -> bool:
         return is_calculated(claim, self.facts.values(), self.granted.values())

@@ -8,6 +8,7 @@ from itertools import islice
 from indep.api.counterexamples import as_meant, simplified
 from indep.api.presuppositions import presupposed
 from indep.api.vacuity import remarks_on_divisors, why_vacuous
+from indep.checker.compound import is_in_potentials
 from indep.checker.proof_state import MODEL, Evidence, Line, ProofState, StepStatus, Use
 from indep.derived import judge
 from indep.kernel.core.budget import Budget
@@ -160,7 +161,11 @@ class Examiner:
         if is_free and all(isinstance(fact, Independence) for fact in granted):
             # The exercise forces no zero, so a gap that needs one is only about undefined terms.
             cited = replace(cited, setting=replace(cited.setting, family="positive"))
-        if self._solve(cited, Plan(SEARCHES, REFUTES, Cost.QUICK)):
+        # No factor of a positive probability is zero, so there a gap is only about undefined terms.
+        may_cancel_zero = setting.family != "positive" or not all(
+            map(is_in_potentials, cited.premises)
+        )
+        if may_cancel_zero and self._solve(cited, Plan(SEARCHES, REFUTES, Cost.QUICK)):
             return None
         return self._prove_from_all(entry) or self._prove(entry, use.labels, quick=False)
 

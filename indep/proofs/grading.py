@@ -1,13 +1,16 @@
 """Grade a submission against an exercise."""
 
 import os
+from contextlib import suppress
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 
 from indep.api.follow_ups import contradict, status_of
-from indep.checker.proof_state import ProofState, Steps
+from indep.checker.circular import answer_of
+from indep.checker.proof_state import Line, ProofState, Steps
 from indep.kernel.core.budget import Budget
-from indep.kernel.core.errors import InputError
+from indep.kernel.core.errors import InputError, LimitError
 from indep.kernel.core.language import Claim, events_in
 from indep.proofs.answerable import require_answerable
 from indep.proofs.checking import model_file
@@ -104,11 +107,23 @@ def grade_one(exercise: Exercise, submission: Source, timeout: float | None) -> 
         line.label
         for line, status in faults
         if (line.role, line.rule, status) == ("step", None, "unjustified")
+        and not _is_circular(exercise, line, steps, clock)
     ]
     if exercise.task.steps and 0 < len(unargued) == len(faults) < len(steps):
         again, _ = _examined(exercise, name, text, with_asides(script, unargued), clock)
         return again if again.accepted else graded
     return graded
+
+
+def _is_circular(exercise: Exercise, line: Line, steps: Steps, clock: Budget) -> bool:
+    """A line that computes with the goal's number is the student's argument, and no remark."""
+    granted = {entry.label: entry.claim for entry in exercise.script.entries}
+    before = takewhile(lambda step: step[0] is not line, steps)
+    shown = {step.label: step.claim for step, status, _ in before if status == "proved"}
+    answer = answer_of(exercise.task.goal, granted, exercise.script.setting, clock.renewed())
+    with suppress(LimitError):
+        return answer is not None and answer.is_put_in(line.claim, granted | shown)
+    return True
 
 
 def _examined(

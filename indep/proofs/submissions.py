@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from indep.kernel.core.budget import Budget
 from indep.kernel.core.errors import InputError, LimitError, OversizeError
 from indep.kernel.core.language import Claim, Expression, Product, Sum, free_names, rebuilt
 from indep.proofs.grades import Grade
+from indep.proofs.homework.described import described_table
 from indep.proofs.homework.drafts import Doubt, Written
 from indep.proofs.homework.headers import headers_in
 from indep.proofs.homework.notation import names_in, variables_of
@@ -106,12 +108,17 @@ def _answer_in(
         try:
             return _refutation(tables[0], passages, exercise, clock)
         except InputError as error:
+            is_misread = not isinstance(error, RejectedError) or len(tables) > 1
+            if is_misread and (told := _as_described(passages, exercise, clock)) is not None:
+                return told
             is_joint = len(tables[0].header) > len(variables_of(exercise))
             is_in_parts = len(tables) > 1 and not is_joint
             fault = InputError("no one table has every variable") if is_in_parts else error
             if disputes or (may_dispute and is_joint):
                 raise fault from None
             # Otherwise it may be a table of the given numbers, in a proof.
+    elif (told := _as_described(passages, exercise, clock)) is not None:
+        return told
     if HEADING.search(passages.verbatim) or (disputes and "counter" in passages.verbatim.lower()):
         exercise.read(headers_in(passages, exercise), clock)
         is_described = len(passages.verbatim.split()) > 2 or passages.is_incomplete
@@ -130,6 +137,18 @@ def _answer_in(
             "or the word `counterexample` and then a table"
         )
     return script
+
+
+def _as_described(passages: Passages, exercise: Exercise, clock: Budget) -> Verdict | None:
+    """A proof may quote the given numbers too, so it must say that the goal is false."""
+    if not (_MAY_DISPUTE.search(passages.verbatim) or _DISPUTES.search(passages.verbatim)):
+        return None
+    names, declared = variables_of(exercise), exercise.script.setting.declared
+    events = sorted(name for name in names if declared.get(name) == ("0", "1"))
+    if table := described_table(passages.verbatim, sorted(names), events):
+        with suppress(InputError, LimitError):
+            return _refutation(table, passages, exercise, clock)
+    return None
 
 
 def _proof_in(passages: Passages, exercise: Exercise, clock: Budget, findings: Findings) -> Script:

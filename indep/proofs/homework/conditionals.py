@@ -1,6 +1,7 @@
 """A counterexample that is given as P(H=1) = 1/2, P(X=1 | H=0) = 0.1 and so on, multiplied out."""
 
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Iterator
 from fractions import Fraction
 from graphlib import CycleError, TopologicalSorter
 from itertools import product
@@ -12,6 +13,7 @@ from indep.proofs.homework.layouts import LISTED, Rows, number_in, states_in
 
 _STATES = ("0", "1")
 _MOST_VARIABLES = 8
+_OPERAND_ENDS = re.compile(r"= ?\d\) ?(?:[-+/·×]|cdot)? ?$")
 
 
 class _Conditional(NamedTuple):
@@ -37,24 +39,34 @@ def multiplied_out(lines: list[str], names: Collection[str]) -> Rows:
 def _conditionals(lines: list[str], names: Collection[str]) -> dict[str, _Conditional]:
     """What is first said of a variable gives its parents. Its other chances are worked out."""
     tables: dict[str, _Conditional] = {}
+    for number, asked, given, value in stated_chances(lines, names):
+        if len(asked) != 1:
+            continue
+        if value > 1 or not {*asked.values(), *given.values()} <= set(_STATES):
+            return {}
+        ((name, state),) = asked.items()
+        table = tables.setdefault(name, _Conditional(number, tuple(given), {}))
+        if given.keys() == set(table.parents):
+            row = tuple(given[parent] for parent in table.parents)
+            of_one = value if state == "1" else 1 - value
+            if table.chances_of_one.setdefault(row, of_one) != of_one:
+                return {}
+    return tables
+
+
+def stated_chances(
+    lines: list[str], names: Collection[str]
+) -> Iterator[tuple[int, dict[str, str], dict[str, str], Fraction]]:
+    """The line, the states before and after the bar, and the number, of each P(...) = number."""
     for number, line in enumerate(lines, 1):
         for equation in LISTED.finditer(line):
             value = number_in(equation["weight"])
-            for chance in CHANCE.finditer(equation[0]):
+            is_operand = _OPERAND_ENDS.search(line[: equation.start()][-9:])
+            for chance in list(CHANCE.finditer(equation[0]))[1 if is_operand else 0 :]:
                 left, bar, right = chance["events"].partition("|")
                 asked, given = states_in(left.strip(), names), states_in(right.strip(), names)
-                if value is None or len(asked) != 1 or (bar and not given):
-                    continue
-                if value > 1 or not {*asked.values(), *given.values()} <= set(_STATES):
-                    return {}
-                ((name, state),) = asked.items()
-                table = tables.setdefault(name, _Conditional(number, tuple(given), {}))
-                if given.keys() == set(table.parents):
-                    row = tuple(given[parent] for parent in table.parents)
-                    of_one = value if state == "1" else 1 - value
-                    if table.chances_of_one.setdefault(row, of_one) != of_one:
-                        return {}
-    return tables
+                if value is not None and asked and (given or not bar):
+                    yield number, asked, given, value
 
 
 def _is_network(tables: dict[str, _Conditional], names: Collection[str]) -> bool:

@@ -15,8 +15,9 @@ WEIGHTS = re.compile(
 _SUMMARY = re.compile(r"(?i:total|sum|Σ|(?:all |any )?(?:other\w*|else|rest)(?: \w+)?)[:.]?")
 _NOTES = re.compile(r"(?i:note|comment|remark|reason|description|calculation|working)s?")
 _ASSIGNED = re.compile(r"(\w+) ?= ?(-?\w+)")
-_NUMBER = r"\d*\.?\d+(?: ?/ ?\d+| ?%)?"
-LISTED = re.compile(rf"(?:(?:{CHANCE.pattern}) ?= ?){{1,64}}(?P<weight>{_NUMBER})(?! ?[-+*/×·\d])")
+NUMBER = r"\d*\.?\d+(?: ?/ ?\d+| ?%)?"
+_GOES_ON = r" ?(?:[-+*/×·\d]|cdot|times)|\.\d"
+LISTED = re.compile(rf"(?:(?:{CHANCE.pattern}) ?= ?){{1,64}}(?P<weight>{NUMBER})(?!{_GOES_ON})")
 _OUTCOME = re.compile(
     r"^[- ]*(?:\d+[.)] +)?\(?([\w= ]{1,40},[\w=, ]{1,200}?)\)? ?"
     r"(?::|->|→|with probability|w\.p\.|,? +(?:[pP]|prob\w*) ?=) ?"
@@ -148,7 +149,7 @@ def _outcomes_in(
 
 
 def number_in(cell: str) -> Fraction | None:
-    if len(cell) > 50 or not re.fullmatch(_NUMBER, cell):
+    if len(cell) > 50 or not re.fullmatch(NUMBER, cell):
         return None
     above, _, below = cell.replace("%", "/100").partition("/")
     return Fraction(above) / int(below or 1) if int(below or 1) else None

@@ -103,6 +103,10 @@ _DECIMAL_FIRST = re.compile(
 )
 _DECIMAL_COMMA = re.compile(r"(?<![\w,.{\[])0(?:,|\{,\})(?P<digits>\d+)(?![\d,])")
 
+_AT_STATE = re.compile(
+    r"\b(?P<name>[A-Z][a-z]*)_(?:(?P<bare>\d+)|\{(?P<braced>\d+)\})(?= *(?:[,|)\]∩]|\\(?:mid|cap)))"
+)
+
 _CONJUNCTION = re.compile(r"(\||\\mid\b)|,|[∩∧&]|\band\b|\\(?:cap|wedge|land)\b")
 _LITERAL = re.compile(
     r" *(?P<before>(?:[¬~!]|not |\\(?:neg|lnot|sim|bar|overline)\b) *)?\{?(?P<name>[^\Wᶜ]+)\}? *"
@@ -134,6 +138,8 @@ class Notation:
     def __init__(self, exercise: Exercise, submission: str) -> None:
         self.variables, self.goal = variables_of(exercise), exercise.task.goal
         self.names = self.variables | set(exercise.script.setting.functions)
+        claims = [self.goal, *(entry.claim for entry in exercise.script.entries)]
+        self.named_states = {event for claim in claims for event in events_in(claim)}
         declared = {} if free_names(self.goal) else exercise.script.setting.declared
         self.events = {n.casefold(): n for n, states in declared.items() if states == ("0", "1")}
         literals = (self._literals(chance["events"]) for chance in CHANCE.finditer(submission))
@@ -149,6 +155,7 @@ class Notation:
         """A line of words and mathematics, or one formula."""
         text = _STYLED.sub(lambda letter: normalize("NFKC", letter[0]), text)
         text = _NUMBERED.sub(self._numbered, _PRODUCT.sub(self._multiplied_out, text))
+        text = CHANCE.sub(lambda chance: _AT_STATE.sub(self._at_state, chance[0]), text)
         text = _OVER_INDICES.sub(self._over_variables, _INDEXED.sub(self._without_index, text))
         if self.has_decimal_comma:
             text = _DECIMAL_COMMA.sub(r"0.\g<digits>", text)
@@ -234,6 +241,12 @@ class Notation:
         wanted = without_subscript(written[0]).casefold()
         alike = [name for name in self.variables if without_subscript(name).casefold() == wanted]
         return written["stem"] + alike[0][len(written["stem"]) :] if len(alike) == 1 else written[0]
+
+    def _at_state(self, written: re.Match[str]) -> str:
+        """M_1 is the event M=1, if the exercise names that state and has no variable M_1."""
+        name, state = written["name"], written["bare"] or written["braced"]
+        is_event = (name, state) in self.named_states and f"{name}_{state}" not in self.variables
+        return f"{name}={state}" if is_event else written[0]
 
     def with_variables(self, independence: str) -> str:
         """Who writes p(x, y) for P(X, Y) also writes x ⊥ y."""

@@ -31,6 +31,7 @@ _HTML_CELL = re.compile(r"</t[dh]> *<t[dh]>|</?t[dh]>")
 _HTML_ROW = re.compile(r"</?t(?:r|able|head|body)>")
 _NUMBER_SIGN = re.compile(r"(?<=\| )#(?= +\|)")
 _COMMENT = re.compile(r"(?<=\d )\s*(?:<-|←|//|\([a-zA-Z]{2}|  [a-zA-Z]{2,} [a-zA-Z]{2}).*")
+_LONGEST_ROW = 1000
 _DELIMITERS = (r"\|", "\t", ";", ",", r"\s+")
 
 
@@ -55,17 +56,33 @@ class Table(NamedTuple):
         return text.getvalue()
 
 
-def tables_in(text: str, names: Collection[str]) -> list[Table]:
+def tables_in(text: str, names: Collection[str], with_conditionals: bool = True) -> list[Table]:
     """Those whose header has one of these names, which are in lower case. The widest are first."""
     plain = _HTML_ROW.sub("", _HTML_CELL.sub("|", text.translate(_BOX)))
     lines = _NUMBER_SIGN.sub("no", plain).split("\n")
     laid_out = (*_tabulars(text), *_in_lines(lines, names))
     tables = [Table(one_row_each(table.rows, names)) for table in laid_out]
-    equations = [_plain(_MID.sub("|", line).replace("&", "")) for line in lines]
-    tables.append(Table(listed_in(equations, names) or multiplied_out(equations, names)))
+    equations = as_equations(lines)
+    listed = listed_in(equations, names)
+    tables.append(Table(listed or (multiplied_out(equations, names) if with_conditionals else [])))
     named = [table for table in tables if len(table.rows) > 1 and _is_header(table.header, names)]
     headed = (_with_weights_named(table, names) for table in named)
     return sorted(headed, key=lambda table: -len(table.header))
+
+
+def as_equations(lines: list[str]) -> list[str]:
+    return [_plain(_MID.sub("|", line).replace("&", "")) for line in lines]
+
+
+def rows_in(text: str) -> Iterator[list[str]]:
+    """The cells of each row of a `tabular`, and then of each line as Markdown has them."""
+    text = _MID.sub("|", text)
+    for table in _tabulars(text):
+        yield from (cells for _, cells in table.rows)
+        yield []
+    for line in text.split("\n"):
+        if not (line and _RULE.fullmatch(line)):
+            yield _cells(line, r"\|") if len(line) < _LONGEST_ROW else []
 
 
 def _with_weights_named(table: Table, names: Collection[str]) -> Table:
@@ -129,7 +146,9 @@ def _in_lines(lines: list[str], names: Collection[str]) -> Iterator[Table]:
     while place < len(lines):
         line, place = lines[place], place + 1
         fitting = (
-            d for d in _DELIMITERS if 2 < len(line) < 1000 and _begins_table(_cells(line, d), names)
+            d
+            for d in _DELIMITERS
+            if 2 < len(line) < _LONGEST_ROW and _begins_table(_cells(line, d), names)
         )
         if (delimiter := next(fitting, None)) is None:
             continue
