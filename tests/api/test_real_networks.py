@@ -79,7 +79,7 @@ def test_the_refutation_on_alarm_can_be_followed(networks):
     assert "HYPOVOLEMIA -> LVEDVOLUME <- LVFAILURE" in text
     assert "because CVP below it is given" in text
     for line in text.splitlines()[-2:]:
-        expression, value = line.rsplit(" = ", 1)
+        expression, value = line.split(" = ", 1)
         assert str(net.prob(expression)) == value.split()[0]
     assert len(text.splitlines()) < 40
 
