@@ -11,7 +11,7 @@ from itertools import product
 from random import Random
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 from soundness import every_size
 from soundness.every_size import dags, separated, sets_around
@@ -56,6 +56,16 @@ def hold_at_single_sizes(premises_at, claim, sizes, tally):
             tally[f"{status} at one size"] += 1
 
 
+def run_until_enough(check, tally, counted):
+    """Older versions of hypothesis draw fewer claims that are true."""
+    check()
+    for number in range(10):
+        if tally[counted] < TRIALS // 6:
+            seed(number)(check)()
+    print(tally)
+    assert tally[counted] >= TRIALS // 6
+
+
 def test_a_proved_independence_is_a_separation_at_sizes_up_to_60():
     tally = Counter()
 
@@ -75,9 +85,7 @@ def test_a_proved_independence_is_a_separation_at_sizes_up_to_60():
                 assert separated(graph, *triple), (template.lines(), str(claim), size, triple)
                 tally["separations"] += 1
 
-    check()
-    print(tally)
-    assert tally["proofs"] >= TRIALS // 6
+    run_until_enough(check, tally, "proofs")
 
 
 def test_what_premises_for_each_position_prove_holds_at_each_size():
@@ -99,9 +107,7 @@ def test_what_premises_for_each_position_prove_holds_at_each_size():
                 tally,
             )
 
-    check()
-    print(tally)
-    assert tally["proved at one size"] >= TRIALS // 6
+    run_until_enough(check, tally, "proved at one size")
 
 
 def test_a_proved_product_or_sum_holds_on_its_model_at_each_size():
@@ -117,9 +123,7 @@ def test_a_proved_product_or_sum_holds_on_its_model_at_each_size():
             sizes = range(max(1, claim.start - 1), 8 if IS_LONG else 4)
             hold_at_single_sizes(lambda size: [template.line_at(size)], claim, sizes, tally)
 
-    check()
-    print(tally)
-    assert tally["proved at one size"] >= TRIALS // 6
+    run_until_enough(check, tally, "proved at one size")
 
 
 @cache
