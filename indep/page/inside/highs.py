@@ -28,7 +28,8 @@ class Highs:
         self._options: dict[str, object] = {}
 
     def setOptionValue(self, name: str, value: object) -> None:
-        self._options[name] = value
+        if name != "threads":  # this build has none, and refuses the option
+            self._options[name] = value
 
     def passModel(self, given: Any) -> None:
         size, matrix = {"numCols": given.num_col_, "numRows": given.num_row_}, given.a_matrix_
