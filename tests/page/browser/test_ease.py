@@ -31,7 +31,7 @@ def test_clicks_begin_a_new_claim_in_place_of_an_example_s(visit):
     visit.button("Common cause").click()
     for node in "CWS":
         visit.status()
-        visit.page.locator(f"#picture [role=button][aria-label^={node}]").click()
+        visit.page.locator(f"#picture [role=button][aria-label^={node}] text").first.click()
     assert visit.page.input_value("#claim") == "C _||_ W | S"
 
 
