@@ -206,7 +206,9 @@ def _discrete(data, instance):
         and {name: scope for name, (scope, _) in functions.items()} == trees["functions"]
         and all(scope or rows for scope, rows in functions.values())
         and all(
-            value > 0 and all(s in states[n] for n, s in zip(scope, cell, strict=True))
+            value > 0
+            and len(cell) == len(scope)
+            and all(s in states[n] for n, s in zip(scope, cell, strict=True))
             for scope, rows in (*factors, *functions.values())
             for cell, value in rows.items()
         )
