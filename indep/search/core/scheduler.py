@@ -217,10 +217,10 @@ class Job:
             else:
                 turns, waiting = sorted(waiting, key=lambda turn: turn.quota.gives_up), []
             for turn in turns:
-                # A search's later turn builds on its earlier one.
                 if turn.search in given_up:
                     continue
-                if waiting and any(turn.search is earlier.search for earlier in waiting):
+                # A search's later turn builds on its earlier one, and so waits for it.
+                if any(turn.search is earlier.search for earlier in waiting):
                     waiting.append(turn)
                     continue
                 ending = yield from self._take(turn, share, accept)

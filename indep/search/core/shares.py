@@ -1,7 +1,7 @@
 """Shares of a budget, which keep a cheap answer from waiting behind a slow search.
 
-A turn that outruns its share is interrupted, and begins again in a later round with four times as
-much. So the attempts that are thrown away cost a third as much as the share that is enough.
+A turn that outruns its share is interrupted, and begins again in a later round with up to four
+times as much. So the attempts that are thrown away cost about a third of the share that is enough.
 """
 
 from collections.abc import Iterator
@@ -13,21 +13,19 @@ from indep.kernel.core.language import events_in
 from indep.kernel.core.question import Question
 
 _FOR_EACH_NODE = 100  # so that work which is linear in a large model is done once
-_PATIENCE, _PATIENCE_FOR_EACH_NAME = 300_000, 500
-
-
-def _nodes(question: Question) -> int:
-    return len(question.model.states) if question.model else 0
+_PATIENCE, _PATIENCE_FOR_A_HUNDRED_NAMES = 300_000, 50_000
 
 
 def widened(share: float, question: Question) -> float:
-    return share + _FOR_EACH_NODE * _nodes(question)
+    """The share, with more for each node of the question's model."""
+    nodes = len(question.model.states) if question.model else 0
+    return share + _FOR_EACH_NODE * nodes
 
 
 def patience(question: Question) -> float:
     """The share past which a search that is quick when it works is unlikely to work."""
     names = sum(1 for claim in (question.claim, *question.premises) for _ in events_in(claim))
-    return widened(_PATIENCE, question) + _PATIENCE_FOR_EACH_NAME * (names // 100 * 100)
+    return widened(_PATIENCE, question) + _PATIENCE_FOR_A_HUNDRED_NAMES * (names // 100)
 
 
 class InterruptedTurnError(Exception):
